@@ -1,0 +1,47 @@
+// Every method of the host. The window's client, the CLI's calls and the MCP tools all come from this table.
+import type { z } from 'zod'
+import type { ItemOf } from './method.ts'
+import { agentMethods } from './methods/agents.ts'
+import { appMethods } from './methods/apps.ts'
+import { cleanupMethods } from './methods/cleanup.ts'
+import { fileMethods } from './methods/files.ts'
+import { hostMethods } from './methods/host.ts'
+import { mergeMethods } from './methods/merge.ts'
+import { projectMethods } from './methods/projects.ts'
+import { reviewMethods } from './methods/review.ts'
+import { settingsMethods } from './methods/settings.ts'
+import { setupMethods } from './methods/setup.ts'
+import { spareMethods } from './methods/spares.ts'
+import { terminalMethods } from './methods/terminals.ts'
+import { creationMethods, worktreeMethods } from './methods/worktrees.ts'
+import type { CallOptions } from './peer.ts'
+
+export const contract = {
+  ...agentMethods,
+  ...appMethods,
+  ...cleanupMethods,
+  ...creationMethods,
+  ...fileMethods,
+  ...hostMethods,
+  ...mergeMethods,
+  ...projectMethods,
+  ...reviewMethods,
+  ...settingsMethods,
+  ...setupMethods,
+  ...spareMethods,
+  ...terminalMethods,
+  ...worktreeMethods,
+}
+
+export type Contract = typeof contract
+export type MethodName = keyof Contract
+export type Topic = MethodName extends `${infer Prefix}.${string}` ? Prefix : never
+export type Input<Name extends MethodName> = z.input<Contract[Name]['input']>
+export type Output<Name extends MethodName> = z.output<Contract[Name]['output']>
+export type Item<Name extends MethodName> = ItemOf<Contract[Name]>
+
+export type Call = <Name extends MethodName>(
+  method: Name,
+  input: Input<Name>,
+  options?: CallOptions<Item<Name>>,
+) => Promise<Output<Name>>

@@ -1,0 +1,32 @@
+// What the window may ask of the desktop shell, beside the host's methods.
+import type { Message } from './peer.ts'
+
+export const CHANNELS = {
+  host: 'spinney:host',
+  desktop: 'spinney:desktop',
+  command: 'spinney:command',
+} as const
+
+/** Each Browser card's partition is this prefix plus its worktree's id. */
+export const BROWSER_PARTITION_PREFIX = 'persist:worktree-'
+
+export interface DesktopActions {
+  pickFolder: () => Promise<string | null>
+  /** HTTP(S) and mailto only. */
+  openLink: (url: string) => Promise<void>
+  readClipboard: () => Promise<string>
+  writeClipboard: (text: string) => Promise<void>
+  /** Pastes into the focused element as the system's Paste does, images included. */
+  paste: () => Promise<void>
+}
+
+/** `window.spinney`. */
+export interface Bridge extends DesktopActions {
+  platform: string
+  sendToHost: (message: Message) => void
+  onHostMessage: (listener: (message: Message) => void) => void
+  /** A menu item was chosen, or a shortcut was pressed inside a Browser card. */
+  onCommand: (listener: (commandId: string) => void) => () => void
+  /** Where a dropped `File` is on this machine; empty if it has no path, as with a pasted image. */
+  pathOf: (file: unknown) => string
+}

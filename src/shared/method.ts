@@ -1,0 +1,47 @@
+import { z } from 'zod'
+
+/** Who is asking. An agent's identity comes from its token, never from an argument. */
+export type Caller = { kind: 'user' } | { kind: 'agent'; agentId: string; worktreeId: string }
+
+export interface Method {
+  description: string
+  input: z.ZodType
+  output: z.ZodType
+  /** What the call streams before it returns: progress, or a subscription's items. */
+  item?: z.ZodType
+  /**
+   * Agents may call it too; otherwise it is the user's alone. `own` holds them to their own worktree,
+   * `project` to their own project.
+   */
+  agents?: 'own' | 'project'
+  /** Its name as an MCP tool. The agent's own `worktreeId` and `projectId` are filled in for it. */
+  tool?: string
+}
+
+export type Methods = Record<string, Method>
+export type ItemOf<M extends Method> = M extends { item: z.ZodType } ? z.output<M['item']> : never
+
+export interface CallContext<Item = never> {
+  caller: Caller
+  /** Aborts when the caller cancels or goes away. */
+  signal: AbortSignal
+  emit: (item: Item) => void
+}
+
+export type Handlers<Table extends Methods> = {
+  [Name in keyof Table]: (
+    input: z.output<Table[Name]['input']>,
+    context: CallContext<ItemOf<Table[Name]>>,
+  ) => z.output<Table[Name]['output']> | Promise<z.output<Table[Name]['output']>>
+}
+
+export const Id = z.string().min(1).max(100)
+/** A path, a name or an argument: bounded, and free of the one character that no system call takes. */
+export const Word = z
+  .string()
+  .max(4096)
+  .refine((text) => !text.includes('\0'), 'must not contain a NUL character')
+export const Nothing = z.object({})
+export const Done = z.void()
+export const InProject = z.object({ projectId: Id })
+export const InWorktree = z.object({ worktreeId: Id })

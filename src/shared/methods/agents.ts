@@ -1,0 +1,79 @@
+import { z } from 'zod'
+import { MAX_TASK_BYTES } from '../limits.ts'
+import { Done, Id, InWorktree, Nothing, Word, type Methods } from '../method.ts'
+
+export const Task = z
+  .string()
+  .refine(
+    (text) => new TextEncoder().encode(text).length <= MAX_TASK_BYTES,
+    `must be at most ${MAX_TASK_BYTES} bytes`,
+  )
+
+export const AgentChoice = z.object({
+  agent: Word.optional().describe('The name of an agent, or "none". By default, the user’s default agent.'),
+})
+export type AgentChoice = z.infer<typeof AgentChoice>
+
+const AgentProgram = z.object({
+  name: z.string(),
+  label: z.string(),
+  installed: z.boolean(),
+  isDefault: z.boolean(),
+  /** The argv that the user registered; null for a built-in agent. */
+  command: z.array(z.string()).nullable(),
+  /** How to get a built-in agent. */
+  install: z.string().nullable(),
+})
+export type AgentProgram = z.infer<typeof AgentProgram>
+
+const Agent = z.object({
+  id: Id,
+  projectId: Id,
+  worktreeId: Id,
+  name: z.string(),
+  label: z.string(),
+  state: z.enum(['queued', 'starting', 'working', 'needs-you', 'done', 'failed', 'exited']),
+  /** What it waits for, or why it failed. */
+  detail: z.string(),
+  pid: z.number().nullable(),
+  terminalId: Id.nullable(),
+})
+export type Agent = z.infer<typeof Agent>
+
+const OfAgent = z.object({ agentId: Id })
+
+export const agentMethods = {
+  'agents.programs': {
+    description: 'The agents that Spinney knows, and which are installed.',
+    input: Nothing,
+    output: z.array(AgentProgram),
+    agents: 'project',
+  },
+  'agents.register': {
+    description: 'Registers a command as an agent. An argument `{task}` becomes the message.',
+    input: z.object({ name: Word, command: z.array(Word).min(1).max(200) }),
+    output: AgentProgram,
+  },
+  'agents.unregister': {
+    description: 'Forgets a registered command.',
+    input: z.object({ name: Word }),
+    output: Done,
+  },
+  'agents.list': {
+    description: 'The agents that have a card, oldest first: all, or those of one project or worktree.',
+    input: z.object({ projectId: Id.optional(), worktreeId: Id.optional() }),
+    output: z.array(Agent),
+    agents: 'project',
+  },
+  'agents.start': {
+    description: 'Starts an agent in a checkout.',
+    input: InWorktree.extend({ task: Task.default(''), ...AgentChoice.shape }),
+    output: Agent,
+  },
+  'agents.resume': {
+    description: 'Starts an exited agent again in its card.',
+    input: OfAgent,
+    output: Agent,
+  },
+  'agents.close': { description: 'Ends an agent and closes its card.', input: OfAgent, output: Done },
+} satisfies Methods

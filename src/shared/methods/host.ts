@@ -1,0 +1,61 @@
+import { z } from 'zod'
+import { Done, Id, InProject, Nothing, type Methods } from '../method.ts'
+
+const Place = z.object({ projectId: Id.optional(), worktreeId: Id.optional(), agentId: Id.optional() })
+export type Place = z.infer<typeof Place>
+
+const HostEvent = z.discriminatedUnion('type', [
+  /** Results of the methods named `<topic>.*` are stale, for this project or worktree if one is given. */
+  Place.extend({ type: z.literal('changed'), topic: z.string() }),
+  /** Something to tell the user: a toast, and a system notification when the window is not in view. */
+  Place.extend({ type: z.literal('notice'), title: z.string(), body: z.string() }),
+  /** The window should come forward and show this place. */
+  Place.extend({ type: z.literal('show') }),
+])
+export type HostEvent = z.infer<typeof HostEvent>
+
+const Diagnosis = z.object({
+  name: z.string(),
+  state: z.enum(['ok', 'warning', 'failed']),
+  detail: z.string(),
+  fix: z.string().nullable(),
+})
+export type Diagnosis = z.infer<typeof Diagnosis>
+
+export const hostMethods = {
+  'host.events': {
+    description: 'Streams changes and notices until cancelled. The first item says that it is listening.',
+    input: z.object({ window: z.boolean().default(false) }),
+    item: HostEvent,
+    output: Done,
+  },
+  'host.status': {
+    description: 'The running host, and what it is running.',
+    input: Nothing,
+    output: z.object({
+      pid: z.number(),
+      version: z.string(),
+      home: z.string(),
+      windows: z.number(),
+      running: z.array(z.string()),
+    }),
+    agents: 'project',
+  },
+  'host.stop': {
+    description: 'Stops the host; with `all`, every terminal too.',
+    input: z.object({ all: z.boolean().default(false) }),
+    output: Done,
+  },
+  'host.show': {
+    description: 'Brings the window forward on a project. False if no window is open.',
+    input: InProject.partial(),
+    output: z.boolean(),
+    agents: 'project',
+  },
+  'host.doctor': {
+    description: 'What is missing on this machine, and how to fix it.',
+    input: Nothing,
+    output: z.array(Diagnosis),
+    agents: 'project',
+  },
+} satisfies Methods

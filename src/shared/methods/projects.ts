@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import { Done, Id, InProject, Nothing, Word, type Methods } from '../method.ts'
+
+const Project = z.object({
+  id: Id,
+  name: z.string(),
+  /** The main checkout. */
+  path: z.string(),
+  /** The Git folder that all its worktrees share; it identifies the repository. */
+  commonDir: z.string(),
+  /** The folder was moved or deleted. */
+  missing: z.boolean(),
+})
+export type Project = z.infer<typeof Project>
+
+export const projectMethods = {
+  'projects.list': { description: 'Every project.', input: Nothing, output: z.array(Project) },
+  'projects.add': {
+    description: 'The project of the repository that holds a folder; it is added on first use.',
+    input: z.object({ path: Word }),
+    output: Project,
+    agents: 'project',
+  },
+  'projects.remove': {
+    description:
+      'Takes a project off the rail. No file or branch changes, and adding it again brings its worktrees back.',
+    input: InProject,
+    output: Done,
+  },
+  'projects.branches': {
+    description: 'Local and remote branches, newest first, and the default base.',
+    input: InProject,
+    output: z.object({
+      defaultBase: z.string(),
+      branches: z.array(z.object({ name: z.string(), local: z.boolean(), checkedOut: z.boolean() })),
+    }),
+  },
+} satisfies Methods

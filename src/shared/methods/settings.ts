@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { Done, Nothing, Word, type Methods } from '../method.ts'
+
+export const Settings = z.object({
+  theme: z.enum(['system', 'dark', 'light']),
+  terminalFontSize: z.number().int().min(9).max(24),
+  /** Empty: the first installed agent. */
+  defaultAgent: Word,
+  /** The editor's command line, to which the path is added. Empty: the first known editor on the PATH. */
+  editor: Word,
+  /** Where new worktrees go. Empty: `worktrees` in the data folder. */
+  worktreeFolder: Word,
+  notifications: z.boolean(),
+  warmSpare: z.boolean(),
+})
+export type Settings = z.infer<typeof Settings>
+
+export const DEFAULT_SETTINGS: Settings = {
+  theme: 'system',
+  terminalFontSize: 13,
+  defaultAgent: '',
+  editor: '',
+  worktreeFolder: '',
+  notifications: true,
+  warmSpare: true,
+}
+
+export const settingsMethods = {
+  'settings.get': { description: 'The settings.', input: Nothing, output: Settings },
+  'settings.update': { description: 'Changes some settings.', input: Settings.partial(), output: Settings },
+  'views.all': {
+    description: 'All that the window has saved about itself: layouts, and what is open.',
+    input: Nothing,
+    output: z.record(z.string(), z.string()),
+  },
+  'views.save': {
+    description:
+      'Saves one piece of window state; null forgets it. `board:<worktreeId>` goes with its worktree.',
+    input: z.object({ key: Word, value: z.string().max(6_000_000).nullable() }),
+    output: Done,
+  },
+} satisfies Methods

@@ -1,0 +1,131 @@
+import { z } from 'zod'
+import { Failure } from '../failure.ts'
+import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
+import { AgentChoice, Task } from './agents.ts'
+
+const Step = z.object({
+  name: z.enum(['fetch', 'branch', 'checkout', 'copy', 'setup']),
+  state: z.enum(['waiting', 'running', 'done', 'skipped', 'failed']),
+  /** One line: "Reflinks · 39,000 of 61,000 files · 400 MB". */
+  detail: z.string(),
+  /** From 0 to 1, where it is known. */
+  progress: z.number().nullable(),
+})
+export type Step = z.infer<typeof Step>
+
+const Preparation = z.object({
+  state: z.enum(['preparing', 'failed', 'ready']),
+  steps: z.array(Step),
+  error: Failure.nullable(),
+  warnings: z.array(z.string()),
+  /** The terminal of the setup commands, while they run and after they fail. */
+  terminalId: Id.nullable(),
+})
+export type Preparation = z.infer<typeof Preparation>
+
+/** A checkout that Git knows: the main one, one of Spinney's, or one made elsewhere. */
+export const Worktree = z.object({
+  id: Id,
+  projectId: Id,
+  path: z.string(),
+  /** Null when detached. */
+  branch: z.string().nullable(),
+  head: z.string().nullable(),
+  base: z.string(),
+  title: z.string(),
+  task: z.string(),
+  isMain: z.boolean(),
+  /** False for one made outside Spinney and not added yet. */
+  managed: z.boolean(),
+  pinned: z.boolean(),
+  missing: z.boolean(),
+  locked: z.boolean(),
+  ports: z.object({ first: z.number(), count: z.number() }).nullable(),
+  preparation: Preparation,
+  createdAt: z.number(),
+})
+export type Worktree = z.infer<typeof Worktree>
+
+export const NewWorktree = InProject.extend({
+  task: Task.default('').describe('What the new agent should do.'),
+  branch: Word.optional().describe('A new or an existing branch. By default, a name made from the task.'),
+  base: Word.optional().describe('The branch to start from and merge into.'),
+  title: Word.optional(),
+  /** Whether `branch` must exist already, or must not. By default either will do. */
+  existing: z.boolean().optional(),
+  /** Copies the main checkout's uncommitted changes into the worktree; the originals stay. */
+  carryChanges: z.boolean().default(false),
+  ...AgentChoice.shape,
+})
+export type NewWorktree = z.infer<typeof NewWorktree>
+
+export const worktreeMethods = {
+  'worktrees.list': {
+    description: "The project's checkouts: the main one, then pinned ones, then the rest by age.",
+    input: InProject,
+    output: z.array(Worktree),
+    agents: 'project',
+    tool: 'list_worktrees',
+  },
+  'worktrees.find': {
+    description: 'The checkout with this branch or path; with no name, the one that holds `cwd`.',
+    input: z.object({ cwd: Word, name: Word.optional() }),
+    output: Worktree,
+    agents: 'project',
+  },
+  'worktrees.update': {
+    description: 'Renames or pins a worktree. The branch keeps its name.',
+    input: InWorktree.extend({
+      title: z.string().trim().min(1).max(200).optional(),
+      pinned: z.boolean().optional(),
+    }),
+    output: Done,
+    agents: 'own',
+  },
+  'worktrees.adopt': {
+    description: 'Adds a worktree made outside Spinney.',
+    input: InWorktree,
+    output: Done,
+  },
+  'worktrees.environment': {
+    description: "The variables that a checkout's terminals, agents and setup get.",
+    input: InWorktree,
+    output: z.record(z.string(), z.string()),
+    agents: 'project',
+  },
+} satisfies Methods
+
+export const creationMethods = {
+  'creation.suggestBranch': {
+    description: 'A free branch name made from a task.',
+    input: InProject.extend({ task: Task }),
+    output: z.string(),
+  },
+  'creation.create': {
+    description:
+      'Creates a worktree, prepares it, and starts an agent on the task. Use it to start side work in parallel.',
+    input: NewWorktree,
+    /** The first item comes once the input is accepted. The work goes on if the caller leaves. */
+    item: Worktree,
+    output: Worktree,
+    agents: 'project',
+    tool: 'create_worktree',
+  },
+  'creation.cancel': {
+    description: 'Cancels a preparation. Until the setup commands start, that takes back all it made.',
+    input: InWorktree,
+    output: Done,
+    agents: 'own',
+  },
+  'creation.retry': {
+    description: 'Runs the failed steps again, then starts the agent.',
+    input: InWorktree,
+    item: Worktree,
+    output: Worktree,
+  },
+  'creation.startAnyway': {
+    description: 'Starts the agent although the preparation failed.',
+    input: InWorktree,
+    output: Worktree,
+  },
+} satisfies Methods
