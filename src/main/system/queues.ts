@@ -1,0 +1,41 @@
+/** Runs work one at a time for each key. */
+export class KeyedQueue {
+  private readonly tails = new Map<string, Promise<unknown>>()
+
+  run<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
+    const result = (this.tails.get(key) ?? Promise.resolve()).then(work)
+    const forget = (): void => {
+      if (this.tails.get(key) === tail) this.tails.delete(key)
+    }
+    const tail = result.then(forget, forget)
+    this.tails.set(key, tail)
+    return result
+  }
+}
+
+/** One read in flight for each key. Callers share a read only if it starts after they asked, so none is stale. */
+export class SharedReads<Result> {
+  private readonly queue = new KeyedQueue()
+  private readonly waiting = new Map<string, Promise<Result>>()
+
+  read(key: string, work: () => Promise<Result>): Promise<Result> {
+    const read =
+      this.waiting.get(key) ??
+      this.queue.run(key, () => {
+        this.waiting.delete(key)
+        return work()
+      })
+    this.waiting.set(key, read)
+    return read
+  }
+}
+
+/** Stops waiting when the signal aborts; the work itself goes on, for whoever shares it. */
+export function abortable<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort, { once: true })
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}

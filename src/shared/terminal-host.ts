@@ -1,0 +1,29 @@
+// The calls between the host and the terminal host. A terminal host outlives upgrades, so only add to them.
+import type { Terminal, TerminalOutput } from './methods/terminals.ts'
+
+export interface TerminalLaunch extends Pick<Terminal, 'id' | 'worktreeId' | 'kind' | 'name'> {
+  argv: string[]
+  cwd: string
+  env: Record<string, string>
+}
+
+export type TerminalEvent =
+  { type: 'all'; terminals: Terminal[] } | { type: 'started' | 'exited' | 'closed'; terminal: Terminal }
+
+export interface TerminalHostCalls {
+  watch: { input: object; item: TerminalEvent; output: void }
+  start: { input: TerminalLaunch; output: Terminal }
+  attach: { input: { id: string }; item: TerminalOutput; output: void }
+  acknowledge: { input: { id: string; viewerId: number; chars: number }; output: void }
+  write: { input: { id: string; data: string }; output: void }
+  resize: { input: { id: string; cols: number; rows: number }; output: void }
+  text: { input: { id: string; lines: number }; output: string }
+  foreground: { input: { id: string }; output: string }
+  close: { input: { id: string }; output: void }
+}
+
+export type TerminalHostItem<Name extends keyof TerminalHostCalls> = TerminalHostCalls[Name] extends {
+  item: infer Item
+}
+  ? Item
+  : never

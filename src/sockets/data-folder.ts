@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto'
+import { chmodSync, lstatSync, mkdirSync, realpathSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { messageOf, SpinneyError } from '../shared/errors.ts'
+
+/** macOS allows 104 bytes, with the terminator. */
+const MAX_SOCKET_PATH_BYTES = 100
+
+function usualPlace(): string {
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Spinney')
+  if (process.platform === 'win32') return join(process.env.LOCALAPPDATA ?? homedir(), 'Spinney')
+  return join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'spinney')
+}
+
+/** The folder that holds all state. It is made if it is not there. */
+export function dataFolder(): string {
+  const folder = resolve(process.env.SPINNEY_HOME || usualPlace())
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    return realpathSync.native(folder)
+  } catch (error) {
+    throw new SpinneyError(
+      'bad-data-folder',
+      `Cannot use ${folder} for Spinney's data: ${messageOf(error)}`,
+      'Set SPINNEY_HOME to a folder that you can write to.',
+    )
+  }
+}
+
+function privateFolder(folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const stats = lstatSync(folder)
+  if (!stats.isDirectory() || stats.uid !== process.getuid?.()) {
+    throw new SpinneyError(
+      'bad-data-folder',
+      `${folder} is not a folder of yours.`,
+      'Remove it, then try again.',
+    )
+  }
+  if (stats.mode & 0o077) chmodSync(folder, 0o700)
+  return folder
+}
+
+export function socketPath(home: string, name: 'host' | 'terminals'): string {
+  const digest = createHash('sha256').update(home).digest('hex').slice(0, 16)
+  if (process.platform === 'win32') return `\\\\.\\pipe\\spinney-${digest}-${name}`
+  const fits = Buffer.byteLength(join(home, 'run', 'terminals.sock')) <= MAX_SOCKET_PATH_BYTES
+  // Not TMPDIR: the app and a shell may disagree about it.
+  return join(privateFolder(fits ? join(home, 'run') : `/tmp/spinney-${digest}`), `${name}.sock`)
+}

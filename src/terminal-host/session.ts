@@ -1,0 +1,113 @@
+import { spawn, type IPty } from 'node-pty'
+import type { Terminal, TerminalOutput } from '../shared/methods/terminals.ts'
+import type { TerminalLaunch } from '../shared/terminal-host.ts'
+import { splitUnfinished, withoutQueries } from './output-filter.ts'
+import { Screen } from './screen.ts'
+import { Viewers } from './viewers.ts'
+
+const FIRST_SIZE = { cols: 120, rows: 32 }
+/** The first output after a quiet spell goes at once, so typing is not delayed; the rest goes in batches. */
+const BATCH_MS = 5
+/** ConPTY delivers output after the exit. Elsewhere node-pty reads to the end before it reports one. */
+const DRAIN_MS = process.platform === 'win32' ? 250 : 0
+/** Bounds memory when a program prints faster than the emulator reads. */
+const MAX_UNPARSED_CHARS = 1_000_000
+
+/** One PTY, its emulator and its viewers. Viewers get output only once the emulator has it, so they always agree. */
+export class Session {
+  readonly terminal: Terminal
+  readonly screen = new Screen(FIRST_SIZE.cols, FIRST_SIZE.rows)
+  readonly viewers: Viewers
+  readonly closed = Promise.withResolvers<void>()
+  private readonly pty: IPty
+  private pending = ''
+  private batchTimer: NodeJS.Timeout | undefined
+  private unparsed = 0
+  private paused = false
+  private running = true
+  private disposed = false
+
+  constructor({ argv: [file = '', ...args], cwd, env, ...identity }: TerminalLaunch, onExit: () => void) {
+    const { emulator } = this.screen
+    this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, ...FIRST_SIZE })
+    this.terminal = { ...identity, pid: this.pty.pid, exitCode: null }
+    this.viewers = new Viewers(
+      (viewerId) => ({
+        type: 'screen',
+        viewerId,
+        cols: emulator.cols,
+        rows: emulator.rows,
+        data: this.screen.serialize(),
+      }),
+      () => this.applyPressure(),
+    )
+    emulator.onData((answer) => this.write(answer))
+    this.pty.onData((data) => {
+      this.pending += data
+      if (!this.batchTimer) this.flush()
+    })
+    this.pty.onExit(({ exitCode, signal }) => {
+      this.running = false
+      setTimeout(() => {
+        this.flush()
+        if (this.disposed) return
+        emulator.write('', () => {
+          this.terminal.exitCode = signal ? 128 + signal : exitCode
+          this.viewers.send({ type: 'exit', exitCode: this.terminal.exitCode })
+          onExit()
+        })
+      }, DRAIN_MS)
+    })
+  }
+
+  attach(send: (output: TerminalOutput) => void): () => void {
+    const detach = this.viewers.add(send)
+    if (this.terminal.exitCode !== null) send({ type: 'exit', exitCode: this.terminal.exitCode })
+    return detach
+  }
+
+  write(data: string): void {
+    if (this.running) this.pty.write(data)
+  }
+
+  resize(cols: number, rows: number): void {
+    if (this.running) this.pty.resize(cols, rows)
+    this.screen.emulator.resize(cols, rows)
+  }
+
+  foreground(): string {
+    return this.running ? this.pty.process : ''
+  }
+
+  close(): void {
+    this.disposed = true
+    if (this.running) this.pty.kill()
+    this.applyPressure()
+    this.screen.emulator.dispose()
+    this.closed.resolve()
+  }
+
+  private flush(): void {
+    clearTimeout(this.batchTimer)
+    this.batchTimer = undefined
+    const { whole, rest } = splitUnfinished(this.pending)
+    this.pending = rest
+    if (whole === '' || this.disposed) return
+    this.batchTimer = setTimeout(() => this.flush(), BATCH_MS)
+    this.unparsed += whole.length
+    this.applyPressure()
+    this.screen.emulator.write(whole, () => {
+      this.unparsed -= whole.length
+      if (!this.viewers.isEmpty) this.viewers.send({ type: 'data', data: withoutQueries(whole) })
+      this.applyPressure()
+    })
+  }
+
+  private applyPressure(): void {
+    const pause = !this.disposed && (this.unparsed > MAX_UNPARSED_CHARS || this.viewers.behind)
+    if (pause === this.paused) return
+    this.paused = pause
+    if (pause) this.pty.pause()
+    else this.pty.resume()
+  }
+}
