@@ -8,7 +8,8 @@ export interface TerminalLaunch extends Pick<Terminal, 'id' | 'worktreeId' | 'ki
 }
 
 export type TerminalEvent =
-  { type: 'all'; terminals: Terminal[] } | { type: 'started' | 'exited' | 'closed'; terminal: Terminal }
+  | { type: 'all'; terminals: Terminal[] }
+  | { type: 'started' | 'activity' | 'exited' | 'closed'; terminal: Terminal }
 
 export interface TerminalHostCalls {
   watch: { input: object; item: TerminalEvent; output: void }
@@ -18,7 +19,6 @@ export interface TerminalHostCalls {
   write: { input: { id: string; data: string }; output: void }
   resize: { input: { id: string; cols: number; rows: number }; output: void }
   text: { input: { id: string; lines: number }; output: string }
-  foreground: { input: { id: string }; output: string }
   close: { input: { id: string }; output: void }
 }
 

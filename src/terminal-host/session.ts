@@ -10,6 +10,7 @@ const FIRST_SIZE = { cols: 120, rows: 32 }
 const BATCH_MS = 5
 /** ConPTY delivers output after the exit. Elsewhere node-pty reads to the end before it reports one. */
 const DRAIN_MS = process.platform === 'win32' ? 250 : 0
+const QUIET_MS = 2000
 /** Bounds memory when a program prints faster than the emulator reads. */
 const MAX_UNPARSED_CHARS = 1_000_000
 
@@ -20,6 +21,7 @@ export class Session {
   readonly viewers: Viewers
   readonly closed = Promise.withResolvers<void>()
   private readonly pty: IPty
+  private readonly quietTimer: NodeJS.Timeout
   private pending = ''
   private batchTimer: NodeJS.Timeout | undefined
   private unparsed = 0
@@ -27,10 +29,13 @@ export class Session {
   private running = true
   private disposed = false
 
-  constructor({ argv: [file = '', ...args], cwd, env, ...identity }: TerminalLaunch, onExit: () => void) {
+  constructor(
+    { argv: [file = '', ...args], cwd, env, ...identity }: TerminalLaunch,
+    announce: (change: 'activity' | 'exited') => void,
+  ) {
     const { emulator } = this.screen
     this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, ...FIRST_SIZE })
-    this.terminal = { ...identity, pid: this.pty.pid, exitCode: null }
+    this.terminal = { ...identity, pid: this.pty.pid, exitCode: null, printing: false }
     this.viewers = new Viewers(
       (viewerId) => ({
         type: 'screen',
@@ -41,9 +46,17 @@ export class Session {
       }),
       () => this.applyPressure(),
     )
+    const setPrinting = (printing: boolean): void => {
+      if (this.terminal.printing === printing || this.disposed) return
+      this.terminal.printing = printing
+      announce('activity')
+    }
+    this.quietTimer = setTimeout(() => setPrinting(false), QUIET_MS)
     emulator.onData((answer) => this.write(answer))
     this.pty.onData((data) => {
       this.pending += data
+      this.quietTimer.refresh()
+      setPrinting(true)
       if (!this.batchTimer) this.flush()
     })
     this.pty.onExit(({ exitCode, signal }) => {
@@ -54,7 +67,7 @@ export class Session {
         emulator.write('', () => {
           this.terminal.exitCode = signal ? 128 + signal : exitCode
           this.viewers.send({ type: 'exit', exitCode: this.terminal.exitCode })
-          onExit()
+          announce('exited')
         })
       }, DRAIN_MS)
     })
@@ -73,10 +86,6 @@ export class Session {
   resize(cols: number, rows: number): void {
     if (this.running) this.pty.resize(cols, rows)
     this.screen.emulator.resize(cols, rows)
-  }
-
-  foreground(): string {
-    return this.running ? this.pty.process : ''
   }
 
   close(): void {

@@ -38,9 +38,7 @@ const handlers: Handlers = {
     watchers.delete(onItem)
   },
   start(launch) {
-    const started: Session = new Session(launch, () =>
-      announce({ type: 'exited', terminal: started.terminal }),
-    )
+    const started: Session = new Session(launch, (type) => announce({ type, terminal: started.terminal }))
     sessions.set(launch.id, started)
     announce({ type: 'started', terminal: started.terminal })
     return started.terminal
@@ -55,7 +53,6 @@ const handlers: Handlers = {
   write: ({ id, data }) => session(id).write(data),
   resize: ({ id, cols, rows }) => session(id).resize(cols, rows),
   text: ({ id, lines }) => session(id).screen.text(lines),
-  foreground: ({ id }) => session(id).foreground(),
   close({ id }) {
     const closing = sessions.get(id)
     if (!closing) return

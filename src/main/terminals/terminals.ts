@@ -14,6 +14,7 @@ import { spawnDetached } from '../../sockets/spawn-detached.ts'
 import { Signal } from '../system/events.ts'
 import { resolveArgv } from '../system/executables.ts'
 import { newId } from '../system/ids.ts'
+import { listProcesses } from '../system/process-table.ts'
 import { endTree } from '../system/process-tree.ts'
 import { programPath } from '../system/programs.ts'
 
@@ -78,11 +79,19 @@ export class Terminals {
     if (terminal?.exitCode !== null) return Promise.resolve(terminal?.exitCode ?? HUNG_UP)
     return new Promise((resolve) => {
       const stop = this.changes.on((change) => {
-        if (change.terminal.id !== id || change.type === 'started') return
+        if (change.terminal.id !== id || change.type === 'started' || change.type === 'activity') return
         stop()
         resolve(change.terminal.exitCode ?? HUNG_UP)
       })
     })
+  }
+
+  /** What closing it would end: the program that a shell runs, or else the terminal's own. */
+  async busyWith(id: string): Promise<string | null> {
+    const terminal = this.known.get(id)
+    if (terminal?.exitCode !== null) return null
+    if (terminal.kind !== 'shell') return terminal.name
+    return (await listProcesses()).find(({ parent }) => parent === terminal.pid)?.name ?? null
   }
 
   /** Ends all that runs in a terminal, and keeps its screen. */

@@ -10,6 +10,8 @@ const Terminal = z.object({
   pid: z.number(),
   /** Null while it runs. */
   exitCode: z.number().nullable(),
+  /** It has printed within the last two seconds. */
+  printing: z.boolean(),
 })
 export type Terminal = z.infer<typeof Terminal>
 

@@ -1,0 +1,85 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { SpinneyError } from '../../shared/errors.ts'
+import type { Project } from '../../shared/methods/projects.ts'
+import { listSome } from '../../shared/text.ts'
+import { mergeOver } from '../git/merge-tree.ts'
+import { gitMessage, type Git } from '../git/runner.ts'
+import { snapshotTree } from '../git/snapshot.ts'
+import { isInside } from '../system/paths.ts'
+
+/** Registers the worktree, with no files yet, so that the slow part can run outside the write queue. */
+export async function addEmptyWorktree(
+  git: Git,
+  project: Project,
+  path: string,
+  branch: string,
+): Promise<void> {
+  const parent = dirname(path)
+  // A new folder of worktrees inside the repository must not show up as untracked there.
+  if (mkdirSync(parent, { recursive: true }) && isInside(project.path, parent))
+    writeFileSync(join(parent, '.gitignore'), '*\n')
+  await git.run(project.commonDir, ['worktree', 'add', '--quiet', '--no-checkout', '--', path, branch], {
+    slow: true,
+  })
+}
+
+/** The tree of `start` with the main checkout's uncommitted changes on top. The main checkout is only read. */
+export async function withMainChanges(git: Git, project: Project, start: string): Promise<string> {
+  const [head, changed] = await Promise.all([
+    git.text(project.path, ['rev-parse', 'HEAD']),
+    snapshotTree(git, project.path),
+  ])
+  const merged = await mergeOver(git, project.path, head, [`${start}^{tree}`, changed])
+  if (merged.clean) return merged.tree
+  throw new SpinneyError(
+    'carry-conflict',
+    `The main checkout’s changes to ${listSome(merged.conflicts)} do not apply where this branch starts.`,
+    'Start from the main checkout’s own branch, or leave the changes behind.',
+  )
+}
+
+export interface CheckoutJob {
+  project: Project
+  path: string
+  commit: string
+  /** What the files should be, if not the commit's own tree. */
+  tree: string | null
+  signal: AbortSignal
+}
+
+/** Fills a worktree as `git worktree add` would. Returns warnings: a failing hook or submodule spoils nothing. */
+export async function checkOutFiles(
+  git: Git,
+  { project, path, commit, tree, signal }: CheckoutJob,
+): Promise<string[]> {
+  const options = { signal, slow: true }
+  await git.run(path, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree ?? commit], options)
+  if (tree) await git.run(path, ['read-tree', '--reset', commit], options)
+
+  const warnings: string[] = []
+  const attempt = async (what: string, args: string[]): Promise<void> => {
+    const result = await git.run(path, args, { ...options, expect: 'any' })
+    if (result.code !== 0)
+      warnings.push(`${what} failed: ${gitMessage(result) || `exit code ${result.code}`}`)
+  }
+  if (existsSync(join(path, '.gitmodules'))) {
+    // Only this part writes the shared config.
+    await git.write(project.commonDir, () =>
+      attempt('Registering submodules', ['submodule', '--quiet', 'init']),
+    )
+    await attempt('Checking out submodules', ['submodule', '--quiet', 'update', '--init', '--recursive'])
+  }
+  const nothing = '0'.repeat(commit.length)
+  await attempt('The post-checkout hook', [
+    'hook',
+    'run',
+    '--ignore-missing',
+    'post-checkout',
+    '--',
+    nothing,
+    commit,
+    '1',
+  ])
+  return warnings
+}

@@ -1,0 +1,64 @@
+import { copyFile, mkdtemp, rm, stat, utimes } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { hasCode } from '../../shared/errors.ts'
+import type { Environment } from '../system/login-environment.ts'
+import { gitDirOf } from './git-dir.ts'
+import type { Git } from './runner.ts'
+
+/** Lends `work` an environment in which Git uses a copy of the index, so the real one is never touched or locked. */
+export async function withIndexCopy<Result>(
+  checkout: string,
+  work: (env: Environment) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), 'spinney-index-'))
+  const [original, copy] = [join(gitDirOf(checkout), 'index'), join(folder, 'index')]
+  try {
+    try {
+      // Git tells from the index's own time which files may have changed unnoticed.
+      const { atime, mtimeMs } = await stat(original)
+      await copyFile(original, copy)
+      await utimes(copy, atime, Math.floor(mtimeMs / 1000))
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT')) throw error
+    }
+    return await work({ GIT_INDEX_FILE: copy })
+  } finally {
+    await rm(folder, { recursive: true, force: true })
+  }
+}
+
+/** A tree of the files on disk, untracked ones included and ignored ones not. `env` may send its objects elsewhere. */
+export function snapshotTree(git: Git, checkout: string, env: Environment = {}): Promise<string> {
+  return withIndexCopy(checkout, async (index) => {
+    const options = { env: { ...env, ...index } }
+    await git.run(checkout, ['-c', 'core.safecrlf=false', 'add', '--all'], options)
+    return git.text(checkout, ['write-tree'], options)
+  })
+}
+
+const SPINNEY = { NAME: 'Spinney', EMAIL: 'spinney@localhost' }
+const IDENTITY = Object.fromEntries(
+  ['AUTHOR', 'COMMITTER'].flatMap((role) =>
+    Object.entries(SPINNEY).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+  ),
+)
+
+/** A commit for Spinney's own use: unsigned, and made even if the user has no Git identity. */
+export function privateCommit(
+  git: Git,
+  cwd: string,
+  tree: string,
+  parents: string[],
+  env: Environment = {},
+): Promise<string> {
+  const args = [
+    'commit-tree',
+    '--no-gpg-sign',
+    '-m',
+    'Snapshot',
+    ...[...new Set(parents)].flatMap((parent) => ['-p', parent]),
+    tree,
+  ]
+  return git.text(cwd, args, { env: { ...IDENTITY, ...env } })
+}

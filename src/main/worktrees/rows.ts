@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto'
+import type { Preparation } from '../../shared/methods/worktrees.ts'
+import type { Store } from '../store/store.ts'
+
+export const worktreeTables = `
+  CREATE TABLE worktrees (
+    id TEXT PRIMARY KEY,
+    projectId TEXT NOT NULL REFERENCES projects,
+    path TEXT NOT NULL,
+    branch TEXT,
+    base TEXT NOT NULL,
+    title TEXT NOT NULL,
+    task TEXT NOT NULL,
+    managed INTEGER NOT NULL,
+    pinned INTEGER NOT NULL,
+    preparation TEXT NOT NULL,
+    createdAt INTEGER NOT NULL,
+    UNIQUE (projectId, path)
+  ) STRICT;
+`
+
+/** What Git does not know about a checkout. `branch` is the last one seen there. */
+export interface WorktreeRow {
+  id: string
+  projectId: string
+  path: string
+  branch: string | null
+  base: string
+  title: string
+  task: string
+  managed: boolean
+  pinned: boolean
+  preparation: Preparation
+  createdAt: number
+}
+
+type StoredRow = Omit<WorktreeRow, 'managed' | 'pinned' | 'preparation'> & {
+  managed: number
+  pinned: number
+  preparation: string
+}
+
+export const READY: Preparation = { state: 'ready', steps: [], error: null, warnings: [], terminalId: null }
+
+/** Unique on this machine, and fit for a database name. */
+export function newWorktreeId(name: string): string {
+  const readable = name
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '_')
+    .replace(/^[^a-z]+/, '')
+    .slice(0, 28)
+    .replace(/_$/, '')
+  return `${readable || 'worktree'}_${randomBytes(4).toString('hex')}`
+}
+
+function parse(row: StoredRow): WorktreeRow {
+  return {
+    ...row,
+    managed: row.managed === 1,
+    pinned: row.pinned === 1,
+    preparation: JSON.parse(row.preparation),
+  }
+}
+
+export function findRow(store: Store, id: string): WorktreeRow | undefined {
+  return store.all<StoredRow>('SELECT * FROM worktrees WHERE id = ?', id).map(parse)[0]
+}
+
+export function rowsOf(store: Store, projectId: string): WorktreeRow[] {
+  return store
+    .all<StoredRow>(
+      'SELECT * FROM worktrees WHERE projectId = ? ORDER BY pinned DESC, createdAt, rowid',
+      projectId,
+    )
+    .map(parse)
+}
+
+export function saveRow(store: Store, row: WorktreeRow): void {
+  store.run(
+    `INSERT INTO worktrees VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+       (path, branch, base, title, managed, pinned, preparation) = (excluded.path, excluded.branch, excluded.base,
+        excluded.title, excluded.managed, excluded.pinned, excluded.preparation)`,
+    row.id,
+    row.projectId,
+    row.path,
+    row.branch,
+    row.base,
+    row.title,
+    row.task,
+    Number(row.managed),
+    Number(row.pinned),
+    JSON.stringify(row.preparation),
+    row.createdAt,
+  )
+}

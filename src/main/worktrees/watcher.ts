@@ -1,0 +1,163 @@
+// Turns changes on disk into events. It runs only while someone is looking, and starts no process when idle.
+import { existsSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import type { Project } from '../../shared/methods/projects.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { gitDirOf } from '../git/git-dir.ts'
+import { listIgnored, whichIgnored } from '../git/status.ts'
+import type { Projects } from '../projects/projects.ts'
+import { Signal } from '../system/events.ts'
+import type { Foundations } from '../system/foundations.ts'
+import { SharedReads } from '../system/queues.ts'
+import { hasFiles } from './present.ts'
+import { watchFolder } from './watch-folder.ts'
+import type { Worktrees } from './worktrees.ts'
+
+type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
+type Stop = () => Promise<void>
+
+const UNWATCHED_IN_GIT = ['objects', 'logs', 'lfs', 'modules', 'hooks', 'refs/spinney', 'refs/tags']
+
+/** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
+function withAncestors(path: string): string[] {
+  return path.split('/').map((_part, index, parts) => parts.slice(0, index + 1).join('/'))
+}
+
+export class Watcher {
+  /** A checkout's files, index, HEAD or base changed. */
+  readonly changed = new Signal<Worktree>()
+  private readonly deps: Deps
+  private readonly watches = new Map<string, Stop>()
+  private readonly syncs = new SharedReads<void>()
+  private viewers = 0
+
+  constructor(deps: Deps) {
+    this.deps = deps
+    deps.events.on((event) => {
+      if (this.viewers > 0 && event.type === 'changed' && ['projects', 'worktrees'].includes(event.topic))
+        void this.sync()
+    })
+  }
+
+  get active(): boolean {
+    return this.viewers > 0
+  }
+
+  /** Watches until the returned function is called. */
+  retain(): () => void {
+    this.viewers++
+    void this.sync()
+    return () => {
+      this.viewers--
+      void this.sync()
+    }
+  }
+
+  /** For Spinney's own changes, which should show before the file system reports them. */
+  touch(worktree: Worktree): void {
+    const place = { projectId: worktree.projectId, worktreeId: worktree.id }
+    this.deps.events.changed('review', place)
+    this.deps.events.changed('files', place)
+    this.changed.emit(worktree)
+  }
+
+  stop(): Promise<void> {
+    this.viewers = -Infinity
+    return this.sync()
+  }
+
+  private sync(): Promise<void> {
+    const { projects, worktrees, log } = this.deps
+    const sync = async (): Promise<void> => {
+      const wanted = new Map<string, () => Promise<Stop>>()
+      for (const project of this.active ? projects.list().filter(({ missing }) => !missing) : []) {
+        wanted.set(project.commonDir, () => this.watchGit(project))
+        for (const worktree of worktrees.known(project.id)) {
+          if (hasFiles(worktree) && worktree.path !== project.commonDir)
+            wanted.set(worktree.id + worktree.path, () => this.watchFiles(worktree))
+        }
+      }
+      for (const [key, stop] of this.watches) {
+        if (wanted.has(key)) continue
+        this.watches.delete(key)
+        await stop()
+      }
+      for (const [key, start] of wanted) {
+        if (this.watches.has(key)) continue
+        // One that cannot be watched is not tried again, or each event would repeat the fault.
+        this.watches.set(key, async () => {})
+        await start().then(
+          (stop) => this.watches.set(key, stop),
+          (error: unknown) => log('Watching a folder', error),
+        )
+      }
+    }
+    return this.syncs.read('', sync).catch((error: unknown) => log('Watching', error))
+  }
+
+  private async watchGit(project: Project): Promise<Stop> {
+    const { worktrees, events, log } = this.deps
+    const onPaths = async (changed: string[]): Promise<void> => {
+      const paths = changed.filter((path) => !path.endsWith('.lock'))
+      if (!existsSync(project.commonDir)) events.changed('projects')
+      const structural = paths.some((path) =>
+        /^(|HEAD|packed-refs|refs\/.*|worktrees(\/[^/]+(\/(HEAD|locked|gitdir))?)?)$/.test(path),
+      )
+      const before = new Map(worktrees.known(project.id).map(({ id, head }) => [id, head]))
+      const all = structural ? await worktrees.list(project.id) : worktrees.known(project.id)
+      if (structural) {
+        events.changed('worktrees', { projectId: project.id })
+        events.changed('projects', { projectId: project.id })
+      }
+      for (const worktree of all.filter(hasFiles)) {
+        const gitDir = gitDirOf(worktree.path)
+        const own = gitDir === project.commonDir ? '' : `worktrees/${basename(gitDir)}/`
+        const concerns = (path: string): boolean =>
+          path === 'packed-refs' ||
+          [worktree.base, worktree.branch].some(
+            (branch) => path.startsWith('refs/') && path.endsWith(`/${branch}`),
+          ) ||
+          (path.startsWith(own) && /^(index|HEAD|MERGE_HEAD|rebase-.*)$/.test(path.slice(own.length)))
+        if (before.get(worktree.id) !== worktree.head || paths.some(concerns)) this.touch(worktree)
+      }
+    }
+    const stop = await watchFolder(project.commonDir, UNWATCHED_IN_GIT, (paths) =>
+      onPaths(paths).catch((error: unknown) => log('Watching Git', error)),
+    )
+    await worktrees.list(project.id)
+    return stop
+  }
+
+  private async watchFiles(worktree: Worktree): Promise<Stop> {
+    const { git, events, log } = this.deps
+    const place = { projectId: worktree.projectId, worktreeId: worktree.id }
+    const folders = (await listIgnored(git, worktree.path)).filter((path) => path.endsWith('/'))
+    // Build output that appears later is learnt here, so that a flood of it starts Git once.
+    const ignored = new Set<string>()
+    const isIgnored = (path: string): boolean => withAncestors(path).some((ancestor) => ignored.has(ancestor))
+
+    const onPaths = async (paths: string[]): Promise<void> => {
+      if (!existsSync(worktree.path)) {
+        events.changed('projects')
+        return events.changed('worktrees', { projectId: worktree.projectId })
+      }
+      if (paths.some((path) => path.endsWith('.gitignore'))) ignored.clear()
+      const unknown = paths.filter((path) => !isIgnored(path))
+      if (paths.some((path) => ignored.has(path))) events.changed('files', place)
+      if (unknown.length === 0) return
+      const asked = [...new Set(unknown.flatMap(withAncestors))].filter(Boolean)
+      for (const path of await whichIgnored(git, worktree.path, asked))
+        if (!isIgnored(path)) ignored.add(path)
+      events.changed('files', place)
+      if (!unknown.every(isIgnored)) this.touch(worktree)
+      if (worktree.isMain) events.changed('setup', { projectId: worktree.projectId })
+    }
+    const skipped = ['.git', '**/node_modules/**', ...folders.map((folder) => join(worktree.path, folder))]
+    const stop = await watchFolder(worktree.path, skipped, (paths) =>
+      onPaths(paths).catch((error: unknown) => log('Watching files', error)),
+    )
+    // Whatever changed before the watch began.
+    this.touch(worktree)
+    return stop
+  }
+}
