@@ -28,6 +28,8 @@ export type SetupDraft = z.infer<typeof SetupDraft>
 const SetupView = SetupDraft.extend({
   /** The file it came from, relative to the main checkout; `local` for this machine's copy; null for none. */
   source: z.string().nullable(),
+  /** More includes in gitignore syntax, as from `.worktreeinclude`. Saving keeps them. */
+  patterns: z.array(z.string()),
   warnings: z.array(z.string()),
   /** All that runs or sets variables, as the user must see it before approving. */
   approval: z.array(z.object({ label: z.string(), text: z.string() })),

@@ -1,0 +1,65 @@
+import { z } from 'zod'
+import { IncludePath, InnerPath, listOf, Pattern, Steps, Text, Variables } from './fields.ts'
+import { DIALECTS, type SetupContent } from './setup.ts'
+import { appPortVariable } from './variables.ts'
+
+export const NATIVE_FILE = '.spinney/worktree.json'
+const MAX_APPS = 50
+const PORT_RANGE = 'must be from 1 to 65535'
+
+const Include = z.union([
+  IncludePath.transform((path) => ({ path, link: false })),
+  z.strictObject({
+    path: IncludePath,
+    link: z.boolean().default(false).describe('Link to the main checkout’s file instead of copying it.'),
+  }),
+])
+
+export const AppName = Text.refine((name) => /^.{1,60}$/.test(name), 'must be one line of 1 to 60 characters')
+
+const App = z.strictObject({
+  name: AppName,
+  steps: Steps.describe('The commands that start it, in one shell.'),
+  stop: Steps.describe('Commands that run before its processes are ended.'),
+  page: Text.nullish()
+    .transform((page) => page || null)
+    .describe('The path that the Browser card opens.'),
+  port: z
+    .int()
+    .min(1, PORT_RANGE)
+    .max(65535, PORT_RANGE)
+    .nullable()
+    .default(null)
+    .describe('A fixed port. The app then runs in one worktree at a time.'),
+})
+
+export function checkApps(apps: { name: string }[], context: z.RefinementCtx): void {
+  if (apps.length > MAX_APPS) return context.addIssue(`has more than the limit of ${MAX_APPS} apps`)
+  const variables = apps.map(({ name }) => appPortVariable(name))
+  const repeat = variables.findIndex((variable, index) => variables.indexOf(variable) < index)
+  if (repeat < 0) return
+  const message = `would share ${variables[repeat]} with an earlier app; rename one`
+  context.addIssue({ code: 'custom', path: [repeat], message })
+}
+
+export const NativeFile = z.strictObject({
+  $schema: z.string().optional(),
+  include: listOf(Include)
+    .transform((includes) => includes.filter(({ path }) => path))
+    .describe('Ignored files and folders to bring into each worktree: paths or globs from the root.'),
+  patterns: listOf(Pattern).describe('More ignored files to bring in, in gitignore syntax.'),
+  setup: Steps.describe('Commands that prepare a new worktree: one shell, in order, stopping at a failure.'),
+  run: listOf(App).superRefine(checkApps).describe('The apps. Each gets a port of its own in each worktree.'),
+  cleanup: Steps.describe('Commands that run before a worktree is deleted.'),
+  checks: Steps.describe('Commands that must pass before a branch lands.'),
+  env: Variables.describe('Variables for terminals, agents and commands. ${NAME} is expanded.'),
+  disposable: listOf(IncludePath).describe('Ignored folders that deleting a worktree may drop.'),
+  worktreeDir: Text.nullish()
+    .transform((folder) => folder || null)
+    .describe('The folder for new worktrees, relative to the main checkout.'),
+  oneAtATime: z.boolean().default(false).describe('Only one worktree runs its apps at a time.'),
+  dialect: z.enum(DIALECTS).nullable().default(null).describe('Also set this tool’s variables.'),
+  cwd: InnerPath.default('').describe('Where commands start, relative to the checkout.'),
+  prelude: Text.default('').describe('Runs first in the shell of every command.'),
+  separateShells: z.boolean().default(false).describe('Give each setup step and check a shell of its own.'),
+}) satisfies z.ZodType<SetupContent>

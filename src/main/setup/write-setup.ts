@@ -1,0 +1,98 @@
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { applyEdits, modify } from 'jsonc-parser'
+import { MAX_SETUP_BYTES } from '../../shared/limits.ts'
+import { newId } from '../system/ids.ts'
+import { isInside, realPath } from '../system/paths.ts'
+import { parseDocument, type KeyPath } from './document.ts'
+import { NATIVE_FILE, NativeFile } from './native-format.ts'
+import { invalidSetup, readSetupText } from './setup-text.ts'
+import { EMPTY_CONTENT, type SetupContent } from './setup.ts'
+import { validate } from './validate.ts'
+
+type Written = Record<string, unknown>
+
+const isBlank = (value: unknown): boolean => value === null || isDeepStrictEqual(value, [])
+const isObject = (value: unknown): value is Written => typeof value === 'object' && value !== null
+
+/** As a person would write it: no key that holds its default. */
+function written(content: SetupContent): Written {
+  const short = {
+    ...content,
+    include: content.include.map((include) => (include.link ? include : include.path)),
+    run: content.run.map((app) =>
+      Object.fromEntries(Object.entries(app).filter(([, value]) => !isBlank(value))),
+    ),
+  }
+  return Object.fromEntries(
+    Object.entries(short).filter(
+      ([key, value]) => !isDeepStrictEqual(value, Reflect.get(EMPTY_CONTENT, key)),
+    ),
+  )
+}
+
+/** Holds a draft to the same rules as a file. */
+export function checkContent(content: SetupContent): SetupContent {
+  const file = 'The setup'
+  if (Buffer.byteLength(setupText(content)) > MAX_SETUP_BYTES)
+    throw invalidSetup(file, null, 'it is larger than the limit of 1 MiB')
+  return validate({ file, value: content, lineOf: () => null }, NativeFile).value
+}
+
+export function setupText(content: SetupContent): string {
+  return `${JSON.stringify(written(content), null, 2)}\n`
+}
+
+/** Edits only the values that differ, so the comments around the others stay. */
+function edited(text: string, path: KeyPath, before: unknown, after: unknown): string {
+  if (isDeepStrictEqual(before, after)) return text
+  if (!isObject(before) || !isObject(after) || Array.isArray(before) !== Array.isArray(after))
+    return applyEdits(
+      text,
+      modify(text, path, after, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
+    )
+  // Removals go last and from the end, so that no index moves under a later edit.
+  const removed = Object.keys(before).filter((key) => !(key in after))
+  return [...Object.keys(after), ...removed.reverse()].reduce(
+    (result, key) =>
+      edited(result, [...path, Array.isArray(after) ? Number(key) : key], before[key], after[key]),
+    text,
+  )
+}
+
+function textOver(old: string, content: SetupContent): string {
+  const before = parseDocument(NATIVE_FILE, old).value
+  if (!isObject(before) || Array.isArray(before)) return setupText(content)
+  const foreign = Object.entries(before).filter(([key]) => !(key in EMPTY_CONTENT))
+  const after = { ...Object.fromEntries(foreign), ...written(content) }
+  const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value))
+  const text = edited(old, [], plain(before), after)
+  try {
+    if (isDeepStrictEqual(plain(parseDocument(NATIVE_FILE, text).value), after)) return text
+  } catch {
+    // jsonc-parser can trip over a list that is written on one line.
+  }
+  return Object.keys({ ...before, ...after }).reduce(
+    (result, key) =>
+      isDeepStrictEqual(plain(before[key] ?? null), after[key])
+        ? result
+        : edited(result, [key], null, after[key]),
+    old,
+  )
+}
+
+export async function writeSetupFile(root: string, content: SetupContent): Promise<void> {
+  const path = realPath(join(root, NATIVE_FILE))
+  if (!isInside(realPath(root), path))
+    throw invalidSetup(NATIVE_FILE, null, 'it is a link out of the repository')
+  const text = textOver((await readSetupText(root, NATIVE_FILE)) ?? '', content)
+  const draft = `${path}.${newId()}`
+  await mkdir(dirname(path), { recursive: true })
+  try {
+    await writeFile(draft, text)
+    await rename(draft, path)
+  } finally {
+    await rm(draft, { force: true })
+  }
+}
