@@ -47,14 +47,15 @@ export function setupText(content: SetupContent): string {
 /** Edits only the values that differ, so the comments around the others stay. */
 function edited(text: string, path: KeyPath, before: unknown, after: unknown): string {
   if (isDeepStrictEqual(before, after)) return text
-  if (!isObject(before) || !isObject(after) || Array.isArray(before) !== Array.isArray(after))
+  // jsonc-parser breaks a list written on one line when it removes the last item.
+  const shrinks = Array.isArray(before) && Array.isArray(after) && after.length < before.length
+  if (!isObject(before) || !isObject(after) || Array.isArray(before) !== Array.isArray(after) || shrinks)
     return applyEdits(
       text,
       modify(text, path, after, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
     )
-  // Removals go last and from the end, so that no index moves under a later edit.
   const removed = Object.keys(before).filter((key) => !(key in after))
-  return [...Object.keys(after), ...removed.reverse()].reduce(
+  return [...Object.keys(after), ...removed].reduce(
     (result, key) =>
       edited(result, [...path, Array.isArray(after) ? Number(key) : key], before[key], after[key]),
     text,
@@ -67,19 +68,13 @@ function textOver(old: string, content: SetupContent): string {
   const foreign = Object.entries(before).filter(([key]) => !(key in EMPTY_CONTENT))
   const after = { ...Object.fromEntries(foreign), ...written(content) }
   const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value))
-  const text = edited(old, [], plain(before), after)
   try {
+    const text = edited(old, [], plain(before), after)
     if (isDeepStrictEqual(plain(parseDocument(NATIVE_FILE, text).value), after)) return text
   } catch {
-    // jsonc-parser can trip over a list that is written on one line.
+    // Its comments matter less than a correct file.
   }
-  return Object.keys({ ...before, ...after }).reduce(
-    (result, key) =>
-      isDeepStrictEqual(plain(before[key] ?? null), after[key])
-        ? result
-        : edited(result, [key], null, after[key]),
-    old,
-  )
+  return `${JSON.stringify(after, null, 2)}\n`
 }
 
 export async function writeSetupFile(root: string, content: SetupContent): Promise<void> {
