@@ -1,0 +1,69 @@
+import { FolderX } from 'lucide-react'
+import { useCallback, useState, type ReactNode } from 'react'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { useHost } from '../host/queries.ts'
+import { Button } from '../ui/button.tsx'
+import { classes } from '../ui/classes.ts'
+import { Empty } from '../ui/empty.tsx'
+import { attempt } from '../ui/toast.tsx'
+import { deleteWorktree } from '../worktrees/actions.tsx'
+import { Board } from './board.tsx'
+
+interface LayerProps {
+  projectId: string
+  worktreeId: string
+  shown: boolean
+  onKeepAlive: (worktree: Worktree, keep: boolean) => void
+}
+
+function Layer({ projectId, worktreeId, shown, onKeepAlive }: LayerProps): ReactNode {
+  const worktree = useHost('worktrees.list', { projectId }).data?.find(({ id }) => id === worktreeId)
+  if (!worktree) return null
+  return (
+    <div
+      inert={!shown}
+      aria-hidden={!shown}
+      className={classes('absolute inset-0 isolate', !shown && 'invisible opacity-0')}
+    >
+      {worktree.missing && worktree.preparation.state !== 'preparing' ? (
+        <Empty
+          icon={FolderX}
+          title="This worktree’s folder is missing"
+          hint={`Git still lists ${worktree.path}. Put the folder back, or delete the worktree.`}
+        >
+          <Button onClick={() => attempt(() => deleteWorktree(worktree))}>Delete worktree</Button>
+        </Empty>
+      ) : (
+        <Board worktree={worktree} shown={shown} onKeepAlive={onKeepAlive} />
+      )}
+    </div>
+  )
+}
+
+/** The board on top, and under it those with a card that would lose its state if it were unmounted. */
+export function Boards({ shown }: { shown?: Worktree }): ReactNode {
+  const projects = useHost('projects.list', {}).data
+  const [kept, setKept] = useState<Record<string, string | undefined>>({})
+  const onKeepAlive = useCallback(({ id, projectId }: Worktree, keep: boolean) => {
+    setKept((before) =>
+      Boolean(before[id]) === keep ? before : { ...before, [id]: keep ? projectId : undefined },
+    )
+  }, [])
+
+  // In a fixed order: a <webview> reloads when its element moves.
+  return Object.entries({ ...kept, ...(shown && { [shown.id]: shown.projectId }) })
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(
+      ([worktreeId, projectId]) =>
+        projectId &&
+        projects?.some(({ id }) => id === projectId) && (
+          <Layer
+            key={worktreeId}
+            projectId={projectId}
+            worktreeId={worktreeId}
+            shown={worktreeId === shown?.id}
+            onKeepAlive={onKeepAlive}
+          />
+        ),
+    )
+}

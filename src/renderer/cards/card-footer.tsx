@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react'
+import { StatusIcon, type Status } from '../ui/status.tsx'
+
+/** A line at the foot of a card: what has happened, and buttons for what to do about it. */
+export function CardFooter({
+  status,
+  detail,
+  children,
+}: {
+  status: Status
+  detail?: string
+  children?: ReactNode
+}): ReactNode {
+  const text = detail ? `${status.word} · ${detail}` : status.word
+  return (
+    <div className="flex min-h-9 shrink-0 items-center gap-2 border-t border-line px-3 text-xs">
+      <StatusIcon status={status} />
+      <span title={text} className="flex-1 truncate">
+        {text}
+      </span>
+      {children}
+    </div>
+  )
+}

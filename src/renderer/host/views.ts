@@ -1,0 +1,52 @@
+// What the window remembers about itself. The host keeps it, so it survives a reload and a restart.
+import { create } from 'zustand'
+import { hasCode } from '../../shared/errors.ts'
+import { toastFailure } from '../ui/toast.tsx'
+import { call } from './client.ts'
+
+/** Typing and dragging change a value many times a second. */
+const SAVE_EVERY_MS = 200
+
+export const useViews = create<Record<string, string | undefined>>(() => ({}))
+const unsaved = new Set<string>()
+let pause: ReturnType<typeof setTimeout> | undefined
+
+function flush(): void {
+  pause = unsaved.size > 0 ? setTimeout(flush, SAVE_EVERY_MS) : undefined
+  for (const key of unsaved) {
+    call('views.save', { key, value: readView(key) ?? null }).catch((error: unknown) => {
+      if (hasCode(error, 'host-lost')) saveSoon(key)
+      else toastFailure(error)
+    })
+  }
+  unsaved.clear()
+}
+
+function saveSoon(key: string): void {
+  unsaved.add(key)
+  if (!pause) flush()
+}
+
+export async function loadViews(): Promise<void> {
+  useViews.setState(await call('views.all', {}))
+  window.addEventListener('beforeunload', flush)
+}
+
+export function readView(key: string): string | undefined {
+  return useViews.getState()[key]
+}
+
+export function saveView(key: string, value: string | undefined): void {
+  if (readView(key) === value) return
+  useViews.setState({ [key]: value })
+  saveSoon(key)
+}
+
+export function useView(key: string): [string, (value: string) => void] {
+  return [useViews((views) => views[key] ?? ''), (value) => saveView(key, value || undefined)]
+}
+
+/** The key of something that belongs to one board, and is forgotten with its worktree. */
+export function boardKey(worktreeId: string, ...parts: string[]): string {
+  return ['board', worktreeId, ...parts].join(':')
+}

@@ -1,0 +1,24 @@
+import { Bot, Copy, Keyboard, SlidersHorizontal, Stethoscope, Wrench, type LucideIcon } from 'lucide-react'
+import type { ComponentType } from 'react'
+import { SetupEditor } from '../setup/setup-editor.tsx'
+import { AgentSettings } from './agent-settings.tsx'
+import { Doctor } from './doctor.tsx'
+import { GeneralSettings } from './general-settings.tsx'
+import { ShortcutList } from './shortcut-list.tsx'
+import { SmartCopySettings } from './smart-copy-settings.tsx'
+
+interface SettingsPart {
+  id: string
+  title: string
+  icon: LucideIcon
+  Body: ComponentType
+}
+
+export const SETTINGS_PARTS: SettingsPart[] = [
+  { id: 'general', title: 'General', icon: SlidersHorizontal, Body: GeneralSettings },
+  { id: 'agents', title: 'Agents', icon: Bot, Body: AgentSettings },
+  { id: 'setup', title: 'Project setup', icon: Wrench, Body: SetupEditor },
+  { id: 'smart-copy', title: 'Smart Copy', icon: Copy, Body: SmartCopySettings },
+  { id: 'shortcuts', title: 'Shortcuts', icon: Keyboard, Body: ShortcutList },
+  { id: 'doctor', title: 'This machine', icon: Stethoscope, Body: Doctor },
+]

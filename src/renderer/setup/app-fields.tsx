@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react'
+import type { App } from '../../shared/methods/setup.ts'
+import { CommandList } from './row-list.tsx'
+
+export function AppFields({
+  app,
+  label,
+  onChange,
+}: {
+  app: App
+  label: string
+  onChange: (app: App) => void
+}): ReactNode {
+  return (
+    <div
+      role="group"
+      aria-label={label}
+      className="flex min-w-0 flex-1 flex-col gap-2 rounded-card border border-line p-3 pb-1.5"
+    >
+      <div className="grid grid-cols-3 gap-2.5 text-xs text-muted *:flex *:flex-col *:gap-1 [&_input]:text-text">
+        <label>
+          Name
+          <input
+            className="input font-mono"
+            placeholder="web"
+            value={app.name}
+            onChange={(event) => onChange({ ...app, name: event.target.value })}
+          />
+        </label>
+        <label>
+          Page for the Browser card
+          <input
+            className="input font-mono"
+            placeholder="None"
+            value={app.page ?? ''}
+            onChange={(event) => onChange({ ...app, page: event.target.value || null })}
+          />
+        </label>
+        <label>
+          Fixed port
+          <input
+            className="input font-mono"
+            type="number"
+            min={1}
+            max={65535}
+            placeholder="Its own in each"
+            value={app.port ?? ''}
+            onChange={(event) => onChange({ ...app, port: event.target.valueAsNumber || null })}
+          />
+        </label>
+      </div>
+      <CommandList
+        noun="start command"
+        example="npm run dev -- --port $SPINNEY_PORT"
+        commands={app.steps}
+        onChange={(steps) => onChange({ ...app, steps })}
+      />
+      <CommandList
+        noun="stop command"
+        example="docker compose down"
+        commands={app.stop}
+        onChange={(stop) => onChange({ ...app, stop })}
+      />
+    </div>
+  )
+}

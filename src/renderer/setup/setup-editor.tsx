@@ -1,0 +1,121 @@
+import { Ellipsis, RotateCcw, ShieldCheck, Sparkles, TriangleAlert, Undo2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Project } from '../../shared/methods/projects.ts'
+import type { SetupView } from '../../shared/methods/setup.ts'
+import { call } from '../host/client.ts'
+import { fetchHost, useHost } from '../host/queries.ts'
+import { useView } from '../host/views.ts'
+import { useProject } from '../shell/navigation.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import { ask } from '../ui/dialog.tsx'
+import { FailureNote } from '../ui/failure-note.tsx'
+import { PageBody } from '../ui/field.tsx'
+import { Menu } from '../ui/menu.tsx'
+import { toast } from '../ui/toast.tsx'
+import { useWork } from '../ui/use-work.ts'
+import { approveSetup } from './approval.tsx'
+import { SetupFields, toDraft, toForm, type SetupForm } from './setup-fields.tsx'
+
+function describeSource(source: SetupView['source'] | undefined): string {
+  if (source === undefined) return 'What a new worktree needs before it can run.'
+  if (source === null) return 'Proposed from what is in the repository. Nothing runs until you save it.'
+  return source === 'local' ? 'Saved on this machine.' : `Read from ${source}.`
+}
+
+function ProjectSetup({ project: { id: projectId, name } }: { project: Project }): ReactNode {
+  const { data: setup, error, refetch } = useHost('setup.show', { projectId })
+  const proposal = useHost('setup.propose', setup?.source === null ? { projectId } : null).data
+  const [edits, setEdits] = useView(`setup-draft:${projectId}`)
+  const work = useWork()
+  const saved = setup?.source === null ? proposal : setup
+  const form = edits ? (JSON.parse(edits) as SetupForm) : saved && toForm(saved)
+
+  const save = (where: 'local' | 'repository'): void =>
+    work.start(async () => {
+      if (!form) return
+      await call('setup.save', { projectId, draft: toDraft(form), where })
+      await fetchHost('setup.show', { projectId })
+      setEdits('')
+      toast('Setup saved', where === 'repository' ? 'Commit .spinney/worktree.json to share it.' : undefined)
+    })
+
+  async function forgetLocal(): Promise<void> {
+    if (
+      !(await ask('Drop this machine’s setup?', 'The repository’s own file applies again, if it has one.', {
+        'Drop it': 'danger',
+      }))
+    )
+      return
+    await call('setup.forgetLocal', { projectId })
+    setEdits('')
+  }
+
+  return (
+    <PageBody
+      title={`Setup of ${name}`}
+      summary={edits ? 'You have unsaved changes.' : describeSource(setup?.source)}
+      actions={
+        <>
+          <Menu
+            trigger={<IconButton icon={Ellipsis} label="More" />}
+            items={[
+              {
+                label: 'Propose one from the repository',
+                icon: Sparkles,
+                run: async () => setEdits(JSON.stringify(toForm(await call('setup.propose', { projectId })))),
+              },
+              !!edits && { label: 'Discard my changes', icon: Undo2, run: () => setEdits('') },
+              setup?.source === 'local' && {
+                label: 'Drop this machine’s setup',
+                icon: RotateCcw,
+                run: forgetLocal,
+              },
+            ]}
+          />
+          <Button
+            disabled={!form || work.busy}
+            title="Writes .spinney/worktree.json"
+            onClick={() => save('repository')}
+          >
+            Save for the team
+          </Button>
+          <Button variant="primary" disabled={!form || work.busy} onClick={() => save('local')}>
+            Save on this machine
+          </Button>
+        </>
+      }
+    >
+      <FailureNote
+        className="sticky top-0 z-10 mb-2 bg-card!"
+        failure={work.failure}
+        onDismiss={work.dismiss}
+      />
+      <FailureNote failure={error} actions={[{ label: 'Read it again', run: refetch }]} />
+      {setup?.warnings.map((warning) => (
+        <p key={warning} className="flex gap-2 py-1 text-muted select-text">
+          <TriangleAlert className="mt-0.5" />
+          {warning}
+        </p>
+      ))}
+      {setup && !setup.trusted && (
+        <div className="mt-2 flex items-center gap-2.5 rounded-lg border border-attention/40 p-2 pl-3">
+          <ShieldCheck className="text-attention" />
+          <span className="flex-1">These commands are not approved yet.</span>
+          <Button onClick={() => work.start(() => approveSetup(projectId))}>Review and approve</Button>
+        </div>
+      )}
+      {form && (
+        <SetupFields form={form} onChange={(change) => setEdits(JSON.stringify({ ...form, ...change }))} />
+      )}
+    </PageBody>
+  )
+}
+
+export function SetupEditor(): ReactNode {
+  const project = useProject()
+  return project ? (
+    <ProjectSetup key={project.id} project={project} />
+  ) : (
+    <PageBody title="Setup" summary="Add a repository first; each has its own setup." />
+  )
+}

@@ -1,0 +1,67 @@
+import { useLayoutEffect, type DragEvent, type ReactNode } from 'react'
+import { Boards } from '../board/boards.tsx'
+import { Column } from '../column/column.tsx'
+import { useShortcuts } from '../commands/use-shortcuts.ts'
+import { desktop } from '../host/client.ts'
+import { addProject } from '../projects/actions.ts'
+import { FirstRun } from '../projects/first-run.tsx'
+import { ProjectTrouble } from '../projects/project-trouble.tsx'
+import { Dialogs } from '../ui/dialog.tsx'
+import { ErrorBoundary } from '../ui/error-boundary.tsx'
+import { allowFileDrop } from '../ui/file-drop.ts'
+import { attempt, Toasts } from '../ui/toast.tsx'
+import { useCheckout, usePage, useProject } from './navigation.ts'
+import { PAGES } from './pages.ts'
+import { Rail } from './rail.tsx'
+import { useTheme } from './theme.ts'
+import { TopBar } from './top-bar.tsx'
+import { useWindowCommands } from './use-window-commands.ts'
+
+function addDroppedFolders(event: DragEvent): void {
+  if (event.defaultPrevented || event.dataTransfer.files.length === 0) return
+  event.preventDefault()
+  for (const path of [...event.dataTransfer.files].map((file) => desktop.pathOf(file))) {
+    if (path) attempt(() => addProject(path))
+  }
+}
+
+export function App(): ReactNode {
+  const theme = useTheme()
+  const project = useProject()
+  const checkout = useCheckout()
+  const pageId = usePage(({ page }) => page)
+  const page = PAGES.find(({ id }) => id === pageId)
+  useShortcuts()
+  useWindowCommands()
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme
+  }, [theme])
+
+  return (
+    <>
+      <div className="flex h-full" onDragOver={allowFileDrop} onDrop={addDroppedFolders}>
+        <Rail />
+        <div className="flex min-w-0 flex-1 flex-col pr-2 pb-2">
+          <TopBar pageTitle={page?.title} />
+          <div className="flex min-h-0 flex-1 gap-2">
+            <main className="relative min-w-0 flex-1">
+              <Boards shown={page ? undefined : checkout} />
+              <ErrorBoundary key={pageId}>
+                {page ? (
+                  <page.Body />
+                ) : project ? (
+                  !checkout && <ProjectTrouble project={project} />
+                ) : (
+                  <FirstRun />
+                )}
+              </ErrorBoundary>
+            </main>
+            {!page && checkout && <Column key={checkout.projectId} checkout={checkout} />}
+          </div>
+        </div>
+      </div>
+      <Dialogs />
+      <Toasts />
+    </>
+  )
+}

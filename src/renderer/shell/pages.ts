@@ -1,0 +1,14 @@
+import { Settings, type LucideIcon } from 'lucide-react'
+import type { ComponentType } from 'react'
+import { SettingsPage } from '../settings/settings-page.tsx'
+
+interface Page {
+  /** `<id>.open` is its command. */
+  id: string
+  title: string
+  icon: LucideIcon
+  Body: ComponentType
+}
+
+/** The views that cover the boards. Each has a button at the foot of the rail. */
+export const PAGES: Page[] = [{ id: 'settings', title: 'Settings', icon: Settings, Body: SettingsPage }]

@@ -1,0 +1,69 @@
+import { Plus } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Project } from '../../shared/methods/projects.ts'
+import { runCommand } from '../commands/registry.ts'
+import { useHost } from '../host/queries.ts'
+import { IconButton } from '../ui/button.tsx'
+import { classes } from '../ui/classes.ts'
+import { goTo, openPage, usePage, useProject } from './navigation.ts'
+import { PAGES } from './pages.ts'
+
+const RAIL_BUTTON = 'size-8.5! rounded-card! [&>svg]:size-4'
+
+function ProjectButton({ project, current }: { project: Project; current: boolean }): ReactNode {
+  const agents = useHost('agents.list', { projectId: project.id }).data ?? []
+  const waiting = agents.filter(({ state }) => state === 'needs-you').length
+  const [first = '', second = ''] = project.name
+  return (
+    <button
+      type="button"
+      aria-label={waiting > 0 ? `${project.name}, ${waiting} waiting for you` : project.name}
+      aria-current={current}
+      title={project.missing ? `${project.name} (missing)` : project.name}
+      className={classes(
+        'relative size-8.5 shrink-0 rounded-card border bg-raised font-semibold hover:text-text',
+        current ? 'border-accent ring-1 ring-accent' : 'border-line text-muted',
+        project.missing && 'border-dashed line-through',
+      )}
+      onClick={() => goTo({ projectId: project.id })}
+    >
+      {first.toUpperCase() + second}
+      {waiting > 0 && (
+        <span className="absolute -top-1.5 -right-1.5 min-w-4 rounded-full bg-attention px-1 text-[10px] leading-4 text-canvas">
+          {waiting}
+        </span>
+      )}
+    </button>
+  )
+}
+
+export function Rail(): ReactNode {
+  const projects = useHost('projects.list', {}).data ?? []
+  const current = useProject()
+  const page = usePage((state) => state.page)
+  return (
+    <nav aria-label="Projects" className="flex w-14 shrink-0 flex-col items-center gap-1 pb-2">
+      <div className="flex w-full flex-1 flex-col items-center gap-2.5 overflow-y-auto py-2 [scrollbar-width:none]">
+        {projects.map((project) => (
+          <ProjectButton key={project.id} project={project} current={project.id === current?.id} />
+        ))}
+        <IconButton
+          icon={Plus}
+          label="Add a repository"
+          className={RAIL_BUTTON}
+          onClick={() => runCommand('project.add')}
+        />
+      </div>
+      {PAGES.map(({ id, title, icon }) => (
+        <IconButton
+          key={id}
+          icon={icon}
+          label={title}
+          aria-pressed={page === id}
+          className={RAIL_BUTTON}
+          onClick={() => openPage(page === id ? null : id)}
+        />
+      ))}
+    </nav>
+  )
+}

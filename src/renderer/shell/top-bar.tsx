@@ -1,0 +1,104 @@
+import { FolderMinus, GitBranch, Plus, Search, SquareArrowOutUpRight, Wrench, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Project } from '../../shared/methods/projects.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { AppControls } from '../apps/app-controls.tsx'
+import { AddCardMenu } from '../board/add-card-menu.tsx'
+import { keysFor, runCommand } from '../commands/registry.ts'
+import { removeProject } from '../projects/actions.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import { Menu } from '../ui/menu.tsx'
+import { openInEditor } from '../worktrees/actions.tsx'
+import { branchLabel } from '../worktrees/status.ts'
+import { useLinkedWorktrees } from '../worktrees/use-worktrees.ts'
+import { closeWorktree, openPage, useCheckout, useProject } from './navigation.ts'
+
+function Location({ project, checkout }: { project: Project; checkout?: Worktree }): ReactNode {
+  return (
+    <>
+      <Menu
+        trigger={
+          <button
+            type="button"
+            title={project.path}
+            className="-ml-1 max-w-40 shrink-0 truncate rounded-md px-1 py-0.5 font-semibold hover:bg-line/70"
+          >
+            {project.name}
+          </button>
+        }
+        items={[
+          { label: 'Edit the setup', icon: Wrench, run: () => openPage('settings', 'setup') },
+          !!checkout && {
+            label: 'Open in your editor',
+            icon: SquareArrowOutUpRight,
+            run: () => openInEditor(checkout.id),
+          },
+          { label: 'Take off the rail', icon: FolderMinus, run: () => removeProject(project) },
+        ]}
+      />
+      {checkout && (
+        <>
+          <span className="text-muted">/</span>
+          <GitBranch className="text-muted" />
+          <h1 title={checkout.path} className="truncate font-semibold">
+            {branchLabel(checkout)}
+          </h1>
+          <span className="shrink-[100] truncate text-xs text-muted">
+            {checkout.isMain ? 'main checkout' : `from ${checkout.base}`}
+          </span>
+          {!checkout.isMain && (
+            <IconButton icon={X} label="Close worktree" onClick={() => closeWorktree(project.id)} />
+          )}
+        </>
+      )}
+    </>
+  )
+}
+
+export function TopBar({ pageTitle }: { pageTitle?: string }): ReactNode {
+  const project = useProject()
+  const checkout = useCheckout()
+  const worktrees = useLinkedWorktrees(checkout?.projectId ?? null)
+  return (
+    <header className="flex h-11 shrink-0 items-center gap-2">
+      <div className="flex min-w-48 flex-1 items-center gap-1.5 pl-1">
+        {pageTitle ? (
+          <>
+            <span className="font-semibold">{pageTitle}</span>
+            <IconButton icon={X} label={`Close ${pageTitle}`} onClick={() => openPage(null)} />
+          </>
+        ) : project ? (
+          <Location project={project} checkout={checkout} />
+        ) : (
+          <span className="font-semibold">Spinney</span>
+        )}
+      </div>
+      {!pageTitle && checkout && !checkout.missing && (
+        <>
+          <AppControls key={checkout.id} worktree={checkout} />
+          <AddCardMenu worktreeId={checkout.id} />
+        </>
+      )}
+      <Button
+        aria-label="Search or run a command"
+        title={keysFor('palette.open')}
+        className="text-muted"
+        icon={Search}
+        onClick={() => runCommand('palette.open')}
+      >
+        <span className="max-xl:hidden">Search or run a command</span>
+        <kbd className="font-sans text-[11px] max-xl:hidden">{keysFor('palette.open')}</kbd>
+      </Button>
+      {!pageTitle && checkout && worktrees.length === 0 && (
+        <Button
+          variant="primary"
+          icon={Plus}
+          title={keysFor('worktree.new')}
+          onClick={() => runCommand('worktree.new')}
+        >
+          New worktree
+        </Button>
+      )}
+    </header>
+  )
+}

@@ -1,0 +1,68 @@
+import { FolderGit2, FolderMinus, FolderPlus, GitBranch, House, Plus, SunMoon } from 'lucide-react'
+import { openPalette, useCommands } from '../commands/registry.ts'
+import { openNewWorktree } from '../creation/new-worktree-dialog.tsx'
+import { useHost } from '../host/queries.ts'
+import { chooseProject, removeProject } from '../projects/actions.ts'
+import { SETTINGS_PARTS } from '../settings/parts.ts'
+import { updateSettings } from '../settings/use-settings.ts'
+import { useLinkedWorktrees } from '../worktrees/use-worktrees.ts'
+import { closeWorktree, goTo, openPage, openWorktree, useProject } from './navigation.ts'
+import { PAGES } from './pages.ts'
+import { useTheme } from './theme.ts'
+
+/** The commands that work whatever is on screen. */
+export function useWindowCommands(): void {
+  const projects = useHost('projects.list', {}).data ?? []
+  const project = useProject()
+  const worktrees = useLinkedWorktrees(project && !project.missing ? project.id : null)
+  const otherTheme = useTheme() === 'dark' ? 'light' : 'dark'
+
+  useCommands([
+    { id: 'palette.open', label: 'Search or run a command', run: openPalette },
+    ...(project
+      ? [
+          { id: 'worktree.new', label: 'New worktree', icon: Plus, run: () => openNewWorktree(project.id) },
+          { id: 'worktree.close', label: 'Main checkout', icon: House, run: () => closeWorktree(project.id) },
+          {
+            id: 'project.remove',
+            label: `Take ${project.name} off the rail`,
+            icon: FolderMinus,
+            run: () => removeProject(project),
+          },
+        ]
+      : []),
+    ...worktrees.map((worktree, index) => ({
+      id: `worktree.open.${index + 1}`,
+      label: worktree.title,
+      detail: worktree.branch ?? undefined,
+      icon: GitBranch,
+      run: () => openWorktree(worktree),
+    })),
+    ...projects.map(({ id, name }) => ({
+      id: `project.open.${id}`,
+      label: name,
+      detail: 'Project',
+      icon: FolderGit2,
+      run: () => goTo({ projectId: id }),
+    })),
+    { id: 'project.add', label: 'Add a repository', icon: FolderPlus, run: chooseProject },
+    ...PAGES.map(({ id, title, icon }) => ({
+      id: `${id}.open`,
+      label: title,
+      icon,
+      run: () => openPage(id),
+    })),
+    ...SETTINGS_PARTS.map(({ id, title, icon }) => ({
+      id: `settings.${id}`,
+      label: `Settings: ${title}`,
+      icon,
+      run: () => openPage('settings', id),
+    })),
+    {
+      id: 'theme.switch',
+      label: `Use the ${otherTheme} theme`,
+      icon: SunMoon,
+      run: () => updateSettings({ theme: otherTheme }),
+    },
+  ])
+}

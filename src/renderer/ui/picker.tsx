@@ -1,0 +1,119 @@
+import fuzzysort from 'fuzzysort'
+import { Search, type LucideIcon } from 'lucide-react'
+import { useId, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { DialogFrame, showDialog } from './dialog.tsx'
+
+const MOST_SHOWN = 60
+
+export interface Choice {
+  id: string
+  label: string
+  icon?: LucideIcon
+  /** Shown after the label, and searched too. */
+  detail?: string
+  /** Shown at the right: a shortcut, say. */
+  note?: string
+}
+
+interface PickerProps<Picked extends Choice> {
+  label: string
+  query: string
+  onQuery: (query: string) => void
+  choices: Picked[]
+  /** Shown when there is no choice. */
+  empty?: ReactNode
+  onPick: (choice: Picked) => void
+}
+
+/** A dialog with a search field over a list, worked from the keyboard. */
+export function Picker<Picked extends Choice>({
+  label,
+  query,
+  onQuery,
+  choices,
+  empty = 'Nothing matches.',
+  onPick,
+}: PickerProps<Picked>): ReactNode {
+  const listId = useId()
+  const [wanted, setWanted] = useState(0)
+  const shown = choices.slice(0, MOST_SHOWN)
+  const current = Math.min(wanted, shown.length - 1)
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing) return
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    if (step && shown.length > 0) {
+      const next = (current + step + shown.length) % shown.length
+      setWanted(next)
+      document.getElementById(listId + next)?.scrollIntoView({ block: 'nearest' })
+    } else if (event.key === 'Enter' && shown[current]) onPick(shown[current])
+    else return
+    event.preventDefault()
+  }
+
+  return (
+    <DialogFrame label={label} wide>
+      <div className="flex items-center gap-2.5 border-b border-line px-4">
+        <Search className="text-muted" />
+        <input
+          role="combobox"
+          aria-label={label}
+          aria-expanded
+          aria-controls={listId}
+          aria-activedescendant={shown.length > 0 ? listId + current : undefined}
+          placeholder={label}
+          spellCheck={false}
+          autoFocus
+          className="h-11 flex-1 text-sm outline-none"
+          value={query}
+          onChange={(event) => {
+            setWanted(0)
+            onQuery(event.target.value)
+          }}
+          onKeyDown={onKeyDown}
+        />
+      </div>
+      <div
+        id={listId}
+        role="listbox"
+        aria-label="Results"
+        className="max-h-96 overflow-y-auto p-1.5 empty:hidden"
+      >
+        {shown.map((choice, index) => (
+          <div
+            key={choice.id}
+            id={listId + index}
+            role="option"
+            aria-selected={index === current}
+            className="flex h-8 items-center gap-2.5 rounded-lg px-2.5 aria-selected:bg-line/70"
+            onPointerMove={() => setWanted(index)}
+            onClick={() => onPick(choice)}
+          >
+            {choice.icon ? <choice.icon className="text-muted" /> : <span className="w-3.5 shrink-0" />}
+            <span className="truncate">{choice.label}</span>
+            <span className="min-w-0 flex-1 truncate text-xs text-muted">{choice.detail}</span>
+            <span className="text-xs text-muted">{choice.note}</span>
+          </div>
+        ))}
+      </div>
+      {shown.length === 0 && <div className="p-5 text-center text-muted">{empty}</div>}
+    </DialogFrame>
+  )
+}
+
+function FuzzyPicker<Picked extends Choice>({
+  choices,
+  ...rest
+}: Omit<PickerProps<Picked>, 'query' | 'onQuery'>): ReactNode {
+  const [query, setQuery] = useState('')
+  const matches = query.trim()
+    ? fuzzysort
+        .go(query, choices, { keys: ['label', 'detail'], limit: MOST_SHOWN, threshold: 0 })
+        .map(({ obj }) => obj)
+    : choices
+  return <Picker {...rest} query={query} onQuery={setQuery} choices={matches} />
+}
+
+export function pick<Picked extends Choice>(label: string, choices: Picked[]): Promise<Picked | undefined> {
+  return showDialog<Picked>((close) => <FuzzyPicker label={label} choices={choices} onPick={close} />)
+}

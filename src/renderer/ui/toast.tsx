@@ -1,0 +1,71 @@
+import { Toast } from '@base-ui/react/toast'
+import { CircleX, Info, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { toFailure } from '../../shared/errors.ts'
+import { Button, IconButton } from './button.tsx'
+
+const manager = Toast.createToastManager()
+
+export function toast(
+  title: string,
+  description?: string,
+  action?: { label: string; run: () => unknown },
+): void {
+  const id: string = manager.add({
+    title,
+    description,
+    actionProps: action && {
+      children: action.label,
+      onClick: () => {
+        manager.close(id)
+        attempt(action.run)
+      },
+    },
+  })
+}
+
+export function toastFailure(error: unknown): void {
+  const { code, message, hint } = toFailure(error)
+  if (code !== 'cancelled')
+    manager.add({ id: message, type: 'failure', title: message, description: hint, timeout: 15_000 })
+}
+
+/** Runs something that has no place of its own to show an error. */
+export function attempt(work: () => unknown): void {
+  void (async () => work())().catch(toastFailure)
+}
+
+function ToastList(): ReactNode {
+  return Toast.useToastManager().toasts.map((item) => (
+    <Toast.Root
+      key={item.id}
+      toast={item}
+      swipeDirection={[]}
+      className="flex gap-2.5 rounded-card border border-line bg-raised p-3 shadow-xl data-ending-style:hidden data-limited:hidden"
+    >
+      {item.type === 'failure' ? (
+        <CircleX className="mt-0.5 text-failed" />
+      ) : (
+        <Info className="mt-0.5 text-accent" />
+      )}
+      <div className="min-w-0 flex-1 wrap-anywhere select-text">
+        <Toast.Title className="line-clamp-6 font-medium whitespace-pre-wrap" />
+        <Toast.Description className="line-clamp-4 text-xs text-muted" />
+        <Toast.Action render={<Button variant="link" className="mt-1" />} />
+      </div>
+      <Toast.Close aria-hidden={false} render={<IconButton icon={X} label="Dismiss" className="-m-1" />} />
+    </Toast.Root>
+  ))
+}
+
+export function Toasts(): ReactNode {
+  return (
+    <Toast.Provider toastManager={manager} limit={3}>
+      <Toast.Portal>
+        <Toast.Viewport className="fixed right-2 bottom-2 z-60 flex w-72 flex-col-reverse gap-2 outline-none">
+          <ToastList />
+        </Toast.Viewport>
+      </Toast.Portal>
+    </Toast.Provider>
+  )
+}

@@ -1,0 +1,70 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react'
+import { classes } from './classes.ts'
+
+interface VirtualListProps<Row> {
+  label: string
+  rows: Row[]
+  keyOf: (row: Row) => string
+  /** A first guess; rows are measured. */
+  rowHeight: number
+  /** The key of a row to scroll into view. */
+  current?: string
+  /** The arrow keys moved the focus to this row's `data-row` element. */
+  onArrow?: (row: Row) => void
+  className?: string
+  children: (row: Row) => ReactNode
+}
+
+export function VirtualList<Row>({
+  label,
+  rows,
+  keyOf,
+  rowHeight,
+  current,
+  onArrow,
+  className,
+  children,
+}: VirtualListProps<Row>): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null)
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    getItemKey: (index) => keyOf(rows[index]!),
+    overscan: 6,
+    useFlushSync: false,
+  })
+  const currentIndex = rows.findIndex((row) => keyOf(row) === current)
+  useEffect(() => {
+    if (currentIndex >= 0) virtualizer.scrollToIndex(currentIndex)
+  }, [virtualizer, currentIndex])
+
+  function moveFocus(event: KeyboardEvent, from: number): void {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    const row = step && rows[from + step]
+    if (!step || !row || !(event.target as HTMLElement).matches('[data-row]')) return
+    event.preventDefault()
+    scroller.current?.querySelector<HTMLElement>(`[data-index="${from + step}"] [data-row]`)?.focus()
+    onArrow?.(row)
+  }
+
+  return (
+    <div ref={scroller} className={classes('min-h-0 overflow-x-hidden overflow-y-auto', className)}>
+      <ul aria-label={label} className="relative" style={{ height: virtualizer.getTotalSize() }}>
+        {virtualizer.getVirtualItems().map(({ key, index, start }) => (
+          <li
+            key={key}
+            ref={virtualizer.measureElement}
+            data-index={index}
+            className="absolute inset-x-0"
+            style={{ top: start }}
+            onKeyDown={(event) => moveFocus(event, index)}
+          >
+            {children(rows[index]!)}
+          </li>
+        ))}
+      </ul>
+    </div>
+  )
+}
