@@ -53,7 +53,7 @@ export async function fetchHost<Name extends MethodName>(
   input: Input<Name>,
 ): Promise<Output<Name>> {
   const answer = await call(method, input)
-  queryClient.setQueryData([method, input], answer)
+  queryClient.setQueryData<unknown>([method, input], answer)
   return answer
 }
 

@@ -105,7 +105,11 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
         </div>
       )}
       {form && (
-        <SetupFields form={form} onChange={(change) => setEdits(JSON.stringify({ ...form, ...change }))} />
+        <SetupFields
+          patterns={setup?.patterns ?? []}
+          form={form}
+          onChange={(change) => setEdits(JSON.stringify({ ...form, ...change }))}
+        />
       )}
     </PageBody>
   )

@@ -21,8 +21,10 @@ const TEXT = 'input font-mono text-xs'
 
 export function SetupFields({
   form,
+  patterns,
   onChange,
 }: {
+  patterns: string[]
   form: SetupForm
   onChange: (change: Partial<SetupForm>) => void
 }): ReactNode {
@@ -52,6 +54,12 @@ export function SetupFields({
             </>
           )}
         </RowList>
+        {patterns.length > 0 && (
+          <p className="text-xs text-muted wrap-anywhere">
+            Also, from the repository’s own include patterns:{' '}
+            <code className="text-text select-text">{patterns.join(', ')}</code>
+          </p>
+        )}
       </Section>
       <Section title="Setup commands" hint="They run in order, in one shell, before the agent starts.">
         <CommandList
