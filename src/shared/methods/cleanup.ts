@@ -1,6 +1,14 @@
 import { z } from 'zod'
 import { Id, InWorktree, type Methods } from '../method.ts'
 
+const Proof = z.object({
+  verdict: z.enum(['held', 'not-held', 'unknown']),
+  reason: z.string(),
+  /** How it came to be held. */
+  how: z.enum(['ancestor', 'empty', 'rewritten', 'forge']).optional(),
+})
+export type Proof = z.infer<typeof Proof>
+
 export const cleanupMethods = {
   'cleanup.remove': {
     description:

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Done, Id, InProject, Nothing, type Methods } from '../method.ts'
+import { Done, Id, Nothing, type Methods } from '../method.ts'
 
 const Place = z.object({ projectId: Id.optional(), worktreeId: Id.optional(), agentId: Id.optional() })
 export type Place = z.infer<typeof Place>
@@ -47,8 +47,8 @@ export const hostMethods = {
     output: Done,
   },
   'host.show': {
-    description: 'Brings the window forward on a project. False if no window is open.',
-    input: InProject.partial(),
+    description: 'Brings the window forward on a place. False if no window is open.',
+    input: Place,
     output: z.boolean(),
     agents: 'project',
   },

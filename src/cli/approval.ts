@@ -1,0 +1,37 @@
+import type { Project } from '../shared/methods/projects.ts'
+import type { SetupView } from '../shared/methods/setup.ts'
+import type { Context } from './context.ts'
+import { safe } from './format.ts'
+import { confirm } from './prompt.ts'
+
+export const TRUST_HELP = 'approve the commands in the repository’s setup'
+
+/** Control characters are spelled out, since what is shown must be all that will run. */
+export function describeApproval({ approval }: SetupView): string {
+  const visible = (text: string): string =>
+    text.replace(
+      /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+    )
+  return approval
+    .map(({ label, text }) => `${safe(label)}\n${visible(text).replace(/^/gm, '    ')}`)
+    .join('\n')
+}
+
+/** Approves the setup if `--trust` was given or the user says yes. Otherwise the host will refuse to run it. */
+export async function approveSetup(
+  context: Context,
+  project: Pick<Project, 'id'>,
+  { trust }: { trust?: boolean },
+): Promise<void> {
+  if (!trust && !context.interactive) return
+  const setup = await context.call('setup.show', { projectId: project.id })
+  if (setup.trusted) return
+  if (!trust) {
+    process.stderr.write(
+      `This repository’s setup (${safe(setup.source ?? '')}) runs:\n\n${describeApproval(setup)}\n\n`,
+    )
+    if (!(await confirm('Approve it?'))) return
+  }
+  await context.call('setup.trust', { projectId: project.id, digest: setup.digest })
+}

@@ -1,0 +1,63 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Call } from '../../shared/contract.ts'
+import { runningHost } from '../connect.ts'
+import type { Register } from '../context.ts'
+import { safe, styled } from '../format.ts'
+
+const EXIT_LIMIT_MS = 5000
+const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], failed: ['red', '✗'] } as const
+
+async function untilGone(pid: number): Promise<void> {
+  const deadline = Date.now() + EXIT_LIMIT_MS
+  try {
+    while (process.kill(pid, 0) && Date.now() < deadline) await delay(10)
+  } catch {
+    // It is gone.
+  }
+}
+
+export const register: Register = (program, context) => {
+  const host = program.command('host').description('the process that runs Spinney, with or without a window')
+  host
+    .command('status')
+    .description('whether a host runs, and what it is running')
+    .action(async () => {
+      const link = await runningHost()
+      const status = link && (await (link.call as Call)('host.status', {}).finally(link.close))
+      context.print(status ?? { pid: null }, () =>
+        status
+          ? [`Running as process ${status.pid}.`, ...status.running.map((work) => `  ${safe(work)}`)].join(
+              '\n',
+            )
+          : 'No host is running.',
+      )
+    })
+  host
+    .command('stop')
+    .description('stop the host; agents and terminals go on')
+    .option('--all', 'end every terminal too')
+    .action(async ({ all }: { all?: boolean }) => {
+      const link = await runningHost()
+      link?.close()
+      // Terminals can outlive their host, and it takes one to end them.
+      if (link || all) {
+        const { pid } = await context.call('host.status', {})
+        await context.call('host.stop', { all })
+        await untilGone(pid)
+      }
+      context.print({ pid: null }, () => (link || all ? 'Stopped.' : 'No host is running.'))
+    })
+
+  program
+    .command('doctor')
+    .description('check this machine, and say how to fix what is missing')
+    .action(async () => {
+      const checks = await context.call('host.doctor', {})
+      if (checks.some(({ state }) => state === 'failed')) process.exitCode = 1
+      const lines = checks.map(({ name, state, detail, fix }) => {
+        const [colour, mark] = MARKS[state]
+        return `${styled(colour, mark)} ${safe(`${name}: ${detail}`)}${fix ? `\n  ${safe(fix)}` : ''}`
+      })
+      context.print(checks, () => lines.join('\n'))
+    })
+}

@@ -1,0 +1,54 @@
+import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { approveSetup, TRUST_HELP } from '../approval.ts'
+import type { Register } from '../context.ts'
+import { safe } from '../format.ts'
+import { listed } from '../listing.ts'
+import { followPreparation } from '../preparation.ts'
+
+interface Options {
+  task?: string
+  agent?: string
+  base?: string
+  carry?: boolean
+  trust?: boolean
+}
+
+export const register: Register = (program, context) => {
+  const print = async (worktree: Worktree): Promise<void> =>
+    context.print(await listed(context, worktree), () => safe(worktree.path))
+
+  program
+    .command('new')
+    .description('create a worktree, prepare it, and start an agent on the task')
+    .argument('[branch]', 'a new or an existing branch; by default, a name made from the task')
+    .option('--task <text>', 'what the agent should do')
+    .option('--agent <name>', 'which agent, or "none"')
+    .option('--base <ref>', 'what to start from and merge into')
+    .option('--carry', 'copy the main checkout’s uncommitted changes into it')
+    .option('--trust', TRUST_HELP)
+    .action(async (branch: string | undefined, { carry, trust, ...options }: Options) => {
+      const project = await context.project()
+      await approveSetup(context, project, { trust })
+      const request = { projectId: project.id, branch, carryChanges: carry, ...options }
+      await print(
+        await followPreparation(context, (onItem) => context.call('creation.create', request, { onItem })),
+      )
+    })
+
+  program
+    .command('retry')
+    .description('run a failed setup again, then start the agent')
+    .argument('<wt>', 'a worktree’s branch or path')
+    .option('--anyway', 'skip the setup, and start the agent')
+    .option('--trust', TRUST_HELP)
+    .action(async (name: string, options: { anyway?: boolean; trust?: boolean }) => {
+      const { id: worktreeId, projectId } = await context.worktree(name)
+      if (options.anyway) return print(await context.call('creation.startAnyway', { worktreeId }))
+      await approveSetup(context, { id: projectId }, options)
+      await print(
+        await followPreparation(context, (onItem) =>
+          context.call('creation.retry', { worktreeId }, { onItem }),
+        ),
+      )
+    })
+}

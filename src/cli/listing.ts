@@ -1,0 +1,26 @@
+import type { Agent } from '../shared/methods/agents.ts'
+import type { Worktree } from '../shared/methods/worktrees.ts'
+import type { Context } from './context.ts'
+
+export interface Listed extends Pick<
+  Worktree,
+  'id' | 'title' | 'branch' | 'path' | 'base' | 'managed' | 'ports' | 'missing' | 'locked'
+> {
+  state: Worktree['preparation']['state']
+  agents: Pick<Agent, 'id' | 'name' | 'state' | 'pid'>[]
+}
+
+export function toListed(
+  { id, title, branch, path, base, managed, ports, missing, locked, preparation }: Worktree,
+  all: Agent[],
+): Listed {
+  const agents = all
+    .filter(({ worktreeId }) => worktreeId === id)
+    .map(({ id, name, state, pid }) => ({ id, name, state, pid }))
+  return { branch, path, base, managed, ports, agents, id, title, state: preparation.state, missing, locked }
+}
+
+/** A worktree as `spinney list` shows it. */
+export async function listed(context: Context, worktree: Worktree): Promise<Listed> {
+  return toListed(worktree, await context.call('agents.list', { worktreeId: worktree.id }))
+}

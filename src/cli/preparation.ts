@@ -1,0 +1,54 @@
+import type { Step, Worktree } from '../shared/methods/worktrees.ts'
+import type { Context } from './context.ts'
+import { safe, styled, warn } from './format.ts'
+
+const LABELS: Record<Step['name'], string> = {
+  fetch: 'Fetch',
+  branch: 'Branch',
+  checkout: 'Checkout',
+  copy: 'Smart Copy',
+  setup: 'Setup',
+}
+const MARKS: Partial<Record<Step['state'], string>> = { done: '✓', failed: '✗' }
+
+/** Shows a preparation's steps on standard error while it runs. Ctrl+C cancels it. */
+export async function followPreparation(
+  context: Context,
+  start: (onItem: (worktree: Worktree) => void) => Promise<Worktree>,
+): Promise<Worktree> {
+  const live = process.stderr.isTTY && !context.json
+  const told = new Set<string>()
+  const once = (key: string, tell: () => void): void => {
+    if (!told.has(key)) tell()
+    told.add(key)
+  }
+  let worktreeId: string | undefined
+  const cancel = (): void => {
+    if (worktreeId) context.call('creation.cancel', { worktreeId }).catch(() => {})
+    else process.exit(130)
+  }
+  const show = ({ id, preparation: { steps, warnings } }: Worktree): void => {
+    worktreeId = id
+    const line = ({ name, detail }: Step): string => `${LABELS[name]}  ${safe(detail)}`.trimEnd()
+    if (live) process.stderr.write('\r\x1b[K')
+    for (const warning of warnings) once(warning, () => warn(warning))
+    for (const step of context.json ? [] : steps) {
+      const mark = MARKS[step.state]
+      if (mark)
+        once(step.name + mark, () =>
+          process.stderr.write(
+            `${styled(step.state === 'done' ? 'green' : 'red', mark, process.stderr)} ${line(step)}\n`,
+          ),
+        )
+    }
+    const running = steps.findLast(({ state }) => state === 'running')
+    if (live && running) process.stderr.write(`… ${line(running)}`.slice(0, process.stderr.columns - 1))
+  }
+  process.once('SIGINT', cancel)
+  try {
+    return await start(show)
+  } finally {
+    process.off('SIGINT', cancel)
+    if (live) process.stderr.write('\r\x1b[K')
+  }
+}

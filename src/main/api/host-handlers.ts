@@ -1,0 +1,77 @@
+import manifest from '../../../package.json' with { type: 'json' }
+import type { Handlers } from '../../shared/method.ts'
+import type { Diagnosis, HostEvent, hostMethods } from '../../shared/methods/host.ts'
+import { untilAborted } from '../../shared/peer.ts'
+import type { Foundations } from '../system/foundations.ts'
+import type { Watcher } from '../worktrees/watcher.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
+
+type Deps = Foundations & {
+  watcher: Watcher
+  worktrees: Worktrees
+  diagnose: () => Promise<Diagnosis[]>
+  stop: () => void
+}
+
+export function hostHandlers({
+  home,
+  events,
+  terminals,
+  background,
+  watcher,
+  worktrees,
+  diagnose,
+  stop,
+}: Deps): Handlers<typeof hostMethods> {
+  let windows = 0
+  /** What the next window to open should show. */
+  let unshown: HostEvent | undefined
+
+  return {
+    async 'host.events'({ window }, { signal, emit }) {
+      emit({ type: 'changed', topic: 'host' })
+      const stopListening = events.on(emit)
+      if (!window) return untilAborted(signal).then(stopListening)
+      if (unshown) emit(unshown)
+      unshown = undefined
+      windows++
+      const stopWatching = watcher.retain()
+      await untilAborted(signal)
+      windows--
+      stopWatching()
+      stopListening()
+    },
+    async 'host.status'() {
+      const work = await Promise.all(
+        terminals.list().map(async ({ id, worktreeId }) => {
+          const program = await terminals.busyWith(id)
+          return program && worktrees.exists(worktreeId)
+            ? [`${program} in ${worktrees.get(worktreeId).title}`]
+            : []
+        }),
+      )
+      return {
+        pid: process.pid,
+        version: manifest.version,
+        home,
+        windows,
+        running: [...work.flat(), ...background.labels()],
+      }
+    },
+    async 'host.stop'({ all }) {
+      if (all) {
+        // First, so that nothing reacts to the terminals' end by starting new ones.
+        background.stop()
+        await terminals.closeAll()
+      }
+      // After the answer has gone out.
+      setImmediate(stop)
+    },
+    'host.show'(place) {
+      if (windows > 0) events.emit({ type: 'show', ...place })
+      else unshown = { type: 'show', ...place }
+      return windows > 0
+    },
+    'host.doctor': diagnose,
+  }
+}

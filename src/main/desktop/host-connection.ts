@@ -1,0 +1,69 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Call } from '../../shared/contract.ts'
+import type { HostEvent } from '../../shared/methods/host.ts'
+import type { RawCall } from '../../shared/peer.ts'
+import { socketPath } from '../../sockets/data-folder.ts'
+import { openLink } from '../../sockets/link.ts'
+import { spawnDetached } from '../../sockets/spawn-detached.ts'
+import { startHost, type Host } from '../host.ts'
+import { Signal } from '../system/events.ts'
+import { programPath } from '../system/programs.ts'
+
+const RETRY_MS = 50
+
+/** The app's host: its own, or one that was running already, which it takes over from when that ends. */
+export class HostConnection {
+  readonly events = new Signal<HostEvent>()
+  /** Its own host was told to stop, or no host could be had. */
+  readonly ended = new Signal<unknown>()
+  private readonly home: string
+  private current: Promise<RawCall>
+  private own: Host | null = null
+  private leaving = false
+
+  constructor(home: string) {
+    this.home = home
+    this.current = this.connect()
+  }
+
+  readonly rawCall: RawCall = async (method, input, options) => (await this.current)(method, input, options)
+  readonly call = this.rawCall as Call
+
+  /** Lets go of the host. Work that is still running gets a headless one in its place. */
+  async leave(stopEverything: boolean): Promise<void> {
+    this.leaving = true
+    if (stopEverything) await this.call('host.stop', { all: true })
+    const handOver = !stopEverything && this.own?.hasWork()
+    await this.own?.stop()
+    if (handOver) spawnDetached(process.execPath, programPath('headless'), this.home)
+  }
+
+  private connect(): Promise<RawCall> {
+    const found = this.find()
+    found.then(
+      (call) =>
+        call('host.events', {}, { onItem: (event) => this.events.emit(event as HostEvent) }).catch(() => {}),
+      (error: unknown) => this.ended.emit(error),
+    )
+    return found
+  }
+
+  private async find(): Promise<RawCall> {
+    for (;;) {
+      const link = await openLink(socketPath(this.home, 'host'))
+      if (link) {
+        void link.closed.then(() => {
+          if (!this.leaving) this.current = this.connect()
+        })
+        return link.call
+      }
+      this.own = await startHost(this.home)
+      if (this.own) {
+        void this.own.stopped.then(() => this.leaving || this.ended.emit(undefined))
+        return this.own.call
+      }
+      // Another host holds the lock, and is on its way up or down.
+      await delay(RETRY_MS)
+    }
+  }
+}

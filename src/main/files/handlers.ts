@@ -1,0 +1,87 @@
+import { readdir } from 'node:fs/promises'
+import fuzzysort from 'fuzzysort'
+import { hasCode } from '../../shared/errors.ts'
+import type { Handlers } from '../../shared/method.ts'
+import type { FileEntry, fileMethods } from '../../shared/methods/files.ts'
+import { whichIgnored } from '../git/status.ts'
+import type { Changes } from '../review/changes.ts'
+import type { ReadSettings } from '../settings/settings.ts'
+import type { Foundations } from '../system/foundations.ts'
+import { present } from '../worktrees/present.ts'
+import type { Watcher } from '../worktrees/watcher.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
+import { openInEditor } from './editor.ts'
+import { resolveInside } from './inside.ts'
+import { readCheckoutFile, writeCheckoutFile } from './read-write.ts'
+
+type Deps = Foundations & { worktrees: Worktrees; watcher: Watcher; changes: Changes; settings: ReadSettings }
+
+const MAX_MATCHES = 50
+const byName = new Intl.Collator('en', { numeric: true })
+
+export function fileHandlers({
+  git,
+  worktrees,
+  watcher,
+  changes,
+  settings,
+  loginEnvironment,
+}: Deps): Handlers<typeof fileMethods> {
+  const checkoutOf = (worktreeId: string): string => present(worktrees.get(worktreeId)).path
+  return {
+    async 'files.list'({ worktreeId, path: folder }) {
+      const checkout = checkoutOf(worktreeId)
+      const found = await readdir(resolveInside(checkout, folder), { withFileTypes: true }).catch(
+        (error: unknown) => {
+          if (hasCode(error, 'ENOENT', 'ENOTDIR')) return []
+          throw error
+        },
+      )
+      const entries = found
+        .filter(({ name }) => name !== '.git')
+        .map((entry) => ({
+          name: entry.name,
+          path: folder ? `${folder}/${entry.name}` : entry.name,
+          isFolder: entry.isDirectory(),
+        }))
+      const [status, ignored] = await Promise.all([
+        changes.status(checkout),
+        whichIgnored(
+          git,
+          checkout,
+          entries.map(({ path }) => path),
+        ),
+      ])
+      const statuses = new Map(status.map((entry) => [entry.path, entry.status]))
+      const depth = folder ? folder.split('/').length + 1 : 1
+      const changedFolders = new Set(status.map(({ path }) => path.split('/').slice(0, depth).join('/')))
+      return entries
+        .map((entry): FileEntry => ({
+          ...entry,
+          ignored: ignored.has(entry.path),
+          status: statuses.get(entry.path) ?? (changedFolders.has(entry.path) ? 'modified' : null),
+        }))
+        .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName.compare(a.name, b.name))
+    },
+    async 'files.search'({ worktreeId, query }) {
+      const paths = await git.fields(checkoutOf(worktreeId), [
+        'ls-files',
+        '-z',
+        '--cached',
+        '--others',
+        '--exclude-standard',
+        '--deduplicate',
+      ])
+      if (query.trim() === '') return paths.slice(0, MAX_MATCHES)
+      return fuzzysort.go(query, paths, { limit: MAX_MATCHES, threshold: 0 }).map(({ target }) => target)
+    },
+    'files.read': ({ worktreeId, path }) => readCheckoutFile(checkoutOf(worktreeId), path),
+    async 'files.write'({ worktreeId, path, text, version }) {
+      const saved = await writeCheckoutFile(checkoutOf(worktreeId), path, text, version)
+      watcher.touch(worktrees.get(worktreeId))
+      return saved
+    },
+    'files.openInEditor': async ({ worktreeId, path }) =>
+      openInEditor(settings().editor, resolveInside(checkoutOf(worktreeId), path), await loginEnvironment()),
+  }
+}

@@ -1,0 +1,28 @@
+// The host without a window. It stays while there is a client or work, and a moment longer for a script's next command.
+import { toFailure } from '../shared/errors.ts'
+import { dataFolder } from '../sockets/data-folder.ts'
+import { writeStartFailure } from '../sockets/start-failure.ts'
+import { startHost } from './host.ts'
+import { createLog } from './system/log.ts'
+
+const LINGER_MS = 5000
+
+const home = dataFolder()
+const host = await startHost(home).catch((error: unknown) => {
+  writeStartFailure(home, toFailure(error))
+  process.exit(1)
+})
+
+if (host) {
+  process.on('uncaughtException', (error) => createLog(home)('Unexpected fault', error))
+  let timer: NodeJS.Timeout | undefined
+  const review = (): void => {
+    clearTimeout(timer)
+    if (!host.hasWork() && host.clients() === 0) timer = setTimeout(host.stop, LINGER_MS)
+  }
+  host.needsChanged.on(review)
+  review()
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, host.stop)
+  await host.stopped
+}
+process.exit(0)

@@ -1,0 +1,94 @@
+import { join } from 'node:path'
+import type { RawCall } from '../shared/peer.ts'
+import { socketPath } from '../sockets/data-folder.ts'
+import { listen } from '../sockets/link.ts'
+import { takeLock } from '../sockets/lock.ts'
+import { wireFeatures } from './features.ts'
+import { Git } from './git/runner.ts'
+import { MIGRATIONS } from './migrations.ts'
+import { Store } from './store/store.ts'
+import { Background } from './system/background.ts'
+import { Events, Signal } from './system/events.ts'
+import { createLog } from './system/log.ts'
+import { createLoginEnvironment } from './system/login-environment.ts'
+import { Terminals } from './terminals/terminals.ts'
+
+export interface Host {
+  /** Calls as the user. */
+  call: RawCall
+  /** Whether an agent, an app or work in the background needs a host. Shells do not. */
+  hasWork: () => boolean
+  clients: () => number
+  /** The answer of `hasWork` or `clients` may have changed. */
+  needsChanged: Signal<void>
+  /** Terminals go on. */
+  stop: () => Promise<void>
+  stopped: Promise<void>
+}
+
+/** Null if another host owns the data folder. */
+export async function startHost(home: string): Promise<Host | null> {
+  const unlock = takeLock(home, 'host')
+  if (!unlock) return null
+  try {
+    return await run(home, unlock)
+  } catch (error) {
+    unlock()
+    throw error
+  }
+}
+
+async function run(home: string, unlock: () => void): Promise<Host> {
+  const store = new Store(join(home, 'spinney.db'), MIGRATIONS)
+  const log = createLog(home)
+  const loginEnvironment = createLoginEnvironment(home)
+  const terminals = new Terminals(home)
+  const background = new Background(log)
+  await terminals.reconnect()
+
+  const stopRequested = Promise.withResolvers<void>()
+  const foundations = {
+    home,
+    store,
+    log,
+    loginEnvironment,
+    terminals,
+    background,
+    git: new Git(loginEnvironment),
+    events: new Events(),
+  }
+  const features = wireFeatures(foundations, stopRequested.resolve)
+  await features.recover()
+
+  const needsChanged = new Signal<void>()
+  terminals.changes.on(() => needsChanged.emit())
+  background.changed.on(() => needsChanged.emit())
+  const asUser = features.dispatch({ kind: 'user' })
+  const listener = await listen(
+    socketPath(home, 'host'),
+    (token) => (token ? features.dispatch(features.agents.callerFor(token)) : asUser),
+    () => needsChanged.emit(),
+  )
+
+  const stopped = stopRequested.promise.then(async () => {
+    background.stop()
+    await features.stop()
+    await terminals.disconnect()
+    store.close()
+    listener.close()
+    unlock()
+  })
+  return {
+    call: asUser,
+    hasWork: () =>
+      background.labels().length > 0 ||
+      terminals.list().some(({ kind, exitCode }) => kind !== 'shell' && exitCode === null),
+    clients: listener.connections,
+    needsChanged,
+    stop() {
+      stopRequested.resolve()
+      return stopped
+    },
+    stopped,
+  }
+}

@@ -1,0 +1,18 @@
+import { agentTables } from './agents/agents.ts'
+import { creationTables } from './creation/intents.ts'
+import { portTables } from './ports/ports.ts'
+import { projectTables } from './projects/projects.ts'
+import { settingsTables } from './settings/settings.ts'
+import { setupTables } from './setup/setups.ts'
+import { worktreeTables } from './worktrees/rows.ts'
+
+/** A script's place in this list is its number. A released one never changes: add another at the end. */
+export const MIGRATIONS: string[] = [
+  settingsTables,
+  projectTables,
+  worktreeTables,
+  portTables,
+  setupTables,
+  creationTables,
+  agentTables,
+]

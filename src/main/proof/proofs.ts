@@ -1,0 +1,74 @@
+import { messageOf } from '../../shared/errors.ts'
+import type { Proof } from '../../shared/methods/cleanup.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
+import type { Base } from '../git/base.ts'
+import { HEADS, isAncestor } from '../git/refs.ts'
+import type { Git } from '../git/runner.ts'
+import type { Projects } from '../projects/projects.ts'
+import { inLaboratory } from './laboratory.ts'
+import { Prover } from './prove.ts'
+
+const MAX_CACHED = 2000
+
+/** Whether a base holds a branch's changes. */
+export class Proofs {
+  private readonly deps: { git: Git; projects: Pick<Projects, 'get'> }
+  private readonly cache = new Map<string, Promise<Proof>>()
+
+  constructor(deps: { git: Git; projects: Pick<Projects, 'get'> }) {
+    this.deps = deps
+  }
+
+  /** Against one commit of the base, from local history alone. */
+  against(commonDir: string, tip: string, base: { name: string; tip: string }): Promise<Proof> {
+    const key = `${tip} ${base.tip} ${base.name}`
+    const proof =
+      this.cache.get(key) ??
+      this.prove(commonDir, tip, base).catch((error: unknown): Proof => {
+        this.cache.delete(key)
+        return { verdict: 'unknown', reason: `It could not be checked: ${messageOf(error)}` }
+      })
+    this.cache.set(key, proof)
+    if (this.cache.size > MAX_CACHED) this.cache.delete(this.cache.keys().next().value ?? '')
+    return proof
+  }
+
+  /** Either the local base or its remote can prove a local branch held. */
+  async of(projectId: string, tip: string, base: Base): Promise<Proof> {
+    const { commonDir } = this.deps.projects.get(projectId)
+    const proof = await this.against(commonDir, tip, base)
+    if (proof.verdict === 'held' || !base.diverged || !base.remote) return proof
+    const remote = await this.against(commonDir, tip, {
+      name: `${base.remote.name}/${base.name}`,
+      tip: base.remote.commit,
+    })
+    return remote.verdict === 'held' ? remote : proof
+  }
+
+  /** Held, and with work of its own: a branch that never had a commit is held too, but was not merged. */
+  async isMerged(
+    worktree: Pick<Worktree, 'projectId' | 'branch'>,
+    tip: string,
+    base: Base,
+  ): Promise<boolean> {
+    const { how } = await this.of(worktree.projectId, tip, base)
+    if (how !== 'ancestor') return how === 'rewritten' || how === 'forge'
+    if (worktree.branch === null) return false
+    const { commonDir } = this.deps.projects.get(worktree.projectId)
+    const history = await this.deps.git.text(
+      commonDir,
+      ['log', '--walk-reflogs', '--format=%gs', HEADS + worktree.branch, '--'],
+      { expect: [128] },
+    )
+    // Newest first: a reset after the last commit threw that commit away.
+    const last = /^(commit|cherry-pick|revert|am|reset)\b/m.exec(history)?.[1]
+    return last !== undefined && last !== 'reset'
+  }
+
+  private async prove(commonDir: string, tip: string, base: { name: string; tip: string }): Promise<Proof> {
+    const { git } = this.deps
+    if (await isAncestor(git, commonDir, tip, base.tip))
+      return { verdict: 'held', reason: `${base.name} has all its commits`, how: 'ancestor' }
+    return inLaboratory(git, commonDir, tip, (lab) => new Prover(lab, base).judge(tip))
+  }
+}
