@@ -1,0 +1,103 @@
+import { AxeBuilder } from '@axe-core/playwright'
+import { expect } from '@playwright/test'
+import { test } from './support/spinney.ts'
+
+test('the window is sandboxed, and stays on the app', async ({ spinney }) => {
+  const repository = spinney.repository({ 'page.html': '<h1>Elsewhere</h1>' })
+  const page = await spinney.launch()
+  const preferences = await spinney.app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
+  )
+  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false })
+  expect(await page.evaluate(() => [typeof require, typeof process])).toEqual(['undefined', 'undefined'])
+
+  const blocked = await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        document.addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective))
+        document.head.append(
+          Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }),
+        )
+      }),
+  )
+  expect(blocked).toBe('script-src-elem')
+  expect(
+    await page.evaluate(() =>
+      fetch(location.href).then(
+        () => 'read',
+        () => 'refused',
+      ),
+    ),
+  ).toBe('refused')
+
+  const elsewhere = `file://${repository.path}/page.html`
+  expect(await page.evaluate((url) => window.open(url), elsewhere)).toBeNull()
+  const prevented = await spinney.app.evaluate(({ BrowserWindow }, url) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]
+    return new Promise((resolve) => {
+      webContents.once('will-navigate', (event) => resolve(event.defaultPrevented))
+      void webContents.executeJavaScript(`location.href = ${JSON.stringify(url)}`)
+    })
+  }, elsewhere)
+  expect(prevented).toBe(true)
+})
+
+test('every view is accessible in both themes, at the smallest size', async ({ spinney }) => {
+  const repository = spinney.repository()
+  const page = await spinney.launch()
+  await spinney.resize(1024, 640)
+
+  async function audit() {
+    for (const colorScheme of ['light', 'dark'] as const) {
+      await page.emulateMedia({ colorScheme })
+      await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
+      // The other mode opens a second page, which Electron cannot do.
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      expect(
+        serious.flatMap(({ id, nodes }) =>
+          nodes.map(({ html, failureSummary }) => `${colorScheme} ${id}: ${html} ${failureSummary}`),
+        ),
+      ).toEqual([])
+    }
+    expect(
+      await page
+        .getByRole('banner', { includeHidden: true })
+        .evaluate((bar) => bar.scrollWidth - bar.clientWidth),
+    ).toBe(0)
+  }
+
+  await audit()
+  await spinney.pickFolder(repository.path)
+  await spinney.registerAgent()
+  await spinney.submitTask('Be accessible')
+  await expect(spinney.card('Git').getByText('export', { exact: true })).toBeVisible()
+  await audit()
+
+  await spinney.shortcut('KeyN')
+  await expect(spinney.dialog('New worktree')).toBeVisible()
+  await audit()
+  await page.keyboard.press('Escape')
+
+  await spinney.button('Edit feature.ts').click()
+  await expect(page.getByLabel('Contents of feature.ts')).toBeVisible()
+  await audit()
+
+  await spinney.shortcut('Comma')
+  for (const part of ['Agents', 'Project setup', 'General']) {
+    await spinney.button(part).click()
+    await audit()
+  }
+
+  await page.getByRole('combobox', { name: 'Theme' }).click()
+  await page.getByRole('option', { name: 'Light' }).click()
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'light')
+
+  await test.step('the system menu runs the same commands', async () => {
+    await spinney.app.evaluate(({ Menu }) => {
+      const items = Menu.getApplicationMenu()!.items.flatMap(({ submenu }) => submenu?.items ?? [])
+      items.find(({ label }) => label === 'New terminal')!.click()
+    })
+    await expect(spinney.card('Terminal')).toBeVisible()
+  })
+})

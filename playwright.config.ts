@@ -1,0 +1,12 @@
+import { defineConfig } from '@playwright/test'
+
+export default defineConfig({
+  testDir: 'e2e',
+  // The windows share one display, and with it the focus and the clipboard.
+  workers: 1,
+  // Tests wait for conditions; these limits only catch a hang.
+  timeout: 150_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+})
