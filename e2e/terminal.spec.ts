@@ -47,7 +47,7 @@ test('terminals and layouts outlive a reload, a quit and a SIGKILL', async ({ sp
   await expectAllAsItWas()
 
   await test.step('the window carries on when its host is replaced', async () => {
-    await spinney.cli(null, 'host', 'stop')
+    await spinney.product.killHost()
     await expectAllAsItWas()
     await spinney.card('Terminal').click()
     await spinney.type('echo "still $$"')

@@ -94,10 +94,7 @@ test('every view is accessible in both themes, at the smallest size', async ({ s
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'light')
 
   await test.step('the system menu runs the same commands', async () => {
-    await spinney.app.evaluate(({ Menu }) => {
-      const items = Menu.getApplicationMenu()!.items.flatMap(({ submenu }) => submenu?.items ?? [])
-      items.find(({ label }) => label === 'New terminal')!.click()
-    })
+    await spinney.systemMenu('New terminal')
     await expect(spinney.card('Terminal')).toBeVisible()
   })
 })

@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
-import { promisify } from 'node:util'
 import {
   _electron,
   test as base,
@@ -12,28 +11,28 @@ import {
 } from '@playwright/test'
 import { createRepository, type Checkout } from '../../test/support/repository.ts'
 import { isolatedEnvironment, removeFolders, temporaryFolder } from '../../test/support/sandbox.ts'
+import { Spinney } from '../../test/support/spinney.ts'
 
 const ROOT = join(import.meta.dirname, '../..')
 const MODIFIER = process.platform === 'darwin' ? 'Meta' : 'Control+Shift'
 
 /** The built app and its CLI, in a throwaway home whose PATH holds no real agent. */
-export class Spinney {
+class Desktop {
   readonly root = temporaryFolder()
-  readonly env = { ...isolatedEnvironment(this.root), SPINNEY_HOME: join(this.root, 'data') }
+  readonly product = new Spinney(isolatedEnvironment(this.root))
+  readonly env = this.product.env as Record<string, string>
   readonly errors: string[] = []
   app!: ElectronApplication
   page!: Page
+  private process?: ChildProcess
 
   repository(files?: Parameters<typeof createRepository>[0], name = 'shop') {
     return createRepository(files, { name, env: this.env })
   }
 
-  async cli(cwd: Checkout | null, command: string, ...args: string[]) {
-    const argv = [join(ROOT, 'bin/spinney.js'), '--json', command, ...args]
-    const { stdout } = await promisify(execFile)(process.execPath, argv, {
-      cwd: cwd?.path ?? this.root,
-      env: this.env,
-    })
+  async cli(checkout: Checkout | null, ...args: string[]) {
+    const { code, stdout, stderr } = await this.product.run(['--json', ...args], { cwd: checkout?.path })
+    expect(code, stdout + stderr).toBe(0)
     return JSON.parse(stdout || 'null')
   }
 
@@ -49,6 +48,7 @@ export class Spinney {
       env: this.env,
       colorScheme: 'dark',
     })
+    this.process = this.app.process()
     this.page = await this.app.firstWindow()
     this.page.setDefaultTimeout(20_000)
     this.page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message))
@@ -68,19 +68,25 @@ export class Spinney {
     await this.button('Choose a repository').click()
   }
 
-  /** Quits, and answers the question about running work with "leave it". */
+  /** Quits from the menu, and answers that running work should be left. */
   async quit() {
+    const closed = this.app.waitForEvent('close')
     await this.app.evaluate(({ dialog }) => {
-      dialog.showMessageBox = async (...args) => ({
-        response: args.at(-1).buttons.findIndex((label) => /leave|keep/i.test(label)),
-        checkboxChecked: false,
-      })
+      dialog.showMessageBox = async ({ buttons }) => ({ response: buttons.indexOf('Leave it running') })
     })
-    await this.app.close()
+    await this.systemMenu('Quit')
+    await closed
+  }
+
+  systemMenu(start: string) {
+    return this.app.evaluate(({ Menu }, wanted) => {
+      const items = Menu.getApplicationMenu()!.items.flatMap(({ submenu }) => submenu?.items ?? [])
+      items.find(({ label }) => label.startsWith(wanted))!.click()
+    }, start)
   }
 
   async kill() {
-    const child = this.app?.process()
+    const child = this.process
     if (!child || child.exitCode !== null || child.signalCode !== null) return
     child.kill('SIGKILL')
     await once(child, 'exit')
@@ -170,14 +176,14 @@ export class Spinney {
   }
 }
 
-export const test = base.extend<{ spinney: Spinney }>({
+export const test = base.extend<{ spinney: Desktop }>({
   spinney: async ({}, use, info) => {
-    const spinney = new Spinney()
+    const spinney = new Desktop()
     await use(spinney)
     if (info.status !== info.expectedStatus)
       await spinney.page?.screenshot({ path: info.outputPath('window.png') }).catch(() => {})
     await spinney.kill()
-    await spinney.cli(null, 'host', 'stop', '--all')
+    await spinney.product.stop()
     removeFolders()
     expect(spinney.errors).toEqual([])
   },
