@@ -8,8 +8,7 @@ import { ask } from '../ui/dialog.tsx'
 import { hasFiles } from '../worktrees/use-worktrees.ts'
 
 export function useApps(worktree: Worktree): AppStatus[] | undefined {
-  // Listing apps leases ports, which a worktree made elsewhere does not need until it is added.
-  const wanted = hasFiles(worktree) && (worktree.managed || worktree.isMain || worktree.ports !== null)
+  const wanted = hasFiles(worktree)
   const { data, isError } = useHost('apps.list', wanted ? { worktreeId: worktree.id } : null)
   return wanted && !isError ? data : []
 }

@@ -1,11 +1,17 @@
 import { Lock } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { useApps } from '../apps/apps.ts'
+import { useHost } from '../host/queries.ts'
+import { hasFiles } from '../worktrees/use-worktrees.ts'
 import { Badge } from '../ui/status.tsx'
 
 export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
-  const listening = useApps(worktree)?.find(({ state }) => state === 'listening')
+  // A worktree that has leased no ports runs no app.
+  const apps = useHost(
+    'apps.list',
+    worktree.ports && hasFiles(worktree) ? { worktreeId: worktree.id } : null,
+  ).data
+  const listening = apps?.find(({ state }) => state === 'listening')
   return (
     <>
       {worktree.locked && (

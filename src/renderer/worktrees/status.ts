@@ -45,7 +45,11 @@ export function worktreeStatus(worktree: Worktree, agents: Agent[], summary?: Ch
   if (worktree.missing)
     return { icon: FolderX, tone: 'failed', word: 'Missing', detail: 'its folder is gone' }
   if (state === 'failed')
-    return { icon: CircleX, tone: 'failed', word: 'Setup failed', detail: error?.message }
+    return {
+      icon: CircleX,
+      tone: 'failed',
+      word: error?.code === 'cancelled' ? 'Setup cancelled' : 'Setup failed',
+    }
   const agent = mostUrgent(agents)
   if (summary?.merged && summary.uncommitted === 0 && !agents.some(isAtWork)) {
     return { icon: GitMerge, tone: 'merged', word: `Merged into ${worktree.base}` }

@@ -44,6 +44,11 @@ function StepRow({ step: { name, state, detail, progress } }: { step: Step }): R
 export function PreparationView({ worktree, active }: { worktree: Worktree; active: boolean }): ReactNode {
   const { id: worktreeId, projectId, preparation } = worktree
   const failed = preparation.state === 'failed'
+  // The message ends with the commands' output, which the terminal below shows in full.
+  const error =
+    preparation.error && preparation.terminalId
+      ? { ...preparation.error, message: preparation.error.message.split('\n')[0]! }
+      : preparation.error
   const work = useWork()
   const retry = (): void =>
     work.start(() => withApproval(projectId, () => call('creation.retry', { worktreeId })))
@@ -75,7 +80,7 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
         ))}
         {failed && (
           <FailureNote
-            failure={work.failure ?? preparation.error}
+            failure={work.failure && work.failure.code !== error?.code ? work.failure : error}
             actions={[
               { label: 'Retry', icon: RotateCw, run: retry },
               { label: 'Start anyway', run: startAnyway },

@@ -28,6 +28,7 @@ function Changes({ worktree, scope, merged }: CardProps & { scope: Scope; merged
   const [selected, select] = useView(boardKey(worktreeId, 'change'))
   if (error || !files)
     return <FailureNote className="m-3" failure={error} actions={[{ label: 'Try again', run: refetch }]} />
+  const copied = worktree.preparation.steps.find(({ name, state }) => name === 'copy' && state === 'done')
   const file = files.find(({ path }) => path === selected) ?? files[0]
   if (!file && merged)
     return (
@@ -42,7 +43,12 @@ function Changes({ worktree, scope, merged }: CardProps & { scope: Scope; merged
       <Empty
         icon={GitPullRequestArrow}
         title={scope === 'all' ? 'No changes yet' : 'Nothing to commit'}
-        hint="Changes show here as they are made."
+        hint={
+          <>
+            Changes show here as they are made.
+            {copied && <span className="mt-3 block text-xs">Smart Copy: {copied.detail}</span>}
+          </>
+        }
       />
     )
   return (

@@ -14,7 +14,8 @@ const TOKENS = `:host {
   --diffs-fg-number-override: var(--muted);
   --diffs-bg-separator-override: var(--raised);
   background: var(--card);
-}`
+}
+[data-code] { overflow: hidden; scrollbar-gutter: auto; }`
 
 export function TextDiff({
   path,
