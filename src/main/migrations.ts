@@ -4,6 +4,7 @@ import { portTables } from './ports/ports.ts'
 import { projectTables } from './projects/projects.ts'
 import { settingsTables } from './settings/settings.ts'
 import { setupTables } from './setup/setups.ts'
+import { spareTables } from './smart-copy/copy-folders.ts'
 import { worktreeTables } from './worktrees/rows.ts'
 
 /** A script's place in this list is its number. A released one never changes: add another at the end. */
@@ -15,4 +16,5 @@ export const MIGRATIONS: string[] = [
   setupTables,
   creationTables,
   agentTables,
+  spareTables,
 ]

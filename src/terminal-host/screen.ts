@@ -1,5 +1,5 @@
-import serializeAddon from '@xterm/addon-serialize'
-import unicodeAddon from '@xterm/addon-unicode11'
+import { SerializeAddon } from '@xterm/addon-serialize'
+import { Unicode11Addon } from '@xterm/addon-unicode11'
 import headless from '@xterm/headless'
 import { SCROLLBACK_LINES } from '../shared/limits.ts'
 
@@ -9,7 +9,7 @@ const EXTRA_MODES = [25, 1006]
 /** The headless emulator behind one terminal. */
 export class Screen {
   readonly emulator: headless.Terminal
-  private readonly serializer = new serializeAddon.SerializeAddon()
+  private readonly serializer = new SerializeAddon()
   private readonly modes = new Map<number, string>()
 
   constructor(cols: number, rows: number) {
@@ -21,7 +21,7 @@ export class Screen {
       logLevel: 'off',
     })
     this.emulator.loadAddon(this.serializer)
-    this.emulator.loadAddon(new unicodeAddon.Unicode11Addon())
+    this.emulator.loadAddon(new Unicode11Addon())
     this.emulator.unicode.activeVersion = '11'
     for (const final of ['h', 'l']) {
       this.emulator.parser.registerCsiHandler({ prefix: '?', final }, (params) => {

@@ -3,7 +3,7 @@ import fuzzysort from 'fuzzysort'
 import { hasCode } from '../../shared/errors.ts'
 import type { Handlers } from '../../shared/method.ts'
 import type { FileEntry, fileMethods } from '../../shared/methods/files.ts'
-import { whichIgnored } from '../git/status.ts'
+import { ignoredAmong } from '../git/ignored-paths.ts'
 import type { Changes } from '../review/changes.ts'
 import type { ReadSettings } from '../settings/settings.ts'
 import type { Foundations } from '../system/foundations.ts'
@@ -46,19 +46,20 @@ export function fileHandlers({
         }))
       const [status, ignored] = await Promise.all([
         changes.status(checkout),
-        whichIgnored(
+        ignoredAmong(
           git,
           checkout,
           entries.map(({ path }) => path),
         ),
       ])
+      const ignoredPaths = new Set(ignored)
       const statuses = new Map(status.map((entry) => [entry.path, entry.status]))
       const depth = folder ? folder.split('/').length + 1 : 1
       const changedFolders = new Set(status.map(({ path }) => path.split('/').slice(0, depth).join('/')))
       return entries
         .map((entry): FileEntry => ({
           ...entry,
-          ignored: ignored.has(entry.path),
+          ignored: ignoredPaths.has(entry.path),
           status: statuses.get(entry.path) ?? (changedFolders.has(entry.path) ? 'modified' : null),
         }))
         .sort((a, b) => Number(b.isFolder) - Number(a.isFolder) || byName.compare(a.name, b.name))

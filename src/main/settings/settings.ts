@@ -24,7 +24,7 @@ export function settingsReader({ store }: Pick<Foundations, 'store'>): ReadSetti
 }
 
 export function forgetViews({ store }: Pick<Foundations, 'store'>, worktreeId: string): void {
-  store.run('DELETE FROM views WHERE key = ?', `board:${worktreeId}`)
+  store.run('DELETE FROM views WHERE key = ? OR key GLOB ?', `board:${worktreeId}`, `board:${worktreeId}:*`)
 }
 
 export function settingsHandlers({ store, events }: Foundations): Handlers<typeof settingsMethods> {

@@ -5,7 +5,7 @@ import type { Ports } from '../ports/ports.ts'
 import type { Projects } from '../projects/projects.ts'
 import { EMPTY_SETUP, type Setup } from '../setup/setup.ts'
 import type { Setups } from '../setup/setups.ts'
-import { setupVariables } from '../setup/variables.ts'
+import { appPortVariable, setupVariables } from '../setup/variables.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Environment } from '../system/login-environment.ts'
 
@@ -39,17 +39,15 @@ export class Environments {
 
   async variables(worktree: Worktree, setup: Setup): Promise<Environment> {
     const { first, count } = await this.deps.ports.lease(worktree)
-    const ports: Environment = { PORT: String(first) }
-    setup.run.forEach(({ name, port }, index) => {
-      ports[`RUN_${name.toUpperCase().replace(/[^A-Z0-9]/g, '_')}_PORT`] = String(port ?? first + index)
-    })
-    const own: Environment = {
-      ...Object.fromEntries(
-        Object.entries(ports).flatMap(([name, port]) => [
-          [`SPINNEY_${name}`, port],
-          [`OFFSITE_${name}`, port],
-        ]),
+    const ports = [
+      ['SPINNEY_PORT', String(first)] as const,
+      ...setup.run.map(
+        ({ name, port }, index) => [appPortVariable(name), String(port ?? first + index)] as const,
       ),
+    ]
+    const own: Environment = {
+      ...Object.fromEntries(ports),
+      ...Object.fromEntries(ports.map(([name, port]) => [name.replace('SPINNEY', 'OFFSITE'), port])),
       SPINNEY_PORT_FIRST: String(first),
       SPINNEY_PORT_COUNT: String(count),
       SPINNEY_WORKTREE_ID: worktree.id,
@@ -58,7 +56,7 @@ export class Environments {
       SPINNEY_BRANCH: worktree.branch ?? '',
       SPINNEY_BASE: worktree.base,
     }
-    return { ...setupVariables(setup, own), ...own }
+    return { ...setupVariables(setup, own, await this.deps.loginEnvironment()), ...own }
   }
 
   async full(worktree: Worktree, setup: Setup): Promise<Environment> {

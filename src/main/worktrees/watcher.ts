@@ -1,10 +1,10 @@
 // Turns changes on disk into events. It runs only while someone is looking, and starts no process when idle.
-import { existsSync } from 'node:fs'
+import { existsSync, lstatSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { gitDirOf } from '../git/git-dir.ts'
-import { listIgnored, whichIgnored } from '../git/status.ts'
+import { ignoredAmong, listIgnored } from '../git/ignored-paths.ts'
 import type { Projects } from '../projects/projects.ts'
 import { Signal } from '../system/events.ts'
 import type { Foundations } from '../system/foundations.ts'
@@ -131,7 +131,9 @@ export class Watcher {
   private async watchFiles(worktree: Worktree): Promise<Stop> {
     const { git, events, log } = this.deps
     const place = { projectId: worktree.projectId, worktreeId: worktree.id }
-    const folders = (await listIgnored(git, worktree.path)).filter((path) => path.endsWith('/'))
+    const folders = (await listIgnored(git, worktree.path))
+      .map((path) => join(worktree.path, path))
+      .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory())
     // Build output that appears later is learnt here, so that a flood of it starts Git once.
     const ignored = new Set<string>()
     const isIgnored = (path: string): boolean => withAncestors(path).some((ancestor) => ignored.has(ancestor))
@@ -146,13 +148,13 @@ export class Watcher {
       if (paths.some((path) => ignored.has(path))) events.changed('files', place)
       if (unknown.length === 0) return
       const asked = [...new Set(unknown.flatMap(withAncestors))].filter(Boolean)
-      for (const path of await whichIgnored(git, worktree.path, asked))
+      for (const path of await ignoredAmong(git, worktree.path, asked))
         if (!isIgnored(path)) ignored.add(path)
       events.changed('files', place)
       if (!unknown.every(isIgnored)) this.touch(worktree)
       if (worktree.isMain) events.changed('setup', { projectId: worktree.projectId })
     }
-    const skipped = ['.git', '**/node_modules/**', ...folders.map((folder) => join(worktree.path, folder))]
+    const skipped = ['.git', '**/node_modules/**', ...folders]
     const stop = await watchFolder(worktree.path, skipped, (paths) =>
       onPaths(paths).catch((error: unknown) => log('Watching files', error)),
     )
