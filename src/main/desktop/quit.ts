@@ -15,12 +15,17 @@ export function manageQuitting(host: HostConnection): () => Promise<void> {
   })
 
   // With its window closed the app stays in the background for as long as work runs. On macOS it always stays.
+  let windowWasClosed = false
   const quitIfDone = async (): Promise<void> => {
-    if (left || process.platform === 'darwin' || BrowserWindow.getAllWindows().length > 0) return
+    if (left || !windowWasClosed || process.platform === 'darwin' || BrowserWindow.getAllWindows().length > 0)
+      return
     const { running } = await host.call('host.status', {})
     if (running.length === 0 && BrowserWindow.getAllWindows().length === 0) app.quit()
   }
-  app.on('window-all-closed', () => void quitIfDone().catch(() => app.quit()))
+  app.on('window-all-closed', () => {
+    windowWasClosed = true
+    quitIfDone().catch(() => app.quit())
+  })
   host.events.on((event) => {
     if (event.type === 'changed' && ['terminals', 'host'].includes(event.topic)) quitIfDone().catch(() => {})
   })
