@@ -30,7 +30,7 @@ test('three worktrees run at once, each with its own page, API and cookies', asy
     guests.set(name, guest)
     await expect(guest.locator('h1')).toHaveText(`Web ${name}`)
     await expect(browser.getByLabel('Address')).toHaveValue(/:\d+\/orders$/)
-    await expect(page.getByRole('button', { name: /^api on port \d+: Listening/ })).toBeVisible()
+    await expect(page.getByRole('button', { name: /^api :\d+ Listening/ })).toBeVisible()
     // Cookies ignore ports, so one shared store would show the last worktree's here.
     await expect(guest.locator('p')).toHaveText('Cookie: none')
     await guest.getByRole('link').click()
@@ -65,7 +65,7 @@ test('three worktrees run at once, each with its own page, API and cookies', asy
   })
 
   await test.step('output, stop and start from the top bar', async () => {
-    await spinney.choose(page.getByRole('button', { name: /^web on port/ }), 'Show the output')
+    await spinney.choose(page.getByRole('button', { name: /^web :/ }), 'Show the output')
     await expect(spinney.card('App output')).toContainText('web is on')
     await spinney.button('Stop web').click()
     await expect(spinney.button('Start web')).toBeVisible()
@@ -121,5 +121,5 @@ test('a proposed setup makes the first worktree useful, and the editor shares it
 
   await spinney.button('Close Settings').click()
   await spinney.button('Start docs').click()
-  await expect(page.getByRole('button', { name: /^docs on port \d+: Exited with 4/ })).toBeVisible()
+  await expect(page.getByRole('button', { name: /^docs :\d+ Exited with 4/ })).toBeVisible()
 })

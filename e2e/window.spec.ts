@@ -35,7 +35,7 @@ test('the window is sandboxed, and stays on the app', async ({ spinney }) => {
   const prevented = await spinney.app.evaluate(({ BrowserWindow }, url) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]
     return new Promise((resolve) => {
-      webContents.once('will-navigate', (event) => resolve(event.defaultPrevented))
+      webContents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented))
       void webContents.executeJavaScript(`location.href = ${JSON.stringify(url)}`)
     })
   }, elsewhere)

@@ -49,12 +49,13 @@ function AppControl({ worktree, app }: { worktree: Worktree; app: AppStatus }): 
         trigger={
           <button
             type="button"
-            aria-label={`${name} on port ${app.port}: ${status.word}`}
+
             title={status.word}
-            className="flex h-full items-center gap-1.5 rounded-r-lg pr-2 pl-1 hover:bg-line/70"
+            className="relative flex h-full items-center gap-1.5 rounded-r-lg pr-2 pl-1 hover:bg-line/70"
           >
             <span className="max-w-24 truncate">{name}</span>
             <span className={`font-mono text-xs ${TONES[status.tone]}`}>:{app.port}</span>
+            <span className="sr-only">{status.word}</span>
             {app.state !== 'stopped' && <StatusIcon status={status} className="size-3" />}
           </button>
         }

@@ -59,12 +59,30 @@ export function CardBody({ params, api }: IDockviewPanelProps<Card>): ReactNode 
   )
 }
 
-export function CardTab({ params, containerApi }: IDockviewPanelHeaderProps<Card>): ReactNode {
+export function CardTab({ params, api, containerApi }: IDockviewPanelHeaderProps<Card>): ReactNode {
   const { worktree } = use(BoardContext)!
   const kind = CARD_KINDS[params.kind]
+  // Dockview names a tab after its panel's title, so the title follows what the tab shows.
+  const nameAfterText = useCallback(
+    (tab: HTMLDivElement) => {
+      const rename = (): void =>
+        api.setTitle(
+          [...tab.childNodes]
+            .map(({ textContent }) => textContent)
+            .join(' ')
+            .trim(),
+        )
+      const changes = new MutationObserver(rename)
+      changes.observe(tab, { subtree: true, childList: true, characterData: true })
+      rename()
+      return () => changes.disconnect()
+    },
+    [api],
+  )
   if (!kind) return null
   return (
     <div
+      ref={nameAfterText}
       className="flex h-full items-center gap-2 whitespace-nowrap"
       onAuxClick={({ button }) => button === 1 && attempt(() => closeCard(containerApi, params, worktree))}
     >

@@ -27,7 +27,7 @@ function ProjectButton({ project, current }: { project: Project; current: boolea
       )}
       onClick={() => goTo({ projectId: project.id })}
     >
-      {first.toUpperCase() + second}
+      <span data-text={first.toUpperCase() + second} className="before:content-[attr(data-text)]" />
       {waiting > 0 && (
         <span className="absolute -top-1.5 -right-1.5 min-w-4 rounded-full bg-attention px-1 text-[10px] leading-4 text-canvas">
           {waiting}

@@ -80,13 +80,12 @@ export function TopBar({ pageTitle }: { pageTitle?: string }): ReactNode {
         </>
       )}
       <Button
-        aria-label="Search or run a command"
         title={keysFor('palette.open')}
         className="text-muted"
         icon={Search}
         onClick={() => runCommand('palette.open')}
       >
-        <span className="max-xl:hidden">Search or run a command</span>
+        <span className="max-xl:sr-only">Search or run a command</span>
         <kbd className="font-sans text-[11px] max-xl:hidden">{keysFor('palette.open')}</kbd>
       </Button>
       {!pageTitle && checkout && worktrees.length === 0 && (
