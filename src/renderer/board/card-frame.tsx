@@ -65,13 +65,7 @@ export function CardTab({ params, api, containerApi }: IDockviewPanelHeaderProps
   // Dockview names a tab after its panel's title, so the title follows what the tab shows.
   const nameAfterText = useCallback(
     (tab: HTMLDivElement) => {
-      const rename = (): void =>
-        api.setTitle(
-          [...tab.childNodes]
-            .map(({ textContent }) => textContent)
-            .join(' ')
-            .trim(),
-        )
+      const rename = (): void => api.setTitle(tab.textContent)
       const changes = new MutationObserver(rename)
       changes.observe(tab, { subtree: true, childList: true, characterData: true })
       rename()

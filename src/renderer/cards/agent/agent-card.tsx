@@ -81,7 +81,7 @@ function Tab(props: CardProps): ReactNode {
   if (!agent) return 'Agent'
   return (
     <>
-      <span className="max-w-40 truncate">{agent.label}</span>
+      <span className="max-w-40 truncate">{agent.label}</span>{' '}
       <StatusBadge status={AGENT_STATUS[agent.state]} />
     </>
   )

@@ -65,7 +65,7 @@ function Body({ worktree: { id: worktreeId } }: CardProps): ReactNode {
 
 function Tab({ worktree }: CardProps): ReactNode {
   const unsaved = useDraftPaths(worktree.id).length
-  return <>Files{unsaved > 0 && <Badge tone="attention">{unsaved} unsaved</Badge>}</>
+  return <>Files {unsaved > 0 && <Badge tone="attention">{unsaved} unsaved</Badge>}</>
 }
 
 export const filesCard: CardKind = {
