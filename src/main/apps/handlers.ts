@@ -1,0 +1,22 @@
+import { SpinneyError } from '../../shared/errors.ts'
+import type { Handlers } from '../../shared/method.ts'
+import type { appMethods } from '../../shared/methods/apps.ts'
+import type { Apps } from './apps.ts'
+
+export function appHandlers(apps: Apps): Handlers<typeof appMethods> {
+  return {
+    'apps.list': ({ worktreeId }) => apps.list(worktreeId),
+    'apps.start'({ worktreeId, name, move }, { caller }) {
+      if (move && caller.kind === 'agent')
+        throw new SpinneyError(
+          'user-only',
+          'Only the user may stop another worktree’s app.',
+          'Ask them to move it.',
+        )
+      return apps.start(worktreeId, name, { move })
+    },
+    'apps.stop': ({ worktreeId, name }) => apps.stop(worktreeId, name),
+    'apps.restart': ({ worktreeId, name }) => apps.start(worktreeId, name, { restart: true }),
+    'apps.logs': ({ worktreeId, name, lines }) => apps.logs(worktreeId, name, lines),
+  }
+}
