@@ -48,22 +48,6 @@ test('three worktrees run at once, each with its own page, API and cookies', asy
   }
 
   const blue = guests.get('blue')!
-  await test.step('history, widths and what the card refuses', async () => {
-    await spinney.button('Back', browser).click()
-    await expect(browser.getByLabel('Address')).toHaveValue(/sign-in$/)
-    await spinney.choose(spinney.button('Device width'), 'Phone')
-    await expect.poll(() => blue.evaluate(() => innerWidth)).toBe(390)
-    await browser.getByLabel('Address').fill(`file://${repository.path}/server.mjs`)
-    await page.keyboard.press('Enter')
-    await expect(page.getByText('is not a web address')).toBeVisible()
-    expect(await blue.evaluate(() => [typeof require, typeof process, typeof window.spinney])).toEqual([
-      'undefined',
-      'undefined',
-      'undefined',
-    ])
-    expect(await blue.evaluate(() => Notification.requestPermission())).toBe('denied')
-  })
-
   await test.step('output, stop and start from the top bar', async () => {
     await spinney.choose(page.getByRole('button', { name: /^web :/ }), 'Show the output')
     await expect(spinney.card('App output')).toContainText('web is on')

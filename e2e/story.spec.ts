@@ -121,13 +121,14 @@ test('bad input, and a failed setup with Retry and Start anyway', async ({ spinn
   )
   const page = await spinney.launch(repository)
   await spinney.registerAgent()
-  await spinney.cli(repository, 'trust')
+
   const agent = spinney.card('Agent')
 
   await spinney.shortcut('KeyN')
   await spinney.dialog('New worktree').getByLabel('Task').fill('First try')
   await page.getByLabel('Branch name').fill('two..dots')
   await page.keyboard.press('Enter')
+  await spinney.button('Approve').click()
   await expect(spinney.dialog('New worktree').getByRole('alert')).toContainText('not a valid branch name')
   await page.keyboard.press('Escape')
   await spinney.shortcut('KeyN')

@@ -1,16 +1,14 @@
-import { useSyncExternalStore } from 'react'
+import { create } from 'zustand'
 import { useSettings } from '../settings/use-settings.ts'
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)')
-
-function onSystemChange(listener: () => void): () => void {
-  prefersDark.addEventListener('change', listener)
-  return () => prefersDark.removeEventListener('change', listener)
-}
+// Read only here: Chromium drops the change event if `matches` is read just before it.
+const useSystem = create(() => ({ dark: prefersDark.matches }))
+prefersDark.addEventListener('change', ({ matches }) => useSystem.setState({ dark: matches }))
 
 export function useTheme(): 'dark' | 'light' {
   const { theme } = useSettings()
-  const systemIsDark = useSyncExternalStore(onSystemChange, () => prefersDark.matches)
+  const systemIsDark = useSystem(({ dark }) => dark)
   if (theme !== 'system') return theme
   return systemIsDark ? 'dark' : 'light'
 }
