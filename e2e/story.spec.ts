@@ -105,7 +105,9 @@ test('from a task to a merged branch', async ({ spinney }) => {
     expect(repository.git('rev-parse', 'main')).toBe(before)
 
     const second = (await spinney.cli(repository, 'list')).find(({ branch }) => branch.startsWith('search'))
-    new Checkout(second.path, spinney.env).git('mv', 'feature.ts', 'search.ts')
+    const checkout = new Checkout(second.path, spinney.env)
+    checkout.git('reset', '--soft', 'HEAD~')
+    checkout.git('mv', 'feature.ts', 'search.ts')
     await expect(spinney.button('Commit')).toBeVisible()
     await spinney.choose(spinney.button('Other ways to finish'), 'Commit and squash')
     await expect(spinney.button('Delete worktree', git)).toBeVisible()

@@ -1,14 +1,30 @@
 import { FolderGit2, FolderMinus, FolderPlus, GitBranch, House, Plus, SunMoon } from 'lucide-react'
-import { openPalette, useCommands } from '../commands/registry.ts'
+import { flushSync } from 'react-dom'
+import { SHORTCUTS } from '../../shared/shortcuts.ts'
+import { openPalette, runCommand, useCommands } from '../commands/registry.ts'
 import { openNewWorktree } from '../creation/new-worktree-dialog.tsx'
 import { useHost } from '../host/queries.ts'
 import { chooseProject, removeProject } from '../projects/actions.ts'
 import { SETTINGS_PARTS } from '../settings/parts.ts'
 import { updateSettings } from '../settings/use-settings.ts'
 import { useLinkedWorktrees } from '../worktrees/use-worktrees.ts'
-import { closeWorktree, goTo, openPage, openWorktree, useProject } from './navigation.ts'
+import { closeWorktree, goTo, openPage, openWorktree, usePage, useProject } from './navigation.ts'
 import { PAGES } from './pages.ts'
 import { useTheme } from './theme.ts'
+
+const OPENS_CARD = ['card.terminal', 'card.agent', 'card.git', 'card.browser', 'file.open']
+
+/** A covered board offers no commands, so these uncover it first. */
+const UNDER_A_PAGE = SHORTCUTS.filter(({ command }) => OPENS_CARD.includes(command)).map(
+  ({ command, label }) => ({
+    id: command,
+    label,
+    run: () => {
+      flushSync(() => openPage(null))
+      runCommand(command)
+    },
+  }),
+)
 
 /** The commands that work whatever is on screen. */
 export function useWindowCommands(): void {
@@ -17,7 +33,11 @@ export function useWindowCommands(): void {
   const worktrees = useLinkedWorktrees(project && !project.missing ? project.id : null)
   const otherTheme = useTheme() === 'dark' ? 'light' : 'dark'
 
+  const covered = usePage(({ page }) => page !== null)
+
   useCommands([
+    ...(covered && project ? UNDER_A_PAGE : []),
+    covered && { id: 'card.close', label: 'Close this page', run: () => openPage(null) },
     { id: 'palette.open', label: 'Search or run a command', run: openPalette },
     ...(project
       ? [

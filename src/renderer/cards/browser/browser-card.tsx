@@ -7,6 +7,7 @@ import { useCommands } from '../../commands/registry.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
+import { FailureNote } from '../../ui/failure-note.tsx'
 import { useLatest } from '../../ui/use-latest.ts'
 import { Toolbar } from './toolbar.tsx'
 import { useGuestState, type Guest } from './use-guest.ts'
@@ -57,6 +58,7 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
   return (
     <>
       <Toolbar guest={guest} state={state} home={app?.url} width={width} onWidth={setWidth} onGo={go} />
+      <FailureNote className="m-3" failure={setup.error} />
       <div className="relative min-h-0 flex-1 overflow-x-auto bg-canvas">
         {firstAddress && (
           <webview

@@ -5,7 +5,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { startApps } from '../../apps/apps.ts'
 import { appStatus } from '../../apps/status.ts'
 import { openCard } from '../../board/requests.ts'
-import { useHost } from '../../host/queries.ts'
+
 import { openPage } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
@@ -23,8 +23,7 @@ export function Waiting({
   several: boolean
 }): ReactNode {
   const work = useWork()
-  const { error } = useHost('apps.list', { worktreeId: worktree.id })
-  if (error) return <FailureNote className="m-3" failure={error} />
+
   if (!app) {
     return (
       <Empty

@@ -103,7 +103,7 @@ function Note({ worktree }: CardProps): ReactNode {
   const summary = useSummary(worktree)
   if (!summary || worktree.branch === worktree.base) return null
   if (summary.merged) return `Merged into ${worktree.base}`
-  return `${summary.ahead} ahead · ${summary.behind > 0 ? `${summary.behind} behind` : 'up to date with'} ${worktree.base}`
+  return `${summary.ahead} ahead · ${summary.behind > 0 ? `${summary.behind} behind` : 'up to date'}`
 }
 
 export const gitCard: CardKind = {
