@@ -61,7 +61,11 @@ test('what is saved is what is read, whatever the file held', async () => {
       const saved = await setups.save(project, { ...empty, ...after }, 'repository')
       expect([saved.setup, saved.checks]).toEqual([after.setup, after.checks])
     }),
-    { seed: 1 },
+    {
+      seed: 1,
+      numRuns: 30,
+      examples: [[{ setup: ['a', 'a'], checks: ['a', 'a'] }, { setup: ['a'], checks: ['a'] }, 0]],
+    },
   )
 })
 

@@ -160,7 +160,6 @@ test('a spare is mended after every kind of change, and dropped when switched of
   expect(await warm()).toMatchObject([{ state: 'ready', files: 9 }])
   const spare = join(trees, leftovers()[0]!, 'files/node_modules')
   const { ino, birthtimeMs } = statSync(join(spare, 'kept/a'))
-  sh(spare, 'rm lost/a; touch lost/extra')
   sh(
     join(main.path, 'node_modules'),
     `cp -p same ../time; printf SAME > same; touch -r ../time same; chmod 700 mode; rm -r gone kind; mkdir -p kind/new; touch kind/new/a
@@ -171,6 +170,9 @@ test('a spare is mended after every kind of change, and dropped when switched of
   expect(detail).toContain('from the warm spare · 9 files')
   expect([contents(worktree.path), contents(main.path)]).toEqual([before, before])
   expect(statSync(join(worktree.path, 'node_modules/kept/a'))).toMatchObject({ ino, birthtimeMs })
+  await warm()
+  sh(join(trees, leftovers()[0]!, 'files/node_modules'), 'rm lost/a; touch lost/extra')
+  expect(contents((await create()).worktree.path)).toBe(before)
   await warm()
   settings.warmSpare = false
   deps.events.changed('settings')
