@@ -35,10 +35,11 @@ const App = z.strictObject({
 
 export function checkApps(apps: { name: string }[], context: z.RefinementCtx): void {
   if (apps.length > MAX_APPS) return context.addIssue(`has more than the limit of ${MAX_APPS} apps`)
-  const variables = apps.map(({ name }) => appPortVariable(name))
+  // Names in other scripts all become underscores, which is no reason to refuse them.
+  const variables = apps.map(({ name }) => (/[^ -~]/.test(name) ? name : appPortVariable(name)))
   const repeat = variables.findIndex((variable, index) => variables.indexOf(variable) < index)
   if (repeat < 0) return
-  const message = `would share ${variables[repeat]} with an earlier app; rename one`
+  const message = 'would share its port variable with an earlier app; rename one'
   context.addIssue({ code: 'custom', path: [repeat], message })
 }
 

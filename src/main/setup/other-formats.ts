@@ -32,9 +32,8 @@ function appOf(steps: string[], name: string = 'app'): App[] {
 }
 
 const Copies = listOf(IncludePath).transform((paths) => paths.map((path) => ({ path, link: false })))
-const RunsAlone = z
-  .enum(['concurrent', 'nonconcurrent'])
-  .or(z.literal(''))
+const RunsAlone = Text.transform((mode) => mode.toLowerCase() || 'concurrent')
+  .pipe(z.enum(['concurrent', 'nonconcurrent']))
   .nullish()
   .transform((mode) => mode === 'nonconcurrent')
 
