@@ -6,6 +6,12 @@ import { agentHandlers } from './agents/handlers.ts'
 import { Programs } from './agents/programs.ts'
 import { createDispatcher, type Dispatcher } from './api/dispatcher.ts'
 import { hostHandlers } from './api/host-handlers.ts'
+import { appHandlers } from './apps/handlers.ts'
+import { Apps } from './apps/apps.ts'
+import { Deletion } from './cleanup/deletion.ts'
+import { recordIgnored } from './cleanup/ignored-files.ts'
+import { Trash } from './cleanup/trash.ts'
+import { Inbox, inboxHandlers } from './inbox/inbox.ts'
 import { cleanupHandlers } from './cleanup/handlers.ts'
 import { Creation } from './creation/creation.ts'
 import { creationHandlers } from './creation/handlers.ts'
@@ -64,19 +70,34 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
   }
 
   const programs = new Programs(core)
-  const agents = new Agents({ ...core, programs })
+  const inbox = new Inbox({
+    ...core,
+    agentLabel: (id) => agents.list().find((agent) => agent.id === id)?.label ?? null,
+  })
+  const agents: Agents = new Agents({ ...core, programs })
   const smartCopy = new SmartCopy(core)
   const changes = new Changes(core)
   const merges = new Merges(core)
-  const creation = new Creation({ ...core, agents, smartCopy, onPrepared: async () => {} })
-  const all = { ...core, programs, agents, changes, merges, creation }
+  const creation = new Creation({
+    ...core,
+    agents,
+    smartCopy,
+    onPrepared: async (worktree) =>
+      recordIgnored(core, worktree, (await environments.usableSetup(worktree.projectId)).disposable),
+  })
+  const apps = new Apps(core)
+  const trash = new Trash({ ...core, creation })
+  const deletion = new Deletion({ ...core, agents, trash, stopApps: (id) => apps.stopAll(id) })
+  const all = { ...core, programs, agents, changes, merges, creation, inbox, apps, trash, deletion }
 
   const handlers: Handlers<Contract> = {
     ...agentHandlers(all),
+    ...appHandlers(apps),
     ...cleanupHandlers(all),
     ...creationHandlers(all),
     ...fileHandlers(all),
     ...hostHandlers({ ...all, diagnose: () => diagnose(all), stop: stopHost }),
+    ...inboxHandlers(all),
     ...mergeHandlers(all),
     ...projectHandlers(all),
     ...reviewHandlers(all),
@@ -96,6 +117,8 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
     agents,
     async recover() {
       smartCopy.recover()
+      await deletion.recover()
+      await trash.recover()
       creation.recover()
     },
     stop: () => core.watcher.stop(),

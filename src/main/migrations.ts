@@ -1,4 +1,5 @@
 import { agentTables } from './agents/agents.ts'
+import { cleanupTables } from './cleanup/trash-rows.ts'
 import { creationTables } from './creation/intents.ts'
 import { portTables } from './ports/ports.ts'
 import { projectTables } from './projects/projects.ts'
@@ -17,4 +18,5 @@ export const MIGRATIONS: string[] = [
   creationTables,
   agentTables,
   spareTables,
+  cleanupTables,
 ]

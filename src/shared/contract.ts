@@ -6,6 +6,7 @@ import { appMethods } from './methods/apps.ts'
 import { cleanupMethods } from './methods/cleanup.ts'
 import { fileMethods } from './methods/files.ts'
 import { hostMethods } from './methods/host.ts'
+import { inboxMethods } from './methods/inbox.ts'
 import { mergeMethods } from './methods/merge.ts'
 import { projectMethods } from './methods/projects.ts'
 import { reviewMethods } from './methods/review.ts'
@@ -23,6 +24,7 @@ export const contract = {
   ...creationMethods,
   ...fileMethods,
   ...hostMethods,
+  ...inboxMethods,
   ...mergeMethods,
   ...projectMethods,
   ...reviewMethods,

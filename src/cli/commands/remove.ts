@@ -1,15 +1,109 @@
+import { formatBytes } from '../../shared/text.ts'
+import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
-import { safe } from '../format.ts'
+import { safe, table } from '../format.ts'
+import { listed } from '../listing.ts'
+import { followPreparation } from '../preparation.ts'
+
+interface RemoveOptions {
+  force?: boolean
+  remote?: boolean
+  skipCleanup?: boolean
+  trust?: boolean
+}
 
 export const register: Register = (program, context) => {
   program
     .command('remove')
-    .description('delete a worktree')
+    .description('delete a worktree, and its branch if the base holds it; `restore` undoes it')
     .argument('<wt>', 'a worktree’s branch or path')
-    .action(async (name: string) => {
-      const worktree = await context.worktree(name)
-      context.print(await context.call('cleanup.remove', { worktreeId: worktree.id }), () =>
-        safe(`Removed ${worktree.title}.`),
+    .option('--force', 'keep unsaved work in the trash, and go on')
+    .option('--remote', 'delete the remote branch too, if the remote base holds it')
+    .option('--skip-cleanup', 'do not run the clean-up steps')
+    .option('--trust', TRUST_HELP)
+    .action(async (name: string, { trust, ...options }: RemoveOptions) => {
+      const { id: worktreeId, projectId, title, branch } = await context.worktree(name)
+      if (!options.skipCleanup && (await context.call('setup.show', { projectId })).cleanup.length > 0)
+        await approveSetup(context, { id: projectId }, { trust })
+      const removal = await context.call('cleanup.remove', { worktreeId, callerPid: process.pid, ...options })
+      const gone = [
+        `Deleted ${title}`,
+        removal.branchDeleted && `the branch ${branch}`,
+        removal.remoteDeleted && 'the remote branch',
+      ]
+        .filter(Boolean)
+        .join(' and ')
+      context.print(removal, () =>
+        [`${gone}.`, ...removal.notes, `To undo: spinney restore ${removal.id}`].map(safe).join('\n'),
       )
+    })
+
+  program
+    .command('proof')
+    .description('whether the base holds all of a branch’s changes')
+    .argument('<branch>')
+    .option('--base <ref>', 'by default, its worktree’s base or the project’s')
+    .action(async (branch: string, { base }: { base?: string }) => {
+      const proof = await context.call('cleanup.proof', {
+        projectId: (await context.project()).id,
+        branch,
+        base,
+      })
+      context.print(proof, () => safe(`${proof.verdict}: ${proof.reason}`))
+    })
+
+  program
+    .command('stale')
+    .description('list the worktrees that look done')
+    .action(async () => {
+      const { id: projectId } = await context.project()
+      const assessments = await context.call('cleanup.assess', { projectId, fetch: true })
+      const candidates = (await context.call('worktrees.list', { projectId })).flatMap(
+        ({ id, branch, path }) => {
+          const reason = assessments.find(({ worktreeId }) => worktreeId === id)?.reason
+          return reason
+            ? [
+                context
+                  .call('contents.size', { worktreeId: id })
+                  .then(({ bytes }) => ({ branch, path, reason, bytes })),
+              ]
+            : []
+        },
+      )
+      const rows = await Promise.all(candidates)
+      context.print(rows, () =>
+        table(
+          ['Branch', 'Why', 'Size', 'Path'],
+          rows.map((row) => [row.branch ?? '(detached)', row.reason, formatBytes(row.bytes), row.path]),
+          'No worktree looks done.',
+        ),
+      )
+    })
+
+  program
+    .command('trash')
+    .description('list the deleted worktrees that can be restored')
+    .action(async () => {
+      const entries = await context.call('trash.list', { projectId: (await context.project()).id })
+      context.print(entries, () =>
+        table(
+          ['Id', 'Branch', 'Deleted'],
+          entries.map((entry) => [entry.id, entry.branch ?? '(detached)', entry.deletedAt]),
+          'The trash is empty.',
+        ),
+      )
+    })
+
+  program
+    .command('restore')
+    .description('bring a deleted worktree back')
+    .argument('<id>', 'from `spinney trash`')
+    .option('--trust', TRUST_HELP)
+    .action(async (id: string, { trust }: { trust?: boolean }) => {
+      if (trust) await approveSetup(context, await context.project(), { trust })
+      const worktree = await followPreparation(context, (onItem) =>
+        context.call('trash.restore', { id }, { onItem }),
+      )
+      context.print(await listed(context, worktree), () => safe(worktree.path))
     })
 }

@@ -32,7 +32,7 @@ type Deps = StepDeps & {
   ports: Ports
   setups: Setups
   agents: Agents
-  /** Runs once the setup is over, before the agent starts. */
+  /** Runs once the setup is over and before the agent starts, if nobody else has had the worktree yet. */
   onPrepared: (worktree: Worktree) => Promise<void>
 }
 type OnChange = (worktree: Worktree) => void
@@ -135,6 +135,32 @@ export class Creation {
     })
   }
 
+  /** Smart Copy and the setup, with no agent, for a checkout that came back from the trash. */
+  prepareRestored(id: string, onChange: OnChange): Promise<Worktree> {
+    const { deps } = this
+    const worktree = deps.worktrees.get(id)
+    const project = deps.projects.get(worktree.projectId)
+    writeIntent(deps.store, id, {
+      agent: null,
+      madeBranchAt: null,
+      madeFolder: false,
+      lockfilesChanged: true,
+      kept: true,
+    })
+    return this.run(id, onChange, async (run) => {
+      const steps = NOT_STARTED.steps.filter(({ name }) => name !== 'fetch' && name !== 'branch')
+      run.progress.set({
+        ...NOT_STARTED,
+        steps: steps.map((step) =>
+          step.name === 'checkout' ? { ...step, state: 'done', detail: 'From the trash' } : step,
+        ),
+      })
+      const job = { ...run, project, worktree, setup: await deps.setups.loadTrusted(project) }
+      await placeCopy(deps, job, await stageCopy(deps, job))
+      await setupStep(deps, job)
+    })
+  }
+
   startAnyway(id: string): Promise<Worktree> {
     const worktree = this.failed(id)
     return this.run(
@@ -201,8 +227,8 @@ export class Creation {
   private async finish(id: string, { progress }: Run): Promise<Worktree> {
     const { store, worktrees, agents, events, projects, smartCopy } = this.deps
     const worktree = await worktrees.fresh(id)
-    await this.deps.onPrepared(worktree)
-    const choice = readIntent(store, id)?.agent
+    const { agent: choice, kept } = readIntent(store, id) ?? {}
+    if (!kept && this.deps.terminals.list(id).length === 0) await this.deps.onPrepared(worktree)
     const place = { projectId: worktree.projectId, worktreeId: id }
     // After a crash at this very point the agent is there already.
     const agent =

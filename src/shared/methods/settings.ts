@@ -12,6 +12,8 @@ export const Settings = z.object({
   worktreeFolder: Word,
   notifications: z.boolean(),
   warmSpare: z.boolean(),
+  /** A worktree is suggested for deletion after this many days with no commit or checkout. */
+  idleDays: z.number().int().min(1).max(3650),
 })
 export type Settings = z.infer<typeof Settings>
 
@@ -23,6 +25,7 @@ export const DEFAULT_SETTINGS: Settings = {
   worktreeFolder: '',
   notifications: true,
   warmSpare: true,
+  idleDays: 30,
 }
 
 export const settingsMethods = {

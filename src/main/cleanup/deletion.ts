@@ -1,0 +1,256 @@
+// Nothing is destroyed until a whole copy is in the trash. The folder then goes in one rename, which is the
+// moment the worktree counts as deleted; every step after it can be repeated.
+import { existsSync } from 'node:fs'
+import { rename } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { SpinneyError } from '../../shared/errors.ts'
+import type { Finding, Removal, RemovalRequest } from '../../shared/methods/cleanup.ts'
+import type { Project } from '../../shared/methods/projects.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { detectBase } from '../git/base.ts'
+import { deleteBranch } from '../git/refs.ts'
+import { listGitWorktrees } from '../git/worktree-list.ts'
+import type { Projects } from '../projects/projects.ts'
+import { commandFor } from '../setup/commands.ts'
+import type { Setup } from '../setup/setup.ts'
+import type { Setups } from '../setup/setups.ts'
+import { deleteFolder } from '../system/folders.ts'
+import type { Foundations } from '../system/foundations.ts'
+import { newId } from '../system/ids.ts'
+import { abortable, KeyedQueue } from '../system/queues.ts'
+import type { Environments } from '../worktrees/environments.ts'
+import { refusalFor, type AssessDeps } from './assess.ts'
+import { deleteRemoteBranch, planBranches, type BranchDeps } from './branches.ts'
+import { detachedCommits, inspect, type Inspection } from './inspect.ts'
+import { processesIn } from './processes.ts'
+import { saveToTrash } from './save.ts'
+import { saveTrashRow, trashRows, type TrashRow } from './trash-rows.ts'
+import type { Trash } from './trash.ts'
+
+type Deps = Foundations &
+  AssessDeps &
+  BranchDeps & {
+    projects: Projects
+    setups: Setups
+    environments: Environments
+    trash: Trash
+    stopApps: (worktreeId: string) => Promise<void>
+  }
+
+const CLEANUP_LIMIT_MS = 10 * 60_000
+
+/** Beside the worktree, so that moving it there is a rename. */
+const asideOf = ({ id, worktree }: TrashRow): string =>
+  join(dirname(worktree.path), `.spinney-deleting-${id}`)
+
+function refuseFindings(worktree: Worktree, findings: Finding[], force: boolean): void {
+  const blocking = findings.filter(({ savable }) => !force || !savable)
+  if (blocking.length === 0) return
+  const onlyProcesses = blocking.every(({ kind }) => kind === 'process')
+  throw new SpinneyError(
+    onlyProcesses ? 'worktree-in-use' : 'unsaved-work',
+    [
+      `${worktree.title} ${onlyProcesses ? 'is in use' : 'holds work that exists nowhere else'}:`,
+      ...blocking.map(({ text }) => `• ${text}`),
+    ].join('\n'),
+    blocking.every(({ savable }) => savable)
+      ? 'Deal with it first, or delete anyway (--force): all is kept in the trash for 30 days.'
+      : 'End or move what is listed first: it cannot be kept in the trash.',
+  )
+}
+
+export class Deletion {
+  private readonly deps: Deps
+  private readonly queue = new KeyedQueue()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  async inspect(worktree: Worktree, callerPid?: number): Promise<Inspection> {
+    const { git, projects, environments, terminals } = this.deps
+    const { commonDir } = projects.get(worktree.projectId)
+    if (worktree.missing)
+      return {
+        findings: await detachedCommits(git, commonDir, worktree),
+        files: [],
+        ignored: [],
+        deleted: [],
+        keepsSubmodules: true,
+      }
+    const inspection = await inspect(
+      this.deps,
+      commonDir,
+      worktree,
+      (await environments.usableSetup(worktree.projectId)).disposable,
+    )
+    inspection.findings.push(...(await processesIn(terminals, worktree, callerPid)))
+    return inspection
+  }
+
+  /** `approved` runs once nothing blocks the deletion, before anything is stopped. */
+  remove(request: RemovalRequest, askingAgent?: string, approved?: () => Promise<void>): Promise<Removal> {
+    const { worktrees, background } = this.deps
+    const { title } = worktrees.get(request.worktreeId)
+    const removal = this.queue.run(request.worktreeId, () => this.run(request, askingAgent, approved))
+    background.run(
+      `Deleting ${title}`,
+      removal.catch(() => {}),
+    )
+    return removal
+  }
+
+  /** Finishes, or puts back, what the last host left half-way. */
+  async recover(): Promise<void> {
+    const { store, trash, projects, log } = this.deps
+    for (const row of trashRows(store)) {
+      const project = projects.get(row.worktree.projectId)
+      if (project.missing) continue
+      try {
+        const movedAside = existsSync(asideOf(row)) || row.worktree.missing
+        if (row.state === 'removing' && movedAside) await this.finish(project, row)
+        else if (row.state === 'saving' || row.state === 'removing') await trash.purge(row)
+        else if (row.state === 'erasing') this.erase(row)
+      } catch (error) {
+        log('Recovering a deletion', error)
+      }
+    }
+  }
+
+  private async run(
+    { worktreeId, force, remote, skipCleanup, callerPid }: RemovalRequest,
+    askingAgent?: string,
+    approved?: () => Promise<void>,
+  ): Promise<Removal> {
+    const { git, store, projects, worktrees, terminals, trash } = this.deps
+    const project = projects.get(worktrees.get(worktreeId).projectId)
+    const defaultBase = await detectBase(git, project.commonDir)
+    const check = async (): Promise<[Worktree, Inspection]> => {
+      const worktree = await worktrees.fresh(worktreeId)
+      const refusal = refusalFor(this.deps, worktree, defaultBase, askingAgent)
+      if (refusal)
+        throw new SpinneyError(
+          refusal.code,
+          `${worktree.title} cannot be deleted. ${refusal.message}`,
+          refusal.hint,
+        )
+      const inspection = await this.inspect(worktree, callerPid)
+      refuseFindings(worktree, inspection.findings, force)
+      return [worktree, inspection]
+    }
+
+    const [before] = await check()
+    const setup = skipCleanup || before.missing ? null : await this.setupWithCleanup(project)
+    await approved?.()
+    const plan = await planBranches(this.deps, project, before, remote)
+    await this.deps.stopApps(worktreeId)
+    await terminals.closeAll(worktreeId)
+    if (setup) await this.runCleanup(before, setup)
+    const [worktree, inspection] = await check()
+
+    const { id, projectId, path, branch, head, base, title, task, missing } = worktree
+    const row: TrashRow = {
+      id: newId(),
+      state: 'saving',
+      deletedAt: Date.now(),
+      worktree: { id, projectId, path, branch, head, base, title, task, missing },
+      provenTip: branch === before.branch ? plan.provenTip : null,
+      deleted: inspection.deleted,
+      keepsSubmodules: inspection.keepsSubmodules,
+    }
+    try {
+      saveTrashRow(store, row, 'saving')
+      await saveToTrash(
+        this.deps,
+        project.commonDir,
+        row,
+        inspection,
+        plan.remote ? [plan.remote.commit] : [],
+      )
+      saveTrashRow(store, row, 'removing')
+      if (!missing) await rename(path, asideOf(row))
+    } catch (error) {
+      await trash.purge(row)
+      throw error
+    }
+    const branchDeleted = await this.finish(project, row)
+    if (plan.provenTip && !branchDeleted)
+      plan.notes.push(`The branch ${before.branch} stays. It has moved, or is checked out elsewhere.`)
+    const failure =
+      plan.remote && before.branch
+        ? await deleteRemoteBranch(this.deps, project, before.branch, plan.remote)
+        : null
+    return {
+      id: row.id,
+      branchDeleted,
+      remoteDeleted: plan.remote !== null && failure === null,
+      notes: [...plan.notes, ...(failure ? [failure] : [])],
+    }
+  }
+
+  /** Null if there are no clean-up steps, and then nothing needs approving. */
+  private async setupWithCleanup(project: Project): Promise<Setup | null> {
+    const { setups } = this.deps
+    return (await setups.load(project)).cleanup.length === 0 ? null : setups.loadTrusted(project)
+  }
+
+  private async runCleanup(worktree: Worktree, setup: Setup): Promise<void> {
+    const { terminals, environments } = this.deps
+    const command = commandFor(setup, 'cleanup', setup.cleanup, worktree.path)
+    const { id } = await terminals.start({
+      worktreeId: worktree.id,
+      kind: 'setup',
+      name: 'Clean-up',
+      ...command,
+      env: await environments.full(worktree, setup),
+    })
+    const exitCode = await abortable(terminals.exited(id), AbortSignal.timeout(CLEANUP_LIMIT_MS)).catch(
+      () => null,
+    )
+    const output =
+      exitCode === 0 || !terminals.find(id) ? '' : await terminals.call('text', { id, lines: 30 })
+    await terminals.close(id)
+    if (exitCode === 0) return
+    throw new SpinneyError(
+      'cleanup-failed',
+      `The clean-up of ${worktree.title} ${exitCode === null ? 'ran out of time' : `stopped with exit code ${exitCode}`}, so nothing was deleted.\n${output.slice(-3000)}`,
+      'Mend the cause, or delete without the clean-up steps (--skip-cleanup).',
+    )
+  }
+
+  /** Returns whether the branch went. */
+  private async finish({ commonDir }: Project, row: TrashRow): Promise<boolean> {
+    const { git, store, worktrees, events } = this.deps
+    const { id, path, branch } = row.worktree
+    const branchDeleted = await git.write(commonDir, async () => {
+      const checkouts = await listGitWorktrees(git, commonDir)
+      // With its folder gone, this removes only Git's record of this one worktree.
+      if (checkouts.some((checkout) => checkout.path === path) && !existsSync(path))
+        await git.run(commonDir, ['worktree', 'remove', '--force', '--', path])
+      if (
+        !branch ||
+        !row.provenTip ||
+        checkouts.some((checkout) => checkout.branch === branch && checkout.path !== path)
+      )
+        return false
+      if (!(await deleteBranch(git, commonDir, branch, row.provenTip))) return false
+      await git.run(commonDir, ['config', '--local', '--remove-section', `branch.${branch}`], {
+        expect: 'any',
+      })
+      return true
+    })
+    worktrees.forget(id)
+    saveTrashRow(store, row, 'erasing')
+    events.changed('trash')
+    this.erase(row)
+    return branchDeleted
+  }
+
+  private erase(row: TrashRow): void {
+    const { store, background } = this.deps
+    const erased = deleteFolder(asideOf(row)).then(() =>
+      store.run("UPDATE trash SET state = 'deleted' WHERE id = ? AND state = 'erasing'", row.id),
+    )
+    background.run(`Freeing the space of ${row.worktree.title}`, erased)
+  }
+}

@@ -1,0 +1,132 @@
+// An item lives exactly as long as someone waits for its answer, so the inbox never shows a dead question.
+import { cancelled, SpinneyError } from '../../shared/errors.ts'
+import type { Caller, Handlers } from '../../shared/method.ts'
+import type { InboxItem, inboxMethods } from '../../shared/methods/inbox.ts'
+import type { Foundations } from '../system/foundations.ts'
+import { newId } from '../system/ids.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
+
+export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeId'> &
+  Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId'>> & {
+    /** No notice goes out for it. */
+    quiet?: boolean
+  }
+
+type Deps = Pick<Foundations, 'events'> & {
+  worktrees: Worktrees
+  agentLabel: (agentId: string) => string | null
+}
+
+/** How long an agent's request waits for the user before it fails. */
+const APPROVAL_LIMIT_MS = 10 * 60_000
+
+export class Inbox {
+  private readonly deps: Deps
+  private readonly waiting = new Map<string, { item: InboxItem; settle: (choice: string | null) => void }>()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+    deps.worktrees.forgotten.on(({ id }) => {
+      for (const { item, settle } of this.waiting.values()) if (item.worktreeId === id) settle(null)
+    })
+  }
+
+  list(): InboxItem[] {
+    return [...this.waiting.values()].map(({ item }) => item)
+  }
+
+  /** Resolves with the answer. Aborting the signal withdraws the item, and rejects with `cancelled`. */
+  ask({ quiet, agentId = null, ...question }: Question, signal: AbortSignal): Promise<string> {
+    const { events, worktrees, agentLabel } = this.deps
+    return new Promise((resolve, reject) => {
+      if (signal.aborted) return reject(cancelled())
+      const { projectId, title: worktree } = worktrees.get(question.worktreeId)
+      const asker = { projectId, worktree, agentId, agent: agentId && agentLabel(agentId) }
+      const item = {
+        detail: '',
+        note: '',
+        freeText: false,
+        ...question,
+        ...asker,
+        id: newId(),
+        createdAt: Date.now(),
+      }
+      const withdraw = (): void => settle(null)
+      const settle = (choice: string | null): void => {
+        signal.removeEventListener('abort', withdraw)
+        this.waiting.delete(item.id)
+        events.changed('inbox')
+        if (choice === null) reject(cancelled())
+        else resolve(choice)
+      }
+      signal.addEventListener('abort', withdraw)
+      this.waiting.set(item.id, { item, settle })
+      events.changed('inbox')
+      if (!quiet)
+        events.notice(`${worktree} needs you`, item.title, {
+          projectId,
+          worktreeId: item.worktreeId,
+          agentId: agentId ?? undefined,
+        })
+    })
+  }
+
+  /** As `ask`, for a call that is waiting: with no answer in time it fails with `no-answer`. */
+  async askWithin(
+    question: Question,
+    signal: AbortSignal,
+    limitMs: number = APPROVAL_LIMIT_MS,
+  ): Promise<string> {
+    const limit = AbortSignal.timeout(limitMs)
+    return this.ask(question, AbortSignal.any([signal, limit])).catch((error: unknown) => {
+      if (!limit.aborted) throw error
+      throw new SpinneyError(
+        'no-answer',
+        'The user did not answer in time.',
+        'Ask them to open Spinney or run `spinney inbox`, then try again.',
+      )
+    })
+  }
+
+  /** Returns at once for the user. For an agent it asks the user, and throws `declined` unless they allow it. */
+  async approve(
+    caller: Caller,
+    question: Pick<Question, 'title' | 'detail' | 'note'>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    if (caller.kind === 'user') return
+    const choices = [
+      { id: 'allow', label: 'Allow' },
+      { id: 'deny', label: 'Deny' },
+    ]
+    const { agentId, worktreeId } = caller
+    if (
+      (await this.askWithin({ ...question, kind: 'approval', choices, agentId, worktreeId }, signal)) ===
+      'allow'
+    )
+      return
+    throw new SpinneyError('declined', 'The user said no.', 'Do not try again unless they ask you to.')
+  }
+
+  answer(id: string, choice: string): void {
+    const waiting = this.waiting.get(id)
+    if (!waiting)
+      throw new SpinneyError(
+        'item-not-found',
+        'That item is answered or withdrawn already.',
+        'Run `spinney inbox` to see what waits.',
+      )
+    const { choices, freeText } = waiting.item
+    if (choices.some((offered) => offered.id === choice) || (freeText && choice.trim()))
+      return waiting.settle(choice)
+    const hint =
+      choices.length > 0
+        ? `Choose one of: ${choices.map((offered) => offered.id).join(', ')}.`
+        : 'Answer it in the agent’s terminal: `spinney attach <wt>`.'
+    throw new SpinneyError('invalid-choice', `“${choice}” does not answer this item.`, hint)
+  }
+}
+
+export function inboxHandlers({ inbox }: { inbox: Inbox }): Handlers<typeof inboxMethods> {
+  return { 'inbox.list': () => inbox.list(), 'inbox.answer': ({ id, choice }) => inbox.answer(id, choice) }
+}

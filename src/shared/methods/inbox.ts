@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import { Done, Id, Nothing, Word, type Methods } from '../method.ts'
+
+const InboxItem = z.object({
+  id: Id,
+  /** Which feature asks; `finished` is news rather than a question. */
+  kind: z.string(),
+  title: z.string(),
+  /** Shown as it is, in a fixed-width font: the exact command, say. */
+  detail: z.string(),
+  /** A sentence that helps to decide. */
+  note: z.string(),
+  /** The first is the one that goes ahead. None: it can only be answered in the agent's terminal. */
+  choices: z.array(z.object({ id: z.string(), label: z.string() })),
+  /** Any text is an answer too. */
+  freeText: z.boolean(),
+  projectId: Id,
+  worktreeId: Id,
+  agentId: Id.nullable(),
+  /** Who asks, and where, for display. */
+  agent: z.string().nullable(),
+  worktree: z.string(),
+  createdAt: z.number(),
+})
+export type InboxItem = z.infer<typeof InboxItem>
+
+export const inboxMethods = {
+  'inbox.list': {
+    description: 'All that waits for the user, oldest first.',
+    input: Nothing,
+    output: z.array(InboxItem),
+  },
+  'inbox.answer': {
+    description: "Answers an item with one of its choices' ids.",
+    input: z.object({ id: Id, choice: Word }),
+    output: Done,
+  },
+} satisfies Methods
