@@ -10,24 +10,46 @@ const shared = new Spinney()
 afterAll(() => shared.stop())
 
 const setup = (content: object) => ({ '.spinney/worktree.json': JSON.stringify(content) })
-const RECORD = ['node', '-e', 'fs.writeFileSync("seen.json", JSON.stringify({ args: process.argv.slice(2), ready: fs.existsSync("ready") }))', 'x', '{task}']
+const RECORD = [
+  'node',
+  '-e',
+  'fs.writeFileSync("seen.json", JSON.stringify({ args: process.argv.slice(2), ready: fs.existsSync("ready") }))',
+  'x',
+  '{task}',
+]
 const untilFile = (path: string) => `until [ -e '${path}' ]; do sleep 0.05; done`
 
 describe('creating', () => {
   test('runs every step before the agent, which gets the task as one argument', async () => {
-    const files = { '.gitignore': '.env\nready\n', ...setup({ include: ['.env'], setup: ['test -f .env', 'echo "$SPINNEY_BRANCH" > ready'] }) }
-    const { spinney, repo } = await addProject(shared, createRepository(files, { name: `my "shop" 修正 $(x)` }))
+    const files = {
+      '.gitignore': '.env\nready\n',
+      ...setup({ include: ['.env'], setup: ['test -f .env', 'echo "$SPINNEY_BRANCH" > ready'] }),
+    }
+    const { spinney, repo } = await addProject(
+      shared,
+      createRepository(files, { name: `my "shop" 修正 $(x)` }),
+    )
     repo.write({ '.env': 'KEY=1' })
     await spinney.run(['agent', 'add', 'recorder', '--', ...RECORD])
     const task = `Fix "l'été" $(touch pwned); 修正\nsecond line`
 
-    expect((await spinney.json('new', '--task', task, '--agent', 'recorder')).error.code).toBe('setup-not-trusted')
+    expect((await spinney.json('new', '--task', task, '--agent', 'recorder')).error.code).toBe(
+      'setup-not-trusted',
+    )
     expect(repo.git('branch', '--format=%(refname:short)')).toBe('main')
 
     const made = await spinney.json('new', '--task', task, '--agent', 'recorder', '--trust')
-    expect(made).toMatchObject({ branch: 'fix-lete-touch-pwned-修正', base: 'main', managed: true, ports: { count: 100 }, agents: [{ name: 'recorder' }] })
+    expect(made).toMatchObject({
+      branch: 'fix-lete-touch-pwned-修正',
+      base: 'main',
+      managed: true,
+      ports: { count: 100 },
+      agents: [{ name: 'recorder' }],
+    })
     const checkout = new Checkout(made.path)
-    await expect.poll(() => checkout.has('seen.json') && checkout.read('seen.json')).toBe(JSON.stringify({ args: [task], ready: true }))
+    await expect
+      .poll(() => checkout.has('seen.json') && checkout.read('seen.json'))
+      .toBe(JSON.stringify({ args: [task], ready: true }))
     expect(checkout.read('ready')).toBe(`${made.branch}\n`)
     expect(checkout.has('pwned')).toBe(false)
 
@@ -39,8 +61,11 @@ describe('creating', () => {
     const repo = createRepository()
     repo.addRemote()
     const { spinney } = await addProject(shared, repo)
-    const made = await Promise.all(Array.from({ length: 20 }, () => spinney.json('new', '--task', 'Same task', '--agent', 'none')))
-    for (const key of [(w) => w.branch, (w) => w.path, (w) => w.ports.first]) expect(new Set(made.map(key)).size).toBe(20)
+    const made = await Promise.all(
+      Array.from({ length: 20 }, () => spinney.json('new', '--task', 'Same task', '--agent', 'none')),
+    )
+    for (const key of [(w) => w.branch, (w) => w.path, (w) => w.ports.first])
+      expect(new Set(made.map(key)).size).toBe(20)
     for (const { path } of made) expect(new Checkout(path).git('status', '--porcelain')).toBe('')
     expect(await spinney.json('list')).toHaveLength(20)
   })
@@ -71,14 +96,26 @@ describe('creating', () => {
     repo.write({ '.git/hooks/post-checkout': '#!/bin/sh\necho hook says no >&2\nexit 3\n' }, 0o755)
     const { worktree } = await (await addProject(shared, repo)).create('offline')
     expect(worktree.preparation.state).toBe('ready')
-    expect(worktree.preparation.warnings).toEqual([expect.stringContaining('Could not reach origin'), expect.stringContaining('hook says no')])
+    expect(worktree.preparation.warnings).toEqual([
+      expect.stringContaining('Could not reach origin'),
+      expect.stringContaining('hook says no'),
+    ])
   })
 
   test('the user’s own SSH command is used, and an inherited GIT_DIR is not', async () => {
-    const folder = new Checkout(temporaryFolder()).write({ ssh: '#!/bin/sh\ntouch "$(dirname "$0")/used"\nexit 1\n' }, 0o755)
+    const folder = new Checkout(temporaryFolder()).write(
+      { ssh: '#!/bin/sh\ntouch "$(dirname "$0")/used"\nexit 1\n' },
+      0o755,
+    )
     const repo = createRepository()
     repo.git('remote', 'add', 'origin', 'git@example.invalid:shop.git')
-    const spinney = startSpinney({ ...process.env, GIT_SSH_COMMAND: join(folder.path, 'ssh'), GIT_DIR: folder.path, EDITOR: 'vi', PAGER: 'less' })
+    const spinney = startSpinney({
+      ...process.env,
+      GIT_SSH_COMMAND: join(folder.path, 'ssh'),
+      GIT_DIR: folder.path,
+      EDITOR: 'vi',
+      PAGER: 'less',
+    })
     await (await addProject(spinney, repo)).create('over-ssh')
     expect(folder.has('used')).toBe(true)
   })
@@ -106,7 +143,11 @@ describe('creating', () => {
   test('names that mean something to a shell stay text, and similar ones get their own folders', async () => {
     const { create } = await addProject(shared)
     const made = [await create('a$(b);c'), await create('a/b'), await create('a-b')]
-    expect(made.map((checkout) => checkout.git('branch', '--show-current'))).toEqual(['a$(b);c', 'a/b', 'a-b'])
+    expect(made.map((checkout) => checkout.git('branch', '--show-current'))).toEqual([
+      'a$(b);c',
+      'a/b',
+      'a-b',
+    ])
     expect(new Set(made.map(({ path }) => path)).size).toBe(3)
   })
 })
@@ -132,11 +173,17 @@ describe('bad input', () => {
     for (const [code, attempts] of Object.entries(cases)) {
       for (const args of attempts) {
         const result = await spinney.run(['--json', 'new', ...args])
-        expect([result.code, JSON.parse(result.stdout).error]).toEqual([1, { code, message: expect.any(String), hint: expect.any(String) }])
+        expect([result.code, JSON.parse(result.stdout).error]).toEqual([
+          1,
+          { code, message: expect.any(String), hint: expect.any(String) },
+        ])
       }
     }
     repo.write({ '.spinney/worktree.json': '{\n  "setup": [\n  oops\n}' })
-    expect((await spinney.json('new', 'x')).error).toMatchObject({ code: 'setup-invalid', message: expect.stringMatching(/worktree\.json.*3/) })
+    expect((await spinney.json('new', 'x')).error).toMatchObject({
+      code: 'setup-invalid',
+      message: expect.stringMatching(/worktree\.json.*3/),
+    })
     expect(state()).toEqual(before)
     expect((await spinney.run(['new', '--no-such-flag'])).code).toBe(2)
   })
@@ -148,9 +195,17 @@ describe('bad input', () => {
     expect((await shared.json('-C', empty.path, 'new', 'x')).error.code).toBe('no-commits')
 
     const old = new Checkout(temporaryFolder())
-    old.write({ git: `#!/bin/sh\ncase "$*" in *--version) echo git version 2.30.1;; *) PATH='${process.env.PATH}' exec git "$@";; esac\n` }, 0o755)
+    old.write(
+      {
+        git: `#!/bin/sh\ncase "$*" in *--version) echo git version 2.30.1;; *) PATH='${process.env.PATH}' exec git "$@";; esac\n`,
+      },
+      0o755,
+    )
     const spinney = startSpinney({ ...process.env, PATH: `${old.path}:${process.env.PATH}` })
-    expect((await spinney.json('-C', createRepository().path, 'list')).error).toMatchObject({ code: 'git-too-old', message: expect.stringContaining('2.30.1') })
+    expect((await spinney.json('-C', createRepository().path, 'list')).error).toMatchObject({
+      code: 'git-too-old',
+      message: expect.stringContaining('2.30.1'),
+    })
   })
 
   test('a checkout that fails takes its branch and folder back', async () => {
@@ -166,20 +221,34 @@ describe('bad input', () => {
 
 describe('a preparation that does not finish', () => {
   test('a failed setup keeps the worktree, starts no agent, and can be retried', async () => {
-    const { spinney } = await addProject(shared, createRepository(setup({ setup: ['test -f ok || { echo no ok file; exit 7; }', 'touch ready'] })))
+    const { spinney } = await addProject(
+      shared,
+      createRepository(setup({ setup: ['test -f ok || { echo no ok file; exit 7; }', 'touch ready'] })),
+    )
     await spinney.run(['agent', 'add', 'recorder', '--', ...RECORD])
     const { error } = await spinney.json('new', 'flaky', '--agent', 'recorder', '--trust')
-    expect(error).toMatchObject({ code: 'setup-failed', message: expect.stringMatching(/code 7[^]*no ok file/) })
+    expect(error).toMatchObject({
+      code: 'setup-failed',
+      message: expect.stringMatching(/code 7[^]*no ok file/),
+    })
     const [kept] = await spinney.json('list')
     expect(kept).toMatchObject({ state: 'failed', agents: [] })
     writeFileSync(join(kept.path, 'ok'), '')
-    expect(await spinney.json('retry', 'flaky')).toMatchObject({ state: 'ready', agents: [{ name: 'recorder' }] })
+    expect(await spinney.json('retry', 'flaky')).toMatchObject({
+      state: 'ready',
+      agents: [{ name: 'recorder' }],
+    })
   })
 
   function slowCheckout() {
     const gate = new Checkout(temporaryFolder())
     const repo = createRepository()
-    repo.write({ '.git/hooks/post-checkout': `#!/bin/sh\ntouch '${gate.path}/entered'\nwhile [ -e '${gate.path}/entered' ]; do sleep 0.05; done\n` }, 0o755)
+    repo.write(
+      {
+        '.git/hooks/post-checkout': `#!/bin/sh\ntouch '${gate.path}/entered'\nwhile [ -e '${gate.path}/entered' ]; do sleep 0.05; done\n`,
+      },
+      0o755,
+    )
     return { repo, gate }
   }
 
@@ -198,7 +267,9 @@ describe('a preparation that does not finish', () => {
 
   test('a setup outlives a SIGKILL of the host, and the next host starts the agent', async () => {
     const go = join(temporaryFolder(), 'go')
-    const { spinney, call, projectId, trust, create } = await startProject(createRepository(setup({ setup: [untilFile(go), 'echo once >> ready'] })))
+    const { spinney, call, projectId, trust, create } = await startProject(
+      createRepository(setup({ setup: [untilFile(go), 'echo once >> ready'] })),
+    )
     await trust()
     await call('agents.register', { name: 'recorder', command: RECORD })
     create('survivor', { agent: 'recorder', task: 'Go on' }).catch(() => {})

@@ -11,7 +11,10 @@ const { call } = spinney
 
 describe('reading changes', () => {
   test('counts committed, uncommitted and untracked work whatever the settings hide, and leaves the index alone', async () => {
-    const { repo, create } = await addProject(spinney, createRepository({ 'a.txt': 'a\n', 'old.txt': 'same\n'.repeat(9), 'still.txt': 's\n' }))
+    const { repo, create } = await addProject(
+      spinney,
+      createRepository({ 'a.txt': 'a\n', 'old.txt': 'same\n'.repeat(9), 'still.txt': 's\n' }),
+    )
     repo.git('config', 'status.showUntrackedFiles', 'no')
     repo.git('config', 'diff.renames', 'false')
     const topic = await create('topic')
@@ -29,7 +32,14 @@ describe('reading changes', () => {
       { path: 'a.txt', status: 'modified', added: 2, removed: 1, staged: 'no' },
       { path: 'new.txt', oldPath: 'old.txt', status: 'renamed', staged: null },
     ])
-    expect(await call('review.summary', { worktreeId })).toMatchObject({ ahead: 1, behind: 1, added: 3, removed: 1, uncommitted: 2, merged: false })
+    expect(await call('review.summary', { worktreeId })).toMatchObject({
+      ahead: 1,
+      behind: 1,
+      added: 3,
+      removed: 1,
+      uncommitted: 2,
+      merged: false,
+    })
     expect(index()).toBe(before)
 
     await call('review.stage', { worktreeId, paths: [':(glob) "é".txt'] })
@@ -44,11 +54,24 @@ describe('files', () => {
     const { repo, create } = await addProject(spinney)
     const { worktreeId, path } = await create('topic')
     symlinkSync(repo.path, join(path, 'out'))
-    for (const target of ['../x', join(repo.path, 'README.md'), 'out/README.md', 'out/new.txt', '.git', 'a/../../x']) {
-      await expect(call('files.read', { worktreeId, path: target })).rejects.toMatchObject({ code: 'outside-checkout' })
-      await expect(call('files.write', { worktreeId, path: target, text: 'x', version: null })).rejects.toMatchObject({ code: 'outside-checkout' })
+    for (const target of [
+      '../x',
+      join(repo.path, 'README.md'),
+      'out/README.md',
+      'out/new.txt',
+      '.git',
+      'a/../../x',
+    ]) {
+      await expect(call('files.read', { worktreeId, path: target })).rejects.toMatchObject({
+        code: 'outside-checkout',
+      })
+      await expect(
+        call('files.write', { worktreeId, path: target, text: 'x', version: null }),
+      ).rejects.toMatchObject({ code: 'outside-checkout' })
     }
-    await expect(call('files.list', { worktreeId, path: 'out' })).rejects.toMatchObject({ code: 'outside-checkout' })
+    await expect(call('files.list', { worktreeId, path: 'out' })).rejects.toMatchObject({
+      code: 'outside-checkout',
+    })
     expect(repo.git('status', '--porcelain')).toBe('')
   })
 
@@ -56,10 +79,19 @@ describe('files', () => {
     const topic = await (await addProject(spinney)).create('topic')
     const file = { worktreeId: topic.worktreeId, path: 'run.sh' }
     topic.write({ 'run.sh': 'a\r\nb\r\n' }, 0o755)
-    const saved = await call('files.write', { ...file, text: 'a\nc\n', version: (await call('files.read', file)).version })
-    expect([topic.read('run.sh'), statSync(join(topic.path, 'run.sh')).mode & 0o111]).toEqual(['a\r\nc\r\n', 0o111])
+    const saved = await call('files.write', {
+      ...file,
+      text: 'a\nc\n',
+      version: (await call('files.read', file)).version,
+    })
+    expect([topic.read('run.sh'), statSync(join(topic.path, 'run.sh')).mode & 0o111]).toEqual([
+      'a\r\nc\r\n',
+      0o111,
+    ])
     topic.write({ 'run.sh': 'by the agent' })
-    await expect(call('files.write', { ...file, text: 'mine', ...saved })).rejects.toMatchObject({ code: 'file-changed' })
+    await expect(call('files.write', { ...file, text: 'mine', ...saved })).rejects.toMatchObject({
+      code: 'file-changed',
+    })
     expect(topic.read('run.sh')).toBe('by the agent')
   })
 })
@@ -70,7 +102,10 @@ describe('merging locally', () => {
     const topic = (await create('topic', { task: 'Add a feature' })).write({ 'feature.txt': 'done' })
     repo.commit({ 'other.txt': 'other' })
     expect((await spinney.json('merge', 'topic')).error.code).toBe('uncommitted-changes')
-    expect(await spinney.json('merge', 'topic', '--commit')).toMatchObject({ base: 'main', commit: repo.git('rev-parse', 'main') })
+    expect(await spinney.json('merge', 'topic', '--commit')).toMatchObject({
+      base: 'main',
+      commit: repo.git('rev-parse', 'main'),
+    })
     expect([repo.read('feature.txt'), repo.git('status', '--porcelain')]).toEqual(['done', ''])
     expect((await call('review.summary', topic)).merged).toBe(true)
     expect((await spinney.json('merge', 'topic')).error.code).toBe('nothing-to-merge')
@@ -92,7 +127,10 @@ describe('merging locally', () => {
   })
 
   test('a conflict, an edit in the way or an ignored file in the way changes nothing', async () => {
-    const { repo, create } = await addProject(spinney, createRepository({ 'a.txt': 'a', 'b.txt': 'b', '.gitignore': '.env' }))
+    const { repo, create } = await addProject(
+      spinney,
+      createRepository({ 'a.txt': 'a', 'b.txt': 'b', '.gitignore': '.env' }),
+    )
     const [clash, edits, env] = [await create('clash'), await create('edits'), await create('env')]
     clash.commit({ 'a.txt': 'theirs' })
     edits.commit({ 'b.txt': 'theirs' })
@@ -101,10 +139,23 @@ describe('merging locally', () => {
     const tip = repo.commit({ 'a.txt': 'ours' })
     repo.write({ 'b.txt': 'unsaved', '.env': 'mine' })
 
-    expect((await spinney.json('merge', 'clash')).error).toMatchObject({ code: 'merge-conflict', message: expect.stringContaining('a.txt') })
-    expect((await spinney.json('merge', 'edits')).error).toMatchObject({ code: 'base-busy', message: expect.stringContaining('b.txt') })
-    expect((await spinney.json('merge', 'env')).error).toMatchObject({ code: 'base-busy', message: expect.stringContaining('.env') })
-    expect([repo.git('rev-parse', 'HEAD'), repo.read('b.txt'), repo.read('.env')]).toEqual([tip, 'unsaved', 'mine'])
+    expect((await spinney.json('merge', 'clash')).error).toMatchObject({
+      code: 'merge-conflict',
+      message: expect.stringContaining('a.txt'),
+    })
+    expect((await spinney.json('merge', 'edits')).error).toMatchObject({
+      code: 'base-busy',
+      message: expect.stringContaining('b.txt'),
+    })
+    expect((await spinney.json('merge', 'env')).error).toMatchObject({
+      code: 'base-busy',
+      message: expect.stringContaining('.env'),
+    })
+    expect([repo.git('rev-parse', 'HEAD'), repo.read('b.txt'), repo.read('.env')]).toEqual([
+      tip,
+      'unsaved',
+      'mine',
+    ])
   })
 
   test('a diverged base is refused until it is reconciled', async () => {

@@ -24,17 +24,22 @@ async function startShell() {
   const project = await startProject()
   const topic = await project.create('topic')
   const terminal = await project.call('terminals.open', topic)
-  const type = (line: string) => project.call('terminals.write', { terminalId: terminal.id, data: `${line}\r` })
+  const type = (line: string) =>
+    project.call('terminals.write', { terminalId: terminal.id, data: `${line}\r` })
   return { ...project, topic, terminal, type }
 }
 
 test('a terminal outlives a SIGKILL of the host, and prints on with nobody looking', async () => {
   const { spinney, call, topic, terminal, type } = await startShell()
-  await type(`echo before-$((1+1)); until [ -e go ]; do sleep 0.05; done; seq 200000; printf '\\e[38;2;1;2;3m修正-%s\\n' after; touch done`)
+  await type(
+    `echo before-$((1+1)); until [ -e go ]; do sleep 0.05; done; seq 200000; printf '\\e[38;2;1;2;3m修正-%s\\n' after; touch done`,
+  )
   await spinney.killHost()
   topic.write({ go: '' })
   await expect.poll(() => topic.has('done')).toBe(true)
-  expect(await call('terminals.list', topic)).toMatchObject([{ id: terminal.id, pid: terminal.pid, exitCode: null }])
+  expect(await call('terminals.list', topic)).toMatchObject([
+    { id: terminal.id, pid: terminal.pid, exitCode: null },
+  ])
   const seen = view(spinney, terminal.id)
   await expect.poll(() => seen.screens[0] + seen.data).toContain('38;2;1;2;3m修正-after')
   expect(seen.screens[0].split('\n').length).toBeLessThan(5100)
@@ -46,7 +51,11 @@ test('a viewer that stalls holds nothing up, and gets a fresh screen when it spe
   await type('seq 400000; touch done')
   await expect.poll(() => topic.has('done')).toBe(true)
   expect(seen.data.length).toBeLessThan(2_000_000)
-  await call('terminals.acknowledge', { terminalId: terminal.id, viewerId: seen.viewerId, chars: seen.data.length })
+  await call('terminals.acknowledge', {
+    terminalId: terminal.id,
+    viewerId: seen.viewerId,
+    chars: seen.data.length,
+  })
   await expect.poll(() => seen.screens.length === 2 && seen.screens[1] + seen.data).toContain('400000\r\n')
 })
 
@@ -62,13 +71,20 @@ test('a shell has the worktree’s variables and the CLI, and none of Spinney’
   const { topic, type } = await startShell()
   await type('echo "$SPINNEY_BRANCH $SPINNEY_PORT $OFFSITE_PORT [$ELECTRON_RUN_AS_NODE]" > variables')
   const { first } = topic.worktree.ports!
-  await expect.poll(() => topic.has('variables') && topic.read('variables')).toBe(`topic ${first} ${first} []\n`)
+  await expect
+    .poll(() => topic.has('variables') && topic.read('variables'))
+    .toBe(`topic ${first} ${first} []\n`)
 })
 
 test('`spinney attach` shows an agent and types to it; the agent cannot trust or force', async () => {
-  const { spinney, call, create } = await startProject(createRepository({ '.spinney/worktree.json': '{"checks": ["true"]}' }))
+  const { spinney, call, create } = await startProject(
+    createRepository({ '.spinney/worktree.json': '{"checks": ["true"]}' }),
+  )
   await spinney.run(['trust'])
-  await call('agents.register', { name: 'echo', command: ['bash', '-c', 'echo ready; read word; spinney --json remove --force topic; echo "got $word"'] })
+  await call('agents.register', {
+    name: 'echo',
+    command: ['bash', '-c', 'echo ready; read word; spinney --json remove --force topic; echo "got $word"'],
+  })
   await create('topic', { agent: 'echo' })
   const { code, stdout } = await spinney.run(['attach', 'topic'], { input: 'hello\r' })
   expect([code, stdout]).toEqual([0, expect.stringMatching(/ready[^]*user-only[^]*got hello/)])
@@ -76,7 +92,10 @@ test('`spinney attach` shows an agent and types to it; the agent cannot trust or
 
 test('`host stop --all` ends every terminal and all that it started', async () => {
   const { spinney, call, create } = await startProject()
-  await call('agents.register', { name: 'spawner', command: ['bash', '-c', `(setsid sh -c 'echo $$ > daemon; exec sleep 600' &); sleep 600`] })
+  await call('agents.register', {
+    name: 'spawner',
+    command: ['bash', '-c', `(setsid sh -c 'echo $$ > daemon; exec sleep 600' &); sleep 600`],
+  })
   const topic = await create('topic', { agent: 'spawner' })
   await expect.poll(() => topic.has('daemon') && topic.read('daemon')).toMatch(/\d+\n/)
   const [agent] = await call('agents.list', {})
@@ -107,7 +126,10 @@ test('a port window skips taken ports, is stable over restarts, and is freed on 
   const { spinney, create } = await startProject()
   const { first } = (await create('ports-of-mine')).worktree.ports!
   await spinney.killHost()
-  expect(await spinney.json('env', 'ports-of-mine')).toMatchObject({ SPINNEY_PORT_FIRST: String(first), SPINNEY_PORT_COUNT: '100' })
+  expect(await spinney.json('env', 'ports-of-mine')).toMatchObject({
+    SPINNEY_PORT_FIRST: String(first),
+    SPINNEY_PORT_COUNT: '100',
+  })
   await spinney.json('remove', 'ports-of-mine')
   expect((await create('ports-of-mine')).worktree.ports!.first).toBe(first)
   await spinney.json('remove', 'ports-of-mine')
