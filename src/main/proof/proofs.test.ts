@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { chmodSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Checkout, createRepository } from '../../../test/support/repository.ts'
 import { Git } from '../git/runner.ts'
@@ -132,16 +132,6 @@ const HELD: Record<string, (h: History) => History> = {
   'a squashed deletion': (h) => h.on('topic').do('rm', '-q', 'b').save().drift().squash(),
   'a squashed submodule bump': (h) =>
     h.submodule('1').restart().on('topic').submodule('2').on('main').submodule('2').submodule('3'),
-  'a squash of a file that clashed until it was renamed': (h) =>
-    h
-      .on('topic')
-      .save({ clash: 'ours' })
-      .do('mv', 'clash', 'calm')
-      .save()
-      .on('main')
-      .save({ clash: 'theirs' })
-      .squash()
-      .drift(),
   'an empty commit': (h) => h.on('topic').save().drift(),
   'a reworked squash 600 commits back': (h) => h.work().squash().rework().manyCommits(600),
 }

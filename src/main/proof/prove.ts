@@ -151,16 +151,7 @@ export class Prover {
       if (since.clean && since.tree !== tree) return { outcome: 'differs' }
       clean &&= since.clean
     }
-    const holds = clean || (whole.clean && (await this.isExactSquash(candidate, tree, tip)))
-    return { outcome: holds ? 'holds' : 'conflict' }
-  }
-
-  /** The commit is just what merging this very tip into its parent gives, whatever the branch did on the way. */
-  private async isExactSquash(candidate: string, tree: string, tip: string): Promise<boolean> {
-    const { git, cwd, env } = this.lab
-    if ((await treeOf(git, cwd, `${candidate}^`)) === tree) return false
-    const squash = await this.counted(() => mergeTrees(git, cwd, `${candidate}^`, tip, env))
-    return squash.clean && squash.tree === tree
+    return { outcome: clean ? 'holds' : 'conflict' }
   }
 
   /** One of the branch's commits, together with whatever the branch has taken in from the base since. */
