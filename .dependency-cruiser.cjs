@@ -32,8 +32,8 @@ module.exports = {
     ),
     forbid(
       'features-import-nothing-above',
-      { path: '^src/main/[^/]+/', pathNot: '^src/main/(desktop|api)/' },
-      { path: '^src/main/(desktop/|api/|[^/]+$)' },
+      { path: '^src/main/[^/]+/', pathNot: '^src/main/(desktop|api|wiring)/' },
+      { path: '^src/main/(desktop/|api/|wiring/|[^/]+$)' },
     ),
     forbid(
       'electron-only-in-desktop',

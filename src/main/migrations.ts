@@ -1,6 +1,8 @@
 import { agentTables } from './agents/agents.ts'
 import { cleanupTables } from './cleanup/trash-rows.ts'
 import { creationTables } from './creation/intents.ts'
+import { forgeTables } from './forge/tables.ts'
+import { reviewTables } from './review/tables.ts'
 import { portTables } from './ports/ports.ts'
 import { projectTables } from './projects/projects.ts'
 import { settingsTables } from './settings/settings.ts'
@@ -19,4 +21,6 @@ export const MIGRATIONS: string[] = [
   agentTables,
   spareTables,
   cleanupTables,
+  reviewTables,
+  forgeTables,
 ]

@@ -5,6 +5,7 @@ import { agentMethods } from './methods/agents.ts'
 import { appMethods } from './methods/apps.ts'
 import { cleanupMethods } from './methods/cleanup.ts'
 import { fileMethods } from './methods/files.ts'
+import { forgeMethods } from './methods/forge.ts'
 import { hostMethods } from './methods/host.ts'
 import { inboxMethods } from './methods/inbox.ts'
 import { mergeMethods } from './methods/merge.ts'
@@ -14,6 +15,8 @@ import { settingsMethods } from './methods/settings.ts'
 import { setupMethods } from './methods/setup.ts'
 import { spareMethods } from './methods/spares.ts'
 import { terminalMethods } from './methods/terminals.ts'
+import { toolMethods } from './methods/tools.ts'
+import { usageMethods } from './methods/usage.ts'
 import { creationMethods, worktreeMethods } from './methods/worktrees.ts'
 import type { CallOptions } from './peer.ts'
 
@@ -23,6 +26,7 @@ export const contract = {
   ...cleanupMethods,
   ...creationMethods,
   ...fileMethods,
+  ...forgeMethods,
   ...hostMethods,
   ...inboxMethods,
   ...mergeMethods,
@@ -32,6 +36,8 @@ export const contract = {
   ...setupMethods,
   ...spareMethods,
   ...terminalMethods,
+  ...toolMethods,
+  ...usageMethods,
   ...worktreeMethods,
 }
 

@@ -8,6 +8,8 @@ import { followPreparation } from '../preparation.ts'
 interface Options {
   task?: string
   agent?: string
+  model?: string
+  permissionMode?: string
   base?: string
   carry?: boolean
   trust?: boolean
@@ -23,6 +25,8 @@ export const register: Register = (program, context) => {
     .argument('[branch]', 'a new or an existing branch; by default, a name made from the task')
     .option('--task <text>', 'what the agent should do')
     .option('--agent <name>', 'which agent, or "none"')
+    .option('--model <name>', 'the agent’s model')
+    .option('--permission-mode <mode>', 'by default, the agent asks before it acts')
     .option('--base <ref>', 'what to start from and merge into')
     .option('--carry', 'copy the main checkout’s uncommitted changes into it')
     .option('--trust', TRUST_HELP)

@@ -10,6 +10,7 @@ import { serveWindows } from './ipc.ts'
 import { installMenu } from './menu.ts'
 import { relayNotices } from './notifications.ts'
 import { manageQuitting } from './quit.ts'
+import { clearBrowserData } from './browser-data.ts'
 import { lockDown } from './security.ts'
 import { showWindow } from './window.ts'
 
@@ -44,6 +45,7 @@ function start(home: string): void {
   })
   host.events.on((event) => {
     if (event.type === 'show') void show()
+    if (event.type === 'forgotten') clearBrowserData(event.worktreeId)
     if (event.type === 'changed' && ['settings', 'host'].includes(event.topic)) {
       host.call('settings.get', {}).then(
         ({ theme }) => (nativeTheme.themeSource = theme),

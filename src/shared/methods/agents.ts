@@ -10,6 +10,8 @@ export const Task = z
   )
 
 export const AgentChoice = z.object({
+  model: Word.optional().describe('By default, the agent’s own choice.'),
+  permissionMode: Word.optional(),
   agent: Word.optional().describe('The name of an agent, or "none". By default, the user’s default agent.'),
 })
 export type AgentChoice = z.infer<typeof AgentChoice>

@@ -9,6 +9,8 @@ const HostEvent = z.discriminatedUnion('type', [
   Place.extend({ type: z.literal('changed'), topic: z.string() }),
   /** Something to tell the user: a toast, and a system notification when the window is not in view. */
   Place.extend({ type: z.literal('notice'), title: z.string(), body: z.string() }),
+  /** A worktree is gone, and its browser data should go too. */
+  z.object({ type: z.literal('forgotten'), worktreeId: Id }),
   /** The window should come forward and show this place. */
   Place.extend({ type: z.literal('show') }),
 ])

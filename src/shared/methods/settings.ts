@@ -12,6 +12,10 @@ export const Settings = z.object({
   worktreeFolder: Word,
   notifications: z.boolean(),
   warmSpare: z.boolean(),
+  /** A landing's checks are stopped after this long. */
+  checkMinutes: z.number().int().min(1).max(600),
+  /** A conflict or a failed check in the landing queue goes to the agent without a click. */
+  sendFailuresBack: z.boolean(),
   /** A worktree is suggested for deletion after this many days with no commit or checkout. */
   idleDays: z.number().int().min(1).max(3650),
 })
@@ -25,6 +29,8 @@ export const DEFAULT_SETTINGS: Settings = {
   worktreeFolder: '',
   notifications: true,
   warmSpare: true,
+  checkMinutes: 30,
+  sendFailuresBack: false,
   idleDays: 30,
 }
 

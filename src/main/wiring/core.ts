@@ -1,0 +1,49 @@
+import { Fetcher } from '../git/fetch.ts'
+import { Ports } from '../ports/ports.ts'
+import { Projects } from '../projects/projects.ts'
+import { Proofs } from '../proof/proofs.ts'
+import { settingsReader, type ReadSettings } from '../settings/settings.ts'
+import { Setups } from '../setup/setups.ts'
+import { SmartCopy } from '../smart-copy/smart-copy.ts'
+import { installCliShim } from '../system/cli-shim.ts'
+import type { Foundations } from '../system/foundations.ts'
+import { Keychain } from '../system/keychain.ts'
+import { Environments } from '../worktrees/environments.ts'
+import { Watcher } from '../worktrees/watcher.ts'
+import { Worktrees } from '../worktrees/worktrees.ts'
+
+/** Projects and their checkouts, which every other feature builds on. */
+export interface Core extends Foundations {
+  settings: ReadSettings
+  keychain: Keychain
+  fetcher: Fetcher
+  projects: Projects
+  ports: Ports
+  setups: Setups
+  proofs: Proofs
+  worktrees: Worktrees
+  environments: Environments
+  watcher: Watcher
+  smartCopy: SmartCopy
+}
+
+export function wireCore(foundations: Foundations): Core {
+  const base = {
+    ...foundations,
+    settings: settingsReader(foundations),
+    keychain: new Keychain(foundations.home),
+    fetcher: new Fetcher(foundations.git),
+    projects: new Projects(foundations),
+    ports: new Ports(foundations),
+    setups: new Setups(foundations),
+  }
+  const worktrees = new Worktrees(base)
+  return {
+    ...base,
+    worktrees,
+    proofs: new Proofs(base),
+    environments: new Environments({ ...base, cliFolder: installCliShim(base.home) }),
+    watcher: new Watcher({ ...base, worktrees }),
+    smartCopy: new SmartCopy({ ...base, worktrees }),
+  }
+}

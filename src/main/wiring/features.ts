@@ -1,0 +1,92 @@
+// This folder is the one place where features are wired together.
+import { join } from 'node:path'
+import type { Contract } from '../../shared/contract.ts'
+import { BROWSER_PARTITION_PREFIX } from '../../shared/desktop.ts'
+import type { Handlers } from '../../shared/method.ts'
+import type { Agents } from '../agents/agents.ts'
+import { createDispatcher, type Dispatcher } from '../api/dispatcher.ts'
+import { hostHandlers } from '../api/host-handlers.ts'
+import { Apps } from '../apps/apps.ts'
+import { appHandlers } from '../apps/handlers.ts'
+import { Deletion } from '../cleanup/deletion.ts'
+import { cleanupHandlers } from '../cleanup/handlers.ts'
+import { Trash } from '../cleanup/trash.ts'
+import { diagnose } from '../doctor/doctor.ts'
+import { fileHandlers } from '../files/handlers.ts'
+import { settingsHandlers } from '../settings/settings.ts'
+import { setupHandlers } from '../setup/handlers.ts'
+import { spareHandlers } from '../smart-copy/handlers.ts'
+import { deleteFolder } from '../system/folders.ts'
+import type { Foundations } from '../system/foundations.ts'
+import { isTaken } from '../system/paths.ts'
+import { projectHandlers, worktreeHandlers } from '../worktrees/handlers.ts'
+import { terminalHandlers } from '../worktrees/shell-handlers.ts'
+import { wireAgents } from './agents.ts'
+import { wireBranches } from './branches.ts'
+import { wireCore, type Core } from './core.ts'
+
+export interface Features {
+  dispatch: Dispatcher
+  agents: Agents
+  /** Finishes or takes back what the last host left half-way. */
+  recover: () => Promise<void>
+  stop: () => Promise<void>
+}
+
+/** What goes with a worktree, whoever removed it. */
+async function tidyAfter({ terminals, events, home }: Core, worktreeId: string): Promise<void> {
+  events.emit({ type: 'forgotten', worktreeId })
+  await terminals.closeAll(worktreeId)
+  const browserData = join(
+    home,
+    'window',
+    'Partitions',
+    BROWSER_PARTITION_PREFIX.replace('persist:', '') + worktreeId,
+  )
+  if (isTaken(browserData)) await deleteFolder(browserData)
+}
+
+export function wireFeatures(foundations: Foundations, stopHost: () => void): Features {
+  const core = wireCore(foundations)
+  const { handlers: agentHandlers, start: startAgents, stop: stopAgents, ...agents } = wireAgents(core)
+  const { handlers: branchHandlers, ...branches } = wireBranches({ ...core, ...agents })
+  const base = { ...core, ...agents, ...branches }
+
+  const apps = new Apps(base)
+  const trash = new Trash(base)
+  const deletion = new Deletion({ ...base, trash, stopApps: (id) => apps.stopAll(id) })
+  const all = { ...base, trash, deletion }
+
+  const handlers: Handlers<Contract> = {
+    ...agentHandlers,
+    ...branchHandlers,
+    ...appHandlers(apps),
+    ...cleanupHandlers(all),
+    ...fileHandlers(all),
+    ...hostHandlers({ ...all, diagnose: () => diagnose(all), stop: stopHost }),
+    ...projectHandlers(all),
+    ...settingsHandlers(all),
+    ...setupHandlers(all.setups, all),
+    ...spareHandlers(all.smartCopy),
+    ...terminalHandlers(all),
+    ...worktreeHandlers(all),
+  }
+  const dispatch = createDispatcher(handlers, all)
+  core.worktrees.forgotten.on(({ id, title }) => core.background.run(`Closing ${title}`, tidyAfter(core, id)))
+
+  return {
+    dispatch,
+    agents: all.agents,
+    async recover() {
+      all.smartCopy.recover()
+      await startAgents(dispatch)
+      await deletion.recover()
+      await trash.recover()
+      all.creation.recover()
+    },
+    async stop() {
+      await stopAgents()
+      await core.watcher.stop()
+    },
+  }
+}
