@@ -44,6 +44,6 @@ export function wireCore(foundations: Foundations): Core {
     proofs: new Proofs(base),
     environments: new Environments({ ...base, cliFolder: installCliShim(base.home) }),
     watcher: new Watcher({ ...base, worktrees }),
-    smartCopy: new SmartCopy({ ...base, worktrees }),
+    smartCopy: new SmartCopy(base),
   }
 }

@@ -1,6 +1,7 @@
 import { Lock } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { PullRequestBadge } from '../forge/pull-request-badge.tsx'
 import { useHost } from '../host/queries.ts'
 import { hasFiles } from '../worktrees/use-worktrees.ts'
 import { Badge } from '../ui/status.tsx'
@@ -14,6 +15,7 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
   const listening = apps?.find(({ state }) => state === 'listening')
   return (
     <>
+      <PullRequestBadge worktree={worktree} />
       {worktree.locked && (
         <Badge>
           <Lock className="size-2.5" />

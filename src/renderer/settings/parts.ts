@@ -1,5 +1,15 @@
-import { Bot, Copy, Keyboard, SlidersHorizontal, Stethoscope, Wrench, type LucideIcon } from 'lucide-react'
+import {
+  Bot,
+  Copy,
+  Keyboard,
+  SlidersHorizontal,
+  Stethoscope,
+  UserRound,
+  Wrench,
+  type LucideIcon,
+} from 'lucide-react'
 import type { ComponentType } from 'react'
+import { AccountSettings } from '../forge/account-settings.tsx'
 import { SetupEditor } from '../setup/setup-editor.tsx'
 import { AgentSettings } from './agent-settings.tsx'
 import { Doctor } from './doctor.tsx'
@@ -19,6 +29,7 @@ export const SETTINGS_PARTS: SettingsPart[] = [
   { id: 'agents', title: 'Agents', icon: Bot, Body: AgentSettings },
   { id: 'setup', title: 'Project setup', icon: Wrench, Body: SetupEditor },
   { id: 'smart-copy', title: 'Smart Copy', icon: Copy, Body: SmartCopySettings },
+  { id: 'accounts', title: 'Accounts', icon: UserRound, Body: AccountSettings },
   { id: 'shortcuts', title: 'Shortcuts', icon: Keyboard, Body: ShortcutList },
   { id: 'doctor', title: 'This machine', icon: Stethoscope, Body: Doctor },
 ]

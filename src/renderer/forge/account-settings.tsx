@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react'
+
+export function AccountSettings(): ReactNode {
+  return null
+}
