@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto'
+import type { Input, Output } from '../../shared/contract.ts'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Caller } from '../../shared/method.ts'
 import type { Agent, AgentChoice } from '../../shared/methods/agents.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { plainText } from '../../shared/text.ts'
+import { Signal } from '../system/events.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import type { Environments } from '../worktrees/environments.ts'
@@ -35,6 +37,8 @@ interface Row {
 type Deps = Foundations & { worktrees: Worktrees; environments: Environments; programs: Programs }
 
 export class Agents {
+  readonly turnEnded = new Signal<Agent>()
+  private readonly turnListeners: ((agent: Agent) => Promise<void>)[] = []
   private readonly deps: Deps
 
   constructor(deps: Deps) {
@@ -91,6 +95,28 @@ export class Agents {
     })
   }
 
+  onTurnStart(listener: (agent: Agent) => Promise<void>): void {
+    this.turnListeners.push(listener)
+  }
+
+  async send(
+    { worktreeId, agentId, text }: Input<'agents.send'>,
+    signal?: AbortSignal,
+  ): Promise<Output<'agents.send'>> {
+    signal?.throwIfAborted()
+    const id = agentId ?? this.list({ worktreeId }).at(-1)?.id
+    if (!id) {
+      const started = await this.start(this.deps.worktrees.get(worktreeId), { task: text })
+      return { agentId: started.id, delivery: 'delivered' }
+    }
+    await this.resume(id)
+    await this.deps.terminals.call('write', {
+      id: this.row(id).terminalId,
+      data: plainText(text).replaceAll('\n', ' '),
+    })
+    return { agentId: id, delivery: 'pasted' }
+  }
+
   async resume(id: string): Promise<Agent> {
     const row = this.row(id)
     if (this.describe(row).pid !== null) return this.describe(row)
@@ -123,6 +149,7 @@ export class Agents {
       SPINNEY_AGENT_TOKEN: row.token,
       SPINNEY_TASK: task,
     }
+    if (task) await Promise.all(this.turnListeners.map((listener) => listener(this.describe(row))))
     const argv = program ? programs.argvFor(program, task) : []
     await terminals.start({
       id: row.terminalId,

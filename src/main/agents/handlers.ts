@@ -19,6 +19,7 @@ export function agentHandlers({
     'agents.unregister': ({ name }) => programs.unregister(name),
     'agents.list': (place) => agents.list(place),
     'agents.start': ({ worktreeId, ...launch }) => agents.start(worktrees.get(worktreeId), launch),
+    'agents.send': (message, { signal }) => agents.send(message, signal),
     'agents.resume': ({ agentId }) => agents.resume(agentId),
     'agents.close': ({ agentId }) => agents.close(agentId),
   }

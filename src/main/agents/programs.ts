@@ -96,6 +96,8 @@ export class Programs {
         label,
         install,
         command: null,
+        permissionModes: [],
+        models: [],
         installed: findExecutable(program, env) !== null,
       })),
       ...registered.map(({ name, command: json }) => {
@@ -106,6 +108,8 @@ export class Programs {
           name,
           label: name,
           install: null,
+          permissionModes: [],
+          models: [],
           command,
           installed: program.startsWith('./') || findExecutable(program, env) !== null,
         }

@@ -10,7 +10,7 @@ export function followHost(): void {
     (event) => {
       if (event.type === 'changed') invalidate(event.topic, event)
       else if (event.type === 'show') goTo(event)
-      else
+      else if (event.type === 'notice')
         toast(
           event.title,
           event.body,

@@ -9,9 +9,13 @@ export const Task = z
     `must be at most ${MAX_TASK_BYTES} bytes`,
   )
 
+/** From the strictest to the laxest. */
+export const PERMISSION_MODES = ['ask', 'edits', 'bypass'] as const
+export type PermissionMode = (typeof PERMISSION_MODES)[number]
+
 export const AgentChoice = z.object({
   model: Word.optional().describe('By default, the agent’s own choice.'),
-  permissionMode: Word.optional(),
+  permissionMode: Word.optional().describe('"ask" (the default), "edits" or "bypass".'),
   agent: Word.optional().describe('The name of an agent, or "none". By default, the user’s default agent.'),
 })
 export type AgentChoice = z.infer<typeof AgentChoice>
@@ -25,6 +29,10 @@ const AgentProgram = z.object({
   command: z.array(z.string()).nullable(),
   /** How to get a built-in agent. */
   install: z.string().nullable(),
+  /** Empty for a registered command, which takes neither a mode nor a model. */
+  permissionModes: z.array(z.enum(PERMISSION_MODES)),
+  /** Names to suggest; any other may be typed. */
+  models: z.array(z.string()),
 })
 export type AgentProgram = z.infer<typeof AgentProgram>
 
@@ -71,6 +79,13 @@ export const agentMethods = {
     description: 'Starts an agent in a checkout.',
     input: InWorktree.extend({ task: Task.default(''), ...AgentChoice.shape }),
     output: Agent,
+  },
+  'agents.send': {
+    description:
+      'Gives an agent a message once it can take one. By default the worktree’s latest agent, which is resumed or started if need be.',
+    input: InWorktree.extend({ agentId: Id.optional(), text: Task }),
+    /** `pasted`: it waits in the agent's card for the user to send it. */
+    output: z.object({ agentId: Id, delivery: z.enum(['delivered', 'pasted']) }),
   },
   'agents.resume': {
     description: 'Starts an exited agent again in its card.',
