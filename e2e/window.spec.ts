@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import { expect } from '@playwright/test'
+import { audit } from './support/audit.ts'
 import { test } from './support/spinney.ts'
 
 test('the window is sandboxed, and stays on the app', async ({ spinney }) => {
@@ -47,46 +47,26 @@ test('every view is accessible in both themes, at the smallest size', async ({ s
   const page = await spinney.launch()
   await spinney.resize(1024, 640)
 
-  async function audit() {
-    for (const colorScheme of ['light', 'dark'] as const) {
-      await page.emulateMedia({ colorScheme })
-      await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
-      // The other mode opens a second page, which Electron cannot do.
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      expect(
-        serious.flatMap(({ id, nodes }) =>
-          nodes.map(({ html, failureSummary }) => `${colorScheme} ${id}: ${html} ${failureSummary}`),
-        ),
-      ).toEqual([])
-    }
-    expect(
-      await page
-        .getByRole('banner', { includeHidden: true })
-        .evaluate((bar) => bar.scrollWidth - bar.clientWidth),
-    ).toBe(0)
-  }
-
-  await audit()
+  await audit(page)
   await spinney.pickFolder(repository.path)
   await spinney.registerAgent()
   await spinney.submitTask('Be accessible')
   await expect(spinney.card('Git').getByText('export', { exact: true })).toBeVisible()
-  await audit()
+  await audit(page)
 
   await spinney.shortcut('KeyN')
   await expect(spinney.dialog('New worktree')).toBeVisible()
-  await audit()
+  await audit(page)
   await page.keyboard.press('Escape')
 
   await spinney.button('Edit feature.ts').click()
   await expect(page.getByLabel('Contents of feature.ts')).toBeVisible()
-  await audit()
+  await audit(page)
 
   await spinney.shortcut('Comma')
   for (const part of ['Agents', 'Project setup', 'General']) {
     await spinney.button(part).click()
-    await audit()
+    await audit(page)
   }
 
   await page.getByRole('combobox', { name: 'Theme' }).click()

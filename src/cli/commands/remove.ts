@@ -64,7 +64,7 @@ export const register: Register = (program, context) => {
           return reason
             ? [
                 context
-                  .call('contents.size', { worktreeId: id })
+                  .call('sizes.worktree', { worktreeId: id })
                   .then(({ bytes }) => ({ branch, path, reason, bytes })),
               ]
             : []

@@ -67,7 +67,7 @@ export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
     },
     'contents.unsaved': async ({ worktreeId }) =>
       (await deletion.inspect(worktrees.get(worktreeId))).findings,
-    async 'contents.size'({ worktreeId }) {
+    async 'sizes.worktree'({ worktreeId }) {
       const { path, preparation } = worktrees.get(worktreeId)
       const { bytes, hardLinked } = await folderJob('measure', path)
       return {

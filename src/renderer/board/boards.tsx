@@ -6,7 +6,7 @@ import { Button } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
 import { Empty } from '../ui/empty.tsx'
 import { attempt } from '../ui/toast.tsx'
-import { deleteWorktree } from '../worktrees/actions.tsx'
+import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
 import { Board } from './board.tsx'
 
 interface LayerProps {

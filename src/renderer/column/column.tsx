@@ -1,6 +1,7 @@
 import { ListFilter, Plus } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { LookDone } from '../cleanup/look-done.tsx'
 import { keysFor, runCommand, useCommands } from '../commands/registry.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { VirtualList } from '../ui/virtual-list.tsx'
@@ -68,6 +69,7 @@ export function Column({ checkout }: { checkout: Worktree }): ReactNode {
       >
         {(worktree) => <WorktreeRow worktree={worktree} current={worktree.id === checkout.id} />}
       </VirtualList>
+      <LookDone projectId={checkout.projectId} />
     </aside>
   )
 }

@@ -1,6 +1,7 @@
 import {
   Bot,
   Copy,
+  FolderGit2,
   Keyboard,
   SlidersHorizontal,
   Stethoscope,
@@ -9,6 +10,7 @@ import {
   type LucideIcon,
 } from 'lucide-react'
 import type { ComponentType } from 'react'
+import { WorktreeSettings } from '../cleanup/worktree-settings.tsx'
 import { AccountSettings } from '../forge/account-settings.tsx'
 import { SetupEditor } from '../setup/setup-editor.tsx'
 import { AgentSettings } from './agent-settings.tsx'
@@ -29,6 +31,7 @@ export const SETTINGS_PARTS: SettingsPart[] = [
   { id: 'agents', title: 'Agents', icon: Bot, Body: AgentSettings },
   { id: 'setup', title: 'Project setup', icon: Wrench, Body: SetupEditor },
   { id: 'smart-copy', title: 'Smart Copy', icon: Copy, Body: SmartCopySettings },
+  { id: 'worktrees', title: 'Worktrees', icon: FolderGit2, Body: WorktreeSettings },
   { id: 'accounts', title: 'Accounts', icon: UserRound, Body: AccountSettings },
   { id: 'shortcuts', title: 'Shortcuts', icon: Keyboard, Body: ShortcutList },
   { id: 'doctor', title: 'This machine', icon: Stethoscope, Body: Doctor },

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Settings } from '../../shared/methods/settings.ts'
+import { count } from '../../shared/text.ts'
+import { Select } from '../ui/select.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { Field } from '../ui/field.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -50,5 +52,24 @@ export function TextSetting({
       </Field>
       <FailureNote className="mt-2" failure={work.failure} />
     </>
+  )
+}
+
+export function NumberSetting({
+  name,
+  label,
+  hint,
+  unit,
+  options,
+}: SettingProps<number> & { unit: string; options: number[] }): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      <Select
+        label={label}
+        value={useSettings()[name]}
+        options={options.map((value) => ({ value, label: count(value, unit) }))}
+        onChange={(value) => attempt(() => updateSettings({ [name]: value }))}
+      />
+    </Field>
   )
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { classes } from './classes.ts'
 
 /** One row of a settings page: what it is on the left, its control on the right. */
 export function Field({
@@ -44,8 +45,11 @@ export function PageBody({
   title,
   summary,
   actions,
+  wide,
   children,
 }: {
+  /** For tables, which use all the width. */
+  wide?: boolean
   title: string
   summary: ReactNode
   actions?: ReactNode
@@ -53,7 +57,7 @@ export function PageBody({
 }): ReactNode {
   return (
     <div className="flex h-full min-w-0 flex-1 flex-col rounded-card border border-line bg-card">
-      <header className="flex max-w-4xl items-center gap-2 px-9 pt-7 pb-3">
+      <header className={classes('flex items-center gap-2 px-9 pt-7 pb-3', !wide && 'max-w-4xl')}>
         <div className="min-w-0 flex-1">
           <h1 className="text-lg font-semibold">{title}</h1>
           <p className="text-muted">{summary}</p>
@@ -61,7 +65,7 @@ export function PageBody({
         {actions}
       </header>
       <div tabIndex={0} className="relative flex-1 overflow-y-auto outline-none">
-        <div className="max-w-4xl px-9 pb-9">{children}</div>
+        <div className={classes('px-9 pb-9', !wide && 'max-w-4xl')}>{children}</div>
       </div>
     </div>
   )

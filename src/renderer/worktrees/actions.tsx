@@ -1,21 +1,13 @@
 import { Copy, Pencil, Pin, PinOff, SquareArrowOutUpRight, Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { hasCode, toFailure } from '../../shared/errors.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { listSome } from '../../shared/text.ts'
-import { isAtWork } from '../agents/status.ts'
-import { openCard } from '../board/requests.ts'
-import { draftPaths } from '../cards/files/drafts.ts'
+import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
 import type { Command } from '../commands/registry.ts'
 import { call, desktop } from '../host/client.ts'
-import { useViews } from '../host/views.ts'
-import { withApproval } from '../setup/approval.tsx'
-import { openWorktree } from '../shell/navigation.ts'
 import { Button } from '../ui/button.tsx'
-import { ask, Dialog, showDialog } from '../ui/dialog.tsx'
+import { Dialog, showDialog } from '../ui/dialog.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import type { MenuItem } from '../ui/menu.tsx'
-import { toast } from '../ui/toast.tsx'
 import { useWork } from '../ui/use-work.ts'
 
 export function openInEditor(worktreeId: string, path: string = ''): Promise<void> {
@@ -50,35 +42,6 @@ function RenameDialog({ worktree, close }: { worktree: Worktree; close: () => vo
       <FailureNote failure={work.failure} />
     </Dialog>
   )
-}
-
-export async function deleteWorktree(worktree: Worktree): Promise<void> {
-  const { id: worktreeId, title } = worktree
-  const drafts = draftPaths(useViews.getState(), worktreeId)
-  const working = (await call('agents.list', { worktreeId })).filter(isAtWork)
-  const losses = [
-    drafts.length > 0 && `Your edits to ${listSome(drafts)} are not saved, and would be lost.`,
-    working.length > 0 && `${listSome(working.map(({ label }) => label))} is still at work there.`,
-  ].filter(Boolean)
-  if (losses.length > 0 && !(await ask(`Delete “${title}”?`, losses.join('\n'), { Delete: 'danger' }))) return
-  try {
-    const { branchDeleted } = await withApproval(worktree.projectId, () =>
-      call('cleanup.remove', { worktreeId }),
-    )
-    toast(
-      `Deleted “${title}”`,
-      worktree.branch
-        ? `The branch ${worktree.branch} ${branchDeleted ? 'went too' : 'is kept'}.`
-        : undefined,
-    )
-  } catch (error) {
-    if (!hasCode(error, 'unsaved-work')) throw error
-    const { message, hint } = toFailure(error)
-    if (await ask(`“${title}” was not deleted`, `${message}\n\n${hint}`, { 'Show the changes': 'primary' })) {
-      openWorktree(worktree)
-      openCard(worktreeId, { kind: 'git' })
-    }
-  }
 }
 
 /** What can be done to a worktree, for its row's menu and for the palette. */
@@ -118,3 +81,4 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
     },
   ]
 }
+

@@ -96,7 +96,7 @@ export const cleanupMethods = {
     output: z.array(Finding),
     agents: 'project',
   },
-  'contents.size': {
+  'sizes.worktree': {
     description: "A worktree's size on disk, and whether it shares blocks with other folders.",
     input: InWorktree,
     output: z.object({ bytes: z.number(), shared: z.boolean() }),

@@ -10,7 +10,7 @@ import { boardKey, useView } from '../../host/views.ts'
 import type { Action } from '../../ui/menu.tsx'
 import { toast } from '../../ui/toast.tsx'
 import { useWork, type Work } from '../../ui/use-work.ts'
-import { deleteWorktree } from '../../worktrees/actions.tsx'
+import { deleteWorktree } from '../../cleanup/delete-worktree.tsx'
 
 export interface Finish {
   /** What can be done now, the most likely first. */

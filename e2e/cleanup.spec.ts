@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs'
+import { expect } from '@playwright/test'
+import { Checkout } from '../test/support/repository.ts'
+import { audit } from './support/audit.ts'
+import { setupFile, test } from './support/spinney.ts'
+
+test('a squash-merged worktree is deleted from the page and restored', async ({ spinney }) => {
+  const repository = spinney.repository(
+    setupFile({ cleanup: ['test "$SPINNEY_BRANCH" != coupon-spike || { echo database is busy; exit 1; }'] }),
+  )
+  const create = async (branch: string, daysAgo = 0) => {
+    const { path } = await spinney.cli(repository, 'new', branch, '--agent', 'none', '--trust')
+    const checkout = new Checkout(path, {
+      ...spinney.env,
+      GIT_COMMITTER_DATE: new Date(Date.now() - daysAgo * 864e5).toISOString(),
+    })
+    checkout.commit({ [`${branch}.ts`]: 'export {}\n' })
+    return checkout
+  }
+  const merged = await create('cart-badge', 3)
+  const unsaved = await create('csv-export')
+  await create('coupon-spike', 41)
+  await create('order-search')
+  for (const branch of ['cart-badge', 'csv-export'])
+    await spinney.cli(repository, 'merge', branch, '--squash')
+  unsaved.write({ 'notes.md': 'Only here' })
+
+  const page = await spinney.launch(repository)
+  await expect(page.getByText('3 look done')).toBeVisible()
+  await spinney.button('Review').click()
+  const row = (name: string) => page.getByRole('row').filter({ hasText: name })
+  await expect(row('cart-badge')).toContainText(/Squashed or rebased into main.*Deleted too.*3 days ago.*kB/)
+  await expect(row('coupon-spike')).toContainText(/Idle for 41 days.*Kept: 1 commit is not in main/)
+  await expect(row('csv-export')).toContainText('1 uncommitted file: notes.md')
+  await expect(page.getByRole('region', { name: 'In use' })).toContainText('order-search')
+  await expect(page.getByRole('checkbox', { checked: true })).toHaveCount(1)
+  await audit(page, 'worktrees')
+
+  await row('csv-export').getByRole('checkbox').click()
+  await row('coupon-spike').getByRole('checkbox').click()
+  await page.getByRole('button', { name: /^Delete 3/ }).click()
+  await expect(spinney.dialog(/was not deleted/)).toContainText('notes.md')
+  await spinney.button('Save and delete').click()
+  await expect(spinney.dialog(/was not deleted/)).toContainText('database is busy')
+  await spinney.button('Delete without the clean-up').click()
+
+  const deleted = page.getByRole('region', { name: 'Recently deleted' }).getByRole('listitem')
+  await expect(deleted).toHaveCount(3)
+  expect(existsSync(merged.path)).toBe(false)
+  expect(repository.git('branch', '--format=%(refname:short)')).toBe('coupon-spike\nmain\norder-search')
+  await page.screenshot({ path: test.info().outputPath('deleted.png') })
+
+  await spinney.button('Restore', deleted.filter({ hasText: 'cart-badge' })).click()
+  await expect(row('cart-badge')).toContainText('Squashed')
+  await expect(deleted).toHaveCount(2)
+  expect([merged.git('branch', '--show-current'), merged.read('cart-badge.ts')]).toEqual([
+    'cart-badge',
+    'export {}\n',
+  ])
+})
