@@ -25,7 +25,7 @@ test('a squash-merged worktree is deleted from the page and restored', async ({ 
     await spinney.cli(repository, 'merge', branch, '--squash')
   unsaved.write({ 'notes.md': 'Only here' })
 
-  const page = await spinney.launch(repository)
+  const page = await spinney.launch()
   await expect(page.getByText('3 look done')).toBeVisible()
   await spinney.button('Review').click()
   const row = (name: string) => page.getByRole('row').filter({ hasText: name })

@@ -69,11 +69,13 @@ test('a cursor query is answered once, and reaches no viewer', async () => {
 
 test('a shell has the worktree’s variables and the CLI, and none of Spinney’s own', async () => {
   const { topic, type } = await startShell()
-  await type('echo "$SPINNEY_BRANCH $SPINNEY_PORT $OFFSITE_PORT [$ELECTRON_RUN_AS_NODE]" > variables')
+  await type(
+    'echo "$SPINNEY_BRANCH $SPINNEY_PORT $OFFSITE_PORT [$ELECTRON_RUN_AS_NODE] $(type -t spinney)" > variables',
+  )
   const { first } = topic.worktree.ports!
   await expect
     .poll(() => topic.has('variables') && topic.read('variables'))
-    .toBe(`topic ${first} ${first} []\n`)
+    .toBe(`topic ${first} ${first} [] file\n`)
 })
 
 test('`spinney attach` shows an agent and types to it; the agent cannot trust or force', async () => {

@@ -22,6 +22,8 @@ class Desktop {
   readonly product = new Spinney(isolatedEnvironment(this.root))
   readonly env = this.product.env as Record<string, string>
   readonly errors: string[] = []
+  /** Stops the servers that a test started. */
+  readonly afterwards: (() => unknown)[] = []
   app!: ElectronApplication
   page!: Page
   private process?: ChildProcess
@@ -184,6 +186,7 @@ export const test = base.extend<{ spinney: Desktop }>({
       await spinney.page?.screenshot({ path: info.outputPath('window.png') }).catch(() => {})
     await spinney.kill()
     await spinney.product.stop()
+    for (const stop of spinney.afterwards) await stop()
     removeFolders()
     expect(spinney.errors).toEqual([])
   },

@@ -1,5 +1,6 @@
 import type { Project } from '../shared/methods/projects.ts'
 import type { SetupView } from '../shared/methods/setup.ts'
+import { revealed } from '../shared/text.ts'
 import type { Context } from './context.ts'
 import { safe } from './format.ts'
 import { confirm } from './prompt.ts'
@@ -8,13 +9,8 @@ export const TRUST_HELP = 'approve the commands in the repository’s setup'
 
 /** Control characters are spelled out, since what is shown must be all that will run. */
 export function describeApproval({ approval }: SetupView): string {
-  const visible = (text: string): string =>
-    text.replace(
-      /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
-      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
-    )
   return approval
-    .map(({ label, text }) => `${safe(label)}\n${visible(text).replace(/^/gm, '    ')}`)
+    .map(({ label, text }) => `${safe(label)}\n${revealed(text).replace(/^/gm, '    ')}`)
     .join('\n')
 }
 

@@ -1,6 +1,7 @@
 import type { Step, Worktree } from '../shared/methods/worktrees.ts'
 import type { Context } from './context.ts'
 import { safe, styled, warn } from './format.ts'
+import { withSecretQuestions } from './secret-questions.ts'
 
 const LABELS: Record<Step['name'], string> = {
   fetch: 'Fetch',
@@ -46,7 +47,11 @@ export async function followPreparation(
   }
   process.once('SIGINT', cancel)
   try {
-    return await start(show)
+    return await withSecretQuestions(
+      context,
+      (id) => id === worktreeId,
+      () => start(show),
+    )
   } finally {
     process.off('SIGINT', cancel)
     if (live) process.stderr.write('\r\x1b[K')

@@ -1,12 +1,29 @@
-/** Asks on standard error, which keeps standard output for the result. */
-export async function ask(question: string): Promise<string> {
+import { Writable } from 'node:stream'
+
+async function readLine(
+  question: string,
+  output: NodeJS.WritableStream,
+  signal?: AbortSignal,
+): Promise<string> {
   const { createInterface } = await import('node:readline/promises')
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  const terminal = createInterface({ input: process.stdin, output, terminal: process.stdin.isTTY })
   try {
-    return (await terminal.question(question)).trim()
+    return await terminal.question(question, { signal })
   } finally {
     terminal.close()
   }
+}
+
+/** Asks on standard error, which keeps standard output for the result. */
+export async function ask(question: string, signal?: AbortSignal): Promise<string> {
+  return (await readLine(question, process.stderr, signal)).trim()
+}
+
+/** What is typed is not shown. */
+export async function askUnseen(question: string): Promise<string> {
+  process.stderr.write(question)
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
+  return readLine('', nowhere).finally(() => process.stderr.write('\n'))
 }
 
 export async function confirm(question: string): Promise<boolean> {

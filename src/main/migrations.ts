@@ -5,6 +5,7 @@ import { forgeTables } from './forge/tables.ts'
 import { reviewTables } from './review/tables.ts'
 import { portTables } from './ports/ports.ts'
 import { projectTables } from './projects/projects.ts'
+import { secretTables } from './secrets/tables.ts'
 import { settingsTables } from './settings/settings.ts'
 import { setupTables } from './setup/setups.ts'
 import { spareTables } from './smart-copy/copy-folders.ts'
@@ -21,6 +22,7 @@ export const MIGRATIONS: string[] = [
   agentTables,
   spareTables,
   cleanupTables,
+  secretTables,
   reviewTables,
   forgeTables,
 ]

@@ -11,6 +11,7 @@ import { inboxMethods } from './methods/inbox.ts'
 import { mergeMethods } from './methods/merge.ts'
 import { projectMethods } from './methods/projects.ts'
 import { reviewMethods } from './methods/review.ts'
+import { secretMethods } from './methods/secrets.ts'
 import { settingsMethods } from './methods/settings.ts'
 import { setupMethods } from './methods/setup.ts'
 import { spareMethods } from './methods/spares.ts'
@@ -32,6 +33,7 @@ export const contract = {
   ...mergeMethods,
   ...projectMethods,
   ...reviewMethods,
+  ...secretMethods,
   ...settingsMethods,
   ...setupMethods,
   ...spareMethods,

@@ -8,3 +8,6 @@ export const MAX_ATTACHMENT_BYTES = 20 * 1024 * 1024
 export const SCROLLBACK_LINES = 5000
 /** A viewer acknowledges terminal output each time it has drawn this many characters. */
 export const ACKNOWLEDGE_EVERY_CHARS = 5000
+export const MAX_SECRET_BYTES = 16 * 1024
+/** Of each of a keyed command's two outputs, and of a reply that is returned as one value. */
+export const MAX_SECRET_OUTPUT_BYTES = 1024 * 1024

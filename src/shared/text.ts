@@ -22,3 +22,8 @@ export function listSome(names: string[], most: number = 5): string {
   const rest = names.length - most
   return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '')
 }
+
+/** Spells out the characters that could hide or reorder part of a command that is shown for approval. */
+export function revealed(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
+}

@@ -54,7 +54,8 @@ export function isolatedEnvironment(root: string): Record<string, string> {
     withoutAgents(folder, join(root, `path-${index}`)),
   )
   const PATH = [join(root, 'bin'), ...safe].join(delimiter)
-  writeFileSync(join(home, '.profile'), `export PATH='${PATH}'\nPS1='\\W $ '\n`)
+  writeFileSync(join(home, '.profile'), `export PATH='${PATH}'\n. ~/.bashrc\n`)
+  writeFileSync(join(home, '.bashrc'), `PS1='\\W $ '\n`)
   writeFileSync(
     join(home, '.gitconfig'),
     '[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[protocol "file"]\nallow = always\n',

@@ -3,6 +3,7 @@ import { plainText } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { safe, table } from '../format.ts'
+import { withSecretQuestions } from '../secret-questions.ts'
 
 const WORKTREE_HELP = 'a worktree’s branch or path'
 const APP_HELP = 'one app; by default, all of them'
@@ -40,11 +41,11 @@ export const register: Register = (program, context) => {
       const { id: worktreeId, projectId } = await context.worktree(worktree)
       await approveSetup(context, { id: projectId }, { trust })
       if (restart && move) await context.call('apps.stop', { worktreeId, name })
-      const apps = await context.call(restart && !move ? 'apps.restart' : 'apps.start', {
-        worktreeId,
-        name,
-        move,
-      })
+      const apps = await withSecretQuestions(
+        context,
+        (id) => id === worktreeId,
+        () => context.call(restart && !move ? 'apps.restart' : 'apps.start', { worktreeId, name, move }),
+      )
       print(apps)
       for (const app of apps.filter((app) => app.exitCode && app.name === (name ?? app.name))) {
         const output = await context.call('apps.logs', { worktreeId, name: app.name, lines: 20 })

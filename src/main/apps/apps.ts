@@ -7,6 +7,7 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { listSome } from '../../shared/text.ts'
 import { isPortFree } from '../ports/probe.ts'
 import type { Projects } from '../projects/projects.ts'
+import type { KeyedTerminals, Need } from '../secrets/keyed-terminals.ts'
 import { commandFor } from '../setup/commands.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Setups } from '../setup/setups.ts'
@@ -26,6 +27,7 @@ type Dependencies = Foundations & {
   worktrees: Worktrees
   environments: Environments
   setups: Setups
+  keyedTerminals: KeyedTerminals
 }
 
 /** An app with no server never listens, so a start waits only this long. */
@@ -84,7 +86,8 @@ export class Apps {
   async start(
     worktreeId: string,
     name: string | undefined,
-    { move = false, restart = false },
+    { move = false, restart = false }: { move?: boolean; restart?: boolean },
+    signal: AbortSignal,
   ): Promise<AppStatus[]> {
     const { worktrees, setups, projects } = this.deps
     const worktree = await worktrees.fresh(worktreeId)
@@ -102,6 +105,11 @@ export class Apps {
         setup.run.map((app) => app.name),
       )
     const own = (): Terminal[] => apps.flatMap((app) => this.running.find(worktreeId, app.name) ?? [])
+    // Before the queue, which must not wait for the user.
+    for (const app of apps) {
+      if (restart || this.running.find(worktreeId, app.name)?.exitCode !== null)
+        await this.deps.keyedTerminals.request({ ...(await this.needOf(worktree, app)), signal })
+    }
     await this.queue.run(worktree.projectId, async () => {
       await this.makeWay(worktree, setup, apps, move)
       await this.end(own().filter(({ exitCode }) => restart || exitCode !== null))
@@ -189,16 +197,27 @@ export class Apps {
     return { ...shared, ...expanded, ...own, PATH: shared.PATH ?? '' }
   }
 
+  private async needOf(worktree: Worktree, { name, secrets }: App): Promise<Need> {
+    return {
+      worktree,
+      purpose: `The app ${name}`,
+      names: await this.deps.keyedTerminals.namesForApp(worktree, secrets),
+    }
+  }
+
   private async launch(worktree: Worktree, setup: Setup, app: App, port: number): Promise<void> {
-    await this.deps.terminals.start({
-      ...commandFor(setup, 'app', app.steps, worktree.path),
-      id: appTerminalId(port),
-      worktreeId: worktree.id,
-      kind: 'app',
-      name: app.name,
-      // The Browser card shows it, so a dev server should open no browser of its own.
-      env: { BROWSER: 'none', ...(await this.environmentOf(worktree, setup, port)) },
-    })
+    await this.deps.keyedTerminals.start(
+      {
+        ...commandFor(setup, 'app', app.steps, worktree.path),
+        id: appTerminalId(port),
+        worktreeId: worktree.id,
+        kind: 'app',
+        name: app.name,
+        // The Browser card shows it, so a dev server should open no browser of its own.
+        env: { BROWSER: 'none', ...(await this.environmentOf(worktree, setup, port)) },
+      },
+      await this.needOf(worktree, app),
+    )
   }
 
   /** Nothing that goes wrong with the stop commands keeps an app alive. */

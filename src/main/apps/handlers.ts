@@ -6,17 +6,18 @@ import type { Apps } from './apps.ts'
 export function appHandlers(apps: Apps): Handlers<typeof appMethods> {
   return {
     'apps.list': ({ worktreeId }) => apps.list(worktreeId),
-    'apps.start'({ worktreeId, name, move }, { caller }) {
+    'apps.start'({ worktreeId, name, move }, { caller, signal }) {
       if (move && caller.kind === 'agent')
         throw new SpinneyError(
           'user-only',
           'Only the user may stop another worktree’s app.',
           'Ask them to move it.',
         )
-      return apps.start(worktreeId, name, { move })
+      return apps.start(worktreeId, name, { move }, signal)
     },
     'apps.stop': ({ worktreeId, name }) => apps.stop(worktreeId, name),
-    'apps.restart': ({ worktreeId, name }) => apps.start(worktreeId, name, { restart: true }),
+    'apps.restart': ({ worktreeId, name }, { signal }) =>
+      apps.start(worktreeId, name, { restart: true }, signal),
     'apps.logs': ({ worktreeId, name, lines }) => apps.logs(worktreeId, name, lines),
   }
 }

@@ -7,6 +7,7 @@ import { findBranch, readBase } from '../git/base.ts'
 import type { Fetcher } from '../git/fetch.ts'
 import { deleteBranch, HEADS, splitRef } from '../git/refs.ts'
 import { listGitWorktrees } from '../git/worktree-list.ts'
+import type { KeyedTerminals } from '../secrets/keyed-terminals.ts'
 import { commandFor } from '../setup/commands.ts'
 import type { Setup } from '../setup/setup.ts'
 import { hasIncludes, type SmartCopy, type StagedCopy } from '../smart-copy/smart-copy.ts'
@@ -21,7 +22,12 @@ import { readIntent, writeIntent } from './intents.ts'
 import type { Survey } from './plan.ts'
 import type { Progress } from './progress.ts'
 
-export type StepDeps = Foundations & { fetcher: Fetcher; smartCopy: SmartCopy; environments: Environments }
+export type StepDeps = Foundations & {
+  fetcher: Fetcher
+  smartCopy: SmartCopy
+  environments: Environments
+  keyedTerminals: KeyedTerminals
+}
 
 export interface Job {
   project: Project
@@ -202,17 +208,23 @@ export async function setupStep(deps: StepDeps, job: Job): Promise<void> {
     ...(await deps.environments.full(worktree, setup)),
     SPINNEY_LOCKFILES_CHANGED: lockfilesChanged ? '1' : '0',
   }
+  const need = { worktree, signal, names: setup.secrets, purpose: 'The setup commands' }
+  if (need.names.length > 0) progress.step('setup', 'running', 'Waiting for a grant, in the inbox')
+  await deps.keyedTerminals.request(need)
   signal.throwIfAborted()
   progress.step('setup', 'running', count(setup.setup.length, 'command'))
   const id = newId()
-  await deps.terminals.start({
-    id,
-    worktreeId: worktree.id,
-    kind: 'setup',
-    name: 'Setup',
-    ...commandFor(setup, 'setup', setup.setup, worktree.path),
-    env,
-  })
+  await deps.keyedTerminals.start(
+    {
+      id,
+      worktreeId: worktree.id,
+      kind: 'setup',
+      name: 'Setup',
+      ...commandFor(setup, 'setup', setup.setup, worktree.path),
+      env,
+    },
+    need,
+  )
   progress.set({ terminalId: id })
   await awaitSetup(deps, job, id)
 }

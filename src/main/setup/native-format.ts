@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { SecretName } from '../../shared/methods/secrets.ts'
 import { IncludePath, InnerPath, listOf, Pattern, Steps, Text, Variables } from './fields.ts'
 import { DIALECTS, type SetupContent } from './setup.ts'
 import { appPortVariable } from './variables.ts'
@@ -31,6 +32,11 @@ const App = z.strictObject({
     .nullable()
     .default(null)
     .describe('A fixed port. The app then runs in one worktree at a time.'),
+  secrets: z
+    .array(Text.pipe(SecretName))
+    .max(50)
+    .optional()
+    .describe('Secrets that it gets as variables, once they are granted.'),
 })
 
 export function checkApps(apps: { name: string }[], context: z.RefinementCtx): void {
@@ -50,6 +56,9 @@ export const NativeFile = z.strictObject({
     .describe('Ignored files and folders to bring into each worktree: paths or globs from the root.'),
   patterns: listOf(Pattern).describe('More ignored files to bring in, in gitignore syntax.'),
   setup: Steps.describe('Commands that prepare a new worktree: one shell, in order, stopping at a failure.'),
+  secrets: listOf(Text.pipe(SecretName)).describe(
+    'Secrets that the setup commands get as variables, once they are granted.',
+  ),
   run: listOf(App).superRefine(checkApps).describe('The apps. Each gets a port of its own in each worktree.'),
   cleanup: Steps.describe('Commands that run before a worktree is deleted.'),
   checks: Steps.describe('Commands that must pass before a branch lands.'),

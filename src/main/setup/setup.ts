@@ -5,6 +5,7 @@ export type Dialect = (typeof DIALECTS)[number]
 
 /** All that `.spinney/worktree.json` can say. Every other tool's file is translated into this. */
 export interface SetupContent extends SetupDraft {
+  secrets: string[]
   /** More ignored files to bring in, in gitignore syntax. */
   patterns: string[]
   /** Ignored folders that deleting a worktree may drop. */
@@ -37,6 +38,7 @@ export interface Setup extends SetupContent {
 export const EMPTY_CONTENT: SetupContent = {
   include: [],
   setup: [],
+  secrets: [],
   run: [],
   cleanup: [],
   checks: [],
@@ -57,6 +59,16 @@ export const EMPTY_SETUP: Setup = {
   warnings: [],
   worktreeInclude: [],
   scripts: {},
+}
+
+/** Who gets which secrets, one line each. */
+export function secretLists({ secrets, run }: Setup): string[] {
+  return [
+    { label: 'Setup', secrets },
+    ...run.map((app) => ({ label: `App ${app.name}`, secrets: app.secrets ?? [] })),
+  ]
+    .filter((user) => user.secrets.length > 0)
+    .map((user) => `${user.label}: ${user.secrets.join(', ')}`)
 }
 
 /** Every list of steps, with the name that the user sees. */

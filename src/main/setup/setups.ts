@@ -63,7 +63,11 @@ export class Setups {
       throw error
     })
     const before = await completeSetup(project.path, found)
-    const content = checkContent({ ...found.content, ...draft })
+    const content = checkContent({
+      ...found.content,
+      ...draft,
+      secrets: draft.secrets ?? found.content.secrets,
+    })
     const after = await completeSetup(project.path, { ...found, content })
     const keepsUnseenText =
       !this.isTrusted(project, before) &&

@@ -5,6 +5,7 @@ import {
   constants,
   copyFileSync,
   fchmodSync,
+  fstatSync,
   futimesSync,
   openSync,
   readSync,
@@ -23,18 +24,37 @@ const CLONE_NOFOLLOW = 1
 /** Up to here, reading and writing beats the system's copy, which costs several more calls a file. */
 const buffer = Buffer.allocUnsafeSlow(256 * 1024)
 
+/** Linux's request to share a file's blocks. Other processors number it differently, and go the longer way. */
+const FICLONE =
+  process.platform === 'linux' && /64$/.test(process.arch) && !/ppc|mips/.test(process.arch)
+    ? 0x40049409
+    : null
+
+const native = (library: string, signature: string): ReturnType<ReturnType<typeof Koffi.load>['func']> =>
+  (createRequire(import.meta.url)('koffi') as typeof Koffi).load(library).func(signature)
+
+let ioctl: ((target: number, request: number, source: number) => number) | null | undefined
 let clonefile: ((source: string, target: string, flags: number) => number) | undefined
 
 /** Clones a file or a whole folder in one call. Only macOS can. */
 export function cloneWhole(source: PathLike, target: PathLike): boolean {
   try {
-    clonefile ??= (createRequire(import.meta.url)('koffi') as typeof Koffi)
-      .load('libSystem.B.dylib')
-      .func('int clonefile(const char *, const char *, uint32_t)')
+    clonefile ??= native('libSystem.B.dylib', 'int clonefile(const char *, const char *, uint32_t)')
     return clonefile(source.toString(), target.toString(), CLONE_NOFOLLOW) === 0
   } catch {
     return false
   }
+}
+
+/** Node's own reflink also sets the owner, mode and times, each a write to the file system's journal. */
+function canReflinkOpenFiles(): boolean {
+  try {
+    if (ioctl === undefined)
+      ioctl = FICLONE ? native('libc.so.6', 'int ioctl(int, unsigned long, int)') : null
+  } catch {
+    ioctl = null
+  }
+  return ioctl !== null
 }
 
 /** Tries a clone of `source`, a file, and leaves nothing at `target`. */
@@ -55,19 +75,21 @@ export function seconds(milliseconds: number): number | Date {
   return milliseconds < 0 ? new Date(milliseconds) : milliseconds / 1000 + 4e-7
 }
 
-function copySmall(source: PathLike, target: PathLike, stats: Stats): void {
+function copyOpened(source: PathLike, target: PathLike, stats: Stats, reflink: boolean): void {
   const input = openSync(source, constants.O_RDONLY)
   let output: number | undefined
   try {
     output = openSync(target, 'wx', stats.mode & 0o777)
-    for (let left = stats.size; left > 0;) {
+    const shared = reflink && stats.size > 0 && ioctl?.(output, FICLONE!, input) === 0
+    for (let left = shared ? 0 : stats.size; left > 0;) {
       const length = readSync(input, buffer, 0, buffer.length, null)
       if (length === 0) break
       const written = writeSync(output, buffer, 0, length)
       if (written < length) writeFileSync(output, buffer.subarray(written, length))
       left -= length
     }
-    fchmodSync(output, stats.mode & 0o7777)
+    const mode = stats.mode & 0o7777
+    if ((fstatSync(output).mode & 0o7777) !== mode) fchmodSync(output, mode)
     futimesSync(output, seconds(stats.atimeMs), seconds(stats.mtimeMs))
   } finally {
     closeSync(input)
@@ -78,7 +100,9 @@ function copySmall(source: PathLike, target: PathLike, stats: Stats): void {
 /** Where a reflink is refused, this falls back to a plain copy by itself. */
 export function copyFile(source: PathLike, target: PathLike, stats: Stats, method: CopyMethod): void {
   if (method === 'clone' && cloneWhole(source, target)) return
-  if (method !== 'reflink' && stats.size <= buffer.length) return copySmall(source, target, stats)
+  const reflink = method === 'reflink'
+  if (reflink ? canReflinkOpenFiles() : stats.size <= buffer.length)
+    return copyOpened(source, target, stats, reflink)
   copyFileSync(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
   if (stats.mode & 0o7000) chmodSync(target, stats.mode & 0o7777)
   utimesSync(target, seconds(stats.atimeMs), seconds(stats.mtimeMs))

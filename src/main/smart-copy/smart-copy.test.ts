@@ -9,6 +9,8 @@ import { temporaryFolder } from '../../../test/support/sandbox.ts'
 import { DEFAULT_SETTINGS } from '../../shared/methods/settings.ts'
 import { Git } from '../git/runner.ts'
 import { EMPTY_SETUP, type Setup } from '../setup/setup.ts'
+import { KeyFiles } from '../secrets/key-files.ts'
+import { secretTables } from '../secrets/tables.ts'
 import { Store } from '../store/store.ts'
 import { Background } from '../system/background.ts'
 import { Events } from '../system/events.ts'
@@ -16,11 +18,16 @@ import { spareTables } from './copy-folders.ts'
 import { SmartCopy } from './smart-copy.ts'
 
 const sh = (cwd: string, script: string) => execFileSync('bash', ['-ec', script], { cwd, encoding: 'latin1' })
-/** Every entry's kind, mode, time to the millisecond, link text and content. */
+/** Every entry's kind, mode, link text and content, and its time. */
 const contents = (checkout: string) =>
   sh(
     join(checkout, 'node_modules'),
-    `find . ! -type p -printf '%p %y %m %.14T@ %l\\n' | sort; find . -type f -exec cksum {} + | sort`,
+    `find . ! -type p -printf '%p %y %m %l @%T@\\n' | sort; find . -type f -exec cksum {} + | sort`,
+  ).split(/@([\d.]+)$/m)
+/** Node sets a time only to about a microsecond. */
+const like = (entries: string[]) =>
+  entries.map((part, index) =>
+    index % 2 ? { asymmetricMatch: (time: string) => Math.abs(+time - +part) < 2e-6 } : part,
   )
 
 function start(files: Record<string, string | Buffer>, setup: Partial<Setup> = {}, root = temporaryFolder()) {
@@ -37,8 +44,10 @@ function start(files: Record<string, string | Buffer>, setup: Partial<Setup> = {
   }
   const settings = { ...DEFAULT_SETTINGS }
   const log = (_what: string, error: unknown) => expect.soft(error).toBeUndefined()
+  const store = new Store(':memory:', [spareTables, secretTables])
   const deps = {
-    store: new Store(':memory:', [spareTables]),
+    store,
+    keyFiles: new KeyFiles({ store }),
     git: new Git(async () => process.env as never),
     events: new Events(),
     background: new Background(log),
@@ -93,10 +102,10 @@ test('the copy equals the source, and is independent of it', async () => {
   )
   const before = contents(main.path)
   const { worktree, detail, warnings } = await create()
-  expect(contents(worktree.path)).toBe(before)
+  expect(contents(worktree.path)).toEqual(like(before))
   expect([detail, warnings, leftovers()]).toEqual([expect.stringContaining('1,505 files'), [], []])
   worktree.write({ 'node_modules/a/big': 'changed' })
-  expect(contents(main.path)).toBe(before)
+  expect(contents(main.path)).toEqual(before)
 })
 
 test('patterns bring in only ignored files, from outside dependencies and other worktrees', async () => {
@@ -168,11 +177,11 @@ test('a spare is mended after every kind of change, and dropped when switched of
   const before = contents(main.path)
   const { worktree, detail } = await create()
   expect(detail).toContain('from the warm spare · 9 files')
-  expect([contents(worktree.path), contents(main.path)]).toEqual([before, before])
+  expect([contents(worktree.path), contents(main.path)]).toEqual([like(before), before])
   expect(statSync(join(worktree.path, 'node_modules/kept/a'))).toMatchObject({ ino, birthtimeMs })
   await warm()
   sh(join(trees, leftovers()[0]!, 'files/node_modules'), 'rm lost/a; touch lost/extra')
-  expect(contents((await create()).worktree.path)).toBe(before)
+  expect(contents((await create()).worktree.path)).toEqual(like(before))
   await warm()
   settings.warmSpare = false
   deps.events.changed('settings')
@@ -186,7 +195,7 @@ describe.skipIf(!CAN_MOUNT)('on real mounts (needs root on Linux)', () => {
       const { worktree, detail } = await create()
       expect(detail).toContain('Reflinks')
       expect(sh(worktree.path, 'filefrag -sv node_modules/big')).toContain('shared')
-      expect(contents(worktree.path)).toBe(contents(main.path))
+      expect(contents(worktree.path)).toEqual(like(contents(main.path)))
     }),
   )
 

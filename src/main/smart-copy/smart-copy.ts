@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Spare } from '../../shared/methods/spares.ts'
 import { count, formatBytes, plainText } from '../../shared/text.ts'
+import type { KeyFiles } from '../secrets/key-files.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { Copier, type Copied, type Watcher } from './copier.ts'
@@ -35,7 +36,7 @@ interface Staging {
   fromSpare: boolean
 }
 
-type Dependencies = SpareDependencies & Pick<Foundations, 'git' | 'log'>
+type Dependencies = SpareDependencies & Pick<Foundations, 'git' | 'log'> & { keyFiles: KeyFiles }
 
 const METHOD_NAMES: Record<CopyMethod, string> = {
   clone: 'APFS clone',
@@ -46,6 +47,10 @@ const PROGRESS_EVERY_MS = 150
 
 export function hasIncludes(setup: Setup): boolean {
   return setup.include.length + setup.patterns.length + setup.worktreeInclude.length > 0
+}
+
+function treesFor(project: Project, folder: string, method: CopyMethod): Trees {
+  return { source: project.path, target: filesIn(folder), method, startedAt: Date.now(), records: null }
 }
 
 function added(first: Copied, second: Copied): Copied {
@@ -110,8 +115,9 @@ export class SmartCopy {
   /** Copies beside the worktree, so it can run while Git checks out. */
   async stage(request: CopyRequest): Promise<StagedCopy> {
     const { project, setup, worktreePath, signal } = request
-    const { git } = this.deps
-    const { selected, warnings } = await selectIncludes(git, project.path, setup, signal)
+    const { git, keyFiles } = this.deps
+    const { selected: asked, warnings } = await selectIncludes(git, project.path, setup, signal)
+    const selected = await keyFiles.withoutLinks(project, asked)
     const copies = selected.filter(({ link }) => !link)
     const pathsOf = (folders: boolean): string[] =>
       copies.filter(({ isFolder }) => isFolder === folders).map(({ path }) => path)
@@ -125,13 +131,16 @@ export class SmartCopy {
           staging.copied = added(staging.copied, await this.copier.copy(trees, [path], { signal }))
         }
         const [result, differ] = await Promise.all([
-          placeAll({
-            git,
-            source: project.path,
-            staged: trees.target,
-            worktree: worktreePath,
-            selected,
-            copyInstead,
+          keyFiles.filter(project, trees.target, selected).then((mentions) => {
+            warnings.push(...mentions)
+            return placeAll({
+              git,
+              source: project.path,
+              staged: trees.target,
+              worktree: worktreePath,
+              selected,
+              copyInstead,
+            })
           }),
           lockfilesDiffer(git, project.path, worktreePath),
         ]).catch(async (error: unknown) => {
@@ -188,13 +197,7 @@ export class SmartCopy {
         folder = spare.folder
         await this.folders.removeEmptied(unused)
       }
-      const trees = {
-        source: project.path,
-        target: filesIn(folder),
-        method,
-        startedAt: Date.now(),
-        records: null,
-      }
+      const trees = treesFor(project, folder, method)
       const bulk = spare?.copied ?? (await this.copier.copy(trees, folders, watcher))
       const copied = added(bulk, await this.copier.copy(trees, files, { signal }))
       signal.throwIfAborted()
@@ -219,13 +222,7 @@ export class SmartCopy {
     if (!spare) return null
     const { folder } = spare
     onProgress({ detail: `Checking the warm spare · ${count(spare.files, 'file')}`, progress: null })
-    const trees = {
-      source: project.path,
-      target: filesIn(folder),
-      method,
-      startedAt: Date.now(),
-      records: null,
-    }
+    const trees = treesFor(project, folder, method)
     // Whatever is wrong with a spare, a fresh copy will do.
     const copied = await this.copier.mend(trees, recordsIn(folder), spare, signal).catch((error: unknown) => {
       if (!signal.aborted) this.deps.log('Mending a warm spare', error)

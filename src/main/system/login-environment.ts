@@ -24,7 +24,8 @@ function cleaned(entries: [string, string | undefined][]): Environment {
 
 export function loginShell(env: Environment): string[] {
   if (process.platform === 'win32') return ['powershell.exe', '-NoLogo']
-  return [env.SHELL || userInfo().shell || '/bin/sh', '-l']
+  // The environment is a login's already, and Debian's profile would reset its PATH. macOS's only adds to it.
+  return [env.SHELL || userInfo().shell || '/bin/sh', ...(process.platform === 'darwin' ? ['-l'] : [])]
 }
 
 function askShell(inherited: Environment): Promise<Environment> {

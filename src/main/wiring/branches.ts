@@ -12,6 +12,7 @@ import { mergeHandlers } from '../merge/handlers.ts'
 import { Merges } from '../merge/merges.ts'
 import { Changes } from '../review/changes.ts'
 import { reviewHandlers } from '../review/handlers.ts'
+import type { KeyedTerminals } from '../secrets/keyed-terminals.ts'
 import type { Core } from './core.ts'
 
 /** A branch's way from its creation to its merge. */
@@ -24,7 +25,9 @@ export interface BranchFeatures {
   >
 }
 
-export function wireBranches(core: Core & { agents: Agents; inbox: Inbox }): BranchFeatures {
+export function wireBranches(
+  core: Core & { agents: Agents; inbox: Inbox; keyedTerminals: KeyedTerminals },
+): BranchFeatures {
   const creation = new Creation({
     ...core,
     onPrepared: async (worktree) =>

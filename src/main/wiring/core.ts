@@ -2,6 +2,7 @@ import { Fetcher } from '../git/fetch.ts'
 import { Ports } from '../ports/ports.ts'
 import { Projects } from '../projects/projects.ts'
 import { Proofs } from '../proof/proofs.ts'
+import { KeyFiles } from '../secrets/key-files.ts'
 import { settingsReader, type ReadSettings } from '../settings/settings.ts'
 import { Setups } from '../setup/setups.ts'
 import { SmartCopy } from '../smart-copy/smart-copy.ts'
@@ -16,6 +17,7 @@ import { Worktrees } from '../worktrees/worktrees.ts'
 export interface Core extends Foundations {
   settings: ReadSettings
   keychain: Keychain
+  keyFiles: KeyFiles
   fetcher: Fetcher
   projects: Projects
   ports: Ports
@@ -32,6 +34,7 @@ export function wireCore(foundations: Foundations): Core {
     ...foundations,
     settings: settingsReader(foundations),
     keychain: new Keychain(foundations.home),
+    keyFiles: new KeyFiles(foundations),
     fetcher: new Fetcher(foundations.git),
     projects: new Projects(foundations),
     ports: new Ports(foundations),

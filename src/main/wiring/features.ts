@@ -24,6 +24,7 @@ import { terminalHandlers } from '../worktrees/shell-handlers.ts'
 import { wireAgents } from './agents.ts'
 import { wireBranches } from './branches.ts'
 import { wireCore, type Core } from './core.ts'
+import { wireSecrets } from './secrets.ts'
 
 export interface Features {
   dispatch: Dispatcher
@@ -49,8 +50,9 @@ async function tidyAfter({ terminals, events, home }: Core, worktreeId: string):
 export function wireFeatures(foundations: Foundations, stopHost: () => void): Features {
   const core = wireCore(foundations)
   const { handlers: agentHandlers, start: startAgents, stop: stopAgents, ...agents } = wireAgents(core)
-  const { handlers: branchHandlers, ...branches } = wireBranches({ ...core, ...agents })
-  const base = { ...core, ...agents, ...branches }
+  const { keyedTerminals, ...secrets } = wireSecrets({ ...core, ...agents })
+  const { handlers: branchHandlers, ...branches } = wireBranches({ ...core, ...agents, keyedTerminals })
+  const base = { ...core, ...agents, ...branches, keyedTerminals }
 
   const apps = new Apps(base)
   const trash = new Trash(base)
@@ -60,6 +62,7 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
   const handlers: Handlers<Contract> = {
     ...agentHandlers,
     ...branchHandlers,
+    ...secrets.handlers,
     ...appHandlers(apps),
     ...cleanupHandlers(all),
     ...fileHandlers(all),
@@ -79,12 +82,14 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
     agents: all.agents,
     async recover() {
       all.smartCopy.recover()
+      await secrets.start()
       await startAgents(dispatch)
       await deletion.recover()
       await trash.recover()
       all.creation.recover()
     },
     async stop() {
+      secrets.stop()
       await stopAgents()
       await core.watcher.stop()
     },

@@ -61,6 +61,12 @@ export function AppFields({
         commands={app.stop}
         onChange={(stop) => onChange({ ...app, stop })}
       />
+      <CommandList
+        noun="secret"
+        example="STRIPE_KEY"
+        commands={app.secrets ?? []}
+        onChange={(secrets) => onChange({ ...app, secrets })}
+      />
     </div>
   )
 }

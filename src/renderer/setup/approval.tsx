@@ -1,15 +1,11 @@
 import type { ReactNode } from 'react'
 import { cancelled, hasCode } from '../../shared/errors.ts'
 import type { SetupView } from '../../shared/methods/setup.ts'
+import { revealed } from '../../shared/text.ts'
 import { call } from '../host/client.ts'
 import { fetchHost } from '../host/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog, showDialog } from '../ui/dialog.tsx'
-
-/** Spells out the characters that could hide or reorder part of a command. */
-function revealed(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
-}
 
 function ApprovalDialog({ setup, approve }: { setup: SetupView; approve: () => void }): ReactNode {
   return (

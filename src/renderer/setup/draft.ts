@@ -1,13 +1,27 @@
 import type { SetupDraft } from '../../shared/methods/setup.ts'
 
 /** The editable part of a setup, without the rows that were left blank. */
-export function tidyDraft({ include, setup, run, cleanup, checks, env }: SetupDraft): SetupDraft {
+export function tidyDraft({
+  include,
+  setup,
+  secrets = [],
+  run,
+  cleanup,
+  checks,
+  env,
+}: SetupDraft): SetupDraft {
   const filled = (commands: string[]): string[] => commands.filter((command) => command.trim())
   return {
     include: include.filter(({ path }) => path.trim()),
     setup: filled(setup),
+    secrets: filled(secrets),
     run: run
-      .map((app) => ({ ...app, steps: filled(app.steps), stop: filled(app.stop) }))
+      .map((app) => ({
+        ...app,
+        steps: filled(app.steps),
+        stop: filled(app.stop),
+        secrets: filled(app.secrets ?? []),
+      }))
       .filter(({ name, steps }) => name || steps.length > 0),
     cleanup: filled(cleanup),
     checks: filled(checks),

@@ -68,6 +68,12 @@ export function SetupFields({
           commands={form.setup}
           onChange={(setup) => onChange({ setup })}
         />
+        <CommandList
+          noun="setup secret"
+          example="NPM_TOKEN"
+          commands={form.secrets ?? []}
+          onChange={(secrets) => onChange({ secrets })}
+        />
       </Section>
       <Section
         title="Apps"

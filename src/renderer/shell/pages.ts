@@ -1,5 +1,6 @@
-import { Settings, type LucideIcon } from 'lucide-react'
+import { KeyRound, Settings, type LucideIcon } from 'lucide-react'
 import type { ComponentType } from 'react'
+import { SecretsPage } from '../secrets/secrets-page.tsx'
 import { SettingsPage } from '../settings/settings-page.tsx'
 
 interface Page {
@@ -11,4 +12,7 @@ interface Page {
 }
 
 /** The views that cover the boards. Each has a button at the foot of the rail. */
-export const PAGES: Page[] = [{ id: 'settings', title: 'Settings', icon: Settings, Body: SettingsPage }]
+export const PAGES: Page[] = [
+  { id: 'secrets', title: 'Secrets', icon: KeyRound, Body: SecretsPage },
+  { id: 'settings', title: 'Settings', icon: Settings, Body: SettingsPage },
+]

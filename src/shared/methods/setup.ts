@@ -11,6 +11,7 @@ const App = z.object({
   page: z.string().nullable(),
   /** A fixed port; the app then runs in one worktree at a time. */
   port: z.number().nullable(),
+  secrets: z.array(z.string()).optional(),
 })
 export type App = z.infer<typeof App>
 
@@ -18,6 +19,8 @@ export type App = z.infer<typeof App>
 export const SetupDraft = z.object({
   include: z.array(Include),
   setup: z.array(z.string()),
+  /** Those that the setup commands get. */
+  secrets: z.array(z.string()).optional(),
   run: z.array(App),
   cleanup: z.array(z.string()),
   checks: z.array(z.string()),

@@ -1,0 +1,51 @@
+import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { SpinneyError } from '../../shared/errors.ts'
+import { MAX_SETUP_BYTES } from '../../shared/limits.ts'
+import { newId } from '../system/ids.ts'
+import { parseDotenv, withoutEntries, type Entry } from './dotenv.ts'
+
+export interface DotenvFile {
+  text: string
+  entries: Entry[]
+  encoding: 'utf8' | 'utf16le' | 'latin1'
+  mode: number
+}
+
+/** Null if there is no such file. */
+export async function readDotenv(root: string, file: string): Promise<DotenvFile | null> {
+  const stats = await stat(join(root, file)).catch(() => null)
+  if (!stats?.isFile()) return null
+  if (stats.size > MAX_SETUP_BYTES)
+    throw new SpinneyError(
+      'dotenv-invalid',
+      `${file} is larger than the limit of 1 MiB.`,
+      'Check that it is a dotenv file.',
+    )
+  const bytes = await readFile(join(root, file))
+  // Whichever it is, writing the text back gives the same bytes.
+  const encoding =
+    bytes[0] === 0xff && bytes[1] === 0xfe
+      ? 'utf16le'
+      : Buffer.from(bytes.toString()).equals(bytes)
+        ? 'utf8'
+        : 'latin1'
+  const text = bytes.toString(encoding)
+  return { text, encoding, mode: stats.mode, entries: parseDotenv(file, text) }
+}
+
+/** Replaces `path` in one step. A link there is replaced, never written through. */
+export async function writeWithout(
+  path: string,
+  { text, encoding, mode }: DotenvFile,
+  entries: Entry[],
+): Promise<void> {
+  if (entries.length === 0) return
+  const draft = `${path}.${newId()}`
+  try {
+    await writeFile(draft, withoutEntries(text, entries), { encoding, mode, flush: true })
+    await rename(draft, path)
+  } finally {
+    await rm(draft, { force: true })
+  }
+}

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest'
+import { looksSecret, parseDotenv, withoutEntries } from './dotenv.ts'
+
+const FILE = String.raw`# Payments
+export STRIPE_KEY = sk_test_abc#def   # a comment
+EMPTY=
+ONLY_COMMENT= # none
+QUOTED="two\nlines \"and\" # more" # why
+SINGLE='kept\n$HOME'
+PEM="-----BEGIN PRIVATE KEY-----
+abc=
+-----END PRIVATE KEY-----"
+
+  URL=postgres://app:hunter2hunter2@db/shop
+COLOUR=#fff
+NAME=Größe 修正
+PORT=3000`
+const VALUES = {
+  STRIPE_KEY: 'sk_test_abc#def',
+  EMPTY: '',
+  ONLY_COMMENT: '',
+  QUOTED: 'two\nlines "and" # more',
+  SINGLE: 'kept\\n$HOME',
+  PEM: '-----BEGIN PRIVATE KEY-----\nabc=\n-----END PRIVATE KEY-----',
+  URL: 'postgres://app:hunter2hunter2@db/shop',
+  COLOUR: '#fff',
+  NAME: 'Größe 修正',
+  PORT: '3000',
+}
+const valuesOf = (text: string) =>
+  Object.fromEntries(parseDotenv('.env', text).map(({ name, value }) => [name, value]))
+
+test.each([
+  ['as written', FILE],
+  ['with CRLF and a byte-order mark', `\ufeff${FILE.replaceAll('\n', '\r\n')}\r\n`],
+  ['with CR', FILE.replaceAll('\n', '\r')],
+])('reads and cuts a file %s', (_how, text) => {
+  expect(valuesOf(text)).toEqual(VALUES)
+  const keys = parseDotenv('.env', text).filter(looksSecret)
+  expect(keys.map(({ name }) => name)).toEqual(['STRIPE_KEY', 'PEM', 'URL'])
+  const cut = withoutEntries(text, keys)
+  expect(valuesOf(cut)).toEqual({ ...VALUES, STRIPE_KEY: undefined, PEM: undefined, URL: undefined })
+  expect(cut).not.toMatch(/abc|hunter/)
+  expect(cut.slice(0, 11)).toBe(text.slice(0, 11))
+})
+
+test('names the line of what it cannot read, and never its text', () => {
+  expect(() => parseDotenv('.env', 'A=1\nB="open\nC=3')).toThrow(
+    /^\.env, line 2: this is not NAME=value, or a quote is not closed\.$/,
+  )
+  expect(() => parseDotenv('.env', 'A=1\r\n\r\nsk_stray')).toThrow('line 3')
+})
+
+test('knows a value that a loader would fill in', () => {
+  expect(
+    parseDotenv('.env', 'A=${B}/x\nB="${C}"\nC=\'${D}\'\nD=pa$$word').map(({ expands }) => expands),
+  ).toEqual([true, true, false, false])
+})

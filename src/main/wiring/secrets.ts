@@ -1,0 +1,41 @@
+import type { Handlers } from '../../shared/method.ts'
+import type { secretMethods } from '../../shared/methods/secrets.ts'
+import type { Agents } from '../agents/agents.ts'
+import type { Inbox } from '../inbox/inbox.ts'
+import { Broker } from '../secrets/broker.ts'
+import { Gateway } from '../secrets/gateway.ts'
+import { Grants } from '../secrets/grants.ts'
+import { secretHandlers } from '../secrets/handlers.ts'
+import { KeyedTerminals } from '../secrets/keyed-terminals.ts'
+import { UseLog } from '../secrets/use-log.ts'
+import { Vault } from '../secrets/vault.ts'
+import type { Core } from './core.ts'
+
+export interface SecretFeatures {
+  keyedTerminals: KeyedTerminals
+  handlers: Handlers<typeof secretMethods>
+  start: () => Promise<void>
+  stop: () => void
+}
+
+export function wireSecrets(core: Core & { agents: Agents; inbox: Inbox }): SecretFeatures {
+  const grants = new Grants({ ...core, threadOf: () => null })
+  const base = { ...core, grants, vault: new Vault(core), useLog: new UseLog(core) }
+  const broker = new Broker(base)
+  const gateway = new Gateway({ ...base, broker })
+  const agentLabel = (id: string): string =>
+    core.agents.list().find((agent) => agent.id === id)?.label ?? 'An agent'
+  core.worktrees.forgotten.on(({ id }) => grants.forgetWorktree(id))
+  return {
+    keyedTerminals: new KeyedTerminals({ ...base, broker }),
+    handlers: secretHandlers({ ...base, broker, gateway, agentLabel }),
+    async start() {
+      await base.useLog.recover()
+      await gateway.recover()
+    },
+    stop() {
+      gateway.stop()
+      grants.stop()
+    },
+  }
+}
