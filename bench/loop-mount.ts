@@ -21,7 +21,9 @@ export async function withMount<Result>(
   writeFileSync(image, '')
   truncateSync(image, bytes)
   mkdirSync(folder)
-  execFileSync(`mkfs.${kind}`, ['-q', image], { env, stdio: 'pipe' })
+  // Otherwise ext4 goes on formatting itself in the background, which a disk in use has long finished.
+  const eager = kind === 'ext4' ? ['-E', 'lazy_itable_init=0,lazy_journal_init=0'] : []
+  execFileSync(`mkfs.${kind}`, ['-q', ...eager, image], { env, stdio: 'pipe' })
   execFileSync('mount', ['-o', 'loop', image, folder], { env })
   try {
     return await work(folder)

@@ -9,11 +9,12 @@ import type { Call } from '../src/shared/contract.ts'
 import { socketPath } from '../src/sockets/data-folder.ts'
 import { openLink } from '../src/sockets/link.ts'
 import { CAN_MOUNT, withMount, type FileSystem } from './loop-mount.ts'
+import { median } from './report.ts'
 
 const ROOT = join(import.meta.dirname, '..')
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { files: { type: 'string', default: '60000' }, runs: { type: 'string', default: '3' } },
+  options: { files: { type: 'string', default: '60000' }, runs: { type: 'string', default: '5' } },
 })
 const [wantedFiles, runs] = [Number(options.files), Number(options.runs)]
 
@@ -86,7 +87,6 @@ async function measure(name: string, folder: string): Promise<void> {
     }
     const { pid } = await call('host.status', {})
     const peak = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1])
-    const median = (all: number[]): number => all.sort((a, b) => a - b)[all.length >> 1] ?? NaN
     const baseline = median(times.baseline)
     const cells = [times.cold, times.spare]
       .map(median)

@@ -11,9 +11,8 @@ import {
 } from '@playwright/test'
 import { createRepository, type Checkout } from '../../test/support/repository.ts'
 import { isolatedEnvironment, removeFolders, temporaryFolder } from '../../test/support/sandbox.ts'
-import { Spinney } from '../../test/support/spinney.ts'
+import { INSTALLED, PACKAGED, Spinney } from '../../test/support/spinney.ts'
 
-const ROOT = join(import.meta.dirname, '../..')
 const MODIFIER = process.platform === 'darwin' ? 'Meta' : 'Control+Shift'
 
 /** The built app and its CLI, in a throwaway home whose PATH holds no real agent. */
@@ -45,8 +44,9 @@ class Desktop {
   /** Starts the app, and adds a repository through the folder picker. */
   async launch(repository?: Checkout) {
     this.app = await _electron.launch({
-      executablePath: process.env.ELECTRON_EXEC_PATH,
-      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ROOT],
+      executablePath: PACKAGED ?? process.env.ELECTRON_EXEC_PATH,
+      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(PACKAGED ? [] : [INSTALLED])],
+      cwd: this.root,
       env: this.env,
       colorScheme: 'dark',
     })

@@ -1,28 +1,13 @@
-/// <reference types="vite/types/importMeta.d.ts" />
-import { Command, CommanderError } from 'commander'
-import { version } from '../../package.json'
+import { CommanderError } from 'commander'
 import { toFailure } from '../shared/errors.ts'
 import type { Failure } from '../shared/failure.ts'
 import { plainText } from '../shared/text.ts'
-import { Context, type Register } from './context.ts'
 import { styled } from './format.ts'
+import { createProgram } from './program.ts'
 
 const WRONG_USAGE = 2
 
-const program = new Command('spinney')
-  .description('Run many AI coding agents at once, each in its own Git worktree.')
-  .version(version)
-  .option('-C <dir>', 'the repository; by default, that of the current folder')
-  .option('--json', 'print one JSON value')
-  .configureHelp({ showGlobalOptions: true, sortSubcommands: true })
-  .configureOutput({ outputError: () => {} })
-  .exitOverride()
-const context = new Context(program)
-for (const register of Object.values(
-  import.meta.glob<Register>('./commands/*.ts', { eager: true, import: 'register' }),
-)) {
-  register(program, context)
-}
+const { program, context } = createProgram()
 
 function report(failure: Failure, exitCode: number): void {
   process.exitCode = exitCode

@@ -1,6 +1,8 @@
+import type { Call } from '../shared/contract.ts'
 import { fromFailure } from '../shared/errors.ts'
 import { dataFolder, socketPath } from '../sockets/data-folder.ts'
 import { awaitLink, openLink, type Link } from '../sockets/link.ts'
+import { warn } from './format.ts'
 
 const START_LIMIT_MS = 60_000
 /** A host that found the lock taken leaves quietly; if the holder was on its way out, start another after this long. */
@@ -30,5 +32,7 @@ export async function startHeadlessHost(): Promise<Link> {
   }
   const link = await awaitLink(socketPath(home, 'host'), giveUp, token)
   if (!link) throw fromFailure(takeStartFailure(home))
+  // It may have had to restore its database.
+  if (!token) for (const news of await (link.call as Call)('machine.takeNews', {})) warn(news)
   return link
 }

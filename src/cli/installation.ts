@@ -1,5 +1,5 @@
 // Where the rest of Spinney is, seen from the built CLI in `out/main`.
-import { spawnSync } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -34,5 +34,9 @@ export function hostRuntime(): string {
 }
 
 export function launchApp(args: string[]): void {
-  runScript('open-app.js', ['--detach', ...args])
+  if (existsSync(join(ROOT, 'scripts'))) return void runScript('open-app.js', ['--detach', ...args])
+  // The packaged app has no scripts, and this very program is its Electron.
+  const { ELECTRON_RUN_AS_NODE, ...env } = process.env
+  const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  spawn(process.execPath, [...asRoot, ...args], { env, detached: true, stdio: 'ignore' }).unref()
 }

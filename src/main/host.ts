@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import type { RawCall } from '../shared/peer.ts'
 import { socketPath } from '../sockets/data-folder.ts'
 import { listen } from '../sockets/link.ts'
@@ -6,7 +5,8 @@ import { takeLock } from '../sockets/lock.ts'
 import { wireFeatures } from './wiring/features.ts'
 import { Git } from './git/runner.ts'
 import { MIGRATIONS } from './migrations.ts'
-import { Store } from './store/store.ts'
+import { openStore } from './store/backups.ts'
+import { treatArchivesAsFiles } from './system/archives.ts'
 import { Background } from './system/background.ts'
 import { Events, Signal } from './system/events.ts'
 import { createLog } from './system/log.ts'
@@ -28,6 +28,7 @@ export interface Host {
 
 /** Null if another host owns the data folder. */
 export async function startHost(home: string): Promise<Host | null> {
+  treatArchivesAsFiles()
   const unlock = takeLock(home, 'host')
   if (!unlock) return null
   try {
@@ -39,8 +40,8 @@ export async function startHost(home: string): Promise<Host | null> {
 }
 
 async function run(home: string, unlock: () => void): Promise<Host> {
-  const store = new Store(join(home, 'spinney.db'), MIGRATIONS)
   const log = createLog(home)
+  const { store, close: closeStore } = openStore(home, MIGRATIONS, log)
   const loginEnvironment = createLoginEnvironment(home)
   const terminals = new Terminals(home)
   const background = new Background(log)
@@ -74,7 +75,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     background.stop()
     await features.stop()
     await terminals.disconnect()
-    store.close()
+    closeStore()
     listener.close()
     unlock()
   })

@@ -5,6 +5,7 @@ import { fetchHost, queryClient } from './host/queries.ts'
 import { loadViews } from './host/views.ts'
 import { App } from './shell/app.tsx'
 import { followHost } from './shell/follow-host.ts'
+import { tellNews } from './shell/news.tsx'
 import { FailureNote } from './ui/failure-note.tsx'
 import './styles/window.css'
 
@@ -19,6 +20,7 @@ async function start(): Promise<void> {
       <App />
     </QueryClientProvider>,
   )
+  await tellNews()
 }
 
 start().catch((error: unknown) =>

@@ -8,6 +8,7 @@ import { fileMethods } from './methods/files.ts'
 import { forgeMethods } from './methods/forge.ts'
 import { hostMethods } from './methods/host.ts'
 import { inboxMethods } from './methods/inbox.ts'
+import { machineMethods } from './methods/machine.ts'
 import { mergeMethods } from './methods/merge.ts'
 import { projectMethods } from './methods/projects.ts'
 import { reviewMethods } from './methods/review.ts'
@@ -30,6 +31,7 @@ export const contract = {
   ...forgeMethods,
   ...hostMethods,
   ...inboxMethods,
+  ...machineMethods,
   ...mergeMethods,
   ...projectMethods,
   ...reviewMethods,

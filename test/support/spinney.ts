@@ -5,7 +5,10 @@ import { socketPath } from '../../src/sockets/data-folder.ts'
 import { openLink, type Link } from '../../src/sockets/link.ts'
 import { temporaryFolder } from './sandbox.ts'
 
-export const CLI = join(import.meta.dirname, '../../bin/spinney.js')
+/** `npm run test:install` points the same tests at an installed copy, or at the packaged app's program. */
+export const INSTALLED = process.env.SPINNEY_TEST_ROOT ?? join(import.meta.dirname, '../..')
+export const PACKAGED = process.env.SPINNEY_TEST_APP
+export const CLI = join(INSTALLED, 'bin/spinney.js')
 
 interface RunOptions {
   cwd?: string
@@ -29,9 +32,16 @@ export class Spinney {
 
   run(args: string[], { cwd = this.cwd, input = '', env }: RunOptions = {}) {
     return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
-      const options = { cwd, env: { ...this.env, ...env }, maxBuffer: 1e9 }
-      const child = execFile(process.execPath, [CLI, ...args], options, (_error, stdout, stderr) =>
-        resolve({ code: child.exitCode ?? -1, stdout, stderr }),
+      const options = {
+        cwd,
+        env: { ...this.env, ...env, ...(PACKAGED && { ELECTRON_RUN_AS_NODE: '1' }) },
+        maxBuffer: 1e9,
+      }
+      const child = execFile(
+        PACKAGED ?? process.execPath,
+        [CLI, ...args],
+        options,
+        (_error, stdout, stderr) => resolve({ code: child.exitCode ?? -1, stdout, stderr }),
       )
       child.stdin!.on('error', () => {}).end(input)
     })

@@ -32,6 +32,7 @@ export function showWindow(stateFolder: string): BrowserWindow {
   const boundsFile = join(stateFolder, 'bounds.json')
   const window = new BrowserWindow({
     title: 'Spinney',
+    icon: join(import.meta.dirname, '../../build/icon.png'),
     width: 1440,
     height: 860,
     ...savedBounds(boundsFile),

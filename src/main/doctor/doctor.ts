@@ -8,9 +8,10 @@ import type { Projects } from '../projects/projects.ts'
 import type { Setups } from '../setup/setups.ts'
 import { findExecutable } from '../system/executables.ts'
 import type { Foundations } from '../system/foundations.ts'
+import type { Keychain } from '../system/keychain.ts'
 import { loginShell } from '../system/login-environment.ts'
 
-type Deps = Foundations & { programs: Programs; projects: Projects; setups: Setups }
+type Deps = Foundations & { keychain: Keychain; programs: Programs; projects: Projects; setups: Setups }
 type Finding = string | { warning: string; fix: string }
 
 const LOW_DISK_BYTES = 2_000_000_000
@@ -30,6 +31,7 @@ async function examine(name: string, check: () => Promise<Finding>): Promise<Dia
 export function diagnose({
   git,
   home,
+  keychain,
   programs,
   projects,
   setups,
@@ -59,6 +61,15 @@ export function diagnose({
       const fix = `Install one (${all[0]?.install}), or register any command with \`spinney agent add\`.`
       return installed.join(', ') || { warning: 'None is installed.', fix }
     }),
+    examine('Keychain', () =>
+      keychain.get('probe').then(
+        () => 'It answers.',
+        (error: unknown) => ({
+          warning: 'It is missing or locked, so secrets cannot be stored.',
+          fix: toFailure(error).hint,
+        }),
+      ),
+    ),
     examine('Data folder', async () => {
       const { bavail, bsize } = await statfs(home)
       const detail = `${home}, ${formatBytes(bavail * bsize)} free`

@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads'
+import { treatArchivesAsFiles } from '../system/archives.ts'
 import { findStale, pruneStale } from './check-copy.ts'
 import { copyBatch, finishFolders } from './copy-batch.ts'
 import { probeMethod } from './copy-file.ts'
@@ -22,6 +23,7 @@ function answer<Name extends JobName>(name: Name, input: Jobs[Name]['input']): J
   }
 }
 
+treatArchivesAsFiles()
 parentPort?.on('message', ({ name, input }: { name: JobName; input: Jobs[JobName]['input'] }) =>
   parentPort?.postMessage(answer(name, input)),
 )

@@ -1,6 +1,12 @@
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 import { SpinneyError } from '../../shared/errors.ts'
 
+const [CORRUPT, NOT_A_DATABASE] = [11, 26]
+
+export function isDamage(error: unknown): boolean {
+  return [CORRUPT, NOT_A_DATABASE].includes(((error as { errcode?: number }).errcode ?? 0) & 0xff)
+}
+
 export class Store {
   private readonly database: DatabaseSync
   private readonly statements = new Map<string, StatementSync>()
@@ -9,15 +15,25 @@ export class Store {
   /** `migrations` are SQL scripts; the database's version is how many of them it has had. */
   constructor(path: string, migrations: string[]) {
     this.database = new DatabaseSync(path)
+    try {
+      this.prepare(path, migrations)
+    } catch (error) {
+      this.database.close()
+      throw error
+    }
+  }
+
+  private prepare(path: string, migrations: string[]): void {
     const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0
     if (version > migrations.length) {
-      this.database.close()
       throw new SpinneyError(
         'data-too-new',
         `${path} was written by a newer Spinney, and was left untouched.`,
         'Update Spinney, or set SPINNEY_HOME to another folder.',
       )
     }
+    const verdict = this.get<{ quick_check: string }>('PRAGMA quick_check(1)')?.quick_check
+    if (verdict !== 'ok') throw Object.assign(new Error(verdict), { errcode: CORRUPT })
     this.database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON')
     if (version === migrations.length) return
     this.transaction(() => {

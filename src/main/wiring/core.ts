@@ -15,6 +15,8 @@ import { Worktrees } from '../worktrees/worktrees.ts'
 
 /** Projects and their checkouts, which every other feature builds on. */
 export interface Core extends Foundations {
+  /** Holds a `spinney` command that runs this build. */
+  cliFolder: string
   settings: ReadSettings
   keychain: Keychain
   keyFiles: KeyFiles
@@ -32,6 +34,7 @@ export interface Core extends Foundations {
 export function wireCore(foundations: Foundations): Core {
   const base = {
     ...foundations,
+    cliFolder: installCliShim(foundations.home),
     settings: settingsReader(foundations),
     keychain: new Keychain(foundations.home),
     keyFiles: new KeyFiles(foundations),
@@ -45,7 +48,7 @@ export function wireCore(foundations: Foundations): Core {
     ...base,
     worktrees,
     proofs: new Proofs(base),
-    environments: new Environments({ ...base, cliFolder: installCliShim(base.home) }),
+    environments: new Environments(base),
     watcher: new Watcher({ ...base, worktrees }),
     smartCopy: new SmartCopy(base),
   }

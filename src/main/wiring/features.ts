@@ -13,6 +13,7 @@ import { cleanupHandlers } from '../cleanup/handlers.ts'
 import { Trash } from '../cleanup/trash.ts'
 import { diagnose } from '../doctor/doctor.ts'
 import { fileHandlers } from '../files/handlers.ts'
+import { machineHandlers } from '../machine/handlers.ts'
 import { settingsHandlers } from '../settings/settings.ts'
 import { setupHandlers } from '../setup/handlers.ts'
 import { spareHandlers } from '../smart-copy/handlers.ts'
@@ -67,6 +68,7 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
     ...cleanupHandlers(all),
     ...fileHandlers(all),
     ...hostHandlers({ ...all, diagnose: () => diagnose(all), stop: stopHost }),
+    ...machineHandlers(all),
     ...projectHandlers(all),
     ...settingsHandlers(all),
     ...setupHandlers(all.setups, all),

@@ -6,6 +6,8 @@ import { Button } from '../ui/button.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { Field, PageBody } from '../ui/field.tsx'
 import { StatusBadge, type Status } from '../ui/status.tsx'
+import { attempt } from '../ui/toast.tsx'
+import { installCli } from './install-cli.ts'
 
 const DIAGNOSIS_STATUS: Record<Diagnosis['state'], Status> = {
   ok: { icon: CircleCheck, word: 'Fine', tone: 'good' },
@@ -40,6 +42,9 @@ export function Doctor(): ReactNode {
           <StatusBadge status={DIAGNOSIS_STATUS[state]} />
         </Field>
       ))}
+      <Field label="Command line" hint="Use Spinney from any terminal, as spinney.">
+        <Button onClick={() => attempt(installCli)}>Put it on the PATH</Button>
+      </Field>
     </PageBody>
   )
 }

@@ -1,6 +1,7 @@
 import {
   Bot,
   Copy,
+  Gauge,
   FolderGit2,
   Keyboard,
   SlidersHorizontal,
@@ -13,6 +14,7 @@ import type { ComponentType } from 'react'
 import { WorktreeSettings } from '../cleanup/worktree-settings.tsx'
 import { AccountSettings } from '../forge/account-settings.tsx'
 import { SetupEditor } from '../setup/setup-editor.tsx'
+import { Activity } from './activity.tsx'
 import { AgentSettings } from './agent-settings.tsx'
 import { Doctor } from './doctor.tsx'
 import { GeneralSettings } from './general-settings.tsx'
@@ -32,6 +34,7 @@ export const SETTINGS_PARTS: SettingsPart[] = [
   { id: 'setup', title: 'Project setup', icon: Wrench, Body: SetupEditor },
   { id: 'smart-copy', title: 'Smart Copy', icon: Copy, Body: SmartCopySettings },
   { id: 'worktrees', title: 'Worktrees', icon: FolderGit2, Body: WorktreeSettings },
+  { id: 'activity', title: 'Activity', icon: Gauge, Body: Activity },
   { id: 'accounts', title: 'Accounts', icon: UserRound, Body: AccountSettings },
   { id: 'shortcuts', title: 'Shortcuts', icon: Keyboard, Body: ShortcutList },
   { id: 'doctor', title: 'This machine', icon: Stethoscope, Body: Doctor },
