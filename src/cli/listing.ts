@@ -7,7 +7,7 @@ export interface Listed extends Pick<
   'id' | 'title' | 'branch' | 'path' | 'base' | 'managed' | 'ports' | 'missing' | 'locked'
 > {
   state: Worktree['preparation']['state']
-  agents: Pick<Agent, 'id' | 'name' | 'state' | 'pid'>[]
+  agents: Pick<Agent, 'id' | 'name' | 'state' | 'detail' | 'pid'>[]
 }
 
 export function toListed(
@@ -16,7 +16,7 @@ export function toListed(
 ): Listed {
   const agents = all
     .filter(({ worktreeId }) => worktreeId === id)
-    .map(({ id, name, state, pid }) => ({ id, name, state, pid }))
+    .map(({ id, name, state, detail, pid }) => ({ id, name, state, detail, pid }))
   return { branch, path, base, managed, ports, agents, id, title, state: preparation.state, missing, locked }
 }
 

@@ -1,4 +1,5 @@
-import { agentTables } from './agents/agents.ts'
+import { agentTables } from './agents/rows.ts'
+import { proposalTables } from './agents/setup-proposals.ts'
 import { cleanupTables } from './cleanup/trash-rows.ts'
 import { creationTables } from './creation/intents.ts'
 import { forgeTables } from './forge/tables.ts'
@@ -9,6 +10,7 @@ import { secretTables } from './secrets/tables.ts'
 import { settingsTables } from './settings/settings.ts'
 import { setupTables } from './setup/setups.ts'
 import { spareTables } from './smart-copy/copy-folders.ts'
+import { usageTables } from './usage/usage.ts'
 import { worktreeTables } from './worktrees/rows.ts'
 
 /** A script's place in this list is its number. A released one never changes: add another at the end. */
@@ -25,4 +27,6 @@ export const MIGRATIONS: string[] = [
   secretTables,
   reviewTables,
   forgeTables,
+  usageTables,
+  proposalTables,
 ]

@@ -17,7 +17,7 @@ import { settingsMethods } from './methods/settings.ts'
 import { setupMethods } from './methods/setup.ts'
 import { spareMethods } from './methods/spares.ts'
 import { terminalMethods } from './methods/terminals.ts'
-import { toolMethods } from './methods/tools.ts'
+import { browserMethods, proposalMethods } from './methods/tools.ts'
 import { usageMethods } from './methods/usage.ts'
 import { creationMethods, worktreeMethods } from './methods/worktrees.ts'
 import type { CallOptions } from './peer.ts'
@@ -25,6 +25,7 @@ import type { CallOptions } from './peer.ts'
 export const contract = {
   ...agentMethods,
   ...appMethods,
+  ...browserMethods,
   ...cleanupMethods,
   ...creationMethods,
   ...fileMethods,
@@ -34,13 +35,13 @@ export const contract = {
   ...machineMethods,
   ...mergeMethods,
   ...projectMethods,
+  ...proposalMethods,
   ...reviewMethods,
   ...secretMethods,
   ...settingsMethods,
   ...setupMethods,
   ...spareMethods,
   ...terminalMethods,
-  ...toolMethods,
   ...usageMethods,
   ...worktreeMethods,
 }

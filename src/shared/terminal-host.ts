@@ -7,6 +7,15 @@ export interface TerminalLaunch extends Pick<Terminal, 'id' | 'worktreeId' | 'ki
   env: Record<string, string>
 }
 
+/** What a terminal shows right now. */
+export interface Glance {
+  title: string
+  lines: string[]
+  /** The cursor's line, up to the cursor. */
+  beforeCursor: string
+  bracketedPaste: boolean
+}
+
 export type TerminalEvent =
   | { type: 'all'; terminals: Terminal[] }
   | { type: 'started' | 'activity' | 'exited' | 'closed'; terminal: Terminal }
@@ -19,6 +28,7 @@ export interface TerminalHostCalls {
   write: { input: { id: string; data: string }; output: void }
   resize: { input: { id: string; cols: number; rows: number }; output: void }
   text: { input: { id: string; lines: number }; output: string }
+  glance: { input: { id: string }; output: Glance }
   close: { input: { id: string }; output: void }
 }
 

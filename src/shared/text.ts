@@ -6,6 +6,17 @@ export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(ESCAPE_SEQUENCE, '').replace(CONTROL_CHARACTER, '')
 }
 
+/** The first line that holds anything, cut to fit a title. */
+export function firstLine(text: string, most: number = 200): string {
+  const line = plainText(text).trim().split('\n', 1)[0] ?? ''
+  return line.length > most ? `${line.slice(0, most - 1)}…` : line
+}
+
+export function formatCost(dollars: number | null): string {
+  if (dollars === null) return '–'
+  return dollars > 0 && dollars < 0.005 ? '<$0.01' : `$${dollars.toFixed(2)}`
+}
+
 export function count(amount: number, noun: string, plural: string = `${noun}s`): string {
   return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
 }

@@ -2,6 +2,7 @@ import { SerializeAddon } from '@xterm/addon-serialize'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import headless from '@xterm/headless'
 import { SCROLLBACK_LINES } from '../shared/limits.ts'
+import type { Glance } from '../shared/terminal-host.ts'
 
 /** Modes that the serializer leaves out: the cursor's visibility, and SGR mouse reports. */
 const EXTRA_MODES = [25, 1006]
@@ -34,6 +35,17 @@ export class Screen {
 
   serialize(): string {
     return this.serializer.serialize() + [...this.modes.values()].join('')
+  }
+
+  glance(): Omit<Glance, 'title'> {
+    const { rows, modes, buffer } = this.emulator
+    const { baseY, cursorX, cursorY } = buffer.active
+    const line = (row: number): headless.IBufferLine | undefined => buffer.active.getLine(baseY + row)
+    return {
+      lines: Array.from({ length: rows }, (_, row) => line(row)?.translateToString(true) ?? ''),
+      beforeCursor: line(cursorY)?.translateToString(false, 0, cursorX) ?? '',
+      bracketedPaste: modes.bracketedPasteMode,
+    }
   }
 
   /** The last lines as plain text, with wrapped rows joined again. */

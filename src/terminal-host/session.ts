@@ -11,6 +11,9 @@ const BATCH_MS = 5
 /** ConPTY delivers output after the exit. Elsewhere node-pty reads to the end before it reports one. */
 const DRAIN_MS = process.platform === 'win32' ? 250 : 0
 const QUIET_MS = 2000
+/** How often, at most, the host hears that an agent has drawn something. */
+const DRAWN_EVERY_MS = 200
+const MAX_TITLE_CHARS = 200
 /** Bounds memory when a program prints faster than the emulator reads. */
 const MAX_UNPARSED_CHARS = 1_000_000
 
@@ -24,6 +27,7 @@ export class Session {
   private readonly quietTimer: NodeJS.Timeout
   private pending = ''
   private batchTimer: NodeJS.Timeout | undefined
+  private drawnTimer: NodeJS.Timeout | undefined
   private unparsed = 0
   private paused = false
   private running = true
@@ -35,7 +39,7 @@ export class Session {
   ) {
     const { emulator } = this.screen
     this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, ...FIRST_SIZE })
-    this.terminal = { ...identity, pid: this.pty.pid, exitCode: null, printing: false }
+    this.terminal = { ...identity, pid: this.pty.pid, exitCode: null, printing: false, title: '', bells: 0 }
     this.viewers = new Viewers(
       (viewerId) => ({
         type: 'screen',
@@ -52,6 +56,15 @@ export class Session {
       announce('activity')
     }
     this.quietTimer = setTimeout(() => setPrinting(false), QUIET_MS)
+    emulator.onTitleChange((title) => (this.terminal.title = title.slice(0, MAX_TITLE_CHARS)))
+    emulator.onBell(() => this.terminal.bells++)
+    emulator.onWriteParsed(() => {
+      if (identity.kind !== 'agent') return
+      this.drawnTimer ??= setTimeout(() => {
+        this.drawnTimer = undefined
+        if (!this.disposed) announce('activity')
+      }, DRAWN_EVERY_MS)
+    })
     emulator.onData((answer) => this.write(answer))
     this.pty.onData((data) => {
       this.pending += data

@@ -53,6 +53,7 @@ const handlers: Handlers = {
   write: ({ id, data }) => session(id).write(data),
   resize: ({ id, cols, rows }) => session(id).resize(cols, rows),
   text: ({ id, lines }) => session(id).screen.text(lines),
+  glance: ({ id }) => ({ ...session(id).screen.glance(), title: session(id).terminal.title }),
   close({ id }) {
     const closing = sessions.get(id)
     if (!closing) return

@@ -26,6 +26,16 @@ export const register: Register = (program, context) => {
       context.print({ name }, () => `Forgot ${safe(name)}.`)
     })
   agent
+    .command('cap')
+    .description('show or set how many agents may work at once; further tasks wait in a queue')
+    .argument('[count]')
+    .action(async (count: string | undefined) => {
+      const { maxAgents } = await (count === undefined
+        ? context.call('settings.get', {})
+        : context.call('settings.update', { maxAgents: Number(count) }))
+      context.print({ maxAgents }, () => String(maxAgents))
+    })
+  agent
     .command('list')
     .description('list the agents, and which are installed')
     .action(async () => {

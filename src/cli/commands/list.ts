@@ -6,7 +6,7 @@ function stateOf({ missing, locked, managed, state, agents }: Listed): string {
   if (missing) return 'missing'
   if (state !== 'ready') return state
   const notes = [
-    ...agents.map((agent) => `${agent.name} ${agent.state}`),
+    ...agents.map((agent) => `${agent.name} ${agent.state}${agent.detail && ` (${agent.detail})`}`),
     ...(locked ? ['locked'] : []),
     ...(managed ? [] : ['made outside Spinney']),
   ]

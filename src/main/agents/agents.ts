@@ -2,62 +2,95 @@ import { randomBytes } from 'node:crypto'
 import type { Input, Output } from '../../shared/contract.ts'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Caller } from '../../shared/method.ts'
-import type { Agent, AgentChoice } from '../../shared/methods/agents.ts'
+import { PERMISSION_MODES, type Agent, type AgentChoice } from '../../shared/methods/agents.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { plainText } from '../../shared/text.ts'
+import { firstLine, plainText } from '../../shared/text.ts'
+import type { ReadSettings } from '../settings/settings.ts'
 import { Signal } from '../system/events.ts'
-import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
-import type { Environments } from '../worktrees/environments.ts'
-import { present } from '../worktrees/present.ts'
-import type { Worktrees } from '../worktrees/worktrees.ts'
-import type { Programs } from './programs.ts'
+import { KeyedQueue, abortable } from '../system/queues.ts'
+import { ConversationMonitor } from './conversation-monitor.ts'
+import { deliver, paste } from './delivery.ts'
+import type { Launcher, LauncherDeps } from './launcher.ts'
+import type { MonitorDeps } from './monitor.ts'
+import type { AgentRow } from './rows.ts'
+import type { Runs } from './runs.ts'
+import { Slots } from './slots.ts'
+import { isInTurn } from './turns.ts'
 
-export const agentTables = `
-  CREATE TABLE agentCommands (name TEXT PRIMARY KEY, command TEXT NOT NULL) STRICT;
-  CREATE TABLE agents (
-    id TEXT PRIMARY KEY,
-    projectId TEXT NOT NULL,
-    worktreeId TEXT NOT NULL REFERENCES worktrees ON DELETE CASCADE,
-    name TEXT NOT NULL,
-    token TEXT NOT NULL UNIQUE,
-    terminalId TEXT NOT NULL
-  ) STRICT;
-`
+type Deps = MonitorDeps & LauncherDeps & { settings: ReadSettings; launcher: Launcher; runs: Runs }
+type Place = { projectId?: string; worktreeId?: string }
 
-interface Row {
-  id: string
-  projectId: string
-  worktreeId: string
-  name: string
-  token: string
-  terminalId: string
-}
+const NEW_ROW = {
+  terminalId: null,
+  sessionId: null,
+  transcript: null,
+  turn: 'none',
+  turns: 0,
+  message: '',
+  hooked: false,
+  closed: false,
+  unread: false,
+  asleep: false,
+} as const
 
-type Deps = Foundations & { worktrees: Worktrees; environments: Environments; programs: Programs }
-
+/** What the rest of Spinney does with agents. */
 export class Agents {
+  /** Fires for every outcome; `turn` says which. */
   readonly turnEnded = new Signal<Agent>()
-  private readonly turnListeners: ((agent: Agent) => Promise<void>)[] = []
+  /** Something in an agent's description has changed, or it was closed. */
+  readonly changed = new Signal<Agent>()
+  readonly slots: Slots
   private readonly deps: Deps
+  private readonly messages = new KeyedQueue()
+  private readonly queued = new Map<string, { leave: AbortController; launched: Promise<void> }>()
+  private readonly told = new WeakMap<AgentRow, string>()
 
   constructor(deps: Deps) {
     this.deps = deps
-    deps.terminals.changes.on(({ terminal }) => {
-      if (terminal.kind === 'agent') deps.events.changed('agents', { worktreeId: terminal.worktreeId })
+    const { rows, runs, turns, events } = deps
+    this.slots = new Slots({
+      cap: () => deps.settings().maxAgents,
+      atWork: () =>
+        rows
+          .all()
+          .filter((row) => runs.monitorOf(row) && ['starting', 'working'].includes(runs.status(row).state))
+          .map(({ id }) => id),
+      onQueueChanged: () => rows.all().forEach((row) => this.announce(row)),
+    })
+    rows.changed.on((row) => this.announce(row))
+    events.on((event) => event.type === 'changed' && event.topic === 'settings' && this.slots.review())
+    turns.ended.on((row) => this.turnEnded.emit(this.describe(row)))
+    deps.worktrees.forgotten.on(({ id }) => {
+      for (const row of rows.all().filter(({ worktreeId }) => worktreeId === id)) {
+        this.queued.get(row.id)?.leave.abort()
+        rows.delete(row)
+        deps.background.run('Closing an agent', runs.stop(row))
+      }
     })
   }
 
-  list({ projectId, worktreeId }: { projectId?: string; worktreeId?: string } = {}): Agent[] {
-    const sql =
-      'SELECT * FROM agents WHERE projectId = coalesce(?, projectId) AND worktreeId = coalesce(?, worktreeId) ORDER BY rowid'
-    return this.deps.store
-      .all<Row>(sql, projectId ?? null, worktreeId ?? null)
+  async recover(): Promise<void> {
+    await this.deps.runs.recover()
+    for (const row of this.deps.rows.all()) if (row.queuedTask !== null) this.enqueue(row).catch(() => {})
+  }
+
+  list({ projectId, worktreeId, closed = false }: Place & { closed?: boolean } = {}): Agent[] {
+    return this.deps.rows
+      .all()
+      .filter((row) => row.closed === closed && (projectId ?? row.projectId) === row.projectId)
+      .filter((row) => (worktreeId ?? row.worktreeId) === row.worktreeId)
       .map((row) => this.describe(row))
   }
 
-  callerFor(token: string): Caller {
-    const row = this.deps.store.get<Row>('SELECT * FROM agents WHERE token = ?', token)
+  /** Undefined once its card is closed. */
+  find(id: string): Agent | undefined {
+    const row = this.deps.rows.find(id)
+    return row && !row.closed ? this.describe(row) : undefined
+  }
+
+  callerFor(token: string): Extract<Caller, { kind: 'agent' }> {
+    const row = this.deps.rows.all().find((each) => each.token === token && !each.closed)
     if (row) return { kind: 'agent', agentId: row.id, worktreeId: row.worktreeId }
     throw new SpinneyError(
       'unknown-agent',
@@ -67,111 +100,186 @@ export class Agents {
   }
 
   /** Checks a choice before anything is made, and names the agent. Null for none. */
-  async resolveChoice({ agent }: AgentChoice): Promise<AgentChoice | null> {
-    const program = agent === 'none' ? null : await this.deps.programs.choose(agent)
-    return program && { agent: program.name }
+  resolveChoice(choice: AgentChoice): Promise<AgentChoice | null> {
+    return this.deps.programs.resolve(choice)
   }
 
-  async start(worktree: Worktree, { task, ...choice }: AgentChoice & { task: string }): Promise<Agent> {
-    const name = (await this.resolveChoice(choice))?.agent
+  /** The agent waits for the listener, so it sees the checkout as it was before the turn. */
+  onTurnStart(listener: (agent: Agent) => Promise<void>): void {
+    this.deps.turns.beforeStart.push((row) => listener(this.describe(row)))
+  }
+
+  /** Adds a paragraph to what an agent is told when it starts or resumes. An empty one is left out. */
+  addBriefing(paragraph: (worktree: Worktree) => string): void {
+    this.deps.launcher.briefings.push(paragraph)
+  }
+
+  /** With a task and no free slot it returns at once, queued. `laneAgentId` makes it a lane's agent with that id. */
+  async start(
+    worktree: Worktree,
+    { task, laneAgentId, ...choice }: AgentChoice & { task: string; laneAgentId?: string },
+  ): Promise<Agent> {
+    const { agent: name, model, permissionMode } = (await this.resolveChoice(choice)) ?? {}
     if (!name)
       throw new SpinneyError(
         'agent-not-installed',
         'No agent is installed.',
         'Install one, or register a command in Settings › Agents.',
       )
-    const row = {
-      id: newId(),
+    const row: AgentRow = {
+      ...NEW_ROW,
+      id: laneAgentId ?? newId(),
       projectId: worktree.projectId,
       worktreeId: worktree.id,
       name,
+      model,
+      permissionMode: PERMISSION_MODES.find((mode) => mode === permissionMode) ?? 'ask',
       token: randomBytes(24).toString('hex'),
-      terminalId: newId(),
+      queuedTask: plainText(task),
+      topic: firstLine(task),
+      inLane: laneAgentId !== undefined,
     }
-    this.deps.store.run('INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?)', ...Object.values(row))
-    return this.launch(row, task).catch(async (error: unknown) => {
-      await this.close(row.id)
-      throw error
-    })
-  }
-
-  onTurnStart(listener: (agent: Agent) => Promise<void>): void {
-    this.turnListeners.push(listener)
-  }
-
-  async send(
-    { worktreeId, agentId, text }: Input<'agents.send'>,
-    signal?: AbortSignal,
-  ): Promise<Output<'agents.send'>> {
-    signal?.throwIfAborted()
-    const id = agentId ?? this.list({ worktreeId }).at(-1)?.id
-    if (!id) {
-      const started = await this.start(this.deps.worktrees.get(worktreeId), { task: text })
-      return { agentId: started.id, delivery: 'delivered' }
-    }
-    await this.resume(id)
-    await this.deps.terminals.call('write', {
-      id: this.row(id).terminalId,
-      data: plainText(text).replaceAll('\n', ' '),
-    })
-    return { agentId: id, delivery: 'pasted' }
-  }
-
-  async resume(id: string): Promise<Agent> {
-    const row = this.row(id)
-    if (this.describe(row).pid !== null) return this.describe(row)
-    await this.deps.terminals.close(row.terminalId)
-    const terminalId = newId()
-    this.deps.store.run('UPDATE agents SET terminalId = ? WHERE id = ?', terminalId, id)
-    return this.launch({ ...row, terminalId }, '')
-  }
-
-  async close(id: string): Promise<void> {
-    const { terminalId, worktreeId } = this.row(id)
-    await this.deps.terminals.close(terminalId)
-    this.deps.store.run('DELETE FROM agents WHERE id = ?', id)
-    this.deps.events.changed('agents', { worktreeId })
-  }
-
-  private row(id: string): Row {
-    const row = this.deps.store.get<Row>('SELECT * FROM agents WHERE id = ?', id)
-    if (!row) throw new SpinneyError('agent-not-found', 'That agent is closed.', 'Start a new one.')
-    return row
-  }
-
-  private async launch(row: Row, rawTask: string): Promise<Agent> {
-    const { programs, worktrees, environments, terminals } = this.deps
-    const worktree = present(worktrees.get(row.worktreeId))
-    const program = await programs.choose(row.name)
-    const task = plainText(rawTask)
-    const env = {
-      ...(await environments.forTerminal(worktree)),
-      SPINNEY_AGENT_TOKEN: row.token,
-      SPINNEY_TASK: task,
-    }
-    if (task) await Promise.all(this.turnListeners.map((listener) => listener(this.describe(row))))
-    const argv = program ? programs.argvFor(program, task) : []
-    await terminals.start({
-      id: row.terminalId,
-      worktreeId: worktree.id,
-      kind: 'agent',
-      name: programs.labelOf(row.name),
-      argv,
-      cwd: worktree.path,
-      env,
-    })
+    this.deps.rows.insert(row)
+    const launched = this.enqueue(row)
+    if (this.slots.reasonFor(row.id)) launched.catch(() => {})
+    else
+      await launched.catch(async (error: unknown) => {
+        await this.close(row.id)
+        throw error
+      })
     return this.describe(row)
   }
 
-  private describe({ token, terminalId, ...row }: Row): Agent {
-    const terminal = this.deps.terminals.find(terminalId)
-    const running = terminal?.exitCode === null
+  /** Messages for one agent arrive in the order in which they were sent. */
+  async send(
+    { worktreeId, agentId, text: raw }: Input<'agents.send'>,
+    caller: AbortSignal = this.deps.background.signal,
+  ): Promise<Output<'agents.send'>> {
+    const { rows, runs, programs, terminals, worktrees, background } = this.deps
+    const signal = AbortSignal.any([caller, background.signal])
+    signal.throwIfAborted()
+    const text = plainText(raw).trim()
+    if (!text) throw new SpinneyError('invalid-input', 'The message is empty.', 'Write something to send.')
+    const id =
+      agentId ?? this.list({ worktreeId }).at(-1)?.id ?? this.list({ worktreeId, closed: true }).at(-1)?.id
+    if (!id)
+      return {
+        agentId: (await this.start(worktrees.get(worktreeId), { task: text })).id,
+        delivery: 'delivered',
+      }
+    const row = rows.get(id)
+    if (row.worktreeId !== worktreeId)
+      throw new SpinneyError(
+        'agent-not-found',
+        'That agent is in another worktree.',
+        'Name one of this worktree’s.',
+      )
+
+    const send = async (): Promise<'delivered' | 'pasted'> => {
+      await this.queued.get(id)?.launched.catch(() => {})
+      signal.throwIfAborted()
+      if (programs.adapterOf(row.name).protocol) await this.resume(id)
+      const monitor = runs.monitorOf(row)
+      if (monitor instanceof ConversationMonitor) {
+        const isRunning = (): boolean => runs.monitorOf(row) === monitor
+        await deliver({ row, monitor, slots: this.slots, isRunning, signal }, text)
+      } else if (monitor && row.terminalId) {
+        await paste(terminals, row.terminalId, text)
+        return 'pasted'
+      } else await this.slots.use(id, signal, () => runs.launch(row, text))
+      return 'delivered'
+    }
+    return { agentId: id, delivery: await abortable(this.messages.run(id, send), signal) }
+  }
+
+  /** Brings back an agent that has exited, is asleep or was closed. A queued one starts now, past the cap. */
+  async resume(id: string): Promise<Agent> {
+    const row = this.deps.rows.get(id)
+    this.deps.rows.update(row, { closed: false })
+    this.queued.get(id)?.leave.abort()
+    await this.deps.runs.launch(row, row.queuedTask ?? '')
+    return this.describe(row)
+  }
+
+  async sleep(id: string): Promise<void> {
+    const row = this.deps.rows.get(id)
+    const { label, state, resumable } = this.describe(row)
+    if (!resumable)
+      throw new SpinneyError(
+        'cannot-sleep',
+        `${label} has no conversation that could be woken.`,
+        'Close its card instead.',
+      )
+    if (isInTurn(row) || !['done', 'failed', 'exited'].includes(state))
+      throw new SpinneyError('agent-busy', `${label} is still at work.`, 'Wait until it is done.')
+    this.deps.rows.update(row, { asleep: true })
+    await this.deps.runs.stop(row)
+  }
+
+  markSeen(id: string): void {
+    this.deps.rows.update(this.deps.rows.get(id), { unread: false })
+  }
+
+  async close(id: string): Promise<void> {
+    const { rows, runs } = this.deps
+    const row = rows.get(id)
+    this.queued.get(id)?.leave.abort()
+    rows.update(row, { queuedTask: null })
+    await runs.stop(row)
+    if (row.sessionId) rows.update(row, { closed: true, unread: false })
+    else rows.delete(row)
+  }
+
+  /** Resolves with the hook's reply. */
+  async onHook(agentId: string, payload: unknown, hungUp: AbortSignal): Promise<object> {
+    const row = this.deps.rows.get(agentId)
+    const monitor = this.deps.runs.monitorOf(row)
+    if (!(monitor instanceof ConversationMonitor)) return {}
+    return monitor.onHook(payload, () => this.deps.launcher.briefing(row.worktreeId), hungUp)
+  }
+
+  private enqueue(row: AgentRow): Promise<void> {
+    const { runs, background } = this.deps
+    const task = row.queuedTask ?? ''
+    const launch = (): Promise<void> => runs.launch(row, task)
+    const leave = new AbortController()
+    // With no task it only waits for typing, which is never held back.
+    const launched = task
+      ? this.slots.use(row.id, AbortSignal.any([leave.signal, background.signal]), launch)
+      : launch()
+    this.queued.set(row.id, { leave, launched })
+    background.run(
+      'Starting an agent',
+      launched.catch(() => {}).finally(() => this.queued.delete(row.id)),
+    )
+    return launched
+  }
+
+  private announce(row: AgentRow): void {
+    if (this.deps.background.signal.aborted) return
+    const agent = this.describe(row)
+    const description = JSON.stringify([agent, row.closed])
+    if (this.told.get(row) === description) return
+    this.told.set(row, description)
+    this.slots.review()
+    this.deps.events.changed('agents', { projectId: row.projectId, worktreeId: row.worktreeId })
+    this.changed.emit(agent)
+  }
+
+  private describe(row: AgentRow): Agent {
+    const { id, projectId, worktreeId, name, topic, permissionMode, unread, asleep, turn, turns } = row
+    const terminal = this.deps.terminals.find(row.terminalId)
+    const waitsBecause = this.slots.reasonFor(id)
+    const { state, detail } = waitsBecause
+      ? { state: 'queued' as const, detail: waitsBecause }
+      : this.deps.runs.status(row)
     return {
-      ...row,
-      label: this.deps.programs.labelOf(row.name),
-      state: !running ? 'exited' : terminal.printing ? 'working' : 'done',
-      detail: terminal?.exitCode ? `Exit code ${terminal.exitCode}` : '',
-      pid: running ? terminal.pid : null,
+      ...{ id, projectId, worktreeId, name, topic, permissionMode, unread, asleep, turn, turns, state },
+      label: this.deps.programs.adapterOf(name).label,
+      model: row.model ?? null,
+      detail: firstLine(detail),
+      resumable: row.sessionId !== null,
+      pid: terminal?.exitCode === null ? terminal.pid : null,
       terminalId: terminal?.id ?? null,
     }
   }

@@ -1,81 +1,16 @@
 import { SpinneyError } from '../../shared/errors.ts'
-import type { AgentProgram } from '../../shared/methods/agents.ts'
+import type { AgentChoice, AgentProgram } from '../../shared/methods/agents.ts'
 import type { ReadSettings } from '../settings/settings.ts'
 import { findExecutable } from '../system/executables.ts'
 import type { Foundations } from '../system/foundations.ts'
+import type { Adapter } from './adapters/adapter.ts'
+import { claude } from './adapters/claude.ts'
+import { codex } from './adapters/codex.ts'
+import { gemini } from './adapters/gemini.ts'
+import { opencode } from './adapters/opencode.ts'
+import { aider, copilot, cursor, registeredCommand } from './adapters/plain.ts'
 
-interface BuiltIn {
-  name: string
-  label: string
-  program: string
-  install: string
-  taskArguments: (task: string) => string[]
-}
-
-const afterOptions = (task: string): string[] => ['--', task]
-
-const BUILT_IN: BuiltIn[] = [
-  {
-    name: 'claude',
-    label: 'Claude Code',
-    program: 'claude',
-    install: 'npm install -g @anthropic-ai/claude-code',
-    taskArguments: afterOptions,
-  },
-  {
-    name: 'codex',
-    label: 'Codex',
-    program: 'codex',
-    install: 'npm install -g @openai/codex',
-    taskArguments: afterOptions,
-  },
-  {
-    name: 'opencode',
-    label: 'OpenCode',
-    program: 'opencode',
-    install: 'npm install -g opencode-ai',
-    taskArguments: (task) => [`--prompt=${task}`],
-  },
-  {
-    name: 'gemini',
-    label: 'Gemini',
-    program: 'gemini',
-    install: 'npm install -g @google/gemini-cli',
-    taskArguments: (task) => [`--prompt-interactive=${task}`],
-  },
-  {
-    name: 'copilot',
-    label: 'Copilot',
-    program: 'copilot',
-    install: 'npm install -g @github/copilot',
-    taskArguments: (task) => [`--interactive=${task}`],
-  },
-  {
-    name: 'cursor',
-    label: 'Cursor',
-    program: 'cursor-agent',
-    install: 'See cursor.com/cli',
-    taskArguments: afterOptions,
-  },
-  {
-    name: 'aider',
-    label: 'Aider',
-    program: 'aider',
-    install: 'pipx install aider-chat',
-    taskArguments: (task) => [`--message=${task}`],
-  },
-]
-
-/** `{task}` counts only as a whole argument or an option's value, so a task never lands inside shell text. */
-function fillTask(command: string[], task: string): string[] {
-  return command.flatMap((word, index) => {
-    const option = /^(--?[\w-]+=)?\{task\}$/.exec(word)
-    if (!option) return [word]
-    if (task === '') return []
-    const readsAsOption = !option[1] && task.startsWith('-') && !command.slice(0, index).includes('--')
-    return [(option[1] ?? '') + (readsAsOption ? ' ' : '') + task]
-  })
-}
+const BUILT_IN = [claude, codex, opencode, gemini, copilot, cursor, aider]
 
 /** The agents that can be started: the known ones, and the user's own commands. */
 export class Programs {
@@ -87,41 +22,30 @@ export class Programs {
 
   async list(): Promise<AgentProgram[]> {
     const env = await this.deps.loginEnvironment()
-    const registered = this.deps.store.all<{ name: string; command: string }>(
-      'SELECT * FROM agentCommands ORDER BY rowid',
-    )
-    const all = [
-      ...BUILT_IN.map(({ name, label, program, install }) => ({
+    const commands = this.commands()
+    const all = [...BUILT_IN.map(({ name }) => name), ...commands.keys()].map((name) => {
+      const { label, program, install, models, permissionModes } = this.adapterOf(name)
+      return {
         name,
         label,
         install,
-        command: null,
-        permissionModes: [],
-        models: [],
-        installed: findExecutable(program, env) !== null,
-      })),
-      ...registered.map(({ name, command: json }) => {
-        const command: string[] = JSON.parse(json)
-        const [program = ''] = command
+        models,
+        permissionModes: [...permissionModes],
+        command: commands.get(name) ?? null,
         // A relative path is looked for in the worktree, at launch.
-        return {
-          name,
-          label: name,
-          install: null,
-          permissionModes: [],
-          models: [],
-          command,
-          installed: program.startsWith('./') || findExecutable(program, env) !== null,
-        }
-      }),
-    ]
+        installed: program.startsWith('./') || findExecutable(program, env) !== null,
+      }
+    })
     const installed = all.filter((program) => program.installed)
     const preferred = installed.find(({ name }) => name === this.deps.settings().defaultAgent) ?? installed[0]
     return all.map((program) => ({ ...program, isDefault: program === preferred }))
   }
 
-  labelOf(name: string): string {
-    return BUILT_IN.find((program) => program.name === name)?.label ?? name
+  adapterOf(name: string): Adapter {
+    return (
+      BUILT_IN.find((adapter) => adapter.name === name) ??
+      registeredCommand(name, this.commands().get(name) ?? [])
+    )
   }
 
   /** The named agent, or the default one; null if none is named and none is installed. */
@@ -140,11 +64,28 @@ export class Programs {
     throw new SpinneyError('agent-not-installed', `${program.label} is not installed.`, hint)
   }
 
-  argvFor({ name, command }: AgentProgram, task: string): string[] {
-    const builtIn = BUILT_IN.find((program) => program.name === name)
-    return builtIn
-      ? [builtIn.program, ...(task ? builtIn.taskArguments(task) : [])]
-      : fillTask(command ?? [], task)
+  /** Checks a choice before anything is made, and names the agent. Null for none. */
+  async resolve({ agent, model, permissionMode }: AgentChoice): Promise<AgentChoice | null> {
+    const program = agent === 'none' ? null : await this.choose(agent)
+    if (!program) return null
+    const modes: string[] = program.permissionModes
+    if (modes.length === 0 && (model || (permissionMode ?? 'ask') !== 'ask')) {
+      const hint = 'Put the option into the command that you register.'
+      throw new SpinneyError(
+        'invalid-input',
+        `${program.label} takes no model or permission mode from Spinney.`,
+        hint,
+      )
+    }
+    if (permissionMode && modes.length > 0 && !modes.includes(permissionMode)) {
+      const hint = `Choose one of ${modes.join(', ')}.`
+      throw new SpinneyError(
+        'invalid-input',
+        `${program.label} has no permission mode “${permissionMode}”.`,
+        hint,
+      )
+    }
+    return { agent: program.name, model, permissionMode }
   }
 
   async register(name: string, command: string[]): Promise<AgentProgram> {
@@ -170,5 +111,12 @@ export class Programs {
       )
     }
     this.deps.events.changed('agents')
+  }
+
+  private commands(): Map<string, string[]> {
+    const rows = this.deps.store.all<{ name: string; command: string }>(
+      'SELECT * FROM agentCommands ORDER BY rowid',
+    )
+    return new Map(rows.map(({ name, command }) => [name, JSON.parse(command)]))
   }
 }

@@ -1,14 +1,16 @@
 import { contract, type Contract, type MethodName } from '../../shared/contract.ts'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { CallContext, Caller, Handlers, Method } from '../../shared/method.ts'
+import { PERMISSION_MODES } from '../../shared/methods/agents.ts'
 import type { RawCall } from '../../shared/peer.ts'
+import type { Agents } from '../agents/agents.ts'
 import type { Log } from '../system/log.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 
 /** Gives a caller its way into the host. */
 export type Dispatcher = (caller: Caller) => RawCall
 
-type Deps = { worktrees: Worktrees; log: Log }
+type Deps = { worktrees: Worktrees; agents: Agents; log: Log }
 
 function parse(method: Method, input: unknown): Record<string, unknown> {
   const parsed = method.input.safeParse(input)
@@ -21,14 +23,21 @@ function parse(method: Method, input: unknown): Record<string, unknown> {
 
 /** This prevents an agent's mistakes; it is not a sandbox. */
 function authorize(
-  { worktrees }: Deps,
+  { worktrees, agents }: Deps,
   caller: Caller,
   method: Method,
-  { worktreeId, projectId }: Record<string, unknown>,
+  { worktreeId, projectId, permissionMode }: Record<string, unknown>,
 ): void {
   if (caller.kind === 'user') return
   if (!method.agents)
     throw new SpinneyError('user-only', 'Only the user can do this.', 'Ask them to do it in Spinney.')
+  const laxness = (mode: unknown): number => PERMISSION_MODES.findIndex((known) => known === mode)
+  if (laxness(permissionMode) > laxness(agents.find(caller.agentId)?.permissionMode))
+    throw new SpinneyError(
+      'user-only',
+      'An agent cannot start one that may do more than itself.',
+      'Leave out the permission mode.',
+    )
   const own = worktrees.get(caller.worktreeId)
   const target = typeof worktreeId === 'string' ? worktrees.get(worktreeId) : own
   const allowed = method.agents === 'own' ? target.id === own.id : target.projectId === own.projectId

@@ -7,6 +7,8 @@ import { dataFolder } from '../../sockets/data-folder.ts'
 import { createLog } from '../system/log.ts'
 import { HostConnection } from './host-connection.ts'
 import { serveWindows } from './ipc.ts'
+import { serveBrowserTools } from './browser-tools.ts'
+import { keepAwakeForAgents } from './keep-awake.ts'
 import { installMenu } from './menu.ts'
 import { relayNotices } from './notifications.ts'
 import { manageQuitting } from './quit.ts'
@@ -55,6 +57,8 @@ function start(home: string): void {
   })
   serveWindows(host.rawCall)
   relayNotices(host, showPlace)
+  serveBrowserTools(host)
+  keepAwakeForAgents(host)
   const quit = manageQuitting(host)
   installMenu(
     (command) => void show().then(({ webContents }) => webContents.send(CHANNELS.command, command)),

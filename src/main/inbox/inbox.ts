@@ -2,6 +2,7 @@
 import { cancelled, SpinneyError } from '../../shared/errors.ts'
 import type { Caller, Handlers } from '../../shared/method.ts'
 import type { InboxItem, inboxMethods } from '../../shared/methods/inbox.ts'
+import { firstLine } from '../../shared/text.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
@@ -19,6 +20,11 @@ type Deps = Pick<Foundations, 'events'> & {
 
 /** How long an agent's request waits for the user before it fails. */
 const APPROVAL_LIMIT_MS = 10 * 60_000
+
+export const ALLOW_OR_DENY = [
+  { id: 'allow', label: 'Allow' },
+  { id: 'deny', label: 'Deny' },
+]
 
 export class Inbox {
   private readonly deps: Deps
@@ -48,6 +54,7 @@ export class Inbox {
         freeText: false,
         ...question,
         ...asker,
+        title: firstLine(question.title),
         id: newId(),
         createdAt: Date.now(),
       }
@@ -95,14 +102,12 @@ export class Inbox {
     signal: AbortSignal,
   ): Promise<void> {
     if (caller.kind === 'user') return
-    const choices = [
-      { id: 'allow', label: 'Allow' },
-      { id: 'deny', label: 'Deny' },
-    ]
     const { agentId, worktreeId } = caller
     if (
-      (await this.askWithin({ ...question, kind: 'approval', choices, agentId, worktreeId }, signal)) ===
-      'allow'
+      (await this.askWithin(
+        { ...question, kind: 'approval', choices: ALLOW_OR_DENY, agentId, worktreeId },
+        signal,
+      )) === 'allow'
     )
       return
     throw new SpinneyError('declined', 'The user said no.', 'Do not try again unless they ask you to.')

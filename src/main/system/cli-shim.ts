@@ -4,21 +4,27 @@ import { programPath } from './programs.ts'
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
-/** Writes a `spinney` command that runs this very build, and returns its folder, for the PATH of every terminal. */
+/** Writes a command that runs a program of this very build, and returns its path. */
+function installShim(home: string, name: string, program: string): string {
+  const path = join(home, 'bin', name)
+  const argv = [process.execPath, programPath(program)]
+  mkdirSync(join(home, 'bin'), { recursive: true })
+  writeFileSync(path, `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${argv.map(quoted).join(' ')} "$@"\n`, {
+    mode: 0o755,
+  })
+  if (process.platform === 'win32')
+    writeFileSync(`${path}.cmd`, `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${argv.join('" "')}" %*\r\n`)
+  return path
+}
+
+/** Writes the `spinney` command, and returns its folder, for the PATH of every terminal. */
 export function installCliShim(home: string): string {
-  const folder = join(home, 'bin')
-  const argv = [process.execPath, programPath('cli')]
-  mkdirSync(folder, { recursive: true })
-  writeFileSync(
-    join(folder, 'spinney'),
-    `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${argv.map(quoted).join(' ')} "$@"\n`,
-    { mode: 0o755 },
-  )
-  if (process.platform === 'win32') {
-    writeFileSync(
-      join(folder, 'spinney.cmd'),
-      `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${argv.join('" "')}" %*\r\n`,
-    )
-  }
-  return folder
+  return join(installShim(home, 'spinney', 'cli'), '..')
+}
+
+/** Writes the command that agents run as a hook, and returns it as shell text. */
+export function installHookShim(home: string): string {
+  const path = installShim(home, 'spinney-hook', 'hook')
+  // Agents use several shells on Windows, and a bare name on the PATH is the one form that all of them read.
+  return process.platform === 'win32' ? 'spinney-hook' : quoted(path)
 }

@@ -4,6 +4,7 @@ import type { Contract } from '../../shared/contract.ts'
 import { BROWSER_PARTITION_PREFIX } from '../../shared/desktop.ts'
 import type { Handlers } from '../../shared/method.ts'
 import type { Agents } from '../agents/agents.ts'
+import { proposalHandlers } from '../agents/setup-proposals.ts'
 import { createDispatcher, type Dispatcher } from '../api/dispatcher.ts'
 import { hostHandlers } from '../api/host-handlers.ts'
 import { Apps } from '../apps/apps.ts'
@@ -70,6 +71,7 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
     ...hostHandlers({ ...all, diagnose: () => diagnose(all), stop: stopHost }),
     ...machineHandlers(all),
     ...projectHandlers(all),
+    ...proposalHandlers(all),
     ...settingsHandlers(all),
     ...setupHandlers(all.setups, all),
     ...spareHandlers(all.smartCopy),

@@ -1,9 +1,9 @@
-import { CircleCheck, CircleHelp, CircleStop, CircleX, Clock, LoaderCircle } from 'lucide-react'
+import { CircleCheck, CircleHelp, CircleStop, CircleX, Clock, LoaderCircle, Moon } from 'lucide-react'
 import type { Agent } from '../../shared/methods/agents.ts'
 import type { Status } from '../ui/status.tsx'
 
 /** Most urgent first. */
-export const AGENT_STATUS: Record<Agent['state'], Status> = {
+const AGENT_STATUS: Record<Agent['state'], Status> = {
   'needs-you': { icon: CircleHelp, word: 'Needs you', tone: 'attention' },
   failed: { icon: CircleX, word: 'Failed', tone: 'failed' },
   working: { icon: LoaderCircle, word: 'Working', tone: 'working', spins: true },
@@ -13,9 +13,17 @@ export const AGENT_STATUS: Record<Agent['state'], Status> = {
   exited: { icon: CircleStop, word: 'Exited', tone: 'muted' },
 }
 
-export function mostUrgent(agents: Agent[]): Agent | undefined {
+export function statusOf({ state, asleep }: Agent): Status {
+  return asleep && state === 'exited' ? { icon: Moon, word: 'Asleep', tone: 'muted' } : AGENT_STATUS[state]
+}
+
+export function byUrgency(a: Agent, b: Agent): number {
   const order = Object.keys(AGENT_STATUS)
-  return agents.toSorted((a, b) => order.indexOf(a.state) - order.indexOf(b.state))[0]
+  return order.indexOf(a.state) - order.indexOf(b.state)
+}
+
+export function mostUrgent(agents: Agent[]): Agent | undefined {
+  return agents.toSorted(byUrgency)[0]
 }
 
 export function isAtWork({ state }: Agent): boolean {

@@ -13,3 +13,7 @@ export function useInstalledAgents(): AgentProgram[] | undefined {
     .data?.filter(({ installed }) => installed)
     .sort((a, b) => Number(b.isDefault) - Number(a.isDefault))
 }
+
+export function useWorktreeOf({ projectId, worktreeId }: Agent): Worktree | undefined {
+  return useHost('worktrees.list', { projectId }).data?.find(({ id }) => id === worktreeId)
+}

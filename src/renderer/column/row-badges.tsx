@@ -1,6 +1,8 @@
 import { Lock } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { UnreadMark } from '../agents/unread-mark.tsx'
+import { useAgents } from '../agents/use-agents.ts'
 import { PullRequestBadge } from '../forge/pull-request-badge.tsx'
 import { useHost } from '../host/queries.ts'
 import { hasFiles } from '../worktrees/use-worktrees.ts'
@@ -12,6 +14,7 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
     'apps.list',
     worktree.ports && hasFiles(worktree) ? { worktreeId: worktree.id } : null,
   ).data
+  const unread = useAgents(worktree)?.some((agent) => agent.unread)
   const listening = apps?.find(({ state }) => state === 'listening')
   return (
     <>
@@ -27,6 +30,7 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
           :{listening.port}
         </Badge>
       )}
+      {unread && <UnreadMark />}
     </>
   )
 }

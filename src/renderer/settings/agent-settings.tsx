@@ -10,6 +10,7 @@ import { Badge, StatusBadge, type Status } from '../ui/status.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { useWork } from '../ui/use-work.ts'
 import { splitCommandLine } from './command-line.ts'
+import { NumberSetting, SwitchSetting } from './setting-fields.tsx'
 import { updateSettings } from './use-settings.ts'
 
 const INSTALLED: Status = { icon: CircleCheck, word: 'Installed', tone: 'good' }
@@ -115,6 +116,20 @@ export function AgentSettings(): ReactNode {
         .map((program) => (
           <ProgramRow key={program.name} program={program} refresh={refetch} />
         ))}
+      <Section title="At work">
+        <NumberSetting
+          name="maxAgents"
+          label="Agents that work at once"
+          hint="Further tasks wait in a queue. An agent that is idle or waits for you does not count."
+          unit="agent"
+          options={[1, 2, 3, 4, 6, 8, 12, 16, 24, 50]}
+        />
+        <SwitchSetting
+          name="keepAwake"
+          label="Keep this machine awake"
+          hint="While an agent works and the app is open."
+        />
+      </Section>
       <Section
         title="Register any command"
         hint="It starts without a shell. An argument {task} becomes the task."

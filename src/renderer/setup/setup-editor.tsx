@@ -2,6 +2,7 @@ import { Ellipsis, RotateCcw, ShieldCheck, Sparkles, TriangleAlert, Undo2 } from
 import type { ReactNode } from 'react'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { SetupView } from '../../shared/methods/setup.ts'
+import { SetupProposal } from '../agents/setup-proposal.tsx'
 import { call } from '../host/client.ts'
 import { fetchHost, useHost } from '../host/queries.ts'
 import { useView } from '../host/views.ts'
@@ -104,6 +105,10 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
           <Button onClick={() => work.start(() => approveSetup(projectId))}>Review and approve</Button>
         </div>
       )}
+      <SetupProposal
+        projectId={projectId}
+        onUse={(draft) => setEdits(JSON.stringify(toForm({ ...saved, ...draft })))}
+      />
       {form && (
         <SetupFields
           patterns={setup?.patterns ?? []}

@@ -1,4 +1,5 @@
 import { useLayoutEffect, type DragEvent, type ReactNode } from 'react'
+import { useAgentCommands } from '../agents/use-agent-commands.ts'
 import { Boards } from '../board/boards.tsx'
 import { Column } from '../column/column.tsx'
 import { useShortcuts } from '../commands/use-shortcuts.ts'
@@ -33,6 +34,7 @@ export function App(): ReactNode {
   const page = PAGES.find(({ id }) => id === pageId)
   useShortcuts()
   useWindowCommands()
+  useAgentCommands()
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme
   }, [theme])

@@ -1,3 +1,4 @@
+import { isInView } from '../agents/use-seen.ts'
 import { subscribe } from '../host/client.ts'
 import { invalidate } from '../host/queries.ts'
 import { toast, toastFailure } from '../ui/toast.tsx'
@@ -10,7 +11,7 @@ export function followHost(): void {
     (event) => {
       if (event.type === 'changed') invalidate(event.topic, event)
       else if (event.type === 'show') goTo(event)
-      else if (event.type === 'notice')
+      else if (event.type === 'notice' && !isInView(event.agentId))
         toast(
           event.title,
           event.body,

@@ -1,7 +1,9 @@
-import { KeyRound, Settings, type LucideIcon } from 'lucide-react'
+import { ChartColumn, KeyRound, LayoutGrid, Settings, type LucideIcon } from 'lucide-react'
 import type { ComponentType } from 'react'
+import { GridPage } from '../grid/grid-page.tsx'
 import { SecretsPage } from '../secrets/secrets-page.tsx'
 import { SettingsPage } from '../settings/settings-page.tsx'
+import { UsagePage } from '../usage/usage-page.tsx'
 
 interface Page {
   /** `<id>.open` is its command. */
@@ -13,6 +15,8 @@ interface Page {
 
 /** The views that cover the boards. Each has a button at the foot of the rail. */
 export const PAGES: Page[] = [
+  { id: 'grid', title: 'Live Grid', icon: LayoutGrid, Body: GridPage },
+  { id: 'usage', title: 'Usage', icon: ChartColumn, Body: UsagePage },
   { id: 'secrets', title: 'Secrets', icon: KeyRound, Body: SecretsPage },
   { id: 'settings', title: 'Settings', icon: Settings, Body: SettingsPage },
 ]

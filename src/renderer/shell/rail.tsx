@@ -1,8 +1,10 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Project } from '../../shared/methods/projects.ts'
+import { UnreadMark } from '../agents/unread-mark.tsx'
 import { runCommand } from '../commands/registry.ts'
 import { useHost } from '../host/queries.ts'
+import { useInbox } from '../inbox/use-inbox.ts'
 import { IconButton } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
 import { goTo, openPage, usePage, useProject } from './navigation.ts'
@@ -11,8 +13,8 @@ import { PAGES } from './pages.ts'
 const RAIL_BUTTON = 'size-8.5! rounded-card! [&>svg]:size-4'
 
 function ProjectButton({ project, current }: { project: Project; current: boolean }): ReactNode {
-  const agents = useHost('agents.list', { projectId: project.id }).data ?? []
-  const waiting = agents.filter(({ state }) => state === 'needs-you').length
+  const { questions, news } = useInbox(({ projectId }) => projectId === project.id)
+  const waiting = questions.length
   const [first = '', second = ''] = project.name
   return (
     <button
@@ -32,6 +34,9 @@ function ProjectButton({ project, current }: { project: Project; current: boolea
         <span className="absolute -top-1.5 -right-1.5 min-w-4 rounded-full bg-attention px-1 text-[10px] leading-4 text-canvas">
           {waiting}
         </span>
+      )}
+      {waiting === 0 && news.length > 0 && (
+        <UnreadMark className="absolute -top-0.5 -right-0.5 ring-2 ring-canvas" />
       )}
     </button>
   )

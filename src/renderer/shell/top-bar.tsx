@@ -5,6 +5,7 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { AppControls } from '../apps/app-controls.tsx'
 import { AddCardMenu } from '../board/add-card-menu.tsx'
 import { keysFor, runCommand } from '../commands/registry.ts'
+import { InboxButton } from '../inbox/inbox.tsx'
 import { removeProject } from '../projects/actions.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Menu } from '../ui/menu.tsx'
@@ -88,6 +89,7 @@ export function TopBar({ pageTitle }: { pageTitle?: string }): ReactNode {
         <span className="max-xl:sr-only">Search or run a command</span>
         <kbd className="font-sans text-[11px] max-xl:hidden">{keysFor('palette.open')}</kbd>
       </Button>
+      <InboxButton />
       {!pageTitle && checkout && worktrees.length === 0 && (
         <Button
           variant="primary"

@@ -3,7 +3,7 @@ import type { Agent } from '../../shared/methods/agents.ts'
 import type { ChangeSummary } from '../../shared/methods/review.ts'
 import type { Step, Worktree } from '../../shared/methods/worktrees.ts'
 import { count } from '../../shared/text.ts'
-import { AGENT_STATUS, isAtWork, mostUrgent } from '../agents/status.ts'
+import { isAtWork, mostUrgent, statusOf } from '../agents/status.ts'
 import type { Status } from '../ui/status.tsx'
 
 export const STEP_LABELS: Record<Step['name'], string> = {
@@ -54,7 +54,7 @@ export function worktreeStatus(worktree: Worktree, agents: Agent[], summary?: Ch
   if (summary?.merged && summary.uncommitted === 0 && !agents.some(isAtWork)) {
     return { icon: GitMerge, tone: 'merged', word: `Merged into ${worktree.base}` }
   }
-  if (agent) return { ...AGENT_STATUS[agent.state], detail: agent.detail || describeWork(summary) }
+  if (agent) return { ...statusOf(agent), detail: agent.detail || describeWork(summary) }
   if (!worktree.managed) return { icon: GitBranch, tone: 'muted', word: 'Made outside Spinney' }
   return { icon: CircleDashed, tone: 'muted', word: 'No agent', detail: describeWork(summary) }
 }

@@ -45,6 +45,20 @@ const Agent = z.object({
   state: z.enum(['queued', 'starting', 'working', 'needs-you', 'done', 'failed', 'exited']),
   /** What it waits for, or why it failed. */
   detail: z.string(),
+  /** The start of its first task. */
+  topic: z.string(),
+  model: z.string().nullable(),
+  permissionMode: z.enum(PERMISSION_MODES),
+  /** Its latest turn. `expected`: it has a task that it has not taken up yet. */
+  turn: z.enum(['none', 'expected', 'open', 'finished', 'interrupted', 'failed']),
+  /** How many turns it has begun. */
+  turns: z.number(),
+  /** It has finished or failed, and nobody has looked. */
+  unread: z.boolean(),
+  /** Its program was ended to free memory; the state is `exited`. */
+  asleep: z.boolean(),
+  /** Resuming brings its conversation back, rather than a new one. */
+  resumable: z.boolean(),
   pid: z.number().nullable(),
   terminalId: Id.nullable(),
 })
@@ -71,7 +85,12 @@ export const agentMethods = {
   },
   'agents.list': {
     description: 'The agents that have a card, oldest first: all, or those of one project or worktree.',
-    input: z.object({ projectId: Id.optional(), worktreeId: Id.optional() }),
+    input: z.object({
+      projectId: Id.optional(),
+      worktreeId: Id.optional(),
+      /** Those whose card was closed, and whose conversation can be resumed. */
+      closed: z.boolean().default(false),
+    }),
     output: z.array(Agent),
     agents: 'project',
   },
@@ -88,9 +107,29 @@ export const agentMethods = {
     output: z.object({ agentId: Id, delivery: z.enum(['delivered', 'pasted']) }),
   },
   'agents.resume': {
-    description: 'Starts an exited agent again in its card.',
+    description:
+      'Brings back an agent that has exited, is asleep or was closed. A queued one starts at once.',
     input: OfAgent,
     output: Agent,
+  },
+  'agents.sleep': {
+    description: 'Ends an idle agent’s program to free its memory. Resuming it or sending to it wakes it.',
+    input: OfAgent,
+    output: Done,
+  },
+  'agents.seen': { description: 'Clears an agent’s unread mark.', input: OfAgent, output: Done },
+  'agents.briefing': {
+    description: 'What an agent in this checkout is told when it starts.',
+    input: InWorktree,
+    output: z.string(),
+    agents: 'own',
+  },
+  'agents.notify': {
+    description: 'Shows the user a short notification. Spinney tells them by itself when you finish or ask.',
+    input: InWorktree.extend({ message: z.string().trim().min(1).max(1000) }),
+    output: Done,
+    agents: 'own',
+    tool: 'notify_user',
   },
   'agents.close': { description: 'Ends an agent and closes its card.', input: OfAgent, output: Done },
 } satisfies Methods

@@ -3,7 +3,7 @@ import { Done, Id, Nothing, Word, type Methods } from '../method.ts'
 
 const InboxItem = z.object({
   id: Id,
-  /** Which feature asks; `finished` is news rather than a question. */
+  /** Which feature asks; `finished` and `failed` are news rather than questions. */
   kind: z.string(),
   title: z.string(),
   /** Shown as it is, in a fixed-width font: the exact command, say. */
@@ -23,6 +23,10 @@ const InboxItem = z.object({
   createdAt: z.number(),
 })
 export type InboxItem = z.infer<typeof InboxItem>
+
+export function isNews({ kind }: Pick<InboxItem, 'kind'>): boolean {
+  return kind === 'finished' || kind === 'failed'
+}
 
 export const inboxMethods = {
   'inbox.list': {

@@ -11,6 +11,10 @@ export const Settings = z.object({
   /** Where new worktrees go. Empty: `worktrees` in the data folder. */
   worktreeFolder: Word,
   notifications: z.boolean(),
+  /** How many agents may work at once; further tasks wait in a queue. */
+  maxAgents: z.number().int().min(1).max(100),
+  /** The machine does not sleep while an agent works. */
+  keepAwake: z.boolean(),
   warmSpare: z.boolean(),
   /** A landing's checks are stopped after this long. */
   checkMinutes: z.number().int().min(1).max(600),
@@ -28,6 +32,8 @@ export const DEFAULT_SETTINGS: Settings = {
   editor: '',
   worktreeFolder: '',
   notifications: true,
+  maxAgents: 8,
+  keepAwake: true,
   warmSpare: true,
   checkMinutes: 30,
   sendFailuresBack: false,

@@ -12,6 +12,9 @@ const Terminal = z.object({
   exitCode: z.number().nullable(),
   /** It has printed within the last two seconds. */
   printing: z.boolean(),
+  title: z.string(),
+  /** How often it has rung. */
+  bells: z.number(),
 })
 export type Terminal = z.infer<typeof Terminal>
 

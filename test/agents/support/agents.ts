@@ -1,4 +1,5 @@
 import { expect, onTestFailed, onTestFinished } from 'vitest'
+import { isNews } from '../../../src/shared/methods/inbox.ts'
 import { socketPath } from '../../../src/sockets/data-folder.ts'
 import { openLink } from '../../../src/sockets/link.ts'
 import { addProject, startSpinney } from '../../support/project.ts'
@@ -30,13 +31,25 @@ export async function startWithAgents(repo = createRepository(), { trusted = tru
     return agentIn(worktree)
   }
 
+  /** Waits for the one question in the inbox. */
+  async function question() {
+    const questions = async () => (await call('inbox.list', {})).filter((item) => !isNews(item))
+    await expect.poll(questions).toHaveLength(1)
+    return (await questions())[0]
+  }
+
+  const type = async (worktree: { worktreeId: string }, data: string) =>
+    call('terminals.write', { terminalId: (await agentIn(worktree)).terminalId!, data })
+
   // This runs before the host is stopped, and `onTestFailed` after it.
   let screens: string[] = []
   onTestFinished(async () => {
     const agents = await call('agents.list', {})
-    screens = await Promise.all(agents.map(async (agent) => `${JSON.stringify(agent)}\n${await screenOf(agent)}`))
+    screens = await Promise.all(
+      agents.map(async (agent) => `${JSON.stringify(agent)}\n${await screenOf(agent)}`),
+    )
   })
   onTestFailed(() => console.error(screens.join('\n\n')))
 
-  return { ...project, model, home, config, agentIn, screenOf, until }
+  return { ...project, model, home, config, agentIn, screenOf, until, question, type }
 }

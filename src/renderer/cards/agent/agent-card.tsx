@@ -1,20 +1,22 @@
-import { Bot, TriangleAlert } from 'lucide-react'
+import { Bot, Moon, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { AGENT_STATUS, isAtWork } from '../../agents/status.ts'
+import { canSleep, sleep } from '../../agents/resume.ts'
+import { isAtWork, statusOf } from '../../agents/status.ts'
+import { UnreadMark } from '../../agents/unread-mark.tsx'
 import { useAgents } from '../../agents/use-agents.ts'
 import type { CardBodyProps, CardKind, CardProps } from '../../board/card.ts'
 import { call } from '../../host/client.ts'
+import { useHost } from '../../host/queries.ts'
 import { boardKey, useView } from '../../host/views.ts'
-import { Terminal } from '../../terminal/terminal.tsx'
-import { Button } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
 import { ask } from '../../ui/dialog.tsx'
-import { Empty } from '../../ui/empty.tsx'
-import { FailureNote } from '../../ui/failure-note.tsx'
 import { StatusBadge } from '../../ui/status.tsx'
-import { useWork } from '../../ui/use-work.ts'
+import { attempt } from '../../ui/toast.tsx'
+import { formatTokens } from '../../usage/usage-table.tsx'
 import { CardFooter } from '../card-footer.tsx'
+import { Conversation } from './conversation.tsx'
 import { Launcher } from './launcher.tsx'
 import { PreparationView } from './preparation-view.tsx'
 
@@ -36,33 +38,6 @@ function Warnings({ worktree }: { worktree: Worktree }): ReactNode {
   )
 }
 
-function Conversation({ agent, active }: { agent: Agent; active: boolean }): ReactNode {
-  const work = useWork()
-  const status = AGENT_STATUS[agent.state]
-  const ended = agent.state === 'exited' || (agent.state === 'failed' && agent.pid === null)
-  return (
-    <>
-      {agent.terminalId ? (
-        <Terminal key={agent.terminalId} terminalId={agent.terminalId} active={active} />
-      ) : (
-        <Empty icon={status.icon} title={status.word} hint={agent.detail} />
-      )}
-      <FailureNote className="m-3" failure={work.failure} onDismiss={work.dismiss} />
-      {ended && (
-        <CardFooter status={status} detail={agent.detail}>
-          <Button
-            variant="link"
-            busy={work.busy}
-            onClick={() => work.start(() => call('agents.resume', { agentId: agent.id }))}
-          >
-            Resume
-          </Button>
-        </CardFooter>
-      )}
-    </>
-  )
-}
-
 function Body(props: CardBodyProps): ReactNode {
   const { worktree, subject, active } = props
   const agent = useAgent(props)
@@ -81,9 +56,33 @@ function Tab(props: CardProps): ReactNode {
   if (!agent) return 'Agent'
   return (
     <>
-      <span className="max-w-40 truncate">{agent.label}</span>{' '}
-      <StatusBadge status={AGENT_STATUS[agent.state]} />
+      <span className="max-w-40 truncate">{agent.label}</span> <StatusBadge status={statusOf(agent)} />
+      {agent.unread && <UnreadMark />}
     </>
+  )
+}
+
+function Note(props: CardProps): ReactNode {
+  const agent = useAgent(props)
+  const usage = useHost('usage.summary', { worktreeId: props.worktree.id }).data?.agents.find(
+    ({ id }) => id === agent?.id,
+  )
+  return (
+    <span className="flex items-center gap-1.5">
+      {usage && (
+        <span title={usage.models.map(({ model, tokens }) => `${model}: ${formatTokens(tokens)}`).join('\n')}>
+          {formatTokens(usage.tokens)} tokens
+        </span>
+      )}
+      {agent && canSleep(agent) && (
+        <IconButton
+          icon={Moon}
+          label="Put to sleep"
+          className="-mr-1.5 [&>svg]:size-3"
+          onClick={() => attempt(() => sleep(agent))}
+        />
+      )}
+    </span>
   )
 }
 
@@ -108,6 +107,7 @@ export const agentCard: CardKind = {
   icon: Bot,
   Body,
   Tab,
+  Note,
   close,
   placement: { stackWith: ['agent'], direction: 'left' },
 }

@@ -1,6 +1,9 @@
-import { Bot, Play, SquareTerminal } from 'lucide-react'
+import { Bot, History, Play, SquareTerminal } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import type { AgentChoice } from '../../../shared/methods/agents.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { AgentOptions } from '../../agents/agent-options.tsx'
+import { resume } from '../../agents/resume.ts'
 import { TaskInput } from '../../agents/task-input.tsx'
 import { useInstalledAgents } from '../../agents/use-agents.ts'
 import { runCommand } from '../../commands/registry.ts'
@@ -11,7 +14,6 @@ import { openPage } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
-import { Select } from '../../ui/select.tsx'
 import { useWork } from '../../ui/use-work.ts'
 
 function NoAgentInstalled(): ReactNode {
@@ -46,11 +48,11 @@ function NoAgentInstalled(): ReactNode {
 export function Launcher({ worktree }: { worktree: Worktree }): ReactNode {
   const agents = useInstalledAgents()
   const [task, setTask] = useView(boardKey(worktree.id, 'task'))
-  const [chosen, setChosen] = useState<string>()
+  const [choice, setChoice] = useState<AgentChoice>({})
+  const closed = useHost('agents.list', { worktreeId: worktree.id, closed: true }).data ?? []
   const work = useWork()
-  const agent = chosen ?? agents?.[0]?.name
   if (!agents) return null
-  if (!agent) return <NoAgentInstalled />
+  if (agents.length === 0) return <NoAgentInstalled />
   return (
     <Empty
       icon={Bot}
@@ -66,22 +68,16 @@ export function Launcher({ worktree }: { worktree: Worktree }): ReactNode {
         onSubmit={(event) => {
           event.preventDefault()
           work.start(() =>
-            call('agents.start', { worktreeId: worktree.id, agent, task: task.trim() }).then(() =>
+            call('agents.start', { worktreeId: worktree.id, ...choice, task: task.trim() }).then(() =>
               setTask(''),
             ),
           )
         }}
       >
         <TaskInput value={task} onChange={setTask} />
-        <div className="flex flex-wrap items-center justify-between gap-2">
-          <Select
-            label="Agent"
-            icon={Bot}
-            value={agent}
-            options={agents.map(({ name, label }) => ({ value: name, label }))}
-            onChange={setChosen}
-          />
-          <Button type="submit" icon={Play} busy={work.busy}>
+        <div className="flex flex-wrap items-center gap-2">
+          <AgentOptions required value={choice} onChange={setChoice} />
+          <Button type="submit" className="ml-auto" icon={Play} busy={work.busy}>
             Start agent
           </Button>
         </div>
@@ -90,6 +86,23 @@ export function Launcher({ worktree }: { worktree: Worktree }): ReactNode {
             Use this worktree’s task
           </Button>
         )}
+        {closed
+          .slice(-3)
+          .reverse()
+          .map((agent) => (
+            <Button
+              key={agent.id}
+              variant="link"
+              icon={History}
+              className="max-w-full self-start"
+              onClick={() => work.start(() => resume(agent))}
+            >
+              <span className="truncate">
+                Resume {agent.label}
+                {agent.topic && `: ${agent.topic}`}
+              </span>
+            </Button>
+          ))}
         <FailureNote failure={work.failure} />
       </form>
     </Empty>

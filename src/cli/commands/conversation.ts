@@ -1,0 +1,67 @@
+import { SpinneyError } from '../../shared/errors.ts'
+import type { Agent } from '../../shared/methods/agents.ts'
+import { count } from '../../shared/text.ts'
+import type { Context, Register } from '../context.ts'
+import { safe } from '../format.ts'
+
+const WT = 'a worktree’s branch or path'
+
+async function latestAgent(context: Context, name: string | undefined): Promise<Agent> {
+  const { id: worktreeId, title } = await context.worktree(name)
+  const agent =
+    (await context.call('agents.list', { worktreeId })).at(-1) ??
+    (await context.call('agents.list', { worktreeId, closed: true })).at(-1)
+  if (agent) return agent
+  throw new SpinneyError(
+    'agent-not-found',
+    `${title} has no agent.`,
+    'Start one with `spinney send <wt> <text>`.',
+  )
+}
+
+export const register: Register = (program, context) => {
+  program
+    .command('send')
+    .description(
+      'give a worktree’s agent a message once it can take one; it is resumed or started if need be',
+    )
+    .argument('<wt>', WT)
+    .argument('<text>')
+    .option('--to <id>', 'which of its agents; by default, the latest')
+    .action(async (name: string, text: string, { to }: { to?: string }) => {
+      const worktreeId = (await context.worktree(name)).id
+      const sent = await context.call('agents.send', { worktreeId, agentId: to, text })
+      context.print(sent, () =>
+        sent.delivery === 'delivered'
+          ? 'Delivered.'
+          : 'Pasted into its terminal. Press Enter there to send it.',
+      )
+    })
+
+  program
+    .command('resume')
+    .description('bring back the conversation of an agent that has exited, is asleep or was closed')
+    .argument('[wt]', `${WT}; by default, the current one`)
+    .option('--all', 'every exited agent that is not asleep, in every project')
+    .action(async (name: string | undefined, { all }: { all?: boolean }) => {
+      const agents = all
+        ? (await context.call('agents.list', {})).filter(
+            ({ pid, resumable, asleep }) => !pid && resumable && !asleep,
+          )
+        : [await latestAgent(context, name)]
+      const resumed = await Promise.all(
+        agents.map(({ id }) => context.call('agents.resume', { agentId: id })),
+      )
+      context.print(resumed, () => `Resumed ${count(resumed.length, 'agent')}.`)
+    })
+
+  program
+    .command('sleep')
+    .description('end an idle agent’s program to free its memory; resuming it or sending to it wakes it')
+    .argument('[wt]', `${WT}; by default, the current one`)
+    .action(async (name: string | undefined) => {
+      const { id: agentId, label } = await latestAgent(context, name)
+      await context.call('agents.sleep', { agentId })
+      context.print({ agentId }, () => `${safe(label)} is asleep.`)
+    })
+}

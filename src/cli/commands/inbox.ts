@@ -1,0 +1,25 @@
+import type { Register } from '../context.ts'
+import { describeItem } from '../inbox-items.ts'
+
+export const register: Register = (program, context) => {
+  program
+    .command('inbox')
+    .description('list what waits for you, in every project')
+    .action(async () => {
+      const items = await context.call('inbox.list', {})
+      context.print(
+        items,
+        () => items.map(describeItem).join('\n\n') || (process.stdout.isTTY ? 'Nothing waits for you.' : ''),
+      )
+    })
+
+  program
+    .command('answer')
+    .description('answer an item of the inbox')
+    .argument('<id>')
+    .argument('<choice>', 'one of the item’s choices, or your own words where it takes them')
+    .action(async (id: string, choice: string) => {
+      await context.call('inbox.answer', { id, choice })
+      context.print({ id, choice }, () => 'Answered.')
+    })
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events'
+import { writeFile } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import type { RawCall } from '../../shared/peer.ts'
+import { plainText } from '../../shared/text.ts'
+import type { Register } from '../context.ts'
+import { safe } from '../format.ts'
+import { readJsonInput } from '../json-input.ts'
+
+export const register: Register = (program, context) => {
+  const here = async (): Promise<{ worktreeId: string }> => ({ worktreeId: (await context.worktree()).id })
+
+  program
+    .command('mcp')
+    .description('serve the agents’ tools over MCP on standard input and output, for the current checkout')
+    .action(async () => {
+      const [{ createToolServer }, { StdioServerTransport }] = await Promise.all([
+        import('../../sockets/tool-server.ts'),
+        import('@modelcontextprotocol/sdk/server/stdio.js'),
+      ])
+      const calls: Promise<unknown>[] = []
+      const call: RawCall = (...request) => {
+        const result = (context.call as RawCall)(...request)
+        calls.push(result.catch(() => {}))
+        return result
+      }
+      await createToolServer(call, await context.worktree()).connect(new StdioServerTransport())
+      await once(process.stdin, 'end')
+      // A script may close the input right after its last request.
+      await new Promise(setImmediate)
+      await Promise.all(calls)
+    })
+
+  program
+    .command('submit')
+    .description('for agents: hand in a proposed setup, as JSON on standard input')
+    .action(async () => {
+      const input = await readJsonInput()
+      const reply = await (context.call as RawCall)('proposals.submit', { ...input, ...(await here()) })
+      context.print({ accepted: true }, () => String(reply))
+    })
+
+  program
+    .command('notify')
+    .description('show the user a short notification about the current checkout')
+    .argument('<message>')
+    .action(async (message: string) => {
+      await context.call('agents.notify', { ...(await here()), message })
+      context.print({ message }, () => '')
+    })
+
+  program
+    .command('briefing')
+    .description('print what an agent in the current checkout is told')
+    .action(async () => {
+      const text = await context.call('agents.briefing', await here())
+      context.print(text, () => plainText(text))
+    })
+
+  const browser = program.command('browser').description('look at the current checkout’s Browser card')
+  browser
+    .command('screenshot')
+    .description('save a picture of the page')
+    .argument('<file>', 'a PNG file to write')
+    .action(async (file: string) => {
+      const { png } = await context.call('browser.screenshot', await here())
+      await writeFile(file, Buffer.from(png, 'base64'))
+      context.print({ path: resolve(file) }, () => safe(resolve(file)))
+    })
+  browser
+    .command('console')
+    .description('print what the page has logged since it loaded')
+    .action(async () => {
+      const text = await context.call('browser.console', await here())
+      context.print(text, () => plainText(text))
+    })
+}

@@ -1,0 +1,21 @@
+import { isNews, type InboxItem } from '../shared/methods/inbox.ts'
+import { revealed } from '../shared/text.ts'
+import { safe, styled } from './format.ts'
+
+export function describeItem(item: InboxItem): string {
+  const { id, agent, worktree, title, detail, note, choices, freeText } = item
+  const answers = [...choices.map((choice) => choice.id), ...(freeText ? ['your own words'] : [])]
+  const howTo =
+    answers.length > 0
+      ? `spinney answer ${id} <${answers.join(' | ')}>`
+      : `Answer in its terminal: spinney attach ${item.worktreeId}`
+  return [
+    `${id}  ${styled(isNews(item) ? 'bold' : 'yellow', safe(title))}`,
+    styled('dim', `  ${safe(agent ? `${agent} in ${worktree}` : worktree)}`),
+    detail && revealed(detail).replace(/^/gm, '    '),
+    note && `  ${safe(note)}`,
+    styled('dim', `  ${safe(howTo)}`),
+  ]
+    .filter(Boolean)
+    .join('\n')
+}

@@ -1,0 +1,86 @@
+// An agent works out a project's setup in a scratch worktree. Its proposal runs nothing until the user saves it.
+import { SpinneyError } from '../../shared/errors.ts'
+import type { Handlers } from '../../shared/method.ts'
+import type { SetupDraft } from '../../shared/methods/setup.ts'
+import type { proposalMethods, SetupProposal } from '../../shared/methods/tools.ts'
+import type { Creation } from '../creation/creation.ts'
+import { EMPTY_CONTENT } from '../setup/setup.ts'
+import { checkContent } from '../setup/write-setup.ts'
+import type { Foundations } from '../system/foundations.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
+import type { Agents } from './agents.ts'
+
+export const proposalTables = `
+  CREATE TABLE setupProposals (projectId TEXT PRIMARY KEY, worktreeId TEXT NOT NULL, draft TEXT, notes TEXT NOT NULL) STRICT;
+`
+
+const TASK = `Work out how a fresh Git worktree of this project is made ready to run, and hand that in as Spinney's setup.
+
+This worktree is a scratch one, so try things for real. Commit nothing.
+1. Study how the project builds, runs and is tested: README, contributing guide, lockfiles, scripts, CI.
+2. See which ignored files the main checkout ($SPINNEY_ROOT_PATH, read it only) has that a worktree needs, such as dependencies and .env files. They go in "include", and Spinney copies them quickly.
+3. Run every setup step here. Install only when $SPINNEY_LOCKFILES_CHANGED is 1, and never with a command that first wipes the copied dependencies, such as npm ci.
+4. Start every app on $SPINNEY_PORT, see that it answers, and stop it. A database must have $SPINNEY_WORKTREE_ID in its name, and a "cleanup" step that drops it.
+5. Run the checks that should pass before a branch lands.
+6. Call the tool submit_setup with what worked; without tools, pipe the same JSON to \`spinney submit\`:
+{"include": [{"path": "node_modules"}], "setup": ["…"], "run": [{"name": "web", "steps": ["…"], "page": "/"}], "cleanup": [], "checks": ["…"], "env": {}, "notes": "what you tried, and what did not work"}`
+
+type Deps = Foundations & { creation: Creation; worktrees: Worktrees; agents: Agents }
+type Row = Omit<SetupProposal, 'draft'> & { draft: string | null }
+
+export function proposalHandlers({
+  store,
+  events,
+  creation,
+  agents,
+  worktrees,
+}: Deps): Handlers<typeof proposalMethods> {
+  function save(projectId: string, worktreeId: string, draft: SetupDraft | null, notes: string): void {
+    store.run(
+      'REPLACE INTO setupProposals VALUES (?, ?, ?, ?)',
+      projectId,
+      worktreeId,
+      draft && JSON.stringify(draft),
+      notes,
+    )
+    events.changed('proposals', { projectId })
+  }
+  worktrees.forgotten.on(({ id, projectId }) => {
+    store.run('DELETE FROM setupProposals WHERE worktreeId = ? AND draft IS NULL', id)
+    events.changed('proposals', { projectId })
+  })
+  return {
+    async 'proposals.request'({ projectId, ...choice }) {
+      if (!(await agents.resolveChoice(choice)))
+        throw new SpinneyError(
+          'agent-not-installed',
+          'This takes an agent.',
+          'Install one, or register a command in Settings › Agents.',
+        )
+      const request = { ...choice, projectId, task: TASK, title: 'Work out the setup', carryChanges: false }
+      let noted = false
+      return creation.create(request, ({ id }) => {
+        if (!noted) save(projectId, id, null, '')
+        noted = true
+      })
+    },
+    'proposals.submit'({ worktreeId, notes, ...draft }) {
+      checkContent({ ...EMPTY_CONTENT, ...draft })
+      const { projectId } = worktrees.get(worktreeId)
+      save(projectId, worktreeId, draft, notes)
+      events.notice('An agent has proposed a setup', 'Look it over in Settings › Setup.', { projectId })
+      return 'The user will look it over. Nothing more is needed from you.'
+    },
+    'proposals.get'({ projectId }) {
+      const row = store.get<Row>(
+        'SELECT worktreeId, draft, notes FROM setupProposals WHERE projectId = ?',
+        projectId,
+      )
+      return row ? { ...row, draft: JSON.parse(row.draft ?? 'null') } : null
+    },
+    'proposals.dismiss'({ projectId }) {
+      store.run('DELETE FROM setupProposals WHERE projectId = ?', projectId)
+      events.changed('proposals', { projectId })
+    },
+  }
+}

@@ -1,0 +1,59 @@
+// The contract's methods that have a `tool` name, as an MCP server. The host serves it over HTTP, the CLI over stdio.
+import { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import {
+  CallToolRequestSchema,
+  ListToolsRequestSchema,
+  type CallToolResult,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js'
+import { z } from 'zod'
+import manifest from '../../package.json' with { type: 'json' }
+import { contract } from '../shared/contract.ts'
+import { SpinneyError, toFailure } from '../shared/errors.ts'
+import type { Method, Methods } from '../shared/method.ts'
+import type { RawCall } from '../shared/peer.ts'
+
+const FILLED_IN = ['worktreeId', 'projectId']
+
+const TOOLS = Object.entries(contract as Methods).filter(([, { tool }]) => tool)
+
+function describe({ tool = '', description, input }: Method): Tool {
+  const { properties = {}, required = [] } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' })
+  const asked = Object.entries(properties).filter(([name]) => !FILLED_IN.includes(name))
+  return {
+    name: tool,
+    description,
+    inputSchema: {
+      type: 'object',
+      properties: Object.fromEntries(asked) as Record<string, object>,
+      required: required.filter((name) => !FILLED_IN.includes(name)),
+    },
+  }
+}
+
+function toContent(result: unknown): CallToolResult['content'] {
+  if (typeof result === 'object' && result !== null && 'png' in result)
+    return [{ type: 'image', mimeType: 'image/png', data: String(result.png) }]
+  return [{ type: 'text', text: typeof result === 'string' ? result : (JSON.stringify(result) ?? 'Done.') }]
+}
+
+/** Every tool acts on `worktree`. */
+export function createToolServer(call: RawCall, worktree: { id: string; projectId: string }): Server {
+  const server = new Server({ name: 'spinney', version: manifest.version }, { capabilities: { tools: {} } })
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: TOOLS.map(([, method]) => describe(method)),
+  }))
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+    try {
+      const [name] = TOOLS.find(([, { tool }]) => tool === params.name) ?? []
+      if (!name)
+        throw new SpinneyError('unknown-tool', `There is no tool ${params.name}.`, 'List the tools again.')
+      const input = { ...params.arguments, worktreeId: worktree.id, projectId: worktree.projectId }
+      return { content: toContent(await call(name, input, { signal })) }
+    } catch (error) {
+      const { code, message, hint } = toFailure(error)
+      return { isError: true, content: toContent(`${message} ${hint} (${code})`) }
+    }
+  })
+  return server
+}

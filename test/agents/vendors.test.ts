@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest'
+import { startWithAgents } from './support/agents.ts'
+import { TOKENS } from './support/protocols.ts'
+
+test('Claude Code’s questions reach the inbox, and a subagent’s end is not its own', async () => {
+  const { call, create, model, until, question, agentIn } = await startWithAgents()
+  const options = ['Red', 'Blue'].map((label) => ({ label, description: `All ${label}` }))
+  const [subagent, parent] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
+  let parentAsked = false
+  model
+    .on('Paint it', {
+      native: 'AskUserQuestion',
+      input: { questions: [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options }] },
+    })
+    .on('Delegate it', {
+      native: 'Agent',
+      input: {
+        description: 'Look',
+        prompt: 'Look around',
+        subagent_type: 'general-purpose',
+        run_in_background: true,
+      },
+    })
+    .on('Look around', () => subagent.promise.then(() => ({ say: 'Nothing to see' })))
+    .on('Nothing to see', () => {
+      parentAsked = true
+      return parent.promise.then(() => ({ say: 'All done' }))
+    })
+  const topic = await create('topic', { agent: 'claude', task: 'Paint it', model: 'haiku' })
+  const asked = await question()
+  expect(asked).toMatchObject({
+    title: 'Which colour?',
+    freeText: true,
+    choices: [{ id: 'Red' }, { id: 'Blue' }],
+  })
+  await call('inbox.answer', { id: asked.id, choice: 'Dark green' })
+  await until(topic, 'done')
+  expect(JSON.parse(model.saw('Dark green')[0]).model).toContain('haiku')
+
+  await call('agents.send', { ...topic, text: 'Delegate it' })
+  await expect
+    .poll(() => agentIn(topic))
+    .toMatchObject({ state: 'working', detail: 'Waiting for a subagent' })
+  subagent.resolve()
+  await expect.poll(() => parentAsked).toBe(true)
+  expect(await agentIn(topic)).toMatchObject({ state: 'working', unread: false })
+  parent.resolve()
+  await until(topic, 'done')
+  const responses = model.requests.filter(({ scripted }) => scripted).length
+  await expect
+    .poll(async () => (await call('usage.summary', {})).total.output)
+    .toBe(responses * TOKENS.output)
+})
+
+test.each(['opencode', 'gemini'])('%s starts, asks, uses a tool, fails and resumes', async (agent) => {
+  const { call, create, model, until, question, type, home, config } = await startWithAgents()
+  model
+    .on('Add a greeting', { shell: 'touch greeting.txt' }, { tool: 'list_worktrees' })
+    .on('Use the quota', { error: 'Your quota is used up' })
+    .on('Think hard', () => new Promise(() => {}))
+  const topic = await create('topic', { agent, task: 'Add a greeting' })
+  const asked = await question()
+  expect(asked.detail).toContain('touch greeting.txt')
+  await call('inbox.answer', { id: asked.id, choice: 'allow' })
+  const { id: agentId } = await until(topic, 'done')
+  expect(topic.git('status', '--porcelain')).toBe('?? greeting.txt')
+if(agent=='gemini')console.log(model.requests.map(r=>r.url+JSON.stringify(JSON.parse(r.body).contents.slice(1)).replace(/You run in.*?notify the user/,'BRIEF').slice(-1200)+/mcp_spinney\w+/.exec(r.body)).join('\n\n'))//DEBUG
+  expect(model.saw('the branch topic, whose base is main').at(-1)).toContain('isMain')
+  await expect.poll(async () => (await call('usage.summary', {})).total.output).toBe(3 * TOKENS.output)
+
+  await call('agents.sleep', { agentId })
+  await call('agents.send', { ...topic, text: 'Use the quota' })
+  expect((await until(topic, 'failed')).detail).toContain('Your quota is used up')
+  expect(model.saw('Use the quota')[0]).toContain('Add a greeting')
+
+  await call('agents.send', { ...topic, text: 'Think hard' })
+  await expect.poll(() => model.saw('Think hard')).not.toEqual([])
+  // OpenCode wants the key twice.
+  await expect
+    .poll(() => type(topic, '\x1b').then(() => call('agents.list', {})), { interval: 1000 })
+    .toMatchObject([{ state: 'done' }])
+
+  await call('agents.close', { agentId })
+  expect(topic.git('status', '--porcelain', '--ignored')).toBe('?? greeting.txt')
+  for (const file of ['.gemini/settings.json', '.config/opencode/opencode.json'])
+    expect(home.read(file)).toBe(config[file])
+})
