@@ -15,8 +15,8 @@ const ELECTRON = process.env.ELECTRON_EXEC_PATH ?? ''
 const STARTS = 7
 const SETTLE_MS = 30_000
 const IDLE_MS = 60_000
-/** The column's rows, and the content of the Git and Files cards. */
-const USABLE = ['[aria-label="Worktrees"] li', '[aria-label="Git card"] li', '[aria-label="Files card"] li']
+/** The column's rows, and the Git card's list of changes. */
+const USABLE = ['[aria-label="Worktrees"] li', '[aria-label="Git card"] li']
 
 async function launch(scene: Scene, isApp: boolean): Promise<{ child: ChildProcess; milliseconds: number }> {
   const env = {
@@ -59,7 +59,7 @@ async function ownLoad(child: ChildProcess): Promise<{ megabytes: number; cpuSec
 export function benchFootprint(): Promise<void> {
   return withScene(async (scene) => {
     await scene.growTo(20)
-    await scene.call('views.save', { key: `open:${scene.projectId}`, value: JSON.stringify(scene.worktrees[0]!.id) })
+    await scene.call('views.save', { key: `open:${scene.projectId}`, value: scene.worktrees[0]!.id })
     await scene.stopHost()
 
     const times = { bare: [] as number[], app: [] as number[] }
