@@ -116,7 +116,7 @@ export function benchWindow(): Promise<void> {
       await switching(page)
       await page.keyboard.press('Control+Shift+Digit1')
       await page.keyboard.press('Control+Shift+KeyT')
-      await page.getByRole('region', { name: 'Terminal card' }).getByText('$').waitFor()
+      await page.getByRole('region', { name: 'Terminal card' }).getByText('task-0 $').waitFor()
       const quiet = await echoTime(page)
       const printers = await Promise.all(
         scene.worktrees.slice(1).map((worktree) => scene.openShell(worktree, PRINTER)),

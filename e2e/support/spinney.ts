@@ -13,6 +13,11 @@ import { createRepository, type Checkout } from '../../test/support/repository.t
 import { isolatedEnvironment, removeFolders, temporaryFolder } from '../../test/support/sandbox.ts'
 import { INSTALLED, PACKAGED, Spinney } from '../../test/support/spinney.ts'
 
+export const APP_COMMAND = [
+  PACKAGED ?? process.env.ELECTRON_EXEC_PATH!,
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+  ...(PACKAGED ? [] : [INSTALLED]),
+]
 const MODIFIER = process.platform === 'darwin' ? 'Meta' : 'Control+Shift'
 
 /** The built app and its CLI, in a throwaway home whose PATH holds no real agent. */
@@ -44,8 +49,8 @@ class Desktop {
   /** Starts the app, and adds a repository through the folder picker. */
   async launch(repository?: Checkout) {
     this.app = await _electron.launch({
-      executablePath: PACKAGED ?? process.env.ELECTRON_EXEC_PATH,
-      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(PACKAGED ? [] : [INSTALLED])],
+      executablePath: APP_COMMAND[0],
+      args: APP_COMMAND.slice(1),
       cwd: this.root,
       env: this.env,
       colorScheme: 'dark',

@@ -22,7 +22,15 @@ export interface Listener {
 
 function sender(socket: Socket): (message: Message) => void {
   return (message) => {
-    if (socket.writable) socket.write(`${JSON.stringify(message)}\n`)
+    const line = JSON.stringify(message)
+    // It fails the one call, where the other side would drop the connection.
+    if (line.length > MAX_MESSAGE_CHARS)
+      throw new SpinneyError(
+        'too-large',
+        'That is larger than the limit of 48 MiB for one message.',
+        'Send less at once.',
+      )
+    if (socket.writable) socket.write(`${line}\n`)
   }
 }
 
