@@ -7,6 +7,7 @@ import { reviewTables } from './review/tables.ts'
 import { portTables } from './ports/ports.ts'
 import { projectTables } from './projects/projects.ts'
 import { secretTables } from './secrets/tables.ts'
+import { mergedPullTables } from './proof/merged-pulls.ts'
 import { settingsTables } from './settings/settings.ts'
 import { setupTables } from './setup/setups.ts'
 import { spareTables } from './smart-copy/copy-folders.ts'
@@ -29,4 +30,5 @@ export const MIGRATIONS: string[] = [
   forgeTables,
   usageTables,
   proposalTables,
+  mergedPullTables,
 ]

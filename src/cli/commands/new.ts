@@ -1,3 +1,4 @@
+import { Option } from 'commander'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
@@ -11,9 +12,14 @@ interface Options {
   model?: string
   permissionMode?: string
   base?: string
+  issue?: string
+  pr?: string
+  trustFork?: boolean
   carry?: boolean
   trust?: boolean
 }
+
+const TRUST_FORK_HELP = 'let a fork’s pull request have your ignored files, and run its code'
 
 export const register: Register = (program, context) => {
   const print = async (worktree: Worktree): Promise<void> =>
@@ -28,6 +34,9 @@ export const register: Register = (program, context) => {
     .option('--model <name>', 'the agent’s model')
     .option('--permission-mode <mode>', 'by default, the agent asks before it acts')
     .option('--base <ref>', 'what to start from and merge into')
+    .addOption(new Option('--issue <number>', 'start from this issue, by number or link').conflicts('pr'))
+    .option('--pr <number>', 'check out this pull request, by number or link')
+    .option('--trust-fork', TRUST_FORK_HELP)
     .option('--carry', 'copy the main checkout’s uncommitted changes into it')
     .option('--trust', TRUST_HELP)
     .action(async (branch: string | undefined, { carry, trust, ...options }: Options) => {
@@ -43,15 +52,20 @@ export const register: Register = (program, context) => {
     .command('retry')
     .description('run a failed setup again, then start the agent')
     .argument('<wt>', 'a worktree’s branch or path')
+    .option('--trust-fork', TRUST_FORK_HELP)
     .option('--anyway', 'skip the setup, and start the agent')
     .option('--trust', TRUST_HELP)
-    .action(async (name: string, options: { anyway?: boolean; trust?: boolean }) => {
+    .action(async (name: string, options: { anyway?: boolean; trustFork?: boolean; trust?: boolean }) => {
       const { id: worktreeId, projectId } = await context.worktree(name)
       if (options.anyway) return print(await context.call('creation.startAnyway', { worktreeId }))
       await approveSetup(context, { id: projectId }, options)
       await print(
         await followPreparation(context, (onItem) =>
-          context.call('creation.retry', { worktreeId }, { onItem }),
+          context.call(
+            options.trustFork ? 'creation.trustFork' : 'creation.retry',
+            { worktreeId },
+            { onItem },
+          ),
         ),
       )
     })

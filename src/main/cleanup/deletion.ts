@@ -19,6 +19,7 @@ import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import { abortable, KeyedQueue } from '../system/queues.ts'
 import type { Environments } from '../worktrees/environments.ts'
+import { isUntrustedFork } from '../worktrees/forks.ts'
 import { refusalFor, type AssessDeps } from './assess.ts'
 import { deleteRemoteBranch, planBranches, type BranchDeps } from './branches.ts'
 import { detachedCommits, inspect, type Inspection } from './inspect.ts'
@@ -140,7 +141,8 @@ export class Deletion {
     }
 
     const [before] = await check()
-    const setup = skipCleanup || before.missing ? null : await this.setupWithCleanup(project)
+    const setup =
+      skipCleanup || before.missing || isUntrustedFork(before) ? null : await this.setupWithCleanup(project)
     await approved?.()
     const plan = await planBranches(this.deps, project, before, remote)
     await this.deps.stopApps(worktreeId)
@@ -148,12 +150,12 @@ export class Deletion {
     if (setup) await this.runCleanup(before, setup)
     const [worktree, inspection] = await check()
 
-    const { id, projectId, path, branch, head, base, title, task, missing } = worktree
+    const { id, projectId, path, branch, head, base, title, task, source, missing } = worktree
     const row: TrashRow = {
       id: newId(),
       state: 'saving',
       deletedAt: Date.now(),
-      worktree: { id, projectId, path, branch, head, base, title, task, missing },
+      worktree: { id, projectId, path, branch, head, base, title, task, source, missing },
       provenTip: branch === before.branch ? plan.provenTip : null,
       deleted: inspection.deleted,
       keepsSubmodules: inspection.keepsSubmodules,

@@ -25,7 +25,7 @@ export type TrashState = 'saving' | 'removing' | 'erasing' | 'deleted' | 'restor
 export interface TrashRecord {
   worktree: Pick<
     Worktree,
-    'id' | 'projectId' | 'path' | 'branch' | 'head' | 'base' | 'title' | 'task' | 'missing'
+    'id' | 'projectId' | 'path' | 'branch' | 'head' | 'base' | 'title' | 'task' | 'source' | 'missing'
   >
   /** The branch goes only if it is still at this commit, which was proven held. */
   provenTip: string | null

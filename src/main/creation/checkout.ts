@@ -39,8 +39,7 @@ export async function withMainChanges(git: Git, project: Project, start: string)
   )
 }
 
-export interface CheckoutJob {
-  project: Project
+interface CheckoutJob {
   path: string
   commit: string
   /** What the files should be, if not the commit's own tree. */
@@ -48,15 +47,21 @@ export interface CheckoutJob {
   signal: AbortSignal
 }
 
-/** Fills a worktree as `git worktree add` would. Returns warnings: a failing hook or submodule spoils nothing. */
-export async function checkOutFiles(
-  git: Git,
-  { project, path, commit, tree, signal }: CheckoutJob,
-): Promise<string[]> {
+export async function checkOutFiles(git: Git, { path, commit, tree, signal }: CheckoutJob): Promise<void> {
   const options = { signal, slow: true }
   await git.run(path, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree ?? commit], options)
   if (tree) await git.run(path, ['read-tree', '--reset', commit], options)
+}
 
+/** The submodules and the hook, which may run the checkout's own code. Returns warnings: a failure spoils nothing. */
+export async function completeCheckout(
+  git: Git,
+  project: Project,
+  path: string,
+  commit: string,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const options = { signal, slow: true }
   const warnings: string[] = []
   const attempt = async (what: string, args: string[]): Promise<void> => {
     const result = await git.run(path, args, { ...options, expect: 'any' })

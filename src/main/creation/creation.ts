@@ -3,15 +3,20 @@
 import { SpinneyError, toFailure } from '../../shared/errors.ts'
 import type { NewWorktree, Worktree } from '../../shared/methods/worktrees.ts'
 import type { Agents } from '../agents/agents.ts'
+import type { Forges } from '../forge/forges.ts'
+import { findStart } from '../forge/tickets.ts'
 import { readStatus } from '../git/status.ts'
 import type { Ports } from '../ports/ports.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Setups } from '../setup/setups.ts'
+import { present } from '../worktrees/present.ts'
 import { newWorktreeId } from '../worktrees/rows.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
-import { clearIntent, readIntent, unfinishedCreations, writeIntent } from './intents.ts'
+import { completeCheckout } from './checkout.ts'
+import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
+import { clearIntent, NEW_INTENT, readIntent, unfinishedCreations, writeIntent } from './intents.ts'
 import { titleFrom } from './names.ts'
-import { chooseBranch, chooseFolder, survey } from './plan.ts'
+import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
 import { NOT_STARTED, Progress } from './progress.ts'
 import {
   awaitSetup,
@@ -32,6 +37,7 @@ type Deps = StepDeps & {
   ports: Ports
   setups: Setups
   agents: Agents
+  forges: Forges
   /** Runs once the setup is over and before the agent starts, if nobody else has had the worktree yet. */
   onPrepared: (worktree: Worktree) => Promise<void>
 }
@@ -53,19 +59,22 @@ export class Creation {
     this.deps = deps
   }
 
-  async create(request: NewWorktree, onChange: OnChange = () => {}): Promise<Worktree> {
+  async create(asked: NewWorktree, onChange: OnChange = () => {}): Promise<Worktree> {
     const { deps } = this
     const { store, worktrees } = deps
-    const project = deps.projects.get(request.projectId)
+    const project = deps.projects.get(asked.projectId)
+    const start = await findStart(deps.forges, asked)
+    const heldBack = start?.pull?.fork?.trusted === false
     const [setup, found, agent] = await Promise.all([
-      deps.setups.loadTrusted(project),
-      survey(deps.git, project, request.base),
-      deps.agents.resolveChoice(request),
+      heldBack ? deps.setups.load(project) : deps.setups.loadTrusted(project),
+      survey(deps.git, project, asked.base ?? start?.pull?.base),
+      deps.agents.resolveChoice(asked),
       worktrees.list(project.id),
     ])
 
     // Nothing is awaited from here to the insert, so creations that run at once never get the same name or folder.
     const checkouts = worktrees.known(project.id)
+    const request = start ? requestFor(asked, start, branchNames(found.refs, checkouts)) : asked
     const branch = chooseBranch(request, found.refs, checkouts)
     const path = chooseFolder(worktrees.folderFor(project, setup), branch, checkouts)
     const id = newWorktreeId(branch)
@@ -80,29 +89,31 @@ export class Creation {
         base: found.base,
         title,
         task,
+        source: start ? sourceFor(start, branch) : undefined,
         managed: true,
         pinned: false,
         preparation,
         createdAt: Date.now(),
       })
-      writeIntent(store, id, {
-        agent,
-        madeBranchAt: null,
-        madeFolder: false,
-        lockfilesChanged: true,
-        kept: false,
-      })
+      writeIntent(store, id, { ...NEW_INTENT, agent: heldBack ? null : agent })
     })
     const worktree = worktrees.get(id)
     onChange(worktree)
 
     return this.run(id, onChange, async (run) => {
-      if (!agent && request.task && request.agent !== 'none')
+      if (heldBack)
+        run.progress.warn(
+          'It comes from a fork, so no ignored file was copied in and nothing was run. Read it, then trust it in the Git card or with `spinney retry <wt> --trust-fork`.',
+        )
+      else if (!agent && request.task && request.agent !== 'none')
         run.progress.warn('No agent is installed, so none was started. `spinney doctor` says how to get one.')
       const job = { ...run, project, worktree, setup }
       const checkOut = async (): Promise<void> => {
         await Promise.all([deps.ports.lease(worktree), fetchStep(deps, job, found)])
-        await checkoutStep(deps, job, await branchStep(deps, job, request, found), request.carryChanges)
+        const startAt = start?.pull
+          ? await fetchPullHead(deps, job, start.pull.remote, start.ticket.number)
+          : found.startAt
+        await checkoutStep(deps, job, await branchStep(deps, job, request, startAt), request.carryChanges)
       }
       const noCheckout = new AbortController()
       const [checkout, copy] = await Promise.allSettled([
@@ -137,25 +148,42 @@ export class Creation {
 
   /** Smart Copy and the setup, with no agent, for a checkout that came back from the trash. */
   prepareRestored(id: string, onChange: OnChange): Promise<Worktree> {
+    return this.prepareAgain(id, onChange, 'From the trash', false)
+  }
+
+  /** Does what was held back from a fork's pull request, but starts no agent. */
+  async trustFork(id: string, onChange: OnChange): Promise<Worktree> {
+    const { worktrees, setups, projects } = this.deps
+    await setups.loadTrusted(projects.get(worktrees.get(id).projectId))
+    const { source, ...worktree } = present(await worktrees.fresh(id))
+    if (!source?.fork || source.fork.trusted || this.running.has(id))
+      throw new SpinneyError(
+        'not-a-fork',
+        `${worktree.title} does not wait to be trusted.`,
+        'There is nothing to do.',
+      )
+    worktrees.update(id, { source: { ...source, fork: { ...source.fork, trusted: true } } })
+    return this.prepareAgain(id, onChange, `From ${source.fork.repository}`, true)
+  }
+
+  private prepareAgain(id: string, onChange: OnChange, from: string, withHooks: boolean): Promise<Worktree> {
     const { deps } = this
     const worktree = deps.worktrees.get(id)
     const project = deps.projects.get(worktree.projectId)
-    writeIntent(deps.store, id, {
-      agent: null,
-      madeBranchAt: null,
-      madeFolder: false,
-      lockfilesChanged: true,
-      kept: true,
-    })
+    writeIntent(deps.store, id, { ...NEW_INTENT, kept: true })
     return this.run(id, onChange, async (run) => {
       const steps = NOT_STARTED.steps.filter(({ name }) => name !== 'fetch' && name !== 'branch')
       run.progress.set({
         ...NOT_STARTED,
         steps: steps.map((step) =>
-          step.name === 'checkout' ? { ...step, state: 'done', detail: 'From the trash' } : step,
+          step.name === 'checkout' ? { ...step, state: 'done', detail: from } : step,
         ),
       })
       const job = { ...run, project, worktree, setup: await deps.setups.loadTrusted(project) }
+      if (withHooks && worktree.head)
+        run.progress.warn(
+          ...(await completeCheckout(deps.git, project, worktree.path, worktree.head, run.signal)),
+        )
       await placeCopy(deps, job, await stageCopy(deps, job))
       await setupStep(deps, job)
     })

@@ -21,6 +21,14 @@ export interface Intent {
   kept: boolean
 }
 
+export const NEW_INTENT: Intent = {
+  agent: null,
+  madeBranchAt: null,
+  madeFolder: false,
+  lockfilesChanged: true,
+  kept: false,
+}
+
 export function readIntent(store: Store, worktreeId: string): Intent | undefined {
   const row = store.get<{ intent: string }>('SELECT intent FROM creations WHERE worktreeId = ?', worktreeId)
   return row && JSON.parse(row.intent)

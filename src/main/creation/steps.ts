@@ -4,7 +4,7 @@ import type { Project } from '../../shared/methods/projects.ts'
 import type { NewWorktree, Worktree } from '../../shared/methods/worktrees.ts'
 import { count } from '../../shared/text.ts'
 import { findBranch, readBase } from '../git/base.ts'
-import type { Fetcher } from '../git/fetch.ts'
+import { baseRemotes, unreachable, type Fetcher } from '../git/fetch.ts'
 import { deleteBranch, HEADS, splitRef } from '../git/refs.ts'
 import { listGitWorktrees } from '../git/worktree-list.ts'
 import type { KeyedTerminals } from '../secrets/keyed-terminals.ts'
@@ -16,8 +16,9 @@ import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import { abortable } from '../system/queues.ts'
 import type { Environments } from '../worktrees/environments.ts'
+import { isUntrustedFork } from '../worktrees/forks.ts'
 import { branchOf } from '../worktrees/present.ts'
-import { addEmptyWorktree, checkOutFiles, withMainChanges } from './checkout.ts'
+import { addEmptyWorktree, checkOutFiles, completeCheckout, withMainChanges } from './checkout.ts'
 import { readIntent, writeIntent } from './intents.ts'
 import type { Survey } from './plan.ts'
 import type { Progress } from './progress.ts'
@@ -28,6 +29,8 @@ export type StepDeps = Foundations & {
   environments: Environments
   keyedTerminals: KeyedTerminals
 }
+
+const HELD_BACK = 'The fork is not trusted'
 
 export interface Job {
   project: Project
@@ -45,14 +48,12 @@ export async function fetchStep(
 ): Promise<void> {
   if (remotes.length === 0) return progress.step('fetch', 'skipped', 'No remote')
   const tracked = splitRef(refs.find(({ name }) => name === HEADS + base)?.upstream ?? '').remote
-  const usual = remotes.filter((remote) => remote === tracked || remote === 'origin')
-  const wanted = usual.length > 0 ? usual : remotes.slice(0, 1)
+  const wanted = baseRemotes(remotes, tracked)
   progress.step('fetch', 'running', wanted.join(', '))
   const failures: string[] = []
   for (const remote of wanted) {
     const failure = await abortable(fetcher.fetch(project.commonDir, remote), signal)
-    if (failure !== null)
-      failures.push(`Could not reach ${remote} (${failure}). Going on from ${base} as it was last fetched.`)
+    if (failure !== null) failures.push(unreachable(remote, failure, base))
   }
   progress.warn(...failures)
   progress.step(
@@ -67,7 +68,7 @@ export async function branchStep(
   { git, store }: StepDeps,
   job: Job,
   request: NewWorktree,
-  { startAt }: Survey,
+  startAt: string | null,
 ): Promise<string> {
   const { project, worktree, progress, signal } = job
   const branch = branchOf(worktree)
@@ -92,7 +93,7 @@ export async function branchStep(
     )
   }
   // A name that Spinney chose never adopts a stranger's branch.
-  const remote = request.branch === undefined ? null : found.remote
+  const remote = request.branch === undefined || worktree.source?.kind === 'pull' ? null : found.remote
   const commit = remote?.commit ?? startAt ?? base.tip
   await git.write(project.commonDir, async () => {
     signal.throwIfAborted()
@@ -116,7 +117,7 @@ export async function branchStep(
   progress.step(
     'branch',
     'done',
-    `${branch} from ${remote ? `${remote.name}/${branch}` : (request.base ?? base.name)}`,
+    `${branch} from ${remote ? `${remote.name}/${branch}` : worktree.source?.kind === 'pull' ? `#${worktree.source.number}` : (request.base ?? base.name)}`,
   )
   return commit
 }
@@ -135,7 +136,9 @@ export async function checkoutStep(
     writeIntent(store, worktree.id, { madeFolder: true })
     await addEmptyWorktree(git, project, worktree.path, branchOf(worktree))
   })
-  progress.warn(...(await checkOutFiles(git, { project, path: worktree.path, commit, tree, signal })))
+  await checkOutFiles(git, { path: worktree.path, commit, tree, signal })
+  if (!isUntrustedFork(worktree))
+    progress.warn(...(await completeCheckout(git, project, worktree.path, commit, signal)))
   progress.step('checkout', 'done', carryChanges ? 'With the main checkout’s changes' : '')
 }
 
@@ -143,8 +146,8 @@ export async function stageCopy(
   { smartCopy }: StepDeps,
   { project, worktree, setup, progress, signal }: Job,
 ): Promise<StagedCopy | null> {
-  if (!hasIncludes(setup)) {
-    progress.step('copy', 'skipped', 'Nothing is listed')
+  if (!hasIncludes(setup) || isUntrustedFork(worktree)) {
+    progress.step('copy', 'skipped', hasIncludes(setup) ? HELD_BACK : 'Nothing is listed')
     return null
   }
   progress.step('copy', 'running')
@@ -203,6 +206,7 @@ export async function awaitSetup(
 export async function setupStep(deps: StepDeps, job: Job): Promise<void> {
   const { worktree, setup, progress, signal } = job
   if (setup.setup.length === 0) return progress.step('setup', 'skipped', 'No commands')
+  if (isUntrustedFork(worktree)) return progress.step('setup', 'skipped', HELD_BACK)
   const lockfilesChanged = readIntent(deps.store, worktree.id)?.lockfilesChanged ?? true
   const env = {
     ...(await deps.environments.full(worktree, setup)),

@@ -1,5 +1,5 @@
 import { SpinneyError } from '../../shared/errors.ts'
-import { HEADS, listRefs, mergeBase, splitRef } from './refs.ts'
+import { HEADS, isAncestor, listRefs, mergeBase, splitRef, type Ref } from './refs.ts'
 import type { Git } from './runner.ts'
 
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop']
@@ -16,11 +16,18 @@ export interface Base extends BranchTips {
   diverged: boolean
 }
 
+async function refsNamed(git: Git, cwd: string, branch: string): Promise<Ref[]> {
+  const found = await listRefs(git, cwd, [HEADS + branch, `refs/remotes/*/${branch}`])
+  return found.filter(({ name, pointsTo }) => splitRef(name).branch === branch && !pointsTo)
+}
+
 /** A branch here and on its remote: the one it tracks, else `origin`, else any. */
 export async function findBranch(git: Git, cwd: string, branch: string): Promise<BranchTips> {
-  const found = await listRefs(git, cwd, [HEADS + branch, `refs/remotes/*/${branch}`])
-  const refs = found.filter(({ name, pointsTo }) => splitRef(name).branch === branch && !pointsTo)
-  const local = refs.find(({ name }) => name === HEADS + branch)
+  return tipsAmong(await refsNamed(git, cwd, branch))
+}
+
+function tipsAmong(refs: Ref[]): BranchTips {
+  const local = refs.find(({ name }) => name.startsWith(HEADS))
   const remotes = refs.filter((ref) => ref !== local)
   const remote =
     remotes.find(({ name }) => name === local?.upstream) ??
@@ -32,8 +39,18 @@ export async function findBranch(git: Git, cwd: string, branch: string): Promise
   }
 }
 
+/** Where `origin` is a fork that trails `upstream`, the base is upstream's. */
+async function findBase(git: Git, cwd: string, name: string): Promise<BranchTips> {
+  const refs = await refsNamed(git, cwd, name)
+  const { local, remote } = tipsAmong(refs)
+  const upstream = refs.find((ref) => splitRef(ref.name).remote === 'upstream')
+  if (!upstream || !remote || !(await isAncestor(git, cwd, remote.commit, upstream.commit)))
+    return { local, remote }
+  return { local, remote: { name: 'upstream', commit: upstream.commit } }
+}
+
 export async function readBase(git: Git, cwd: string, name: string): Promise<Base> {
-  const { local, remote } = await findBranch(git, cwd, name)
+  const { local, remote } = await findBase(git, cwd, name)
   const either = local ?? remote?.commit
   if (!either) {
     throw new SpinneyError(

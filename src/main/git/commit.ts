@@ -2,7 +2,7 @@ import { SpinneyError } from '../../shared/errors.ts'
 import { listSome } from '../../shared/text.ts'
 import { operationInProgress } from './git-dir.ts'
 import { gitMessage, type Git, type GitResult } from './runner.ts'
-import { readStatus } from './status.ts'
+import { conflictsIn, readStatus, type StatusEntry } from './status.ts'
 
 function commitFailure(result: GitResult): SpinneyError {
   if (/Please tell me who you are|empty ident|no (name|email) was given/.test(result.stderr)) {
@@ -19,34 +19,64 @@ function commitFailure(result: GitResult): SpinneyError {
   )
 }
 
+export function refuseConflicts(status: StatusEntry[]): void {
+  const conflicted = conflictsIn(status)
+  if (conflicted.length === 0) return
+  throw new SpinneyError(
+    'unresolved-conflicts',
+    `Conflicts remain in ${listSome(conflicted)}.`,
+    'Resolve and stage them first.',
+  )
+}
+
+async function stageForCommit(
+  git: Git,
+  cwd: string,
+  status: StatusEntry[],
+  what: 'staged' | 'all',
+): Promise<void> {
+  refuseConflicts(status)
+  if (what === 'all' || status.every(({ staged }) => staged === 'no'))
+    await git.run(cwd, ['add', '--all'], { slow: true })
+}
+
+async function runCommit(
+  git: Git,
+  cwd: string,
+  args: string[],
+  message: string | undefined,
+): Promise<string> {
+  const flags = ['--quiet', '--cleanup=whitespace', message === undefined ? '--no-edit' : '--file=-']
+  const result = await git.run(cwd, [...args, ...flags], { input: message, slow: true, expect: 'any' })
+  if (result.code !== 0) throw commitFailure(result)
+  return git.text(cwd, ['rev-parse', 'HEAD'])
+}
+
 /** Commits as the user, with their hooks. `staged` takes everything when nothing is staged. */
 export async function commitChanges(
   git: Git,
   cwd: string,
   message: string,
   what: 'staged' | 'all',
+  gitOptions: string[] = [],
 ): Promise<string> {
   const status = await readStatus(git, cwd)
-  const conflicted = status.filter((entry) => entry.status === 'conflicted').map(({ path }) => path)
-  if (conflicted.length > 0) {
-    throw new SpinneyError(
-      'unresolved-conflicts',
-      `Conflicts remain in ${listSome(conflicted)}.`,
-      'Resolve and stage them first.',
-    )
-  }
   if (status.length === 0 && operationInProgress(cwd) !== 'merge') {
     throw new SpinneyError('nothing-to-commit', 'There is nothing to commit.', 'Change a file first.')
   }
-  if (what === 'all' || status.every(({ staged }) => staged === 'no'))
-    await git.run(cwd, ['add', '--all'], { slow: true })
-  const result = await git.run(cwd, ['commit', '--quiet', '--cleanup=whitespace', '--file=-'], {
-    input: message,
-    slow: true,
-    expect: 'any',
-  })
-  if (result.code !== 0) throw commitFailure(result)
-  return git.text(cwd, ['rev-parse', 'HEAD'])
+  await stageForCommit(git, cwd, status, what)
+  return runCommit(git, cwd, [...gitOptions, 'commit'], message)
+}
+
+/** With no message, the commit keeps its own. */
+export async function amendCommit(
+  git: Git,
+  cwd: string,
+  message: string | undefined,
+  gitOptions: string[],
+): Promise<string> {
+  await stageForCommit(git, cwd, await readStatus(git, cwd), 'staged')
+  return runCommit(git, cwd, [...gitOptions, 'commit', '--amend'], message)
 }
 
 /** A commit of a finished tree, as the user and signed if they sign, on no branch yet. */

@@ -2,6 +2,24 @@ import { messageOf } from '../../shared/errors.ts'
 import { gitMessage, type Git } from './runner.ts'
 
 const TIME_LIMIT_MS = 20_000
+export const FETCH = [
+  'fetch',
+  '--quiet',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-auto-gc',
+  '--no-recurse-submodules',
+]
+
+/** The remotes that a base may come from. */
+export function baseRemotes(remotes: string[], tracked: string | null | undefined): string[] {
+  const usual = remotes.filter((remote) => [tracked, 'origin', 'upstream'].includes(remote))
+  return usual.length > 0 ? usual : remotes.slice(0, 1)
+}
+
+export function unreachable(remote: string, why: string, base: string): string {
+  return `Could not reach ${remote} (${why}). Going on from ${base} as it was last fetched.`
+}
 
 /** Callers that ask while a fetch is under way share it. */
 export class Fetcher {
@@ -26,11 +44,10 @@ export class Fetcher {
     const signal = AbortSignal.timeout(TIME_LIMIT_MS)
     // A bare clone has no refspec of its own.
     const refspec = `+refs/heads/*:refs/remotes/${remote}/*`
-    const flags = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--no-recurse-submodules']
     // Started in the checkout, where a remote given as a relative path makes sense.
     const cwd = commonDir.replace(/[\\/]\.git$/, '')
     try {
-      const result = await this.git.run(cwd, ['fetch', ...flags, '--', remote, refspec], {
+      const result = await this.git.run(cwd, [...FETCH, '--', remote, refspec], {
         signal,
         slow: true,
         expect: 'any',

@@ -28,13 +28,22 @@ export async function withIndexCopy<Result>(
   }
 }
 
+/** Fills the index that `env` names with the files on disk, and returns their tree. */
+export async function writeFilesAsTree(git: Git, checkout: string, env: Environment): Promise<string> {
+  const add = ['-c', 'core.safecrlf=false', '-c', 'core.splitIndex=false', 'add', '--all']
+  const { code } = await git.run(checkout, add, { env, expect: [128] })
+  if (code !== 0) {
+    // A nested repository with no commit cannot be added, and a file may vanish while Git reads it.
+    const others = await git.fields(checkout, ['ls-files', '-z', '--others', '--exclude-standard'], { env })
+    const nested = others.filter((path) => path.endsWith('/')).map((path) => `:(exclude,literal)${path}`)
+    await git.run(checkout, [...add, '--', '.', ...nested], { env })
+  }
+  return git.text(checkout, ['write-tree'], { env })
+}
+
 /** A tree of the files on disk, untracked ones included and ignored ones not. `env` may send its objects elsewhere. */
 export function snapshotTree(git: Git, checkout: string, env: Environment = {}): Promise<string> {
-  return withIndexCopy(checkout, async (index) => {
-    const options = { env: { ...env, ...index } }
-    await git.run(checkout, ['-c', 'core.safecrlf=false', 'add', '--all'], options)
-    return git.text(checkout, ['write-tree'], options)
-  })
+  return withIndexCopy(checkout, (index) => writeFilesAsTree(git, checkout, { ...env, ...index }))
 }
 
 const SPINNEY = { NAME: 'Spinney', EMAIL: 'spinney@localhost' }

@@ -30,3 +30,7 @@ export async function readStatus(git: Git, cwd: string): Promise<StatusEntry[]> 
     ...describe(field.slice(0, 2)),
   }))
 }
+
+export function conflictsIn(status: StatusEntry[]): string[] {
+  return status.filter((entry) => entry.status === 'conflicted').map(({ path }) => path)
+}

@@ -1,27 +1,30 @@
 // A merge is worked out away from every checkout, and the base then fast-forwards to it. So a conflict never
 // leaves a checkout half-merged.
 import { SpinneyError } from '../../shared/errors.ts'
+import type { Committing, Pushed } from '../../shared/methods/merge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../shared/text.ts'
 import { advanceBranch } from '../git/advance-branch.ts'
 import { readBase, type Base } from '../git/base.ts'
 import { commitChanges, commitTree } from '../git/commit.ts'
+import { baseRemotes, unreachable, type Fetcher } from '../git/fetch.ts'
 import { operationInProgress } from '../git/git-dir.ts'
+import { ownCommits } from '../git/log.ts'
 import { mergeTrees } from '../git/merge-tree.ts'
-import { HEADS, isAncestor, treeOf } from '../git/refs.ts'
+import { HEADS, isAncestor, listRemotes, resolveCommit, treeOf } from '../git/refs.ts'
 import { readStatus } from '../git/status.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Foundations } from '../system/foundations.ts'
+import { hookOptions } from '../worktrees/forks.ts'
 import { branchOf, present } from '../worktrees/present.ts'
 import type { Watcher } from '../worktrees/watcher.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
+import { push, requirePushTarget } from './push.ts'
 
-type Deps = Foundations & { projects: Projects; worktrees: Worktrees; watcher: Watcher }
+type Deps = Foundations & { projects: Projects; worktrees: Worktrees; watcher: Watcher; fetcher: Fetcher }
 
-export interface MergeOptions {
+interface MergeOptions {
   squash: boolean
-  /** Commit what is uncommitted, rather than refuse. */
-  commit: boolean
   message?: string
 }
 
@@ -34,6 +37,24 @@ export function refuseDiverged({ diverged, name, remote }: Base): void {
   )
 }
 
+export function refuseOperation(worktree: Worktree): void {
+  const operation = operationInProgress(present(worktree).path)
+  if (!operation) return
+  throw new SpinneyError(
+    'operation-in-progress',
+    `A ${operation} is in progress in ${worktree.title}.`,
+    'Finish or abort it first.',
+  )
+}
+
+export function headMoved({ branch }: Worktree): SpinneyError {
+  return new SpinneyError(
+    'head-moved',
+    `${branch} has changed since it was looked at, so nothing was merged.`,
+    'Read what is new, then try again.',
+  )
+}
+
 export class Merges {
   private readonly deps: Deps
 
@@ -41,16 +62,48 @@ export class Merges {
     this.deps = deps
   }
 
-  /** Makes sure that all of a worktree's work is committed on a branch of its own, and returns that branch's tip. */
-  async committedTip(worktree: Worktree, { commit, message }: Omit<MergeOptions, 'squash'>): Promise<string> {
+  /** Brings the base's remote up to date. Returns warnings: being offline stops nothing. */
+  async fetchBase(worktree: Worktree): Promise<string[]> {
+    const { git, projects, worktrees, fetcher } = this.deps
+    const { commonDir } = projects.get(worktree.projectId)
+    const [remotes, base] = await Promise.all([listRemotes(git, commonDir), worktrees.baseOf(worktree)])
+    const warnings: string[] = []
+    for (const remote of baseRemotes(remotes, base.remote?.name)) {
+      const failure = await fetcher.fetch(commonDir, remote)
+      if (failure !== null) warnings.push(unreachable(remote, failure, base.name))
+    }
+    return warnings
+  }
+
+  async push(worktree: Worktree, signal: AbortSignal, allowForce?: () => Promise<void>): Promise<Pushed> {
     const { git, watcher } = this.deps
-    const operation = operationInProgress(present(worktree).path)
-    if (operation)
+    const target = await requirePushTarget(git, present(worktree))
+    return push(git, { worktree, branch: branchOf(worktree), target, signal, allowForce }).finally(() =>
+      watcher.touch(worktree),
+    )
+  }
+
+  /** Leaves nothing uncommitted, or refuses. */
+  async commitAll(worktree: Worktree, { commit, message }: Committing): Promise<void> {
+    const { git, watcher } = this.deps
+    const status = await readStatus(git, worktree.path)
+    if (status.length === 0) return
+    if (!commit) {
+      const files = `${count(status.length, 'uncommitted file')}: ${listSome(status.map(({ path }) => path))}`
       throw new SpinneyError(
-        'operation-in-progress',
-        `A ${operation} is in progress in ${worktree.title}.`,
-        'Finish or abort it first.',
+        'uncommitted-changes',
+        `${worktree.branch} has ${files}.`,
+        'Commit first, or add --commit.',
       )
+    }
+    await commitChanges(git, worktree.path, message ?? worktree.title, 'all', hookOptions(worktree)).finally(
+      () => watcher.touch(worktree),
+    )
+  }
+
+  /** Makes sure that all of a worktree's work is committed on a branch of its own, and returns that branch's tip. */
+  async committedTip(worktree: Worktree, committing: Committing): Promise<string> {
+    refuseOperation(worktree)
     const branch = branchOf(worktree)
     if (branch === worktree.base)
       throw new SpinneyError(
@@ -58,20 +111,19 @@ export class Merges {
         `${branch} is the base itself.`,
         'Choose a worktree with a branch of its own.',
       )
-    const status = await readStatus(git, worktree.path)
-    if (status.length > 0 && !commit) {
-      const files = `${count(status.length, 'uncommitted file')}: ${listSome(status.map(({ path }) => path))}`
-      throw new SpinneyError(
-        'uncommitted-changes',
-        `${branch} has ${files}.`,
-        'Commit first, or add --commit.',
-      )
-    }
-    if (status.length > 0)
-      await commitChanges(git, worktree.path, message ?? worktree.title, 'all').finally(() =>
-        watcher.touch(worktree),
-      )
-    return git.text(worktree.path, ['rev-parse', HEADS + branch])
+    await this.commitAll(worktree, committing)
+    return this.deps.git.text(worktree.path, ['rev-parse', HEADS + branch])
+  }
+
+  /** Refuses if the branch is no longer at the commit that was looked at. */
+  async refuseMoved(worktree: Worktree, tip: string): Promise<void> {
+    const { git, projects } = this.deps
+    const now = await resolveCommit(
+      git,
+      projects.get(worktree.projectId).commonDir,
+      HEADS + branchOf(worktree),
+    )
+    if (now !== tip) throw headMoved(worktree)
   }
 
   /** The commit that `onto` becomes with the worktree's `tip` merged in. No branch moves. */
@@ -79,7 +131,7 @@ export class Merges {
     worktree: Worktree,
     tip: string,
     onto: string,
-    { squash, message }: Omit<MergeOptions, 'commit'>,
+    { squash, message }: MergeOptions,
   ): Promise<string> {
     const { git, projects } = this.deps
     const { commonDir } = projects.get(worktree.projectId)
@@ -108,16 +160,7 @@ export class Merges {
         message ?? `Merge branch '${worktree.branch}'`,
       )
     if (merged.tree === (await treeOf(git, commonDir, onto))) throw nothing
-    const subjects = (
-      await git.text(commonDir, [
-        'log',
-        '--reverse',
-        '--no-merges',
-        '--no-show-signature',
-        '--format=%s',
-        `${onto}..${tip}`,
-      ])
-    ).split('\n')
+    const subjects = (await ownCommits(git, commonDir, onto, tip)).map(({ subject }) => subject)
     const summary =
       subjects.length > 1
         ? `${worktree.title}\n\n${subjects.map((subject) => `* ${subject}`).join('\n')}`
@@ -125,20 +168,13 @@ export class Merges {
     return commitTree(git, commonDir, merged.tree, [onto], message ?? summary)
   }
 
-  async mergeLocally(
-    worktreeId: string,
-    options: MergeOptions,
-  ): Promise<{ branch: string; base: string; commit: string }> {
-    const worktree = await this.deps.worktrees.fresh(worktreeId)
-    refuseDiverged(
-      await readBase(this.deps.git, this.deps.projects.get(worktree.projectId).commonDir, worktree.base),
-    )
-    const tip = await this.committedTip(worktree, options)
-    const commit = await this.moveBase(worktree, (base) => {
+  /** Returns the base's new commit. */
+  mergeLocally(worktree: Worktree, tip: string, options: MergeOptions): Promise<string> {
+    return this.moveBase(worktree, async (base) => {
       refuseDiverged(base)
+      await this.refuseMoved(worktree, tip)
       return this.combine(worktree, tip, base.tip, options)
     })
-    return { branch: branchOf(worktree), base: worktree.base, commit }
   }
 
   async reconcileBase(worktreeId: string): Promise<void> {

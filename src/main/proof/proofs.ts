@@ -5,17 +5,21 @@ import type { Base } from '../git/base.ts'
 import { HEADS, isAncestor } from '../git/refs.ts'
 import type { Git } from '../git/runner.ts'
 import type { Projects } from '../projects/projects.ts'
+import type { Store } from '../store/store.ts'
 import { inLaboratory } from './laboratory.ts'
+import { mergedPullsOf } from './merged-pulls.ts'
 import { Prover } from './prove.ts'
+
+type Deps = { git: Git; store: Store; projects: Pick<Projects, 'get'> }
 
 const MAX_CACHED = 2000
 
 /** Whether a base holds a branch's changes. */
 export class Proofs {
-  private readonly deps: { git: Git; projects: Pick<Projects, 'get'> }
+  private readonly deps: Deps
   private readonly cache = new Map<string, Promise<Proof>>()
 
-  constructor(deps: { git: Git; projects: Pick<Projects, 'get'> }) {
+  constructor(deps: Deps) {
     this.deps = deps
   }
 
@@ -35,10 +39,9 @@ export class Proofs {
 
   /** Either the local base or its remote can prove a local branch held. */
   async of(projectId: string, tip: string, base: Base): Promise<Proof> {
-    const { commonDir } = this.deps.projects.get(projectId)
-    const proof = await this.against(commonDir, tip, base)
+    const proof = await this.withForge(projectId, tip, base)
     if (proof.verdict === 'held' || !base.diverged || !base.remote) return proof
-    const remote = await this.against(commonDir, tip, {
+    const remote = await this.withForge(projectId, tip, {
       name: `${base.remote.name}/${base.name}`,
       tip: base.remote.commit,
     })
@@ -63,6 +66,37 @@ export class Proofs {
     // Newest first: a reset after the last commit threw that commit away.
     const last = /^(commit|cherry-pick|revert|am|reset)\b/m.exec(history)?.[1]
     return last !== undefined && last !== 'reset'
+  }
+
+  /**
+   * Where history cannot tell, the forge's word counts: a pull request is merged, its merge commit is in the
+   * base, and the tip is its head or an ancestor of that. A branch's name proves nothing.
+   */
+  private async withForge(
+    projectId: string,
+    tip: string,
+    base: { name: string; tip: string },
+  ): Promise<Proof> {
+    const { git, store, projects } = this.deps
+    const { commonDir } = projects.get(projectId)
+    const proof = await this.against(commonDir, tip, base)
+    const pulls = proof.verdict === 'held' ? [] : mergedPullsOf(store, projectId)
+    if (pulls.length === 0) return proof
+    const input = [...pulls.map(({ head }) => head), `^${base.tip}`, ''].join('\n')
+    // One walk rules out nearly every branch. A head that was never fetched is passed over.
+    if (!(await git.text(commonDir, ['rev-list', '--ignore-missing', '--stdin'], { input })).includes(tip))
+      return proof
+    const contains = (descendant: string, ancestor: string): Promise<boolean> =>
+      isAncestor(git, commonDir, ancestor, descendant).catch(() => false)
+    for (const { number, head, mergeCommit } of pulls) {
+      if ((await contains(head, tip)) && (await contains(base.tip, mergeCommit)))
+        return {
+          verdict: 'held',
+          reason: `It was merged into ${base.name} as pull request #${number}`,
+          how: 'forge',
+        }
+    }
+    return proof
   }
 
   private async prove(commonDir: string, tip: string, base: { name: string; tip: string }): Promise<Proof> {

@@ -6,11 +6,14 @@ import { divergence, mergeBase } from '../git/refs.ts'
 import { withIndexCopy } from '../git/snapshot.ts'
 import { readStatus, type StatusEntry } from '../git/status.ts'
 import type { Proofs } from '../proof/proofs.ts'
+import { isLockfile } from '../smart-copy/lockfiles.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { SharedReads } from '../system/queues.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
+import type { Scopes } from './scopes.ts'
+import { stillViewed } from './viewed.ts'
 
-type Deps = Foundations & { worktrees: Worktrees; proofs: Proofs }
+type Deps = Foundations & { worktrees: Worktrees; proofs: Proofs; scopes: Scopes }
 
 /** What a checkout has changed. Reading it takes no lock, and each kind of read is in flight once a checkout. */
 export class Changes {
@@ -27,25 +30,30 @@ export class Changes {
     return this.statuses.read(checkout, () => readStatus(this.deps.git, checkout))
   }
 
-  /** The commit that a scope is measured from. */
-  async startOf(worktree: Worktree, scope: Scope): Promise<string> {
-    const { git, worktrees } = this.deps
-    const head = await git.text(worktree.path, ['rev-parse', 'HEAD'])
-    if (scope === 'uncommitted') return head
-    return (await mergeBase(git, worktree.path, head, (await worktrees.baseOf(worktree)).tip)) ?? head
-  }
-
   files(worktree: Worktree, scope: Scope): Promise<ChangedFile[]> {
+    const { git, store, scopes } = this.deps
     return this.lists.read(`${worktree.id} ${scope}`, async () => {
-      const [start, status] = await Promise.all([this.startOf(worktree, scope), this.status(worktree.path)])
-      const uncommitted = new Map(status.map((entry) => [entry.path, entry]))
-      return (await this.diffToDisk(worktree.path, start, status)).map((entry) => {
+      const [range, status] = await Promise.all([scopes.range(worktree, scope), this.status(worktree.path)])
+      const uncommitted = new Map(range.to ? [] : status.map((entry) => [entry.path, entry]))
+      const [entries, viewed] = await Promise.all([
+        range.to
+          ? diffFiles(git, worktree.path, [range.from, range.to])
+          : this.diffToDisk(worktree.path, range.from, status),
+        stillViewed(store, worktree, scope, range),
+      ])
+      return entries.map((entry) => {
         const now = uncommitted.get(entry.path)
         const status =
           now?.status === 'conflicted' || (now?.status === 'untracked' && entry.status === 'added')
             ? now.status
             : entry.status
-        return { ...entry, status, staged: now?.staged ?? null }
+        return {
+          ...entry,
+          status,
+          staged: now?.staged ?? null,
+          viewed: viewed.has(entry.path),
+          lockfile: isLockfile(entry.path),
+        }
       })
     })
   }

@@ -1,44 +1,102 @@
 import type { Handlers } from '../../shared/method.ts'
 import type { reviewMethods } from '../../shared/methods/review.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { commitChanges } from '../git/commit.ts'
+import { amendCommit, commitChanges } from '../git/commit.ts'
+import { operationInProgress } from '../git/git-dir.ts'
 import { runOnPaths } from '../git/pathspec.ts'
+import { conflictsIn } from '../git/status.ts'
+import { resetPaths } from '../git/trees.ts'
+import { remoteState } from '../merge/push.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
+import { hookOptions } from '../worktrees/forks.ts'
 import { present } from '../worktrees/present.ts'
 import type { Watcher } from '../worktrees/watcher.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Changes } from './changes.ts'
+import type { Comments } from './comments.ts'
+import { discardFiles, discardHunk, latestDiscard, undoDiscard } from './discards.ts'
+import { readHistory, refuseAmendingBase } from './history.ts'
+import type { Scopes } from './scopes.ts'
 import { contentInTree, contentOnDisk } from './sides.ts'
+import type { Snapshots } from './snapshots.ts'
+import { indexText, putInIndex, readHunks, requireHunk } from './staging.ts'
+import type { Turns } from './turns.ts'
+import { setViewed } from './viewed.ts'
 
-type Deps = Foundations & { worktrees: Worktrees; watcher: Watcher; changes: Changes }
+type Deps = Foundations & {
+  worktrees: Worktrees
+  watcher: Watcher
+  changes: Changes
+  scopes: Scopes
+  snapshots: Snapshots
+  turns: Turns
+  comments: Comments
+}
 
-export function reviewHandlers({ git, worktrees, watcher, changes }: Deps): Handlers<typeof reviewMethods> {
+export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
+  const { git, store, events, worktrees, watcher, changes, scopes, turns, comments } = deps
   const open = (worktreeId: string): Worktree => present(worktrees.get(worktreeId))
   // Quick clicks must not meet each other's index lock.
   const edits = new KeyedQueue()
-  const edit = <Result>(worktreeId: string, work: (checkout: string) => Promise<Result>): Promise<Result> => {
+  const edit = <Result>(
+    worktreeId: string,
+    work: (worktree: Worktree) => Promise<Result>,
+  ): Promise<Result> => {
     const worktree = open(worktreeId)
-    return edits.run(worktreeId, () => work(worktree.path)).finally(() => watcher.touch(worktree))
+    return edits.run(worktreeId, () => work(worktree)).finally(() => watcher.touch(worktree))
   }
   return {
     'review.summary': ({ worktreeId }) => changes.summary(open(worktreeId)),
+    async 'review.branch'({ worktreeId }) {
+      const worktree = open(worktreeId)
+      const [head, status] = await Promise.all([
+        git.text(worktree.path, ['rev-parse', 'HEAD']),
+        changes.status(worktree.path),
+      ])
+      return {
+        head,
+        operation: operationInProgress(worktree.path),
+        conflicts: conflictsIn(status),
+        remote: await remoteState(git, worktree, head),
+      }
+    },
     'review.changes': ({ worktreeId, scope }) => changes.files(open(worktreeId), scope),
     async 'review.diff'({ worktreeId, scope, path, oldPath }) {
       const worktree = open(worktreeId)
-      const after = await contentOnDisk(git, worktree.path, path)
-      return {
-        before: await contentInTree(
-          git,
-          worktree.path,
-          await changes.startOf(worktree, scope),
-          oldPath ?? path,
-        ),
-        after,
-      }
+      const { from, to } = await scopes.range(worktree, scope)
+      const after = await (to
+        ? contentInTree(git, worktree.path, to, path)
+        : contentOnDisk(git, worktree.path, path))
+      const before = await contentInTree(git, worktree.path, from, oldPath ?? path)
+      const hunks =
+        scope === 'uncommitted' && !oldPath ? await readHunks(git, worktree.path, path, before, after) : []
+      return { before, after, hunks: hunks.map(({ id, side, line, staged }) => ({ id, side, line, staged })) }
+    },
+    'review.history': ({ worktreeId, limit }) => readHistory(deps, open(worktreeId), limit),
+    async 'review.markViewed'({ worktreeId, scope, paths, viewed }) {
+      const worktree = open(worktreeId)
+      const wanted = new Set(paths)
+      const files = (await changes.files(worktree, scope)).filter(({ path }) => wanted.has(path))
+      if (scope !== 'unseen')
+        await setViewed(
+          store,
+          worktree,
+          scope,
+          await scopes.range(worktree, scope),
+          files.map(({ path }) => path),
+          viewed,
+        )
+      events.changed('review', { worktreeId })
+      // The other scopes show only a part of what has happened to a file.
+      if (viewed && (scope === 'all' || scope === 'unseen'))
+        await scopes.markSeen(
+          worktree,
+          files.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : [path])),
+        )
     },
     'review.stage': ({ worktreeId, paths }) =>
-      edit(worktreeId, async (checkout) => {
+      edit(worktreeId, async ({ path: checkout }) => {
         // Git refuses a path that is gone from both the disk and the index, as a staged deletion is.
         const unstaged = new Set(
           (await changes.status(checkout)).filter(({ staged }) => staged !== 'yes').map(({ path }) => path),
@@ -51,10 +109,36 @@ export function reviewHandlers({ git, worktrees, watcher, changes }: Deps): Hand
         )
       }),
     'review.unstage': ({ worktreeId, paths }) =>
-      edit(worktreeId, (checkout) => runOnPaths(git, checkout, ['reset', '--quiet'], paths)),
+      edit(worktreeId, ({ path }) => resetPaths(git, path, 'HEAD', paths)),
+    'review.stageHunk': ({ worktreeId, path, hunkId, staged }) =>
+      edit(worktreeId, async ({ path: checkout }) => {
+        const hunk = await requireHunk(git, checkout, path, hunkId, await contentOnDisk(git, checkout, path))
+        await putInIndex(git, checkout, path, indexText(hunk, staged))
+      }),
+    'review.discard': ({ worktreeId, paths }) =>
+      edit(worktreeId, async (worktree) => ({ id: await discardFiles(deps, worktree, paths) })),
+    'review.discardHunk': ({ worktreeId, path, hunkId }) =>
+      edit(worktreeId, async (worktree) => ({ id: await discardHunk(deps, worktree, path, hunkId) })),
+    'review.undoable'({ worktreeId }) {
+      const worktree = open(worktreeId)
+      return { turn: turns.state(worktree), discard: latestDiscard(deps, worktree) }
+    },
+    'review.undoDiscard': ({ worktreeId, id }) =>
+      edit(worktreeId, (worktree) => undoDiscard(deps, worktree, id)),
+    'review.undoTurn': ({ worktreeId, undone }) =>
+      edit(worktreeId, (worktree) => turns.setUndone(worktree, undone)),
     'review.commit': ({ worktreeId, message }) =>
-      edit(worktreeId, async (checkout) => ({
-        commit: await commitChanges(git, checkout, message, 'staged'),
+      edit(worktreeId, async (worktree) => ({
+        commit: await commitChanges(git, worktree.path, message, 'staged', hookOptions(worktree)),
       })),
+    'review.amend': ({ worktreeId, message }) =>
+      edit(worktreeId, async (worktree) => {
+        await refuseAmendingBase(deps, await worktrees.fresh(worktreeId))
+        return { commit: await amendCommit(git, worktree.path, message, hookOptions(worktree)) }
+      }),
+    'comments.list': ({ worktreeId }) => comments.list(worktreeId),
+    'comments.save': ({ worktreeId, ...comment }) => comments.save(open(worktreeId).id, comment),
+    'comments.remove': ({ worktreeId, id }) => comments.remove(worktreeId, id),
+    'comments.send': ({ worktreeId }, { signal }) => comments.send(open(worktreeId), signal),
   }
 }

@@ -23,3 +23,7 @@ export async function lockfilesDiffer(git: Git, main: string, worktree: string):
   }
   return false
 }
+
+export function isLockfile(path: string): boolean {
+  return /(\.lock(b|file)?|[.-]lock\.(json|ya?ml|hcl)|(^|\/)(go\.sum|npm-shrinkwrap\.json))$/.test(path)
+}

@@ -7,11 +7,21 @@ import type { Agents } from '../agents/agents.ts'
 import { recordIgnored } from '../cleanup/ignored-files.ts'
 import { Creation } from '../creation/creation.ts'
 import { creationHandlers } from '../creation/handlers.ts'
+import { Accounts } from '../forge/accounts.ts'
+import { Forges } from '../forge/forges.ts'
+import { forgeHandlers } from '../forge/handlers.ts'
+import { Poller } from '../forge/poller.ts'
+import { PullRequests } from '../forge/pull-requests.ts'
 import type { Inbox } from '../inbox/inbox.ts'
 import { mergeHandlers } from '../merge/handlers.ts'
 import { Merges } from '../merge/merges.ts'
+import { Updates } from '../merge/updates.ts'
 import { Changes } from '../review/changes.ts'
+import { Comments } from '../review/comments.ts'
 import { reviewHandlers } from '../review/handlers.ts'
+import { Scopes } from '../review/scopes.ts'
+import { Snapshots } from '../review/snapshots.ts'
+import { Turns } from '../review/turns.ts'
 import type { KeyedTerminals } from '../secrets/keyed-terminals.ts'
 import type { Core } from './core.ts'
 
@@ -20,6 +30,9 @@ export interface BranchFeatures {
   creation: Creation
   changes: Changes
   merges: Merges
+  updates: Updates
+  forges: Forges
+  pullRequests: PullRequests
   handlers: Handlers<
     typeof creationMethods & typeof reviewMethods & typeof mergeMethods & typeof forgeMethods
   >
@@ -28,15 +41,38 @@ export interface BranchFeatures {
 export function wireBranches(
   core: Core & { agents: Agents; inbox: Inbox; keyedTerminals: KeyedTerminals },
 ): BranchFeatures {
-  const creation = new Creation({
+  const accounts = new Accounts(core)
+  const snapshots = new Snapshots(core)
+  const base = {
     ...core,
-    onPrepared: async (worktree) =>
-      recordIgnored(core, worktree, (await core.environments.usableSetup(worktree.projectId)).disposable),
-  })
-  const features = { creation, changes: new Changes(core), merges: new Merges(core) }
-  const all = { ...core, ...features }
+    accounts,
+    snapshots,
+    scopes: new Scopes({ ...core, snapshots }),
+    forges: new Forges({ ...core, accounts }),
+    merges: new Merges(core),
+  }
+  const features = {
+    forges: base.forges,
+    merges: base.merges,
+    changes: new Changes(base),
+    updates: new Updates(base),
+    pullRequests: new PullRequests(base),
+    creation: new Creation({
+      ...base,
+      onPrepared: async (worktree) =>
+        recordIgnored(core, worktree, (await core.environments.usableSetup(worktree.projectId)).disposable),
+    }),
+  }
+  const poller = new Poller({ ...core, ...features })
+  core.background.signal.addEventListener('abort', () => poller.stop())
+  const all = { ...base, ...features, poller, turns: new Turns(base), comments: new Comments(base) }
   return {
     ...features,
-    handlers: { ...creationHandlers(all), ...reviewHandlers(all), ...mergeHandlers(all) },
+    handlers: {
+      ...creationHandlers(all),
+      ...reviewHandlers(all),
+      ...mergeHandlers(all),
+      ...forgeHandlers(all),
+    },
   }
 }

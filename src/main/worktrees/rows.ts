@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { Preparation } from '../../shared/methods/worktrees.ts'
+import type { Preparation, Source } from '../../shared/methods/worktrees.ts'
 import type { Store } from '../store/store.ts'
 
 export const worktreeTables = `
@@ -15,6 +15,7 @@ export const worktreeTables = `
     pinned INTEGER NOT NULL,
     preparation TEXT NOT NULL,
     createdAt INTEGER NOT NULL,
+    source TEXT,
     UNIQUE (projectId, path)
   ) STRICT;
 `
@@ -32,9 +33,11 @@ export interface WorktreeRow {
   pinned: boolean
   preparation: Preparation
   createdAt: number
+  source?: Source
 }
 
-type StoredRow = Omit<WorktreeRow, 'managed' | 'pinned' | 'preparation'> & {
+type StoredRow = Omit<WorktreeRow, 'managed' | 'pinned' | 'preparation' | 'source'> & {
+  source: string | null
   managed: number
   pinned: number
   preparation: string
@@ -59,6 +62,7 @@ function parse(row: StoredRow): WorktreeRow {
     managed: row.managed === 1,
     pinned: row.pinned === 1,
     preparation: JSON.parse(row.preparation),
+    source: row.source === null ? undefined : JSON.parse(row.source),
   }
 }
 
@@ -77,9 +81,9 @@ export function rowsOf(store: Store, projectId: string): WorktreeRow[] {
 
 export function saveRow(store: Store, row: WorktreeRow): void {
   store.run(
-    `INSERT INTO worktrees VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-       (path, branch, base, title, managed, pinned, preparation) = (excluded.path, excluded.branch, excluded.base,
-        excluded.title, excluded.managed, excluded.pinned, excluded.preparation)`,
+    `INSERT INTO worktrees VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+       (path, branch, base, title, managed, pinned, preparation, source) = (excluded.path, excluded.branch,
+        excluded.base, excluded.title, excluded.managed, excluded.pinned, excluded.preparation, excluded.source)`,
     row.id,
     row.projectId,
     row.path,
@@ -91,5 +95,6 @@ export function saveRow(store: Store, row: WorktreeRow): void {
     Number(row.pinned),
     JSON.stringify(row.preparation),
     row.createdAt,
+    row.source ? JSON.stringify(row.source) : null,
   )
 }

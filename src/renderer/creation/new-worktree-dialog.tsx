@@ -1,10 +1,14 @@
-import { Bot } from 'lucide-react'
 import { useEffect, useState, type ReactNode } from 'react'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Failure } from '../../shared/failure.ts'
+import type { AgentChoice } from '../../shared/methods/agents.ts'
+import type { Ticket } from '../../shared/methods/forge.ts'
+import { parseReference } from '../../shared/pull-requests.ts'
 import { count } from '../../shared/text.ts'
+import { AgentOptions } from '../agents/agent-options.tsx'
 import { TaskInput } from '../agents/task-input.tsx'
 import { useInstalledAgents } from '../agents/use-agents.ts'
+import { useForge } from '../forge/use-forge.ts'
 import { call } from '../host/client.ts'
 import { invalidate, useHost } from '../host/queries.ts'
 import { readView, saveView, useView } from '../host/views.ts'
@@ -13,18 +17,27 @@ import { openPage } from '../shell/navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog, isDialogOpen, showDialog } from '../ui/dialog.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
-import { Select } from '../ui/select.tsx'
 import { toast } from '../ui/toast.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 import { useWork } from '../ui/use-work.ts'
 import { BranchFields, type BranchChoice } from './branch-fields.tsx'
 import { createWorktree } from './create-worktree.ts'
 import { ProposedSetup, useProposedSetup } from './proposed-setup.tsx'
+import { TicketList } from './ticket-list.tsx'
+
+const STARTS = { task: 'Task', issue: 'Issue', pull: 'Pull request' }
+type StartsFrom = keyof typeof STARTS
 
 const taskKey = (projectId: string): string => `task:${projectId}`
 
-export function openNewWorktree(projectId: string, failure: Failure | null = null): Promise<void> {
-  return showDialog((close) => <NewWorktreeDialog projectId={projectId} failure={failure} close={close} />)
+export function openNewWorktree(
+  projectId: string,
+  failure: Failure | null = null,
+  startsFrom: StartsFrom = 'task',
+): Promise<void> {
+  return showDialog((close) => (
+    <NewWorktreeDialog projectId={projectId} failure={failure} startsFrom={startsFrom} close={close} />
+  ))
 }
 
 /** Gives back the task of a worktree that was cancelled or could not be made. */
@@ -42,15 +55,19 @@ function restoreTask(projectId: string, task: string, failure: Failure): void {
 function NewWorktreeDialog({
   projectId,
   failure,
+  startsFrom,
   close,
 }: {
   projectId: string
   failure: Failure | null
+  startsFrom: StartsFrom
   close: () => void
 }): ReactNode {
   const [task, setTask] = useView(taskKey(projectId))
   const [branch, setBranch] = useState<BranchChoice>({ existing: false, branch: '', base: '' })
-  const [chosenAgent, setAgent] = useState<string>()
+  const [choice, setChoice] = useState<AgentChoice>({})
+  const [from, setFrom] = useState(startsFrom)
+  const onForge = Boolean(useForge(projectId)?.repository)
   const [carryChanges, setCarryChanges] = useState(false)
   const [declined, setDeclined] = useView(`proposal-declined:${projectId}`)
   const agents = useInstalledAgents()
@@ -58,30 +75,40 @@ function NewWorktreeDialog({
   const main = useHost('worktrees.list', { projectId }).data?.find(({ isMain }) => isMain)
   const uncommitted = useHost('review.summary', main ? { worktreeId: main.id } : null).data?.uncommitted ?? 0
   const work = useWork(failure)
-  const agent = chosenAgent ?? (agents && (agents[0]?.name ?? 'none'))
+  const agent = choice.agent ?? (agents && (agents[0]?.name ?? 'none'))
   // Files and programs can change without the host's knowing.
   useEffect(
-    () => ['setup', 'creation', 'agents'].forEach((topic) => invalidate(topic, { projectId })),
+    () =>
+      ['setup', 'creation', 'agents', 'forge', 'tickets'].forEach((topic) =>
+        invalidate(topic, { projectId }),
+      ),
     [projectId],
   )
 
-  async function create(): Promise<void> {
-    if (branch.existing && !branch.branch)
+  async function create(picked?: Ticket): Promise<void> {
+    // A task that is only a link or a number stands for that issue or pull request.
+    const pasted = !picked && onForge && parseReference(task)
+    const ticket =
+      picked ??
+      (pasted
+        ? (await call('tickets.search', { projectId, kind: 'issue', query: task.trim(), page: 1 })).tickets[0]
+        : undefined)
+    if (!ticket && branch.existing && !branch.branch)
       throw new SpinneyError('no-branch', 'No branch is chosen.', 'Choose one, or make a new branch.')
     if (proposal && !declined) await call('setup.save', { projectId, draft: proposal, where: 'local' })
     const name = branch.branch.trim()
     const input = {
       projectId,
-      task: task.trim(),
+      ...choice,
       agent,
-      carryChanges,
-      base: branch.base || undefined,
-      ...(name && { branch: name, existing: branch.existing }),
+      ...(ticket ? { [ticket.kind === 'issue' ? 'issue' : 'pr']: ticket.number } : { task: task.trim() }),
+      ...(!picked && { carryChanges, base: branch.base || undefined }),
+      ...(!picked && name && { branch: name, existing: branch.existing }),
     }
     await withApproval(projectId, () =>
-      createWorktree(input, (reason) => restoreTask(projectId, task, reason)),
+      createWorktree(input, (reason) => restoreTask(projectId, picked ? '' : task, reason)),
     )
-    setTask('')
+    if (!picked) setTask('')
     close()
   }
 
@@ -94,32 +121,53 @@ function NewWorktreeDialog({
     <Dialog
       wide
       title="New worktree"
-      onSubmit={() => work.start(create)}
+      onSubmit={() => from === 'task' && work.start(create)}
       actions={
-        <Button type="submit" variant="primary" busy={work.busy}>
-          Create worktree
-        </Button>
+        from === 'task' && (
+          <Button type="submit" variant="primary" busy={work.busy}>
+            Create worktree
+          </Button>
+        )
       }
     >
-      <TaskInput autoFocus value={task} onChange={setTask} />
-      <BranchFields projectId={projectId} task={task} value={branch} onChange={setBranch} />
-      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-        <Select
-          label="Agent"
-          icon={Bot}
-          value={agent ?? 'none'}
-          options={[
-            ...(agents ?? []).map(({ name, label }) => ({ value: name, label })),
-            { value: 'none', label: 'No agent' },
-          ]}
-          onChange={setAgent}
+      {onForge && (
+        <div role="group" aria-label="Start from" className="flex shrink-0 gap-1">
+          {(Object.keys(STARTS) as StartsFrom[]).map((each) => (
+            <button
+              key={each}
+              type="button"
+              aria-pressed={each === from}
+              className="h-7 rounded-lg px-2.5 text-muted hover:text-text aria-pressed:bg-line/70 aria-pressed:text-text"
+              onClick={() => setFrom(each)}
+            >
+              {STARTS[each]}
+            </button>
+          ))}
+        </div>
+      )}
+      {from === 'task' ? (
+        <>
+          <TaskInput autoFocus value={task} onChange={setTask} />
+          <BranchFields projectId={projectId} task={task} value={branch} onChange={setBranch} />
+        </>
+      ) : (
+        <TicketList
+          key={from}
+          projectId={projectId}
+          kind={from}
+          busy={work.busy}
+          onPick={(ticket) => work.start(() => create(ticket))}
+          onSignIn={() => leaveFor('accounts')}
         />
+      )}
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <AgentOptions value={choice} onChange={setChoice} />
         {agents?.length === 0 && (
           <Button variant="link" onClick={() => leaveFor('agents')}>
             None is installed. See how to get one
           </Button>
         )}
-        {uncommitted > 0 && (
+        {uncommitted > 0 && from === 'task' && (
           <Checkbox
             label={`Take along ${count(uncommitted, 'uncommitted file')} from the main checkout`}
             checked={carryChanges}

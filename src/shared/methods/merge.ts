@@ -1,17 +1,111 @@
 import { z } from 'zod'
 import { Done, InWorktree, type Methods } from '../method.ts'
-import { CommitMessage } from './review.ts'
+import { Delivery } from './delivery.ts'
+import { MergeMethod } from './forge.ts'
+import { Commit, CommitMessage } from './review.ts'
+
+export const Committing = z.object({
+  commit: z
+    .boolean()
+    .default(false)
+    .describe('Commit uncommitted changes first. Otherwise they are refused.'),
+  message: CommitMessage.optional().describe('The message of the commits that this makes.'),
+})
+export type Committing = z.infer<typeof Committing>
+
+const MergeRequest = InWorktree.extend({
+  ...Committing.shape,
+  squash: z.boolean().default(false).describe('As one commit.'),
+  method: MergeMethod.optional().describe(
+    'For a pull request. By default, the first that the repository allows.',
+  ),
+  head: Commit.optional().describe('The commit that was reviewed. By default, the branch’s tip now.'),
+  local: z
+    .boolean()
+    .default(false)
+    .describe('Merge here even if there is a pull request. For the user only.'),
+})
+export type MergeRequest = z.infer<typeof MergeRequest>
+
+const Merged = z.object({
+  branch: z.string(),
+  base: z.string(),
+  /** Null while the pull request waits in the forge's merge queue. */
+  commit: z.string().nullable(),
+  pullRequest: z.number().nullable(),
+})
+export type Merged = z.infer<typeof Merged>
+
+const UpdateRequest = InWorktree.extend({
+  ...Committing.shape,
+  rebase: z.boolean().default(false).describe('Rebase instead of merging.'),
+  from: z
+    .enum(['base', 'remote'])
+    .default('base')
+    .describe('"remote" takes in what others pushed to this branch.'),
+})
+export type UpdateRequest = z.infer<typeof UpdateRequest>
+
+const Updated = z.object({
+  branch: z.string(),
+  from: z.string(),
+  /** How many it took in. */
+  commits: z.number(),
+  warnings: z.array(z.string()),
+})
+export type Updated = z.infer<typeof Updated>
+
+const Pushed = z.object({ branch: z.string(), remote: z.string(), commit: z.string() })
+export type Pushed = z.infer<typeof Pushed>
 
 export const mergeMethods = {
-  'merge.run': {
-    description: "Merges a worktree's branch into its base.",
+  'merge.update': {
+    description:
+      'Fetches, then brings the base’s new commits into the worktree. On `merge-conflict` the merge or rebase stays paused: resolve the files, then continue it with Git.',
+    input: UpdateRequest,
+    output: Updated,
+    agents: 'own',
+    tool: 'update_from_base',
+  },
+  'merge.continue': {
+    description: 'Stages the resolved files, and goes on with a paused merge or rebase.',
+    input: InWorktree,
+    output: Done,
+    agents: 'own',
+  },
+  'merge.abort': {
+    description: 'Gives up a paused merge or rebase.',
+    input: InWorktree,
+    output: Done,
+    agents: 'own',
+  },
+  'merge.sendConflicts': {
+    description:
+      'Updates from the base unless that is under way, and asks the agent to resolve the conflicts. Null if there were none.',
+    input: InWorktree,
+    output: Delivery.nullable(),
+  },
+  'merge.push': {
+    description: 'Pushes the worktree’s branch, and no other.',
     input: InWorktree.extend({
-      squash: z.boolean().default(false),
-      /** Commits uncommitted changes first; without it they fail with `uncommitted-changes`. */
-      commit: z.boolean().default(false),
-      message: CommitMessage.optional(),
+      force: z
+        .boolean()
+        .default(false)
+        .describe(
+          'Replace the branch’s own earlier commits, after a rebase or an amend. An agent needs the user’s approval.',
+        ),
     }),
-    output: z.object({ branch: z.string(), base: z.string(), commit: z.string() }),
+    output: Pushed,
+    agents: 'own',
+    tool: 'push_branch',
+  },
+  'merge.run': {
+    description:
+      'Merges the worktree’s branch into its base: through its pull request if it has one, else locally. An agent needs the user’s approval, and is refused while a check is red or running.',
+    input: MergeRequest,
+    output: Merged,
+    agents: 'own',
+    tool: 'merge_branch',
   },
   'merge.reconcileBase': {
     description: 'Merges the remote base into the local one, after `base-diverged`.',

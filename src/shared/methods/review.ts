@@ -1,10 +1,21 @@
 import { z } from 'zod'
-import { Done, InWorktree, Word, type Methods } from '../method.ts'
+import { Done, Id, InWorktree, Word, type Methods } from '../method.ts'
+import { Delivery } from './delivery.ts'
 import { AtPath, FileContent, FileStatus } from './files.ts'
 
-/** `all`: from where the branch left its base to the files on disk. `uncommitted`: from HEAD to them. */
-const Scope = z.enum(['all', 'uncommitted'])
+export const Commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'must be a full commit id')
+
+/**
+ * - `all`: from where the branch left its base to the files on disk.
+ * - `uncommitted`: from HEAD to them.
+ * - `turn`: the agent's last turn that changed a file.
+ * - `unseen`: from each file as it was last marked viewed.
+ * - A commit's id: that commit.
+ */
+const Scope = z.union([z.enum(['all', 'uncommitted', 'turn', 'unseen']), Commit])
 export type Scope = z.infer<typeof Scope>
+
+const Staged = z.enum(['no', 'partly', 'yes'])
 
 const ChangedFile = z.object({
   path: z.string(),
@@ -13,8 +24,10 @@ const ChangedFile = z.object({
   added: z.number(),
   removed: z.number(),
   binary: z.boolean(),
+  lockfile: z.boolean(),
   /** Null when the file has no uncommitted change. */
-  staged: z.enum(['no', 'partly', 'yes']).nullable(),
+  staged: Staged.nullable(),
+  viewed: z.boolean(),
 })
 export type ChangedFile = z.infer<typeof ChangedFile>
 
@@ -33,7 +46,63 @@ const ChangeSummary = z.object({
 })
 export type ChangeSummary = z.infer<typeof ChangeSummary>
 
+const BranchState = z.object({
+  head: Commit,
+  /** What Git has paused here. */
+  operation: z.string().nullable(),
+  conflicts: z.array(z.string()),
+  /** Null with no remote to push to. The counts are of commits that only one side has. */
+  remote: z
+    .object({
+      state: z.enum(['unpublished', 'current', 'ahead', 'behind', 'rewritten', 'diverged']),
+      ahead: z.number(),
+      behind: z.number(),
+    })
+    .nullable(),
+})
+export type BranchState = z.infer<typeof BranchState>
+
+const Side = z.enum(['before', 'after'])
+export type Side = z.infer<typeof Side>
+const Line = z.number().int().min(1)
+
+/** `side` and `line` are those of its last changed line. */
+const Hunk = z.object({ id: Id, side: Side, line: Line, staged: Staged })
+export type Hunk = z.infer<typeof Hunk>
+
+const NewComment = z.object({
+  path: Word,
+  side: Side,
+  firstLine: Line,
+  line: Line,
+  /** The lines as they were when the comment was written. */
+  code: z.string().max(2000),
+  text: z.string().trim().min(1).max(10_000),
+})
+const Comment = NewComment.extend({ id: Id })
+export type Comment = z.infer<typeof Comment>
+
+const LoggedCommit = z.object({
+  id: Commit,
+  subject: z.string(),
+  body: z.string(),
+  author: z.string(),
+  time: z.number(),
+  /** The base does not have it. */
+  own: z.boolean(),
+})
+export type LoggedCommit = z.infer<typeof LoggedCommit>
+
+const Undoable = z.object({
+  turn: z.enum(['none', 'running', 'done', 'undone']),
+  /** The latest discard that is not undone. */
+  discard: z.object({ id: Id, label: z.string() }).nullable(),
+})
+export type Undoable = z.infer<typeof Undoable>
+
 const Paths = InWorktree.extend({ paths: z.array(Word).min(1).max(100_000) })
+const AtHunk = AtPath.extend({ hunkId: Id })
+const Discarded = z.object({ id: Id })
 export const CommitMessage = z.string().trim().min(1).max(100_000)
 
 export const reviewMethods = {
@@ -41,6 +110,12 @@ export const reviewMethods = {
     description: 'How a checkout differs from its base.',
     input: InWorktree,
     output: ChangeSummary,
+    agents: 'project',
+  },
+  'review.branch': {
+    description: 'How a checkout’s branch stands with its remote, and what Git has paused there.',
+    input: InWorktree,
+    output: BranchState,
   },
   'review.changes': {
     description: 'The files changed in a scope.',
@@ -48,15 +123,80 @@ export const reviewMethods = {
     output: z.array(ChangedFile),
   },
   'review.diff': {
-    description: 'Both sides of one changed file; null where it does not exist.',
+    description: 'Both sides of one changed file, null where it does not exist, and its uncommitted hunks.',
     input: AtPath.extend({ scope: Scope, oldPath: Word.nullable() }),
-    output: z.object({ before: FileContent.nullable(), after: FileContent.nullable() }),
+    output: z.object({ before: FileContent.nullable(), after: FileContent.nullable(), hunks: z.array(Hunk) }),
+  },
+  'review.history': {
+    description: 'The latest commits, newest first.',
+    input: InWorktree.extend({ limit: z.number().int().min(1).max(1000).default(1000) }),
+    output: z.array(LoggedCommit),
+  },
+  'review.markViewed': {
+    description: 'Marks files as viewed until their content changes, or takes the mark off.',
+    input: Paths.extend({ scope: Scope, viewed: z.boolean() }),
+    output: Done,
   },
   'review.stage': { description: 'Stages files.', input: Paths, output: Done },
   'review.unstage': { description: 'Unstages files.', input: Paths, output: Done },
+  'review.stageHunk': {
+    description: 'Stages or unstages one hunk.',
+    input: AtHunk.extend({ staged: z.boolean() }),
+    output: Done,
+  },
+  'review.discard': {
+    description: 'Puts files back as they were committed.',
+    input: Paths,
+    output: Discarded,
+  },
+  'review.discardHunk': {
+    description: 'Puts one hunk back as it was committed.',
+    input: AtHunk,
+    output: Discarded,
+  },
+  'review.undoable': {
+    description: 'What can be undone in a checkout.',
+    input: InWorktree,
+    output: Undoable,
+  },
+  'review.undoDiscard': {
+    description: 'Brings back what was discarded, staged as it was.',
+    input: InWorktree.extend({ id: Id }),
+    output: Done,
+  },
+  'review.undoTurn': {
+    description: 'Takes the agent’s last turn out of the files, or with `undone` false puts it back.',
+    input: InWorktree.extend({ undone: z.boolean() }),
+    output: Done,
+  },
   'review.commit': {
     description: 'Commits what is staged, or everything if nothing is.',
     input: InWorktree.extend({ message: CommitMessage }),
     output: z.object({ commit: z.string() }),
+  },
+  'review.amend': {
+    description: 'Adds what is staged, or everything if nothing is, to the last commit.',
+    input: InWorktree.extend({ message: CommitMessage.optional() }),
+    output: z.object({ commit: z.string() }),
+  },
+  'comments.list': {
+    description: 'The line comments that have not been sent.',
+    input: InWorktree,
+    output: z.array(Comment),
+  },
+  'comments.save': {
+    description: 'Adds a line comment, or with `id` changes one.',
+    input: InWorktree.extend({ ...NewComment.shape, id: Id.optional() }),
+    output: Done,
+  },
+  'comments.remove': {
+    description: 'Drops a line comment.',
+    input: InWorktree.extend({ id: Id }),
+    output: Done,
+  },
+  'comments.send': {
+    description: 'Gives all the line comments to the agent as one message.',
+    input: InWorktree,
+    output: Delivery,
   },
 } satisfies Methods

@@ -23,6 +23,20 @@ const Preparation = z.object({
 })
 export type Preparation = z.infer<typeof Preparation>
 
+/** The issue or pull request that a worktree was started from. */
+const Source = z.object({
+  kind: z.enum(['issue', 'pull']),
+  number: z.number(),
+  url: z.string(),
+  /** The local branch `from` is pushed to the branch `to` of a remote, or of a fork's address. */
+  push: z.object({ from: z.string(), remote: z.string(), to: z.string() }).nullable(),
+  /** Set for a stranger's pull request. Until it is trusted, none of its code runs and no ignored file goes in. */
+  fork: z.object({ repository: z.string(), trusted: z.boolean() }).nullable(),
+})
+export type Source = z.infer<typeof Source>
+
+const TicketName = z.union([z.number(), Word])
+
 /** A checkout that Git knows: the main one, one of Spinney's, or one made elsewhere. */
 export const Worktree = z.object({
   id: Id,
@@ -34,6 +48,7 @@ export const Worktree = z.object({
   base: z.string(),
   title: z.string(),
   task: z.string(),
+  source: Source.optional(),
   isMain: z.boolean(),
   /** False for one made outside Spinney and not added yet. */
   managed: z.boolean(),
@@ -51,6 +66,12 @@ export const NewWorktree = InProject.extend({
   branch: Word.optional().describe('A new or an existing branch. By default, a name made from the task.'),
   base: Word.optional().describe('The branch to start from and merge into.'),
   title: Word.optional(),
+  issue: TicketName.optional().describe('The number or link of an issue, which becomes the task.'),
+  pr: TicketName.optional().describe('The number or link of a pull request to check out.'),
+  trustFork: z
+    .boolean()
+    .optional()
+    .describe('Lets a fork’s pull request run the setup and an agent. For the user only.'),
   /** Whether `branch` must exist already, or must not. By default either will do. */
   existing: z.boolean().optional(),
   /** Copies the main checkout's uncommitted changes into the worktree; the originals stay. */
@@ -119,6 +140,12 @@ export const creationMethods = {
   },
   'creation.retry': {
     description: 'Runs the failed steps again, then starts the agent.',
+    input: InWorktree,
+    item: Worktree,
+    output: Worktree,
+  },
+  'creation.trustFork': {
+    description: 'Trusts a fork’s pull request, and runs the Smart Copy and the setup that were held back.',
     input: InWorktree,
     item: Worktree,
     output: Worktree,

@@ -4,7 +4,7 @@ import { runCommand } from '../../commands/registry.ts'
 import { useHost } from '../../host/queries.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { Checkbox } from '../../ui/toggles.tsx'
-import { setStaged } from './change-list.tsx'
+import { setStaged } from './review-actions.ts'
 import type { Finish } from './use-finish.ts'
 
 export function CommitBox({ worktreeId, finish }: { worktreeId: string; finish: Finish }): ReactNode {

@@ -1,25 +1,46 @@
-import { Equal } from 'lucide-react'
-import { lazy, Suspense, type ReactNode } from 'react'
+import { Equal, FoldVertical } from 'lucide-react'
+import { lazy, Suspense, useState, type ReactNode } from 'react'
 import type { ChangedFile, Scope } from '../../../shared/methods/review.ts'
+import { count } from '../../../shared/text.ts'
 import { useHost } from '../../host/queries.ts'
+import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { FilePreview } from '../files/file-preview.tsx'
 
 const TextDiff = lazy(async () => ({ default: (await import('./text-diff.tsx')).TextDiff }))
 
-export function DiffView({
-  worktreeId,
-  scope,
-  file: { path, oldPath },
-}: {
+/** Past either, drawing the diff would hold up the window. */
+const FOLD_FROM = { changedLines: 2000, chars: 500_000 }
+
+interface DiffViewProps {
   worktreeId: string
   scope: Scope
   file: ChangedFile
-}): ReactNode {
-  const { data, error } = useHost('review.diff', { worktreeId, scope, path, oldPath })
+}
+
+export function DiffView({ worktreeId, scope, file }: DiffViewProps): ReactNode {
+  const { path, oldPath, lockfile, added, removed } = file
+  const [unfolded, setUnfolded] = useState(false)
+  const foldedUnread = !unfolded && (lockfile || added + removed > FOLD_FROM.changedLines)
+  const { data, error } = useHost('review.diff', foldedUnread ? null : { worktreeId, scope, path, oldPath })
+  const long = [data?.before, data?.after].some(
+    (side) => side?.kind === 'text' && side.text.length > FOLD_FROM.chars,
+  )
+  if (foldedUnread || (long && !unfolded))
+    return (
+      <Empty
+        icon={FoldVertical}
+        title={lockfile ? 'Lockfile' : 'Large file'}
+        hint={`${count(added + removed, 'changed line')}, folded.`}
+      >
+        <Button data-diff onClick={() => setUnfolded(true)}>
+          Show the changes
+        </Button>
+      </Empty>
+    )
   if (error || !data) return <FailureNote className="m-3" failure={error} />
-  const { before, after } = data
+  const { before, after, hunks } = data
   if ((before && before.kind !== 'text') || (after && after.kind !== 'text')) {
     return (
       <div className="flex min-h-0 flex-1 divide-x divide-line">
@@ -39,7 +60,7 @@ export function DiffView({
     )
   return (
     <Suspense>
-      <TextDiff path={path} {...texts} />
+      <TextDiff worktreeId={worktreeId} path={path} hunks={hunks} {...texts} />
     </Suspense>
   )
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useCommands } from '../../commands/registry.ts'
 import { Button } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
+import { attempt } from '../../ui/toast.tsx'
 import type { Finish } from './use-finish.ts'
 
 /** One button that follows the state, with the other ways forward in its menu. */
@@ -17,7 +18,7 @@ export function PrimaryAction({ finish: { steps, work } }: { finish: Finish }): 
         icon={first.icon}
         busy={work.busy}
         className={others.length > 0 ? 'rounded-r-none' : undefined}
-        onClick={first.run}
+        onClick={() => attempt(first.run)}
       >
         {first.label}
       </Button>

@@ -1,0 +1,96 @@
+import { text } from 'node:stream/consumers'
+import { Option } from 'commander'
+import type { ForgeKind, PullRequest } from '../../shared/methods/forge.ts'
+import { standingOf } from '../../shared/pull-requests.ts'
+import { count } from '../../shared/text.ts'
+import type { Register } from '../context.ts'
+import { safe, table, warn } from '../format.ts'
+
+interface Options {
+  title?: string
+  body?: string
+  draft?: boolean
+  ready?: boolean
+  status?: boolean
+}
+
+function describe(pull: PullRequest | null): string {
+  if (!pull) return 'It has no pull request.'
+  return [
+    `#${pull.number} ${pull.title}: ${standingOf(pull).text}`,
+    ...pull.checks.map(({ name, state }) => `${name}: ${state}`),
+    ...pull.reviews.map(({ author, state }) => `${author}: ${state}`),
+    ...(pull.unresolved > 0 ? [count(pull.unresolved, 'unresolved comment')] : []),
+    pull.url,
+  ]
+    .map(safe)
+    .join('\n')
+}
+
+export const register: Register = (program, context) => {
+  program
+    .command('pr')
+    .description('push a worktree’s branch and open its pull request')
+    .argument('<wt>', 'a worktree’s branch or path')
+    .option('--title <text>', 'by default, from the task or the commit')
+    .option('--body <text>', 'by default, from the task, the commits and the repository’s template')
+    .option('--draft', 'open it as a draft')
+    .addOption(
+      new Option('--ready', 'make its draft ready for review').conflicts([
+        'title',
+        'body',
+        'draft',
+        'status',
+      ]),
+    )
+    .addOption(
+      new Option('--status', 'only show its checks and reviews').conflicts(['title', 'body', 'draft']),
+    )
+    .action(async (name: string, { ready, status, ...options }: Options) => {
+      const { id: worktreeId } = await context.worktree(name)
+      const pull = await context.call(
+        status ? 'forge.pullRequest' : ready ? 'forge.markReady' : 'forge.open',
+        { worktreeId, ...options },
+      )
+      const left = status || ready ? 0 : (await context.call('review.summary', { worktreeId })).uncommitted
+      if (left > 0) warn(`It lacks ${count(left, 'uncommitted file')}.`)
+      context.print(pull, () => describe(pull))
+    })
+
+  const account = program.command('account').description('the tokens for GitHub, Gitea and Forgejo')
+  account
+    .command('add')
+    .description('check the token on standard input, and keep it in the keychain')
+    .argument('<url>', 'the forge’s address, such as https://github.com')
+    .addOption(
+      new Option('--kind <kind>', 'gitea stands for Forgejo too')
+        .choices(['github', 'gitea'])
+        .makeOptionMandatory(),
+    )
+    .action(async (url: string, { kind }: { kind: ForgeKind }) => {
+      if (process.stdin.isTTY) process.stderr.write('Paste the token, then press Enter and Ctrl+D.\n')
+      const added = await context.call('accounts.add', { url, kind, token: await text(process.stdin) })
+      context.print(added, () => safe(`Signed in to ${added.url} as ${added.login}.`))
+    })
+  account
+    .command('list')
+    .description('list the forges whose token is in the keychain')
+    .action(async () => {
+      const accounts = await context.call('accounts.list', {})
+      context.print(accounts, () =>
+        table(
+          ['Forge', 'Kind', 'User'],
+          accounts.map(({ url, kind, login }) => [url, kind, login]),
+          'No token is kept.',
+        ),
+      )
+    })
+  account
+    .command('remove')
+    .description('forget a forge’s token')
+    .argument('<url>')
+    .action(async (url: string) => {
+      await context.call('accounts.remove', { url })
+      context.print({ url }, () => safe(`Forgot the token for ${url}.`))
+    })
+}

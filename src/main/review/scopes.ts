@@ -1,0 +1,100 @@
+import { SpinneyError } from '../../shared/errors.ts'
+import type { Scope } from '../../shared/methods/review.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { mergeOver } from '../git/merge-tree.ts'
+import { mergeBase, resolveCommit, treeOf } from '../git/refs.ts'
+import { snapshotTree } from '../git/snapshot.ts'
+import { editTree, resetPaths } from '../git/trees.ts'
+import type { Foundations } from '../system/foundations.ts'
+import { KeyedQueue } from '../system/queues.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
+import type { Snapshots } from './snapshots.ts'
+
+type Deps = Foundations & { worktrees: Worktrees; snapshots: Snapshots }
+
+export interface Range {
+  from: string
+  /** Null for the files on disk. */
+  to: string | null
+}
+
+/** What each scope compares. */
+export class Scopes {
+  private readonly deps: Deps
+  private readonly seenEdits = new KeyedQueue()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  async range(worktree: Worktree, scope: Scope): Promise<Range> {
+    const { git, snapshots } = this.deps
+    if (scope === 'uncommitted')
+      return { from: await git.text(worktree.path, ['rev-parse', 'HEAD']), to: null }
+    if (scope === 'all') return { from: await this.start(worktree), to: null }
+    if (scope === 'unseen')
+      return { from: (await this.seenEdits.run(worktree.id, () => this.seen(worktree))).files, to: null }
+    if (scope === 'turn') {
+      const running = snapshots.get(worktree, 'running')
+      if (running) return { from: running.trees.before, to: null }
+      const { before = 'HEAD', after = 'HEAD' } = snapshots.get(worktree, 'turn')?.trees ?? {}
+      return { from: before, to: after }
+    }
+    if (!(await resolveCommit(git, worktree.path, scope)))
+      throw new SpinneyError(
+        'commit-not-found',
+        `There is no commit ${scope.slice(0, 7)}.`,
+        'Choose another from the history.',
+      )
+    const parent = await resolveCommit(git, worktree.path, `${scope}^`)
+    return {
+      from: parent ?? (await git.text(worktree.path, ['mktree'], { input: Buffer.alloc(0) })),
+      to: scope,
+    }
+  }
+
+  /** The user has looked at these files as they are on disk, or at all of them. */
+  markSeen(worktree: Worktree, paths: string[] | 'all'): Promise<void> {
+    const { git, snapshots } = this.deps
+    return this.seenEdits.run(worktree.id, async () => {
+      const [seen, now] = await Promise.all([this.seen(worktree), snapshotTree(git, worktree.path)])
+      const files =
+        paths === 'all'
+          ? now
+          : await editTree(git, worktree.path, seen.files, (env) =>
+              resetPaths(git, worktree.path, now, paths, env),
+            )
+      await snapshots.save(worktree, 'seen', { trees: { files }, details: { start: seen.start } })
+    })
+  }
+
+  /** Where the branch left its base. */
+  private async start(worktree: Worktree): Promise<string> {
+    const { git, worktrees } = this.deps
+    const [head, base] = await Promise.all([
+      git.text(worktree.path, ['rev-parse', 'HEAD']),
+      worktrees.baseOf(worktree),
+    ])
+    return (await mergeBase(git, worktree.path, head, base.tip)) ?? head
+  }
+
+  /** What came in from the base since the last look counts as seen: it is not this branch's work. */
+  private async seen(worktree: Worktree): Promise<{ files: string; start: string }> {
+    const { git, snapshots } = this.deps
+    const start = await this.start(worktree)
+    const seen = snapshots.get(worktree, 'seen')
+    if (seen?.details.start === start) return { files: seen.trees.files, start }
+    const startTree = await treeOf(git, worktree.path, start)
+    if (!seen || !(await resolveCommit(git, worktree.path, seen.details.start)))
+      return { files: startTree, start }
+    const { tree, conflicts } = await mergeOver(git, worktree.path, seen.details.start, [
+      seen.trees.files,
+      startTree,
+    ])
+    const files = await editTree(git, worktree.path, tree, (env) =>
+      resetPaths(git, worktree.path, seen.trees.files, conflicts, env),
+    )
+    await snapshots.save(worktree, 'seen', { trees: { files }, details: { start } })
+    return { files, start }
+  }
+}

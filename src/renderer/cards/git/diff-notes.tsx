@@ -1,0 +1,110 @@
+// What sits between the lines of a diff.
+import { Pencil, Trash2 } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import type { Comment, Hunk } from '../../../shared/methods/review.ts'
+import { call } from '../../host/client.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { FailureNote } from '../../ui/failure-note.tsx'
+import { attempt } from '../../ui/toast.tsx'
+import { Checkbox } from '../../ui/toggles.tsx'
+import { useWork } from '../../ui/use-work.ts'
+import { discardHunk, toggleHunk } from './review-actions.ts'
+
+const NOTE = 'mx-3 my-1.5 font-sans text-[13px] leading-normal whitespace-normal text-text'
+
+export type Draft = Omit<Comment, 'id'> & { id?: string }
+
+interface EditorProps {
+  worktreeId: string
+  draft: Draft
+  onChange: (text: string) => void
+  onClose: () => void
+}
+
+export function CommentEditor({ worktreeId, draft, onChange, onClose }: EditorProps): ReactNode {
+  const [text, setText] = useState(draft.text)
+  const work = useWork()
+  const save = (): void => {
+    if (text.trim()) work.start(() => call('comments.save', { worktreeId, ...draft, text }).then(onClose))
+  }
+  return (
+    <div className={`${NOTE} flex flex-col gap-1.5`}>
+      <textarea
+        aria-label={`Comment on line ${draft.line}`}
+        placeholder="What should the agent change here?"
+        autoFocus
+        className="input field-sizing-content max-h-40 resize-none"
+        value={text}
+        onChange={({ target }) => {
+          setText(target.value)
+          onChange(target.value)
+        }}
+        onKeyDown={(event) => {
+          if (event.key === 'Escape') onClose()
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+          event.preventDefault()
+          save()
+        }}
+      />
+      <FailureNote failure={work.failure} />
+      <div className="flex justify-end gap-3">
+        <Button variant="link" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button variant="link" disabled={!text.trim()} onClick={save}>
+          {draft.id ? 'Save comment' : 'Add comment'}
+        </Button>
+      </div>
+    </div>
+  )
+}
+
+export function CommentNote({
+  worktreeId,
+  comment,
+  onEdit,
+}: {
+  worktreeId: string
+  comment: Comment
+  onEdit: () => void
+}): ReactNode {
+  return (
+    <div className={`${NOTE} flex rounded-lg border border-line bg-raised py-0.5 pr-1 pl-2.5`}>
+      <p className="min-w-0 flex-1 py-0.5 whitespace-pre-wrap wrap-anywhere">{comment.text}</p>
+      <IconButton icon={Pencil} label="Edit comment" onClick={onEdit} />
+      <IconButton
+        icon={Trash2}
+        label="Delete comment"
+        onClick={() => attempt(() => call('comments.remove', { worktreeId, id: comment.id }))}
+      />
+    </div>
+  )
+}
+
+export function HunkBar({
+  worktreeId,
+  path,
+  hunk,
+}: {
+  worktreeId: string
+  path: string
+  hunk: Hunk
+}): ReactNode {
+  return (
+    <div className="flex items-center justify-end gap-4 px-3 py-1 font-sans text-xs text-muted select-none">
+      <Checkbox
+        label="Stage hunk"
+        checked={hunk.staged === 'yes'}
+        mixed={hunk.staged === 'partly'}
+        onChange={() => attempt(() => toggleHunk(worktreeId, path, hunk))}
+      />
+      <button
+        type="button"
+        className="hover:text-failed hover:underline"
+        onClick={() => attempt(() => discardHunk(worktreeId, path, hunk))}
+      >
+        Discard hunk
+      </button>
+    </div>
+  )
+}

@@ -1,0 +1,16 @@
+import type { KeyboardEvent } from 'react'
+import { attempt } from '../../ui/toast.tsx'
+
+/** A handler for plain keys, which leaves alone what is typed into a field. False entries pass the key on. */
+export function onKeys(
+  actions: Record<string, (() => unknown) | false | undefined>,
+): (event: KeyboardEvent) => void {
+  return (event) => {
+    const action = actions[event.key]
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return
+    if (event.target instanceof HTMLTextAreaElement) return
+    event.preventDefault()
+    event.stopPropagation()
+    attempt(action)
+  }
+}
