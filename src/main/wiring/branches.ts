@@ -51,16 +51,23 @@ export function wireBranches(
     forges: new Forges({ ...core, accounts }),
     merges: new Merges(core),
   }
+  const pullRequests = new PullRequests(base)
   const features = {
+    pullRequests,
     forges: base.forges,
     merges: base.merges,
     changes: new Changes(base),
     updates: new Updates(base),
-    pullRequests: new PullRequests(base),
     creation: new Creation({
       ...base,
-      onPrepared: async (worktree) =>
-        recordIgnored(core, worktree, (await core.environments.usableSetup(worktree.projectId)).disposable),
+      async onPrepared(worktree) {
+        if (worktree.source?.kind === 'pull') pullRequests.stirred.emit(worktree.projectId)
+        await recordIgnored(
+          core,
+          worktree,
+          (await core.environments.usableSetup(worktree.projectId)).disposable,
+        )
+      },
     }),
   }
   const poller = new Poller({ ...core, ...features })

@@ -42,6 +42,18 @@ export function useWindowCommands(): void {
     ...(project
       ? [
           { id: 'worktree.new', label: 'New worktree', icon: Plus, run: () => openNewWorktree(project.id) },
+          {
+            id: 'worktree.fromIssue',
+            label: 'Start from an issue',
+            icon: Plus,
+            run: () => openNewWorktree(project.id, null, 'issue'),
+          },
+          {
+            id: 'worktree.fromPull',
+            label: 'Start from a pull request',
+            icon: Plus,
+            run: () => openNewWorktree(project.id, null, 'pull'),
+          },
           { id: 'worktree.close', label: 'Main checkout', icon: House, run: () => closeWorktree(project.id) },
           {
             id: 'project.remove',
