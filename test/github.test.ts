@@ -248,15 +248,13 @@ test('a fork’s pull request moves no local branch, and runs nothing until it i
   await Promise.all([trust(), registerListener(spinney)])
   repo.write({ '.env': 'SECRET=1' }).git('config', 'core.hooksPath', 'hooks')
   const main = repo.git('rev-parse', 'main')
-  const stranger = model
-    .clone()
-    .write(
-      {
-        'hooks/post-checkout': '#!/bin/sh\ntouch hook.log\n',
-        'hooks/pre-push': '#!/bin/sh\ntouch hook.log\n',
-      },
-      0o755,
-    )
+  const stranger = model.clone().write(
+    {
+      'hooks/post-checkout': '#!/bin/sh\ntouch hook.log\n',
+      'hooks/pre-push': '#!/bin/sh\ntouch hook.log\n',
+    },
+    0o755,
+  )
   const head = stranger.commit()
   model.host(stranger, 'guest/shop', 'fork')
   model.addPull('From outside', 'main', { repository: 'guest/shop' })

@@ -24,12 +24,26 @@ const resolve = (node) =>
 function plain(node) {
   if (Array.isArray(node)) return node.map(plain)
   if (!node || typeof node !== 'object') return node
-  const { nullable, discriminator, example, examples, ...others } = resolve(node)
+  if (node.$ref) {
+    const name = node.$ref.split('/').at(-1)
+    if (!ajv.schemas[name]) ajv.addSchema(plain(resolve(node)), name)
+    return { $ref: name }
+  }
+  const { nullable, discriminator, example, examples, ...others } = node
   const schema = Object.fromEntries(Object.entries(others).map(([key, value]) => [key, plain(value)]))
   return nullable === true ? { anyOf: [schema, { type: 'null' }] } : schema
 }
 
-const ajv = addFormats(new Ajv({ strict: false, logger: false, code: { optimize: false } }))
+const ajv = addFormats(
+  new Ajv({
+    strict: false,
+    logger: false,
+    inlineRefs: false,
+    validateSchema: false,
+    allErrors: true,
+    code: { optimize: false },
+  }),
+)
 const validators = new Map()
 
 function check(what: string, schema, value: unknown) {

@@ -1,17 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { SpinneyError } from '../../shared/errors.ts'
 import { listSome } from '../../shared/text.ts'
-import { gitDirOf } from './git-dir.ts'
+import { isRebasing } from './git-dir.ts'
 import { HEADS } from './refs.ts'
 import { gitMessage, type Git } from './runner.ts'
 import { listGitWorktrees } from './worktree-list.ts'
-
-function isRebasing(checkout: string, branch: string): boolean {
-  return ['rebase-merge', 'rebase-apply']
-    .map((folder) => join(gitDirOf(checkout), folder, 'head-name'))
-    .some((file) => existsSync(file) && readFileSync(file, 'utf8').trim() === HEADS + branch)
-}
 
 /**
  * Fast-forwards a branch from `from` (null: it does not exist yet) to `to`. Where it is checked out, the files

@@ -32,3 +32,10 @@ export function operationInProgress(checkout: string): Operation | null {
   const gitDir = gitDirOf(checkout)
   return Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)))?.[1] ?? null
 }
+
+/** A checkout is detached while its branch is rebased. */
+export function isRebasing(checkout: string, branch: string): boolean {
+  return ['rebase-merge', 'rebase-apply']
+    .map((folder) => join(gitDirOf(checkout), folder, 'head-name'))
+    .some((file) => existsSync(file) && readFileSync(file, 'utf8').trim() === `refs/heads/${branch}`)
+}

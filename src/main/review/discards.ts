@@ -20,20 +20,30 @@ type Deps = { git: Git; snapshots: Snapshots }
 
 const MOST_KEPT = 20
 
-/** `edit` takes the change out of an index that holds the files on disk. */
+/** Takes the change out of an index. */
+type Edit = (env: Environment) => Promise<void>
+
+/** `plan` gets the tree of the files on disk, and says how to edit that and what is staged. */
 async function discard(
   { git, snapshots }: Deps,
   worktree: Worktree,
   details: { label: string; paths: string[] },
-  edit: (env: Environment, onDisk: string) => Promise<void>,
+  plan: (onDisk: string) => Promise<{ files: Edit; index: Edit }>,
 ): Promise<string> {
   const id = newId()
   const staged = await withIndexCopy(worktree.path, (env) => git.text(worktree.path, ['write-tree'], { env }))
+  let stagedAfter = staged
   await rewriteFiles(git, worktree.path, async (before) => {
-    const after = await editTree(git, worktree.path, before, (env) => edit(env, before))
-    await snapshots.save(worktree, `discard-${id}`, { trees: { before, after, staged }, details })
+    const { files, index } = await plan(before)
+    const after = await editTree(git, worktree.path, before, files)
+    stagedAfter = await editTree(git, worktree.path, staged, index)
+    await snapshots.save(worktree, `discard-${id}`, {
+      trees: { before, after, staged, stagedAfter },
+      details,
+    })
     return after
   })
+  await resetPaths(git, worktree.path, stagedAfter, details.paths)
   for (const old of snapshots.discardIds(worktree).slice(MOST_KEPT))
     await snapshots.drop(worktree, `discard-${old}`)
   return id
@@ -60,11 +70,8 @@ export async function discardFiles(deps: Deps, worktree: Worktree, wanted: strin
       'Use Git inside it.',
     )
   const label = paths.length === 1 ? first : count(paths.length, 'file')
-  const id = await discard(deps, worktree, { label, paths }, (env) =>
-    resetPaths(git, worktree.path, 'HEAD', paths, env),
-  )
-  await resetPaths(git, worktree.path, 'HEAD', paths)
-  return id
+  const reset: Edit = (env) => resetPaths(git, worktree.path, 'HEAD', paths, env)
+  return discard(deps, worktree, { label, paths }, async () => ({ files: reset, index: reset }))
 }
 
 export async function discardHunk(
@@ -75,25 +82,19 @@ export async function discardHunk(
 ): Promise<string> {
   const { git } = deps
   refuseConflicts(await readStatus(git, worktree.path))
-  let unstaged: string | undefined
-  const id = await discard(
-    deps,
-    worktree,
-    { label: `a hunk of ${path}`, paths: [path] },
-    async (env, onDisk) => {
-      const hunk = await requireHunk(
-        git,
-        worktree.path,
-        path,
-        hunkId,
-        await contentInTree(git, worktree.path, onDisk, path),
-      )
-      if (hunk.staged !== 'no') unstaged = indexText(hunk, false)
-      await putInIndex(git, worktree.path, path, hunk.diskWithout(), env)
-    },
-  )
-  if (unstaged !== undefined) await putInIndex(git, worktree.path, path, unstaged)
-  return id
+  return discard(deps, worktree, { label: `a hunk of ${path}`, paths: [path] }, async (onDisk) => {
+    const hunk = await requireHunk(
+      git,
+      worktree.path,
+      path,
+      hunkId,
+      await contentInTree(git, worktree.path, onDisk, path),
+    )
+    return {
+      files: (env) => putInIndex(git, worktree.path, path, hunk.diskWithout(), env),
+      index: (env) => putInIndex(git, worktree.path, path, indexText(hunk, false), env),
+    }
+  })
 }
 
 export function latestDiscard({ snapshots }: Deps, worktree: Worktree): Undoable['discard'] {
@@ -110,11 +111,11 @@ export async function undoDiscard({ git, snapshots }: Deps, worktree: Worktree, 
       'That discard is undone already, or too old.',
       `The last ${MOST_KEPT} of a worktree are kept.`,
     )
-  const { before, after, staged } = snapshot.trees
+  const { before, after, staged, stagedAfter } = snapshot.trees
   await replayChange(git, worktree.path, after, before)
   // What was staged or committed there since then is newer, and stays.
   const touched = new Set(
-    await git.fields(worktree.path, ['diff-index', '--cached', '-z', '--name-only', after, '--']),
+    await git.fields(worktree.path, ['diff-index', '--cached', '-z', '--name-only', stagedAfter, '--']),
   )
   await resetPaths(
     git,

@@ -14,7 +14,7 @@ interface Kinds {
   /** `start`: where the branch had left its base at the time. */
   seen: { trees: Record<'files', string>; details: { start: string } }
   [discard: `discard-${string}`]: {
-    trees: Record<'before' | 'after' | 'staged', string>
+    trees: Record<'before' | 'after' | 'staged' | 'stagedAfter', string>
     details: { label: string; paths: string[] }
   }
 }

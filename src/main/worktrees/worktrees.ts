@@ -5,6 +5,7 @@ import { hasCode, SpinneyError } from '../../shared/errors.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { detectBase, readBase, type Base } from '../git/base.ts'
+import { isRebasing } from '../git/git-dir.ts'
 import { listGitWorktrees, type GitWorktree } from '../git/worktree-list.ts'
 import type { Ports } from '../ports/ports.ts'
 import type { Projects } from '../projects/projects.ts'
@@ -75,7 +76,7 @@ export class Worktrees {
         ? all
             .filter((worktree) => isInside(worktree.path, path))
             .sort((a, b) => b.path.length - a.path.length)[0]
-        : (all.find(({ branch }) => branch === name) ??
+        : (all.find(({ branch, path }) => (branch === null ? isRebasing(path, name) : branch === name)) ??
           all.find((worktree) => worktree.path === path || worktree.id === name))
     if (found) return found
     throw new SpinneyError(
