@@ -105,7 +105,7 @@ test('an agent’s tools work over HTTP, stdio and the CLI, in its own worktree,
     )
     const use = async (name: string, input = {}) =>
       (await client.callTool({ name, arguments: input })).content[0].text
-    expect(JSON.parse(await use('list_worktrees'))).toHaveLength(3)
+    expect(JSON.parse(await use('list_worktrees')).items).toHaveLength(3)
     expect(await use('create_worktree', { agent: 'script', permissionMode: 'bypass' })).toContain('user-only')
     expect(await use('notify_user')).toContain('invalid-input')
     expect(await use('browser_screenshot')).toContain('no-window')

@@ -34,7 +34,9 @@ function describe({ tool = '', description, input }: Method): Tool {
 function toContent(result: unknown): CallToolResult['content'] {
   if (typeof result === 'object' && result !== null && 'png' in result)
     return [{ type: 'image', mimeType: 'image/png', data: String(result.png) }]
-  return [{ type: 'text', text: typeof result === 'string' ? result : (JSON.stringify(result) ?? 'Done.') }]
+  // Gemini refuses JSON that is no object.
+  const json = JSON.stringify(Array.isArray(result) ? { items: result } : result)
+  return [{ type: 'text', text: typeof result === 'string' ? result : (json ?? 'Done.') }]
 }
 
 /** Every tool acts on `worktree`. */

@@ -9,7 +9,7 @@ describe.each([
   { agent: 'codex', label: 'Codex', yes: 'y', configFile: '.codex/config.toml' },
 ])('$label', ({ agent, label, yes, configFile }) => {
   test('takes a task, asks, uses tools, takes messages and resumes', async () => {
-    const { spinney, call, create, model, home, config, until, question, type, screenOf } =
+    const { spinney, call, create, model, home, config, until, question, type, screenOf, agentIn } =
       await startWithAgents()
     model
       .on(
@@ -55,8 +55,12 @@ describe.each([
     })
     await question()
     const waiting = call('agents.send', { ...topic, text: '!touch never' })
-    await expect.poll(async () => screenOf(await until(topic, 'needs-you'))).toContain('1. Yes')
-    await type(topic, yes)
+    // A dialog ignores keys in its first moments.
+    const press = async () => {
+      if ((await screenOf(await agentIn(topic))).includes('1. Yes')) await type(topic, yes)
+      return topic.has('farewell.txt')
+    }
+    await expect.poll(press, { interval: 1000 }).toBe(true)
     await until(topic, 'working')
     expect(await call('inbox.list', {})).toEqual([])
     expect(model.saw('!touch never')).toEqual([])
@@ -71,6 +75,11 @@ describe.each([
     const { pid, id: agentId } = await until(topic, 'done')
     expect(topic.has('greeting.txt')).toBe(true)
 
+    // A program that is killed loses what it has not written down yet.
+    const answered = () => model.requests.filter(({ scripted }) => scripted).length
+    await expect
+      .poll(async () => (await call('usage.summary', {})).total.input)
+      .toBe(answered() * TOKENS.input)
     process.kill(pid!, 'SIGKILL')
     expect(await until(topic, 'exited')).toMatchObject({ resumable: true })
     await call('agents.send', { ...topic, text: 'Are you back?' })
@@ -79,7 +88,7 @@ describe.each([
 
     await spinney.json('sleep', 'topic')
     expect(await until(topic, 'exited')).toMatchObject({ asleep: true, pid: null })
-    const responses = model.requests.filter(({ scripted }) => scripted).length
+    const responses = answered()
     const usage = await spinney.json('usage')
     expect(usage.total).toMatchObject({ input: responses * TOKENS.input, output: responses * TOKENS.output })
     expect(usage.total.cost > 0).toBe(agent === 'claude')

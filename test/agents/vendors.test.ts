@@ -64,7 +64,6 @@ test.each(['opencode', 'gemini'])('%s starts, asks, uses a tool, fails and resum
   await call('inbox.answer', { id: asked.id, choice: 'allow' })
   const { id: agentId } = await until(topic, 'done')
   expect(topic.git('status', '--porcelain')).toBe('?? greeting.txt')
-if(agent=='gemini')console.log(model.requests.map(r=>r.url+JSON.stringify(JSON.parse(r.body).contents.slice(1)).replace(/You run in.*?notify the user/,'BRIEF').slice(-1200)+/mcp_spinney\w+/.exec(r.body)).join('\n\n'))//DEBUG
   expect(model.saw('the branch topic, whose base is main').at(-1)).toContain('isMain')
   await expect.poll(async () => (await call('usage.summary', {})).total.output).toBe(3 * TOKENS.output)
 

@@ -68,7 +68,9 @@ export function proposalHandlers({
       checkContent({ ...EMPTY_CONTENT, ...draft })
       const { projectId } = worktrees.get(worktreeId)
       save(projectId, worktreeId, draft, notes)
-      events.notice('An agent has proposed a setup', 'Look it over in Settings › Setup.', { projectId })
+      events.notice('An agent has proposed a setup', 'Look it over in Settings › Project setup.', {
+        projectId,
+      })
       return 'The user will look it over. Nothing more is needed from you.'
     },
     'proposals.get'({ projectId }) {

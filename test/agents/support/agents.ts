@@ -8,11 +8,11 @@ import { Model } from './model.ts'
 import { vendorEnvironment } from './vendors.ts'
 
 /** A project in a Spinney of its own, with the four real programs on its PATH and a scripted model behind them. */
-export async function startWithAgents(repo = createRepository(), { trusted = true } = {}) {
+export async function startWithAgents(repo = createRepository(), { trusted = true, env: more = {} } = {}) {
   const model = new Model()
   const { env, home, config } = vendorEnvironment(await model.start(), trusted ? [repo.path] : [])
   onTestFinished(() => model.stop())
-  const project = await addProject(startSpinney(env), repo)
+  const project = await addProject(startSpinney({ ...env, ...more }), repo)
   const { call, spinney } = project
 
   /** The latest agent of a worktree. */
