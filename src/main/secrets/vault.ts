@@ -1,5 +1,6 @@
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Api, Secret } from '../../shared/methods/secrets.ts'
+import { listSome } from '../../shared/text.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import type { Keychain } from '../system/keychain.ts'
@@ -52,6 +53,13 @@ export class Vault {
 
   exactly(projectId: string | null, name: string): StoredSecret | undefined {
     return this.all().find((secret) => secret.name === name && secret.projectId === projectId)
+  }
+
+  /** What an agent is told, if the project has any secret. */
+  briefing(projectId: string): string {
+    const names = this.usableBy(projectId).map(({ name }) => name)
+    if (names.length === 0) return ''
+    return `Spinney keeps these keys, and you never need their values: ${listSome(names, 30)}. Use them through its tools (list_secrets, request_secrets, call_api, run_with_secrets) or \`spinney secret\`. Do not look for a value, or ask the user to paste one.`
   }
 
   async valueOf({ id, name }: StoredSecret): Promise<string> {

@@ -24,7 +24,8 @@ export function wireSecrets(core: Core & { agents: Agents; inbox: Inbox }): Secr
   const broker = new Broker(base)
   const gateway = new Gateway({ ...base, broker })
   const agentLabel = (id: string): string =>
-    core.agents.list().find((agent) => agent.id === id)?.label ?? 'An agent'
+    core.agents.find(id)?.label ?? 'An agent'
+  core.agents.addBriefing((worktree) => base.vault.briefing(worktree.projectId))
   core.worktrees.forgotten.on(({ id }) => grants.forgetWorktree(id))
   return {
     keyedTerminals: new KeyedTerminals({ ...base, broker }),
