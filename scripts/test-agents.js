@@ -10,13 +10,32 @@ if (process.platform !== 'linux') {
 ensurePrograms({ iproute2: 'ip', 'util-linux': 'unshare' })
 
 const asRoot = process.getuid?.() === 0 ? [] : ['--map-root-user']
-const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '-c', 'test/agents/vitest.config.ts']
+const vitest = [
+  process.execPath,
+  'node_modules/vitest/vitest.mjs',
+  'run',
+  '-c',
+  'test/agents/vitest.config.ts',
+]
 const { status } = spawnSync(
   'unshare',
-  [...asRoot, '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...vitest, ...process.argv.slice(2)],
+  [
+    ...asRoot,
+    '--net',
+    'sh',
+    '-c',
+    'ip link set lo up && exec "$@"',
+    'sh',
+    ...vitest,
+    ...process.argv.slice(2),
+  ],
   {
     stdio: 'inherit',
-    env: { ...process.env, PATH: `${process.env.PATH}:/usr/sbin:/sbin`, VITEST_AGENT_PACKAGES: agentPackages() },
+    env: {
+      ...process.env,
+      PATH: `${process.env.PATH}:/usr/sbin:/sbin`,
+      VITEST_AGENT_PACKAGES: agentPackages(),
+    },
   },
 )
 process.exit(status ?? 1)

@@ -22,7 +22,10 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
   const api = await startKeyedApi(VALUE)
   onTestFinished(keychain.stop)
   onTestFinished(api.stop)
-  const { spinney, call, create, model, home, repo, until, question, screenOf } = await startWithAgents(undefined, { env: { ...keychain.env, CONTROL } })
+  const { spinney, call, create, model, home, repo, until, question, screenOf } = await startWithAgents(
+    undefined,
+    { env: { ...keychain.env, CONTROL } },
+  )
   repo.commit({ 'gateway.cjs': BY_GATEWAY })
   expect((await spinney.run(['secret', 'set', 'KEY', '--origin', api.origin], { input: VALUE })).code).toBe(0)
   const byTool = { tool: 'call_api', input: { name: 'KEY', path: '/balance' } }
@@ -31,7 +34,10 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
       'Read the balance',
       byTool,
       { tool: 'request_secrets', input: { names: ['KEY'], reason: 'To read the balance' } },
-      { tool: 'run_with_secrets', input: { names: ['KEY'], command: ['node', '-e', BY_COMMAND, api.origin] } },
+      {
+        tool: 'run_with_secrets',
+        input: { names: ['KEY'], command: ['node', '-e', BY_COMMAND, api.origin] },
+      },
       byTool,
       { shell: 'env > environment.txt; cat environment.txt' },
       // Codex's sandbox blocks loopback.
@@ -58,11 +64,17 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
   expect((await question()).detail).toBe('To read the balance')
   expect(await answerUntilDone(topic)).toEqual([expect.stringMatching(/^Grant KEY to/), 'Run this with KEY?'])
 
-  const conversation = model.saw('Read the balance').findLast((body) => body.includes('environment.txt'))!.replaceAll('\\', '')
+  const conversation = model
+    .saw('Read the balance')
+    .findLast((body) => body.includes('cat environment.txt'))!
+    .replaceAll('\\', '')
   expect(conversation).toContain('KEY is not granted to')
-  expect(conversation).toContain('By command: {"balance":4217,"sent":"Bearer [secret:KEY]"} [secret:KEY] [secret:KEY]')
+  expect(conversation).toContain(
+    'By command: {"balance":4217,"sent":"Bearer [secret:KEY]"} [secret:KEY] [secret:KEY]',
+  )
   expect(conversation).toMatch(/"body": ?"\{"balance":4217,"sent":"Bearer \[secret:KEY\]"/)
-  if (agent === 'claude') expect(conversation).toMatch(/By gateway: \{"balance":4217.*Only the user can do this/s)
+  if (agent === 'claude')
+    expect(conversation).toMatch(/By gateway: \{"balance":4217.*Only the user can do this/s)
   const answered = api.requests.length
   expect(answered).toBe(agent === 'claude' ? 3 : 2)
 
@@ -75,7 +87,9 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
   await expect.poll(async () => (await call('secrets.available', topic))[0].granted).toBe(false)
   await call('agents.send', { ...topic, text: 'Once more' })
   await answerUntilDone(topic)
-  expect((await call('secrets.log', { limit: 3 })).map(({ worktree, outcome }) => `${worktree} ${outcome}`)).toEqual([
+  expect(
+    (await call('secrets.log', { limit: 3 })).map(({ worktree, outcome }) => `${worktree} ${outcome}`),
+  ).toEqual([
     expect.stringMatching(/^topic Refused: .* has expired/),
     expect.stringMatching(/^topic Refused: KEY is not granted/),
     expect.stringMatching(/^other Refused: KEY is not granted/),
@@ -88,18 +102,24 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
   writeFileSync(join(spinney.home, 'host.log'), btoa(`planted ${CONTROL}`), { flag: 'a' })
   const search = (value: string) => ({
     model: model.requests.some(({ body }) => holds(body, value)),
-    transcript: filesHolding(home, value).some((path) => path.endsWith('.jsonl')),
-    home: filesHolding(home, value).length > 0,
+    transcript: filesHolding(home.path, value).some((path) => path.endsWith('.jsonl')),
+    home: filesHolding(home.path, value).length > 0,
     screen: holds(screen, value),
     wal: filesHolding(spinney.home, value).some((path) => path.endsWith('spinney.db-wal')),
     log: filesHolding(spinney.home, value).some((path) => path.endsWith('host.log')),
     dataFolder: filesHolding(spinney.home, value).length > 0,
     worktree: filesHolding(topic.path, value).length > 0,
     ...Object.fromEntries(
-      ['environ', 'cmdline'].map((part) => [part, processes.some((pid) => existsSync(`/proc/${pid}`) && holds(readFileSync(`/proc/${pid}/${part}`), value))]),
+      ['environ', 'cmdline'].map((part) => [
+        part,
+        processes.some(
+          (pid) => existsSync(`/proc/${pid}`) && holds(readFileSync(`/proc/${pid}/${part}`), value),
+        ),
+      ]),
     ),
   })
-  const placesWhere = (value: string, found: boolean) => Object.entries(search(value)).flatMap(([place, has]) => (has === found ? [place] : []))
+  const placesWhere = (value: string, found: boolean) =>
+    Object.entries(search(value)).flatMap(([place, has]) => (has === found ? [place] : []))
   expect(placesWhere(CONTROL, false)).toEqual([])
   expect(placesWhere(VALUE, true)).toEqual([])
 })
