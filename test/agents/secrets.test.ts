@@ -32,6 +32,8 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
   model
     .on(
       'Read the balance',
+      // Claude Code's first request may go out before its MCP servers have answered.
+      { shell: 'env > environment.txt; cat environment.txt' },
       byTool,
       { tool: 'request_secrets', input: { names: ['KEY'], reason: 'To read the balance' } },
       {
@@ -39,7 +41,6 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
         input: { names: ['KEY'], command: ['node', '-e', BY_COMMAND, api.origin] },
       },
       byTool,
-      { shell: 'env > environment.txt; cat environment.txt' },
       // Codex's sandbox blocks loopback.
       ...(agent === 'claude' ? [{ shell: 'node gateway.cjs; spinney secret grant KEY topic --always' }] : []),
       { say: `Done. ${CONTROL}` },
