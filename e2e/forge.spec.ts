@@ -60,9 +60,9 @@ async function fromIssueToMerge(spinney, repository: Checkout, { setCheck, failu
   await spinney.button('Push').click()
   await expect(spinney.button('Push')).toBeHidden()
   await setCheck(fixed, true)
-  await refreshUntil('#2 Ready to merge · 1 of 1 check passed')
+  await refreshUntil('#2 · Ready to merge · 1 check passed')
   await spinney.button('Squash and merge').click()
-  await expect(panel).toContainText('#2 Merged')
+  await expect(panel).toContainText('#2 · Merged')
   await expect(spinney.row(ISSUE.title)).toContainText('Merged into main')
   await expect(spinney.button('Delete worktree', git)).toBeVisible()
   expect(repository.git('log', '--format=%s', 'origin/main')).toBe(`${ISSUE.title} (#2)\nStart`)
@@ -149,7 +149,7 @@ test('from an issue to a merged pull request, on a real Gitea', async ({ spinney
 
       await spinney.submitTask(`${gitea.url}/owner/shop/pulls/3`)
       await expect(spinney.card('Git')).toContainText('From the fork guest/shop')
-      await expect(spinney.card('Git')).toContainText('#3 Changes requested · 1 unresolved comment')
+      await expect(spinney.card('Git')).toContainText('#3 · Changes requested · 1 unresolved comment')
       expect(await spinney.cli(repository, 'pr', 'pr-3', '--ready')).toMatchObject({
         head,
         draft: false,

@@ -5,6 +5,7 @@ import type { Assessment } from '../../shared/methods/cleanup.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import type { Agents } from '../agents/agents.ts'
+import { isAtWork } from '../agents/at-work.ts'
 import { detectBase, type Base } from '../git/base.ts'
 import { gitDirOf } from '../git/git-dir.ts'
 import type { Proofs } from '../proof/proofs.ts'
@@ -20,7 +21,6 @@ export type AssessDeps = Pick<Foundations, 'git'> & {
 }
 
 export const DAY_MS = 24 * 60 * 60 * 1000
-const AT_WORK = ['queued', 'starting', 'working', 'needs-you']
 
 /** The time of the last entry in the checkout's own reflog. */
 function lastActivity(worktree: Worktree): number {
@@ -60,9 +60,7 @@ export function refusalFor(
       'Delete what builds on it first.',
     )
   }
-  const working = agents
-    .list({ worktreeId: id })
-    .find((agent) => agent.id !== askingAgent && AT_WORK.includes(agent.state))
+  const working = agents.list({ worktreeId: id }).find((agent) => agent.id !== askingAgent && isAtWork(agent))
   return working
     ? new SpinneyError('agent-working', 'Agent is working.', `Wait for ${working.label}, or close its card.`)
     : null

@@ -36,20 +36,9 @@ export class Connection {
     const cached = reads ? this.cache.get(url) : undefined
     if (cached) headers.set('if-none-match', cached.etag)
 
-    const [response, body] = await fetch(url, {
-      ...init,
-      headers,
-      signal: AbortSignal.timeout(TIME_LIMIT_MS),
-    })
-      .then(async (answer) => [answer, await answer.text()] as const)
-      .catch((error: unknown) => {
-        const reason = messageOf(error instanceof Error && error.cause ? error.cause : error)
-        throw new SpinneyError(
-          'offline',
-          `${this.host} cannot be reached: ${this.clean(reason)}`,
-          'Check the connection, then try again.',
-        )
-      })
+    let [response, body] = await this.exchange(url, { ...init, headers })
+    // A write that may have gone through is never sent twice.
+    if (reads && response.status >= 500) [response, body] = await this.exchange(url, { ...init, headers })
     if (cached && response.status === 304) return new Response(cached.body, { headers: cached.headers })
     this.noteRateLimit(response, body)
     const etag = response.headers.get('etag')
@@ -93,6 +82,20 @@ export class Connection {
       'Try again in a moment.',
     ]
     return new SpinneyError(code, `${this.host} ${what}${said ? `: ${this.clean(said)}` : '.'}`, hint)
+  }
+
+  private async exchange(url: string, init: RequestInit): Promise<[Response, string]> {
+    try {
+      const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIME_LIMIT_MS) })
+      return [response, await response.text()]
+    } catch (error) {
+      const reason = messageOf(error instanceof Error && error.cause ? error.cause : error)
+      throw new SpinneyError(
+        'offline',
+        `${this.host} cannot be reached: ${this.clean(reason)}`,
+        'Check the connection, then try again.',
+      )
+    }
   }
 
   private clean(text: string): string {

@@ -1,6 +1,5 @@
 import { Octokit } from '@octokit/core'
 import { paginateRest } from '@octokit/plugin-paginate-rest'
-import { retry } from '@octokit/plugin-retry'
 import { messageOf, SpinneyError } from '../../shared/errors.ts'
 import type { Check, PullRequest, Ticket, TicketKind, TicketPage } from '../../shared/methods/forge.ts'
 import { Connection } from './connection.ts'
@@ -30,10 +29,8 @@ import {
   type ThreadNode,
 } from './github-queries.ts'
 
-const Client = Octokit.plugin(paginateRest, retry)
+const Client = Octokit.plugin(paginateRest)
 const LOOKUPS_IN_A_BATCH = 50
-/** A write that may have gone through is never sent twice. */
-const ONCE = { request: { retries: 0 } }
 const GRAPHQL_STATUSES: Record<string, number> = { NOT_FOUND: 404, FORBIDDEN: 403, INSUFFICIENT_SCOPES: 403 }
 const quiet = (): void => {}
 
@@ -67,7 +64,6 @@ export class GitHub implements Forge {
       baseUrl: this.connection.apiUrl,
       userAgent: 'Spinney',
       request: { fetch: this.connection.fetch },
-      retry: { retries: 1, doNotRetry: [400, 401, 403, 404, 405, 409, 410, 422, 451] },
       log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
     })
   }
@@ -210,7 +206,6 @@ export class GitHub implements Forge {
     const request = {
       ...this.at,
       ...rest,
-      ...ONCE,
       head: from,
       head_repo: isFork ? head.repository : undefined,
     }
@@ -229,7 +224,6 @@ export class GitHub implements Forge {
     }
     const request = {
       ...this.at,
-      ...ONCE,
       pull_number: number,
       sha: head,
       merge_method: method,

@@ -2,11 +2,11 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { Undoable } from '../../shared/methods/review.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import type { Agents } from '../agents/agents.ts'
+import { isAtWork } from '../agents/at-work.ts'
 import { snapshotTree } from '../git/snapshot.ts'
 import { replayChange } from '../git/trees.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
-import { isAgentAtWork } from '../merge/agent-at-work.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Snapshots } from './snapshots.ts'
 
@@ -36,7 +36,7 @@ export class Turns {
 
   async setUndone(worktree: Worktree, undone: boolean): Promise<void> {
     const { git, snapshots, agents } = this.deps
-    if (isAgentAtWork(agents, worktree))
+    if (agents.list({ worktreeId: worktree.id }).some(isAtWork))
       throw new SpinneyError('agent-working', 'An agent is working here.', 'Let it finish, or stop it.')
     await this.mark(worktree.id, false)
     await this.queue.run(worktree.id, async () => {

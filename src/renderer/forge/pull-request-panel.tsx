@@ -133,10 +133,7 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
       Sign in
     </Button>
   )
-  const checks =
-    pull &&
-    pull.checks.length > 0 &&
-    `${checksIn(pull, 'passed').length} of ${count(pull.checks.length, 'check')} passed`
+  const passed = pull ? checksIn(pull, 'passed').length : 0
   return (
     <>
       {repository?.signedIn === false && hasWork && (
@@ -161,10 +158,13 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
       {pull && (
         <section aria-label="Pull request" className="flex shrink-0 flex-col">
           <CardFooter
-            status={{ ...pullRequestStatus(pull), word: `#${pull.number} ${pullRequestStatus(pull).word}` }}
+            status={{ ...pullRequestStatus(pull), word: `#${pull.number} · ${pullRequestStatus(pull).word}` }}
             detail={
               pull.state === 'open'
-                ? [checks, pull.unresolved > 0 && count(pull.unresolved, 'unresolved comment')]
+                ? [
+                    passed > 0 && `${count(passed, 'check')} passed`,
+                    pull.unresolved > 0 && count(pull.unresolved, 'unresolved comment'),
+                  ]
                     .filter(Boolean)
                     .join(' · ')
                 : pull.title

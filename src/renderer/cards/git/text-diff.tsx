@@ -25,6 +25,7 @@ const TOKENS = `:host {
   --diffs-bg: var(--card);
   --diffs-addition-color-override: var(--accent);
   --diffs-deletion-color-override: var(--failed);
+  --diffs-modified-color-override: var(--working);
   --diffs-fg-number-override: var(--muted);
   --diffs-bg-separator-override: var(--raised);
   background: var(--card);
@@ -94,7 +95,12 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
       enableLineSelection: true,
       lineHoverHighlight: 'number',
       onLineSelectionEnd: (range) => range && onRange.current(range),
-      onPostRender: (_node, instance) => (view.current = instance),
+      onPostRender(node, instance) {
+        view.current = instance
+        // The library leaves these buttons without a name.
+        for (const button of node.shadowRoot?.querySelectorAll('[data-expand-button]') ?? [])
+          button.ariaLabel = 'Show more lines'
+      },
     }),
     [themeType, split, onRange],
   )
