@@ -17,7 +17,18 @@ function run([program = '', ...args], cwd = ROOT, variables = {}) {
 /** @param {string} folder @param {string} source @returns {Record<string, string>} */
 function installWithNpm(folder, source) {
   run(
-    ['npm', 'install', '--global', '--prefix', folder, '--no-audit', '--no-fund', '--loglevel=error', source],
+    [
+      'npm',
+      'install',
+      '--global',
+      '--install-links',
+      '--prefix',
+      folder,
+      '--no-audit',
+      '--no-fund',
+      '--loglevel=error',
+      source,
+    ],
     folder,
   )
   run([join(folder, 'bin/spinney'), '--version'], folder)

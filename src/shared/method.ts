@@ -14,6 +14,8 @@ export interface Method {
    * `project` to their own project.
    */
   agents?: 'own' | 'project'
+  /** The window asks it of many worktrees at once, so it gives way to other calls. */
+  unhurried?: boolean
   /** Its name as an MCP tool. The agent's own `worktreeId` and `projectId` are filled in for it. */
   tool?: string
 }

@@ -22,10 +22,9 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
   const api = await startKeyedApi(VALUE)
   onTestFinished(keychain.stop)
   onTestFinished(api.stop)
-  const { spinney, call, create, model, home, repo, until, question, screenOf } = await startWithAgents(
-    undefined,
-    { env: { ...keychain.env, CONTROL } },
-  )
+  const { spinney, call, create, model, home, repo, until, screenOf } = await startWithAgents(undefined, {
+    env: { ...keychain.env, CONTROL },
+  })
   repo.commit({ 'gateway.cjs': BY_GATEWAY })
   expect((await spinney.run(['secret', 'set', 'KEY', '--origin', api.origin], { input: VALUE })).code).toBe(0)
   const byTool = { tool: 'call_api', input: { name: 'KEY', path: '/balance' } }
@@ -52,9 +51,9 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
   async function answerUntilDone(worktree: typeof topic) {
     const asked: string[] = []
     const step = async () => {
-      for (const { id, kind, title, choices } of await call('inbox.list', {})) {
+      for (const { id, kind, title, detail, choices } of await call('inbox.list', {})) {
         if (kind === 'finished') continue
-        if (kind === 'secret') asked.push(title)
+        if (kind === 'secret') asked.push(`${title} ${detail}`)
         await call('inbox.answer', { id, choice: choices[0].id })
       }
       return (await call('agents.list', worktree))[0].state
@@ -62,8 +61,10 @@ test.each(['claude', 'codex'])('%s gets its answers both ways, and the key is no
     await expect.poll(step).toBe('done')
     return asked
   }
-  expect((await question()).detail).toBe('To read the balance')
-  expect(await answerUntilDone(topic)).toEqual([expect.stringMatching(/^Grant KEY to/), 'Run this with KEY?'])
+  expect(await answerUntilDone(topic)).toEqual([
+    expect.stringMatching(/^Grant KEY to .* To read the balance$/),
+    expect.stringMatching(/^Run this with KEY\? node -e 'fetch/),
+  ])
 
   const conversation = model
     .saw('Read the balance')

@@ -5,6 +5,7 @@ import { PERMISSION_MODES } from '../../shared/methods/agents.ts'
 import type { RawCall } from '../../shared/peer.ts'
 import type { Agents } from '../agents/agents.ts'
 import type { Log } from '../system/log.ts'
+import { withoutHurry } from '../system/slots.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 
 /** Gives a caller its way into the host. */
@@ -68,7 +69,8 @@ export function createDispatcher(handlers: Handlers<Contract>, deps: Deps): Disp
         context: CallContext<unknown>,
       ) => unknown
       try {
-        return await handler(input, { caller, signal, emit: onItem })
+        const answer = (): unknown => handler(input, { caller, signal, emit: onItem })
+        return await (method.unhurried ? withoutHurry(answer) : answer())
       } catch (error) {
         if (!(error instanceof SpinneyError) && !signal.aborted) deps.log(name, error)
         throw error

@@ -1,11 +1,12 @@
 // Where agents reach the host: hooks at /hook and tools at /mcp. The port is remembered, so that an agent that
 // outlives a host finds the next one.
 import { once } from 'node:events'
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { hasCode, toFailure } from '../../shared/errors.ts'
 import { MAX_MESSAGE_CHARS } from '../../shared/limits.ts'
 import type { Agents } from '../agents/agents.ts'
+import { http } from '../system/http.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Dispatcher } from './dispatcher.ts'
@@ -72,7 +73,7 @@ async function serve(
 
 export async function openLoopback(deps: Deps): Promise<Loopback> {
   const { store, log } = deps
-  const server = createServer((request, response) => {
+  const server = http.createServer((request, response) => {
     serve(deps, request, response).catch((error: unknown) => {
       if (!hasCode(error, 'unknown-agent')) log(`Serving ${request.url}`, error)
       reply(response, hasCode(error, 'unknown-agent') ? 401 : 500, { error: toFailure(error).message })

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs'
-import pLimit from 'p-limit'
-import { simpleGit } from 'simple-git'
 import { SpinneyError } from '../../shared/errors.ts'
 import { plainText } from '../../shared/text.ts'
 import type { Environment, LoginEnvironment } from '../system/login-environment.ts'
 import { KeyedQueue } from '../system/queues.ts'
+import { Slots } from '../system/slots.ts'
+import { createLauncher } from './launcher.ts'
 
 /** Keeps a burst of refreshes from becoming a storm of processes. */
-const MAX_PROCESSES = 8
+const MAX_PROCESSES = { hurried: 8, unhurried: 3 }
 
 const FIXED_ENVIRONMENT = {
   // Reading must never take a lock that an agent's own Git could meet.
@@ -51,7 +51,8 @@ export function gitMessage({ stderr, stdout }: GitResult): string {
 /** The one place that starts Git. */
 export class Git {
   private readonly loginEnvironment: LoginEnvironment
-  private readonly slots = pLimit(MAX_PROCESSES)
+  private readonly slots = new Slots(MAX_PROCESSES)
+  private readonly launch = createLauncher()
   private readonly writes = new KeyedQueue()
 
   constructor(loginEnvironment: LoginEnvironment) {
@@ -60,7 +61,7 @@ export class Git {
 
   async run(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
     const start = (): Promise<GitResult> => this.spawn(cwd, args, options)
-    const result = await (options.slow ? start() : this.slots(start))
+    const result = await (options.slow ? start() : this.slots.run(start))
     if (result.code === 0 || options.expect === 'any' || options.expect?.includes(result.code)) return result
     const message = gitMessage(result)
     if (/No space left on device/.test(message))
@@ -105,49 +106,15 @@ export class Git {
       ...FIXED_ENVIRONMENT,
       ...options.env,
     }
-    const ownConfig = args
-      .filter((_arg, index) => args[index - 1] === '-c')
-      .map((pair) => pair.split('=')[0] ?? '')
-    const userConfig = Object.entries(env).flatMap(([name, key]) =>
-      name.startsWith('GIT_CONFIG_KEY_') ? [key] : [],
-    )
-    let result: GitResult | undefined
-    const git = simpleGit({
-      baseDir: cwd,
-      abort: signal,
-      config: FIXED_CONFIG,
-      // The environment is the user's own, so their SSH command, askpass and config all apply.
-      allowEnvironment: Object.keys(env),
-      allowConfig: [...FIXED_CONFIG.map((pair) => pair.split('=')[0] ?? ''), ...ownConfig, ...userConfig],
-      // Otherwise the user's hooks would inherit a ban on abbreviated options.
-      unsafe: { allowAbbreviatedOptions: true },
-      // A hook's daemon may keep the pipes open; the default wait could cut output short on a busy machine.
-      completion: { onExit: 1000 },
-      input: () => input,
-      errors(_error, { exitCode, stdOut, stdErr }) {
-        const bytes = Buffer.concat(stdOut)
-        result = {
-          code: exitCode ?? -1,
-          bytes,
-          stdout: bytes.toString(),
-          stderr: Buffer.concat(stdErr).toString(),
-        }
-        return undefined
-      },
-    })
-    // simple-git waits 50 ms after a command that prints nothing, unless it has seen a `data` event.
-    git
-      .env(env)
-      .outputHandler((_command, stdout) => queueMicrotask(() => stdout.emit('data', Buffer.alloc(0))))
-    await git.raw(args)
+    const exit = await this.launch({ cwd, args, env, input, config: FIXED_CONFIG }, signal)
     signal?.throwIfAborted()
-    if (!result || /spawn git ENOENT/.test(result.stderr)) {
+    if (!exit) {
       throw new SpinneyError(
         'git-missing',
         'Git is not installed, or not on the PATH.',
         'Install Git, then restart Spinney.',
       )
     }
-    return result
+    return { ...exit, bytes: exit.stdout, stdout: exit.stdout.toString() }
   }
 }

@@ -1,12 +1,12 @@
 // One request to a key's API. Whatever cannot be checked or masked is refused, never passed on.
 import { once } from 'node:events'
-import { request as plainRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http'
-import { request as secureRequest } from 'node:https'
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import type { Readable, Transform, Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { createBrotliDecompress, createUnzip, createZstdDecompress } from 'node:zlib'
 import { messageOf, SpinneyError } from '../../shared/errors.ts'
 import type { Api } from '../../shared/methods/secrets.ts'
+import { http, https } from '../system/http.ts'
 import type { Broker, Keys, Use } from './broker.ts'
 import type { Mask } from './masking/masker.ts'
 import type { StoredSecret } from './vault.ts'
@@ -111,7 +111,7 @@ async function exchange(
   }
   try {
     // Neither module follows a redirect.
-    const send = address.protocol === 'https:' ? secureRequest : plainRequest
+    const { request: send } = address.protocol === 'https:' ? https() : http
     const outgoing = send(address, { method: request.method, headers, signal, timeout: SILENCE_LIMIT_MS })
     outgoing.on('timeout', () => outgoing.destroy(new Error('It was silent for ten minutes.')))
     // An error after the reply has begun reaches the pipeline below.

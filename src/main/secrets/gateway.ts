@@ -2,10 +2,11 @@
 // it is, so an SDK needs nothing changed but its base URL.
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
+import type { IncomingMessage, Server, ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import type { Output } from '../../shared/contract.ts'
 import { SpinneyError, toFailure } from '../../shared/errors.ts'
+import { http } from '../system/http.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Broker, Use } from './broker.ts'
@@ -30,7 +31,7 @@ function placeholderIn(value: string | string[] = ''): string | undefined {
 
 export class Gateway {
   private readonly deps: Deps
-  private readonly server: Server = createServer(
+  private readonly server: Server = http.createServer(
     { requestTimeout: 0 },
     (request, response) => void this.answer(request, response),
   )

@@ -9,6 +9,7 @@ import type { Projects } from '../projects/projects.ts'
 import { Signal } from '../system/events.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { SharedReads } from '../system/queues.ts'
+import { withoutHurry } from '../system/slots.ts'
 import { hasFiles } from './present.ts'
 import { watchFolder } from './watch-folder.ts'
 import type { Worktrees } from './worktrees.ts'
@@ -92,7 +93,7 @@ export class Watcher {
         )
       }
     }
-    return this.syncs.read('', sync).catch((error: unknown) => log('Watching', error))
+    return this.syncs.read('', () => withoutHurry(sync)).catch((error: unknown) => log('Watching', error))
   }
 
   private async watchGit(project: Project): Promise<Stop> {

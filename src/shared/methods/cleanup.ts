@@ -72,6 +72,7 @@ export type RemovalRequest = z.infer<typeof RemovalRequest>
 
 export const cleanupMethods = {
   'cleanup.assess': {
+    unhurried: true,
     description: "Which of a project's worktrees look done, and what would become of their branches.",
     input: InProject.extend({ fetch: z.boolean().default(false) }),
     output: z.array(Assessment),
@@ -91,12 +92,14 @@ export const cleanupMethods = {
     agents: 'own',
   },
   'contents.unsaved': {
+    unhurried: true,
     description: 'What in a worktree would block its deletion.',
     input: InWorktree,
     output: z.array(Finding),
     agents: 'project',
   },
   'sizes.worktree': {
+    unhurried: true,
     description: "A worktree's size on disk, and whether it shares blocks with other folders.",
     input: InWorktree,
     output: z.object({ bytes: z.number(), shared: z.boolean() }),

@@ -107,6 +107,7 @@ export const CommitMessage = z.string().trim().min(1).max(100_000)
 
 export const reviewMethods = {
   'review.summary': {
+    unhurried: true,
     description: 'How a checkout differs from its base.',
     input: InWorktree,
     output: ChangeSummary,
