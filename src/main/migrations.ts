@@ -3,6 +3,7 @@ import { proposalTables } from './agents/setup-proposals.ts'
 import { cleanupTables } from './cleanup/trash-rows.ts'
 import { creationTables } from './creation/intents.ts'
 import { forgeTables } from './forge/tables.ts'
+import { landingTables } from './landing/entries.ts'
 import { reviewTables } from './review/tables.ts'
 import { portTables } from './ports/ports.ts'
 import { projectTables } from './projects/projects.ts'
@@ -31,4 +32,5 @@ export const MIGRATIONS: string[] = [
   usageTables,
   proposalTables,
   mergedPullTables,
+  landingTables,
 ]

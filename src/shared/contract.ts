@@ -4,10 +4,12 @@ import type { ItemOf } from './method.ts'
 import { agentMethods } from './methods/agents.ts'
 import { appMethods } from './methods/apps.ts'
 import { cleanupMethods } from './methods/cleanup.ts'
+import { conflictMethods } from './methods/conflicts.ts'
 import { fileMethods } from './methods/files.ts'
 import { forgeMethods } from './methods/forge.ts'
 import { hostMethods } from './methods/host.ts'
 import { inboxMethods } from './methods/inbox.ts'
+import { landingMethods } from './methods/landing.ts'
 import { machineMethods } from './methods/machine.ts'
 import { mergeMethods } from './methods/merge.ts'
 import { projectMethods } from './methods/projects.ts'
@@ -27,11 +29,13 @@ export const contract = {
   ...appMethods,
   ...browserMethods,
   ...cleanupMethods,
+  ...conflictMethods,
   ...creationMethods,
   ...fileMethods,
   ...forgeMethods,
   ...hostMethods,
   ...inboxMethods,
+  ...landingMethods,
   ...machineMethods,
   ...mergeMethods,
   ...projectMethods,

@@ -11,13 +11,13 @@ import { detectBase } from '../git/base.ts'
 import { deleteBranch } from '../git/refs.ts'
 import { listGitWorktrees } from '../git/worktree-list.ts'
 import type { Projects } from '../projects/projects.ts'
-import { commandFor } from '../setup/commands.ts'
+import { runSteps } from '../setup/run-steps.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Setups } from '../setup/setups.ts'
 import { deleteFolder } from '../system/folders.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
-import { abortable, KeyedQueue } from '../system/queues.ts'
+import { KeyedQueue } from '../system/queues.ts'
 import type { Environments } from '../worktrees/environments.ts'
 import { isUntrustedFork } from '../worktrees/forks.ts'
 import { refusalFor, type AssessDeps } from './assess.ts'
@@ -197,21 +197,12 @@ export class Deletion {
   }
 
   private async runCleanup(worktree: Worktree, setup: Setup): Promise<void> {
-    const { terminals, environments } = this.deps
-    const command = commandFor(setup, 'cleanup', setup.cleanup, worktree.path)
-    const { id } = await terminals.start({
-      worktreeId: worktree.id,
-      kind: 'setup',
-      name: 'Clean-up',
-      ...command,
-      env: await environments.full(worktree, setup),
+    const { exitCode, output } = await runSteps(this.deps, {
+      worktree,
+      setup,
+      kind: 'cleanup',
+      limitMs: CLEANUP_LIMIT_MS,
     })
-    const exitCode = await abortable(terminals.exited(id), AbortSignal.timeout(CLEANUP_LIMIT_MS)).catch(
-      () => null,
-    )
-    const output =
-      exitCode === 0 || !terminals.find(id) ? '' : await terminals.call('text', { id, lines: 30 })
-    await terminals.close(id)
     if (exitCode === 0) return
     throw new SpinneyError(
       'cleanup-failed',

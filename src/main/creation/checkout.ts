@@ -13,15 +13,19 @@ export async function addEmptyWorktree(
   git: Git,
   project: Project,
   path: string,
-  branch: string,
+  branchOrCommit: string,
 ): Promise<void> {
   const parent = dirname(path)
   // A new folder of worktrees inside the repository must not show up as untracked there.
   if (mkdirSync(parent, { recursive: true }) && isInside(project.path, parent))
     writeFileSync(join(parent, '.gitignore'), '*\n')
-  await git.run(project.commonDir, ['worktree', 'add', '--quiet', '--no-checkout', '--', path, branch], {
-    slow: true,
-  })
+  await git.run(
+    project.commonDir,
+    ['worktree', 'add', '--quiet', '--no-checkout', '--', path, branchOrCommit],
+    {
+      slow: true,
+    },
+  )
 }
 
 /** The tree of `start` with the main checkout's uncommitted changes on top. The main checkout is only read. */

@@ -37,6 +37,8 @@ export interface Job {
   worktree: Worktree
   /** Loaded and approved once, so that exactly that text runs. */
   setup: Setup
+  /** Whose grants the setup's secrets go by, if not this worktree's own. */
+  grantee?: Worktree
   progress: Progress
   signal: AbortSignal
 }
@@ -212,7 +214,12 @@ export async function setupStep(deps: StepDeps, job: Job): Promise<void> {
     ...(await deps.environments.full(worktree, setup)),
     SPINNEY_LOCKFILES_CHANGED: lockfilesChanged ? '1' : '0',
   }
-  const need = { worktree, signal, names: setup.secrets, purpose: 'The setup commands' }
+  const need = {
+    worktree: job.grantee ?? worktree,
+    signal,
+    names: setup.secrets,
+    purpose: 'The setup commands',
+  }
   if (need.names.length > 0) progress.step('setup', 'running', 'Waiting for a grant, in the inbox')
   await deps.keyedTerminals.request(need)
   signal.throwIfAborted()

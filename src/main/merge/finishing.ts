@@ -2,6 +2,7 @@
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Caller } from '../../shared/method.ts'
 import type { PullRequest } from '../../shared/methods/forge.ts'
+import { isOver } from '../../shared/methods/landing.ts'
 import type { Merged, MergeRequest, Pushed } from '../../shared/methods/merge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { checksIn } from '../../shared/pull-requests.ts'
@@ -10,6 +11,7 @@ import type { PullRequests } from '../forge/pull-requests.ts'
 import { ownCommits } from '../git/log.ts'
 import { isAncestor, resolveCommit } from '../git/refs.ts'
 import type { Inbox } from '../inbox/inbox.ts'
+import { findEntry } from '../landing/entries.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { branchOf } from '../worktrees/present.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
@@ -27,7 +29,7 @@ interface Asking {
   signal: AbortSignal
 }
 
-function refuseUnlessGreen(pull: PullRequest | null): void {
+export function refuseUnlessGreen(pull: PullRequest | null): void {
   for (const state of ['failed', 'running'] as const) {
     const names = pull ? checksIn(pull, state).map(({ name }) => name) : []
     if (names.length === 0) continue
@@ -43,6 +45,20 @@ function refuseUnlessGreen(pull: PullRequest | null): void {
           'Merge once they have passed.',
         )
   }
+}
+
+/** The landing queue's checks count as a forge's do. */
+function refuseUnlessPassed({ store }: FinishDeps, { id }: Worktree, tip: string): void {
+  const entry = findEntry(store, id)
+  if (entry?.tip !== tip) return
+  if (entry.state === 'checks-failed')
+    throw new SpinneyError('checks-failed', entry.detail, 'Fix the failure and commit, then merge again.')
+  if (!isOver(entry))
+    throw new SpinneyError(
+      'checks-running',
+      'It is in the landing queue.',
+      'It lands by itself once its checks pass.',
+    )
 }
 
 /** Asks the user on an agent's behalf, showing the commits that would go in. */
@@ -120,6 +136,7 @@ export async function mergeBranch(deps: FinishDeps, request: MergeRequest, askin
   const branch = branchOf(worktree)
   const method = request.method ?? (request.squash ? 'squash' : undefined)
   if (request.head && request.head !== worktree.head) throw headMoved(worktree)
+  if (byAgent && worktree.head) refuseUnlessPassed(deps, worktree, worktree.head)
   const found = request.local ? null : await pullRequests.current(worktree)
 
   if (found?.state !== 'open') {

@@ -8,6 +8,7 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { oneLine } from '../../shared/quoting.ts'
 import { listSome } from '../../shared/text.ts'
 import type { Agents } from '../agents/agents.ts'
+import type { Base } from '../git/base.ts'
 import { operationInProgress, type Operation } from '../git/git-dir.ts'
 import { runOnPaths } from '../git/pathspec.ts'
 import { divergence, HEADS, mergeBase } from '../git/refs.ts'
@@ -70,6 +71,14 @@ export class Updates {
       }
       const warnings = await merges.fetchBase(worktree)
       return { ...(await this.takeIn(worktree, await worktrees.baseOf(worktree), options)), warnings }
+    })
+  }
+
+  /** Merges in a base that was just read, with no fetch. */
+  async mergeBase(worktreeId: string, base: Base): Promise<void> {
+    await this.inWorktree(worktreeId, (worktree) => {
+      refuseOperation(worktree)
+      return this.takeIn(worktree, base, { rebase: false, commit: false })
     })
   }
 

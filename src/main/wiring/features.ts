@@ -26,6 +26,7 @@ import { terminalHandlers } from '../worktrees/shell-handlers.ts'
 import { wireAgents } from './agents.ts'
 import { wireBranches } from './branches.ts'
 import { wireCore, type Core } from './core.ts'
+import { wireLanding } from './landing.ts'
 import { wireSecrets } from './secrets.ts'
 
 export interface Features {
@@ -54,7 +55,13 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
   const { handlers: agentHandlers, start: startAgents, stop: stopAgents, ...agents } = wireAgents(core)
   const { keyedTerminals, ...secrets } = wireSecrets({ ...core, ...agents })
   const { handlers: branchHandlers, ...branches } = wireBranches({ ...core, ...agents, keyedTerminals })
-  const base = { ...core, ...agents, ...branches, keyedTerminals }
+  const { handlers: landingHandlers, ...landing } = wireLanding({
+    ...core,
+    ...agents,
+    ...branches,
+    keyedTerminals,
+  })
+  const base = { ...core, ...agents, ...branches, ...landing, keyedTerminals }
 
   const apps = new Apps(base)
   const trash = new Trash(base)
@@ -64,6 +71,7 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
   const handlers: Handlers<Contract> = {
     ...agentHandlers,
     ...branchHandlers,
+    ...landingHandlers,
     ...secrets.handlers,
     ...appHandlers(apps),
     ...cleanupHandlers(all),
@@ -91,6 +99,7 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
       await deletion.recover()
       await trash.recover()
       all.creation.recover()
+      all.landing.recover()
     },
     async stop() {
       secrets.stop()

@@ -15,6 +15,7 @@ import type { Foundations } from '../system/foundations.ts'
 import { isInside, realPath } from '../system/paths.ts'
 import { SharedReads } from '../system/queues.ts'
 import { findRow, newWorktreeId, READY, rowsOf, saveRow, type WorktreeRow } from './rows.ts'
+import { isScratch } from './scratch-folders.ts'
 
 type Deps = Foundations & { projects: Projects; ports: Ports; settings: ReadSettings }
 
@@ -64,7 +65,9 @@ export class Worktrees {
   /** As of the last read of Git's list. */
   known(projectId: string): Worktree[] {
     const project = this.deps.projects.get(projectId)
-    const all = rowsOf(this.deps.store, projectId).map((row) => this.describe(row, project))
+    const all = rowsOf(this.deps.store, projectId)
+      .filter((row) => !isScratch(row))
+      .map((row) => this.describe(row, project))
     return all.sort((a, b) => Number(b.isMain) - Number(a.isMain) || Number(b.managed) - Number(a.managed))
   }
 
@@ -166,15 +169,14 @@ export class Worktrees {
         entry.path === project.commonDir && !entry.bare ? { ...entry, path: project.path } : entry,
       )
       .filter(({ bare, path }) => !bare || path === project.path)
-      // Spinney's scratch checkouts are nobody's work.
-      .filter(({ path }) => !isInside(join(this.deps.home, 'scratch'), path))
+      .filter((entry) => !isScratch(entry))
     const paths = new Set(rowsOf(store, project.id).map(({ path }) => path))
     const base = entries.every(({ path }) => paths.has(path)) ? '' : await detectBase(git, project.commonDir)
     if (revision !== this.revision) return this.reconcile(project)
 
     const listed = new Map(entries.map((entry) => [entry.path, entry]))
     this.listed.set(project.id, listed)
-    const rows = rowsOf(store, project.id)
+    const rows = rowsOf(store, project.id).filter((row) => !isScratch(row))
     const unlisted = new Set(
       rows.filter(
         (row) => !listed.has(row.path) && row.preparation.state !== 'preparing' && !this.held.has(row.id),

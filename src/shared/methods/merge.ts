@@ -55,7 +55,7 @@ const Updated = z.object({
 })
 export type Updated = z.infer<typeof Updated>
 
-const Pushed = z.object({ branch: z.string(), remote: z.string(), commit: z.string() })
+export const Pushed = z.object({ branch: z.string(), remote: z.string(), commit: z.string() })
 export type Pushed = z.infer<typeof Pushed>
 
 export const mergeMethods = {

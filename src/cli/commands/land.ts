@@ -1,0 +1,149 @@
+import { hasCode, messageOf } from '../../shared/errors.ts'
+import { isOver, type Landing } from '../../shared/methods/landing.ts'
+import { count, listSome, plainText } from '../../shared/text.ts'
+import { approveSetup, TRUST_HELP } from '../approval.ts'
+import type { Context, Register } from '../context.ts'
+import { safe, table, warn } from '../format.ts'
+
+interface Options {
+  squash?: boolean
+  commit?: boolean
+  message?: string
+  update?: boolean
+  push?: boolean
+  cancel?: boolean
+  trust?: boolean
+}
+
+const tell = (line: string): void => void process.stderr.write(`${safe(line)}\n`)
+
+/** The queue outlives its host, and so does the wait for it. */
+async function follow(context: Context, worktreeId: string): Promise<Landing> {
+  let last = ''
+  const onItem = ({ branch, state, detail }: Landing): void => {
+    if (detail && detail !== last && (!context.json || state === 'waiting'))
+      tell(`${branch}: ${state === 'waiting' ? 'Waiting. ' : ''}${detail}`)
+    last = detail
+  }
+  return context.call('landing.wait', { worktreeId }, { onItem }).catch(async (error: unknown) => {
+    if (!hasCode(error, 'host-lost')) throw error
+    await context.disconnect()
+    return follow(context, worktreeId)
+  })
+}
+
+/** Ctrl+C takes those that have not ended out of the queue. */
+async function land(context: Context, worktreeIds: string[], options: Options): Promise<Landing[]> {
+  const ended: Landing[] = []
+  if (process.env.SPINNEY_AGENT_TOKEN) {
+    for (const worktreeId of worktreeIds)
+      ended.push(await context.call('landing.request', { worktreeId, ...options }))
+    return ended
+  }
+  const queued = await context.call('landing.add', { worktreeIds, ...options })
+  const cancel = (): void => {
+    for (const { worktreeId } of queued.slice(ended.length).reverse())
+      context.call('landing.cancel', { worktreeId }).catch(() => {})
+  }
+  process.once('SIGINT', cancel)
+  for (const { worktreeId } of queued) ended.push(await follow(context, worktreeId))
+  process.off('SIGINT', cancel)
+  return ended
+}
+
+async function followUp(
+  context: Context,
+  place: { projectId: string; base: string },
+  { update, push }: Options,
+): Promise<void> {
+  if (update)
+    for (const { branch, skipped } of await context.call('landing.updateOthers', place))
+      tell(skipped ? `${branch} was not updated. ${skipped}` : `Updated ${branch}.`)
+  const { behind, unpushed } = await context.call('landing.offers', place)
+  if (push && unpushed > 0)
+    tell(`Pushed ${place.base} to ${(await context.call('landing.pushBase', place)).remote}.`)
+  if (context.json) return
+  if (!update && behind > 0)
+    tell(`${count(behind, 'worktree')} behind ${place.base}: \`spinney update <wt>\`, or --update next time.`)
+  if (!push && unpushed > 0)
+    tell(`${count(unpushed, 'commit')} on ${place.base} to push: \`git push\`, or --push next time.`)
+}
+
+export const register: Register = (program, context) => {
+  program
+    .command('conflicts')
+    .description('list the worktrees that would conflict, and suggest a landing order')
+    .action(async () => {
+      const { pairs, order, skipped } = await context.call('conflicts.forecast', {
+        projectId: (await context.project()).id,
+      })
+      for (const { branch, why } of skipped) warn(`${branch} was left out. ${why}`)
+      context.print({ pairs: pairs.map(({ a, b, files }) => ({ a, b, files })), order }, () =>
+        [
+          table(
+            ['Branch', 'Conflicts with', 'In'],
+            pairs.map(({ a, b, files }) => [a, b, listSome(files)]),
+            'No conflict is coming.',
+          ),
+          order.length > 1 && safe(`Landing order: ${order.join(', ')}`),
+        ]
+          .filter(Boolean)
+          .join('\n'),
+      )
+    })
+
+  program
+    .command('land')
+    .description('test each worktree merged onto its base, in turn, and land those that pass')
+    .argument('<wt...>', 'worktrees, by branch or path')
+    .option('--squash', 'each as one commit')
+    .option('--commit', 'commit uncommitted changes first')
+    .option('-m, --message <text>', 'the message of the commits that this makes')
+    .option('--update', 'afterwards, update the other worktrees')
+    .option('--push', 'afterwards, push the base')
+    .option('--cancel', 'take them out of the queue instead')
+    .option('--trust', TRUST_HELP)
+    .action(async (names: string[], { trust, cancel, ...options }: Options) => {
+      const worktreeIds: string[] = []
+      for (const name of names) worktreeIds.push((await context.worktree(name)).id)
+      const { id: projectId } = await context.project()
+      if (cancel) {
+        const queued = (await context.call('landing.list', { projectId })).filter(
+          (each) => worktreeIds.includes(each.worktreeId) && !isOver(each),
+        )
+        for (const { worktreeId } of queued.toReversed()) await context.call('landing.cancel', { worktreeId })
+        return context.print(
+          queued.map(({ branch }) => ({ branch, result: 'cancelled' })),
+          () => `Took ${count(queued.length, 'worktree')} out of the queue.`,
+        )
+      }
+      await approveSetup(context, { id: projectId }, { trust })
+      const ended = await land(context, worktreeIds, options)
+      if (ended.some(({ state }) => state !== 'landed')) process.exitCode = 1
+      if (ended.some(({ checked }) => !checked))
+        warn('No checks are configured. Add `checks` to the setup, in Settings or .spinney/worktree.json.')
+      const bases = new Set(ended.filter(({ state }) => state === 'landed').map(({ base }) => base))
+      for (const base of process.env.SPINNEY_AGENT_TOKEN ? [] : bases)
+        await followUp(context, { projectId, base }, options).catch((error: unknown) => {
+          warn(messageOf(error))
+          process.exitCode = 1
+        })
+      context.print(
+        ended.map(({ branch, state, detail, commit, output }) => ({
+          branch,
+          result: state,
+          detail,
+          commit,
+          output,
+        })),
+        () =>
+          ended
+            .map(({ branch, detail, output }) =>
+              [safe(`${branch}: ${detail}`), output && plainText(output).replace(/^/gm, '    ')]
+                .filter(Boolean)
+                .join('\n'),
+            )
+            .join('\n'),
+      )
+    })
+}

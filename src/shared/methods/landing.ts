@@ -1,0 +1,100 @@
+import { z } from 'zod'
+import { Done, Id, InProject, InWorktree, type Methods } from '../method.ts'
+import { Delivery } from './delivery.ts'
+import { Committing, Pushed } from './merge.ts'
+
+const Landing = z.object({
+  worktreeId: Id,
+  projectId: Id,
+  branch: z.string(),
+  base: z.string(),
+  /** The commit that was queued. Nothing after it lands. */
+  tip: z.string(),
+  state: z.enum([
+    'queued',
+    'testing',
+    'waiting',
+    'landed',
+    'conflict',
+    'checks-failed',
+    'failed',
+    'cancelled',
+  ]),
+  /** One line: what it does, what it waits for, or how it ended. */
+  detail: z.string(),
+  /** The end of what the failing checks printed. */
+  output: z.string(),
+  /** The terminal of the setup or the checks, while they run. */
+  terminalId: Id.nullable(),
+  /** What the base became. */
+  commit: z.string().nullable(),
+  /** False if the project has no checks. */
+  checked: z.boolean(),
+  sentBack: z.boolean(),
+})
+export type Landing = z.infer<typeof Landing>
+
+export function isOver({ state }: Pick<Landing, 'state'>): boolean {
+  return state !== 'queued' && state !== 'testing' && state !== 'waiting'
+}
+
+const LandingOptions = Committing.extend({ squash: z.boolean().default(false).describe('As one commit.') })
+export type LandingOptions = z.infer<typeof LandingOptions>
+
+/** `skipped` says why it was left as it is. */
+const CatchUp = z.object({ branch: z.string(), skipped: z.string().nullable() })
+export type CatchUp = z.infer<typeof CatchUp>
+
+export const landingMethods = {
+  'landing.list': {
+    description: 'A project’s landing queue, with how each worktree’s last landing ended.',
+    input: InProject,
+    output: z.array(Landing),
+    agents: 'project',
+  },
+  'landing.add': {
+    description: 'Queues worktrees in this order. If one is refused, none is queued.',
+    input: LandingOptions.extend({ worktreeIds: z.array(Id).min(1).max(500) }),
+    output: z.array(Landing),
+  },
+  'landing.wait': {
+    description: 'Streams a landing’s progress, and returns how it ended.',
+    input: InWorktree,
+    item: Landing,
+    output: Landing,
+    agents: 'project',
+  },
+  'landing.request': {
+    description:
+      'With the user’s approval, tests the worktree’s branch merged onto the base, and lands it if the project’s checks pass. Returns how that ended, with the output of a failure.',
+    input: InWorktree.extend(LandingOptions.shape),
+    output: Landing,
+    agents: 'own',
+    tool: 'land_branch',
+  },
+  'landing.cancel': {
+    description: 'Takes a worktree out of the queue and stops its checks, or clears how its landing ended.',
+    input: InWorktree,
+    output: Done,
+  },
+  'landing.sendBack': {
+    description: 'Gives the conflict, or the output of the failed checks, to the worktree’s agent.',
+    input: InWorktree,
+    output: Delivery,
+  },
+  'landing.offers': {
+    description: 'What is left to do after a landing on a base: worktrees behind it, and commits to push.',
+    input: InProject.extend({ base: z.string().max(4096) }),
+    output: z.object({ behind: z.number(), unpushed: z.number() }),
+  },
+  'landing.updateOthers': {
+    description: 'Merges a base into its worktrees, except where that would conflict or disturb an agent.',
+    input: InProject.extend({ base: z.string().max(4096) }),
+    output: z.array(CatchUp),
+  },
+  'landing.pushBase': {
+    description: 'Pushes a base, never by force.',
+    input: InProject.extend({ base: z.string().max(4096) }),
+    output: Pushed,
+  },
+} satisfies Methods
