@@ -27,7 +27,9 @@ export async function mergeTrees(
       `git merge-tree failed: ${gitMessage(result)}`,
       'Run `git fsck` in the repository.',
     )
-  return { tree, clean: result.code === 0, conflicts }
+  // Git moves a file that meets a folder aside, to a name with its commit's id.
+  const paths = conflicts.map((path) => path.replace(/~[0-9a-f]{40,64}$/, ''))
+  return { tree, clean: result.code === 0, conflicts: [...new Set(paths)] }
 }
 
 /** Merges two trees over a merge base of the caller's choice. Git 2.38 has no flag for it, so parents say it. */

@@ -5,6 +5,7 @@ import { UnreadMark } from '../agents/unread-mark.tsx'
 import { useAgents } from '../agents/use-agents.ts'
 import { PullRequestBadge } from '../forge/pull-request-badge.tsx'
 import { useHost } from '../host/queries.ts'
+import { LandingBadge } from '../landing/landing-notice.tsx'
 import { hasFiles } from '../worktrees/use-worktrees.ts'
 import { Badge } from '../ui/status.tsx'
 
@@ -18,6 +19,7 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
   const listening = apps?.find(({ state }) => state === 'listening')
   return (
     <>
+      <LandingBadge worktree={worktree} />
       <PullRequestBadge worktree={worktree} />
       {worktree.locked && (
         <Badge>

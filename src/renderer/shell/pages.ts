@@ -1,6 +1,7 @@
-import { ChartColumn, KeyRound, LayoutGrid, Settings, type LucideIcon } from 'lucide-react'
+import { ChartColumn, KeyRound, LayoutGrid, PlaneLanding, Settings, type LucideIcon } from 'lucide-react'
 import type { ComponentType } from 'react'
 import { GridPage } from '../grid/grid-page.tsx'
+import { LandingPage } from '../landing/landing-page.tsx'
 import { SecretsPage } from '../secrets/secrets-page.tsx'
 import { SettingsPage } from '../settings/settings-page.tsx'
 import { UsagePage } from '../usage/usage-page.tsx'
@@ -16,6 +17,7 @@ interface Page {
 /** The views that cover the boards. Each has a button at the foot of the rail. */
 export const PAGES: Page[] = [
   { id: 'grid', title: 'Live Grid', icon: LayoutGrid, Body: GridPage },
+  { id: 'landing', title: 'Landing', icon: PlaneLanding, Body: LandingPage },
   { id: 'usage', title: 'Usage', icon: ChartColumn, Body: UsagePage },
   { id: 'secrets', title: 'Secrets', icon: KeyRound, Body: SecretsPage },
   { id: 'settings', title: 'Settings', icon: Settings, Body: SettingsPage },

@@ -1,9 +1,10 @@
-import { Copy, Pencil, Pin, PinOff, SquareArrowOutUpRight, Trash2 } from 'lucide-react'
+import { Copy, Pencil, Pin, PinOff, PlaneLanding, SquareArrowOutUpRight, Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
 import type { Command } from '../commands/registry.ts'
 import { call, desktop } from '../host/client.ts'
+import { queueLanding } from '../landing/actions.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog, showDialog } from '../ui/dialog.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
@@ -60,6 +61,13 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
       icon: pinned ? PinOff : Pin,
       run: () => call('worktrees.update', { worktreeId, pinned: !pinned }),
     },
+    !isMain &&
+      !missing && {
+        id: 'worktree.land',
+        label: 'Add to the landing queue',
+        icon: PlaneLanding,
+        run: () => queueLanding(worktree.projectId, [worktreeId]),
+      },
     !missing && {
       id: 'worktree.edit',
       label: 'Open in your editor',
@@ -81,4 +89,3 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
     },
   ]
 }
-

@@ -1,7 +1,9 @@
 import { GitPullRequestArrow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { CardKind, CardProps } from '../../board/card.ts'
+import { ConflictNotice } from '../../conflicts/conflict-notice.tsx'
 import { PullRequestPanel } from '../../forge/pull-request-panel.tsx'
+import { LandingNotice } from '../../landing/landing-notice.tsx'
 import { classes } from '../../ui/classes.ts'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useSummary } from '../../worktrees/use-worktrees.ts'
@@ -42,6 +44,8 @@ function Body({ worktree }: CardProps): ReactNode {
       />
       <ChangesView worktree={worktree} scope={scope} merged={!worktree.isMain && Boolean(summary?.merged)} />
       <Notices worktree={worktree} scope={scope} finish={finish} />
+      <ConflictNotice worktree={worktree} />
+      <LandingNotice worktree={worktree} />
       <PullRequestPanel worktree={worktree} />
     </>
   )

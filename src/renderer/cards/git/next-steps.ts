@@ -1,6 +1,8 @@
 import type { MergeMethod, PullRequest } from '../../../shared/methods/forge.ts'
+import { isOver, type Landing } from '../../../shared/methods/landing.ts'
 import type { BranchState, ChangeSummary } from '../../../shared/methods/review.ts'
 import { checksIn } from '../../../shared/pull-requests.ts'
+import { isForAgent } from '../../landing/status.ts'
 
 export type StepName =
   | 'commit'
@@ -18,6 +20,9 @@ export type StepName =
   | 'enqueue'
   | 'merge'
   | 'squash'
+  | 'land'
+  | 'landSquashed'
+  | 'sendBack'
   | 'delete'
   | `${MergeMethod}PullRequest`
 
@@ -26,6 +31,8 @@ export interface Situation {
   branch: BranchState
   pull: PullRequest | null
   signedIn: boolean
+  landing: Landing | undefined
+  hasChecks: boolean
   /** It is on a branch other than its base, so there is something to merge. */
   ownBranch: boolean
 }
@@ -50,14 +57,29 @@ function withPullRequest(pull: PullRequest): StepName[] {
 }
 
 /** What can be done now, the most likely first. */
-export function nextSteps({ summary, branch, pull, signedIn, ownBranch }: Situation): StepName[] {
+export function nextSteps({
+  summary,
+  branch,
+  pull,
+  signedIn,
+  ownBranch,
+  landing,
+  hasChecks,
+}: Situation): StepName[] {
   const { operation, conflicts, remote, head } = branch
   if (operation && operation !== 'bisect')
     return [...when(conflicts.length > 0, 'sendConflicts'), 'continue', 'abort']
   const open = pull?.state === 'open' ? pull : null
-  const localMerges = when(ownBranch && !open, 'merge', 'squash')
+  const [merges, landings] = [
+    when(ownBranch && !open, 'merge', 'squash'),
+    when(ownBranch, 'land', 'landSquashed'),
+  ]
+  // With checks to run, the queue is the safer way in.
+  const localMerges = hasChecks ? [...landings, ...merges] : [...merges, ...landings]
   if (summary.uncommitted > 0) return ['commit', ...localMerges]
   if (ownBranch && (summary.merged || (pull?.state === 'merged' && pull.head === head))) return ['delete']
+  if (landing && !isOver(landing)) return []
+  if (landing && isForAgent(landing) && !landing.sentBack) return ['sendBack', 'update', ...localMerges]
 
   const state = remote?.state
   const catchUp = [
@@ -68,7 +90,9 @@ export function nextSteps({ summary, branch, pull, signedIn, ownBranch }: Situat
   if (open) {
     const unpushed = state === 'ahead' || (state === 'unpublished' && open.head !== head)
     if (catchUp.length > 0 || unpushed) return [...catchUp, ...when(unpushed, 'push')]
-    return open.head === head ? withPullRequest(open) : ['pull']
+    return open.head === head
+      ? [...withPullRequest(open), ...when(open.mergeQueue !== 'queued', ...landings)]
+      : ['pull']
   }
   if (summary.ahead === 0) return [...catchUp, ...when(summary.behind > 0, 'update')]
   const push = when(state === 'ahead' || state === 'unpublished', 'push')

@@ -14,14 +14,19 @@ export function useSending(worktreeId: string, what: string): boolean {
 export async function sendToAgent(
   worktreeId: string,
   what: string,
-  send: () => Promise<Delivery | null>,
+  send: () => Promise<Delivery | Delivery[] | null>,
 ): Promise<void> {
   const key = `${worktreeId} ${what}`
   if (useSends.getState()[key]) return toast('It is on its way', 'The agent gets it as soon as it is free.')
   useSends.setState({ [key]: true })
   const sent = await send().finally(() => useSends.setState({ [key]: false }))
   if (!sent) return toast('There was nothing to send', 'The update went through without a conflict.')
-  if (sent.delivery !== 'pasted') return toast(`Sent ${what} to the agent`)
-  openCard(worktreeId, { kind: 'agent', subject: sent.agentId })
-  toast(`Pasted ${what} into the agent’s card`, 'Press Enter there to send the message.')
+  const all = [sent].flat()
+  if (all.every(({ delivery }) => delivery !== 'pasted'))
+    return toast(`Sent ${what} to ${all.length > 1 ? 'both agents' : 'the agent'}`)
+  if (!Array.isArray(sent)) openCard(worktreeId, { kind: 'agent', subject: sent.agentId })
+  toast(
+    `Pasted ${what} into ${all.length > 1 ? 'the agents’ cards' : 'the agent’s card'}`,
+    'Press Enter there to send the message.',
+  )
 }

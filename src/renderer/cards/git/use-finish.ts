@@ -6,6 +6,7 @@ import {
   GitCommitHorizontal,
   GitMerge,
   GitPullRequestArrow,
+  PlaneLanding,
   Play,
   Trash2,
   X,
@@ -22,6 +23,7 @@ import { sendFromForge, useForge } from '../../forge/use-forge.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost, useHost } from '../../host/queries.ts'
 import { boardKey, useView } from '../../host/views.ts'
+import { queueLanding, sendBack, useLanding } from '../../landing/actions.ts'
 import { openPage } from '../../shell/navigation.ts'
 import { ask } from '../../ui/dialog.tsx'
 import type { Action } from '../../ui/menu.tsx'
@@ -46,7 +48,7 @@ export interface Finish {
   defaultMessage: string
 }
 
-export function sendConflicts(worktreeId: string): Promise<void> {
+function sendConflicts(worktreeId: string): Promise<void> {
   return sendToAgent(worktreeId, 'the conflicts', () => call('merge.sendConflicts', { worktreeId }))
 }
 
@@ -56,6 +58,9 @@ export function useFinish(worktree: Worktree): Finish {
   const summary = useSummary(worktree)
   const branch = useHost('review.branch', { worktreeId }).data
   const forge = useForge(projectId)
+  const landing = useLanding(worktree)
+  const setup = useHost('setup.show', { projectId })
+  const hasChecks = Boolean(setup.data?.checks.length)
   const [message, setMessage] = useView(boardKey(worktreeId, 'message'))
   /** What failed, to run again once the work is committed. */
   const [retry, setRetry] = useState<(commit: boolean) => void>()
@@ -169,6 +174,18 @@ export function useFinish(worktree: Worktree): Finish {
       ...into,
       run: () => merge('squash', true),
     },
+    land: {
+      label: 'Land',
+      detail: `Test it on ${base}, then merge`,
+      icon: PlaneLanding,
+      run: () => perform(() => queueLanding(projectId, [worktreeId])),
+    },
+    landSquashed: {
+      label: 'Squash and land',
+      icon: PlaneLanding,
+      run: () => perform(() => queueLanding(projectId, [worktreeId], true)),
+    },
+    sendBack: { label: 'Send failure to agent', icon: Bot, run: () => sendBack(worktreeId) },
     delete: {
       label: 'Delete worktree',
       detail: 'It is merged',
@@ -178,7 +195,10 @@ export function useFinish(worktree: Worktree): Finish {
   }
   const ownBranch = !isMain && worktree.branch !== null && worktree.branch !== base
   const pull = forge?.pullRequests[worktreeId] ?? null
-  const names = summary && branch && forge ? nextSteps({ summary, branch, pull, signedIn, ownBranch }) : []
+  const names =
+    summary && branch && forge && !setup.isPending
+      ? nextSteps({ summary, branch, pull, signedIn, ownBranch, landing, hasChecks })
+      : []
   const toCommand = (name: StepName): Command => ({ id: `git.${name}`, ...actions[name] })
   const others = [
     ...(names.includes('update') ? [] : [toCommand('update')]),
