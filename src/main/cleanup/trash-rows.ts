@@ -22,7 +22,7 @@ export const cleanupTables = `
  */
 export type TrashState = 'saving' | 'removing' | 'erasing' | 'deleted' | 'restoring' | 'restored' | 'purging'
 
-export interface TrashRecord {
+interface TrashRecord {
   worktree: Pick<
     Worktree,
     'id' | 'projectId' | 'path' | 'branch' | 'head' | 'base' | 'title' | 'task' | 'source' | 'missing'

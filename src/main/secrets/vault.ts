@@ -13,7 +13,7 @@ type Change = Pick<Secret, 'name' | 'projectId'> & { value?: string; api?: Api |
 const SHORT_VALUE = 8
 const account = (id: string): string => `secret:${id}`
 
-export function secretNotFound(name: string): SpinneyError {
+function secretNotFound(name: string): SpinneyError {
   return new SpinneyError(
     'secret-not-found',
     `There is no secret named ${name} for this project.`,

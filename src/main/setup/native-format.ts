@@ -11,7 +11,7 @@ const PORT_RANGE = 'must be from 1 to 65535'
 const Include = z.union([
   IncludePath.transform((path) => ({ path, link: false })),
   z.strictObject({
-    path: IncludePath,
+    path: IncludePath.describe('A path or glob from the root.'),
     link: z.boolean().default(false).describe('Link to the main checkout’s file instead of copying it.'),
   }),
 ])
@@ -19,7 +19,7 @@ const Include = z.union([
 export const AppName = Text.refine((name) => /^.{1,60}$/.test(name), 'must be one line of 1 to 60 characters')
 
 const App = z.strictObject({
-  name: AppName,
+  name: AppName.describe('It also names the app’s port variable.'),
   steps: Steps.describe('The commands that start it, in one shell.'),
   stop: Steps.describe('Commands that run before its processes are ended.'),
   page: Text.nullish()
@@ -53,7 +53,9 @@ export const NativeFile = z.strictObject({
   $schema: z.string().optional(),
   include: listOf(Include)
     .transform((includes) => includes.filter(({ path }) => path))
-    .describe('Ignored files and folders to bring into each worktree: paths or globs from the root.'),
+    .describe(
+      'Ignored files and folders to bring into each worktree: paths or globs from the root; !glob excludes.',
+    ),
   patterns: listOf(Pattern).describe('More ignored files to bring in, in gitignore syntax.'),
   setup: Steps.describe('Commands that prepare a new worktree: one shell, in order, stopping at a failure.'),
   secrets: listOf(Text.pipe(SecretName)).describe(
