@@ -32,7 +32,12 @@ const formsOf = (schema: Schema): Schema[] =>
 function typeOf(schema: Schema): string {
   const names = formsOf(schema).map((form) => {
     if (form.enum) return form.enum.map((value) => `\`${value}\``).join(', ')
-    return form.type === 'array' ? `list of ${typeOf(form.items as Schema)}` : String(form.type ?? 'any')
+    return form.type === 'array'
+      ? `list of ${typeOf(form.items as Schema)}`
+      : [form.type ?? 'any']
+          .flat()
+          .filter((type) => type !== 'null')
+          .join(' or ')
   })
   return [...new Set(names)].join(' or ')
 }
