@@ -9,6 +9,8 @@ const SWITCHES = 20
 /** 100 KB a second, in coloured lines. */
 const PRINTER = `node -e 'setInterval(() => process.stdout.write(("\\x1b[32mok\\x1b[0m " + "x".repeat(87) + "\\n").repeat(50)), 50)'`
 
+const TALKER = `for line in $(seq 6000); do printf '\\033[32m●\\033[0m Read src/module-%s.ts, and found nothing to change\\n' $line; done; echo "End of $SPINNEY_BRANCH"; exec cat`
+
 /** From the press of a key until the selector's text matches; with `painted`, until the frame after that. */
 async function afterKey(
   page: Page,
@@ -73,8 +75,8 @@ async function switchTime(page: Page): Promise<number> {
     const time = await afterKey(
       page,
       `Control+Shift+Digit${index + 1}`,
-      'main > :not([inert]) [aria-label="Git card"]',
-      `task-${index}\\.ts`,
+      'main > :not([inert])',
+      `^(?=.*task-${index}\\.ts)(?=.*End of task-${index})`,
       true,
     )
     if (round >= 0) times.push(time)
@@ -112,6 +114,10 @@ export function benchWindow(): Promise<void> {
       )
     }
     await scene.growTo(10)
+    // Each of the two boards has an agent with a full scrollback, and a diff.
+    await scene.call('agents.register', { name: 'talker', command: ['bash', '-c', TALKER] })
+    for (const { id } of scene.worktrees.slice(1, 3))
+      await scene.call('agents.start', { worktreeId: id, agent: 'talker' })
     await inWindow(scene, async (page) => {
       await switching(page)
       await page.keyboard.press('Control+Shift+Digit1')

@@ -278,6 +278,7 @@ test('a fork’s pull request moves no local branch, and runs nothing until it i
   const ran = () => ['.env', 'setup.log', 'hook.log'].map((name) => checkout.has(name))
   await spinney.json('restore', (await spinney.json('remove', 'pr-1')).id)
   expect(ran()).toEqual([false, false, false])
+  expect((await spinney.json('run', 'pr-1')).error.code).toBe('fork-not-trusted')
   await spinney.json('retry', 'pr-1', '--trust-fork')
   expect(ran()).toEqual([true, true, true])
 })

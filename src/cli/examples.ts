@@ -11,6 +11,7 @@ export const EXAMPLES: Record<string, string[]> = {
   completion: ['spinney completion bash'],
   env: ['spinney env csv --json'],
   'host stop': ['spinney host stop --all'],
+  land: ['spinney land csv order-search --squash'],
   list: ['spinney list --json', 'spinney -C ~/shop list --all'],
   logs: ['spinney logs csv web'],
   merge: ['spinney merge csv --squash', 'spinney merge csv --commit -m "Export orders"'],

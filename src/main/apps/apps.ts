@@ -18,6 +18,7 @@ import { listProcesses } from '../system/process-table.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import { terminalTag } from '../terminals/terminals.ts'
 import type { Environments } from '../worktrees/environments.ts'
+import { refuseUntrustedFork } from '../worktrees/forks.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { AppTerminals, appTerminalId, portOf } from './app-terminals.ts'
 import { listenerOn } from './listening.ts'
@@ -97,6 +98,7 @@ export class Apps {
         `The folder ${worktree.path} is not there.`,
         'Put it back first.',
       )
+    refuseUntrustedFork(worktree)
     const setup = await setups.loadTrusted(projects.get(worktree.projectId))
     const apps = setup.run.filter((app) => name === undefined || app.name === name)
     if (apps.length === 0)

@@ -7,7 +7,7 @@ const edits = fc.array(fc.tuple(fc.nat(59), fc.constantFrom('', 'new\n', 'two\nl
   maxLength: 6,
 })
 
-test('staging each hunk in any order gives the file on disk, and discarding each gives the committed one', () => {
+test('staging each hunk in any order gives the file on disk, and discarding each gives the committed one', async () => {
   const property = fc.property(edits, fc.boolean(), fc.boolean(), (changes, backwards, lastNewline) => {
     const lines = Array.from({ length: 60 }, (_, index) => `line ${index}\n`)
     const committed = lines.join('')
@@ -29,5 +29,5 @@ test('staging each hunk in any order gives the file on disk, and discarding each
     }
     expect([staged, disk]).toEqual([onDisk, committed])
   })
-  fc.assert(property, { seed: 5, numRuns: 300 })
+  await fc.assert(property, { seed: 5, numRuns: 300 })
 })

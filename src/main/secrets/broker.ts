@@ -5,6 +5,7 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { listSome } from '../../shared/text.ts'
 import type { Inbox } from '../inbox/inbox.ts'
 import type { Foundations } from '../system/foundations.ts'
+import { refuseUntrustedFork } from '../worktrees/forks.ts'
 import type { Grants } from './grants.ts'
 import { Mask, type Values } from './masking/masker.ts'
 import type { UseLog } from './use-log.ts'
@@ -67,6 +68,7 @@ export class Broker {
       const secrets = [...new Set(use.names)].map((name) => vault.find(worktree.projectId, name))
       for (const secret of secrets) values[secret.name] = await vault.valueOf(secret)
       mask = new Mask(values)
+      refuseUntrustedFork(worktree)
       const held = secrets.map((secret) => grants.require(secret, worktree))
       stopWatching = grants.ended.on(() => {
         const lost = secrets.find(({ id }) => !grants.live(id, worktree.id))
@@ -107,6 +109,7 @@ export class Broker {
       .map((name) => vault.find(worktree.projectId, name))
       .filter(({ id }) => !grants.live(id, worktree.id))
     if (missing.length === 0) return
+    refuseUntrustedFork(worktree)
     const names = missing.map(({ name }) => name)
     const entry = useLog.add({ ...this.entryOf({ ...use, names }), purpose: `Asked for a grant: ${purpose}` })
     try {

@@ -35,10 +35,10 @@ const ENCODERS: Record<string, (value: string, lead: string) => string> = {
     JSON.stringify(value).replace(/[^ -~]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`),
 }
 
-test('any value is hidden in any encoding, however the stream is split', () => {
+test('any value is hidden in any encoding, however the stream is split', async () => {
   const value = fc.oneof(fc.constantFrom(KEY, PEM), fc.stringMatching(/^[!-~é€]{24,60}$/))
   const lead = fc.stringMatching(/^[.,]{0,17}$/)
-  fc.assert(
+  await fc.assert(
     fc.property(value, lead, fc.array(fc.nat()), (secret, before, cuts) => {
       const mask = new Mask({ K: secret })
       for (const encode of Object.values(ENCODERS)) {
@@ -56,12 +56,12 @@ test('any value is hidden in any encoding, however the stream is split', () => {
   )
 })
 
-test('text with no value in it comes out unchanged', () => {
+test('text with no value in it comes out unchanged', async () => {
   const mask = new Mask({ K: KEY, PEM })
   const text = fc
     .array(fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('sk_live_4f', '\x1b[0m', '\n', 'c2tf')))
     .map((parts) => `${parts.join('')}~`)
-  fc.assert(
+  await fc.assert(
     fc.property(
       text,
       fc.array(fc.nat()),
