@@ -157,6 +157,14 @@ test('from an issue to a merged pull request, on a real Gitea', async ({ spinney
       })
       expect((await api('GET', '/issues/1')).state).toBe('closed')
     })
+
+    await test.step('the queue lands on a protected base through a pull request', async () => {
+      await api('POST', '/branch_protections', { rule_name: 'main' })
+      const { path } = await spinney.cli(repository, 'new', 'queued', '--agent', 'none')
+      new Checkout(path, spinney.env).commit({ 'queued.txt': '' })
+      const [{ commit }] = await spinney.cli(repository, 'land', 'queued')
+      expect(await api('GET', '/pulls/4')).toMatchObject({ merged: true, merge_commit_sha: commit })
+    })
   } finally {
     await gitea.stop()
     keychain.stop()

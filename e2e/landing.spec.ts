@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { registerListener } from '../test/support/listener.ts'
 import { Checkout } from '../test/support/repository.ts'
@@ -7,9 +9,15 @@ import { setupFile, test } from './support/spinney.ts'
 const PRICES = 'export const total = (net) => net\n\n\n\n\n\nexport const currency = "EUR"\n'
 
 test('a conflict is seen coming, and a broken combination does not land', async ({ spinney }) => {
+  const hold = join(spinney.root, 'hold')
   const repository = spinney.repository({
     'prices.mjs': PRICES,
-    ...setupFile({ checks: ['for file in *.mjs; do node "$file" || exit 1; done'] }),
+    ...setupFile({
+      checks: [
+        `while [ -e '${hold}' ]; do sleep 0.1; done`,
+        'for file in *.mjs; do node "$file" || exit 1; done',
+      ],
+    }),
   })
   repository.addRemote()
   const page = await spinney.launch(repository)
@@ -64,6 +72,7 @@ test('a conflict is seen coming, and a broken combination does not land', async 
       true,
       false,
     ])
+    await audit(page, 'queue')
     await spinney.button('Push main').click()
     await expect(spinney.button('Push main')).toBeHidden()
 
@@ -79,10 +88,17 @@ test('a conflict is seen coming, and a broken combination does not land', async 
 
   await test.step('mended, it lands from the Git card', async () => {
     await spinney.command('Update from main')
-    await expect(git).toContainText('up to date')
+    await expect(page.getByText('2 ahead · up to date')).toBeVisible()
     receipt.commit({ 'receipt.mjs': 'import { gross } from "./prices.mjs"\n' })
-    await expect(git).toContainText('3 ahead')
+    await expect(spinney.row('Print receipts')).toContainText('3 commits')
+    writeFileSync(hold, '')
     await spinney.button('Land', git).click()
+    await expect(git).toContainText('Running the checks')
+    await spinney.button('Details', git).click()
+    await expect(git.locator('.xterm')).toContainText('$ while')
+    await spinney.resize(1024, 640)
+    await audit(page, 'testing')
+    rmSync(hold)
     await expect(spinney.button('Delete worktree', git)).toBeVisible()
     expect(repository.has('receipt.mjs')).toBe(true)
   })

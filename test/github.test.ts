@@ -278,7 +278,12 @@ test('a fork’s pull request moves no local branch, and runs nothing until it i
   const ran = () => ['.env', 'setup.log', 'hook.log'].map((name) => checkout.has(name))
   await spinney.json('restore', (await spinney.json('remove', 'pr-1')).id)
   expect(ran()).toEqual([false, false, false])
-  expect((await spinney.json('run', 'pr-1')).error.code).toBe('fork-not-trusted')
+  for (const command of [
+    ['send', 'pr-1', 'Hello'],
+    ['land', 'pr-1'],
+    ['run', 'pr-1'],
+  ])
+    expect((await spinney.json(...command)).error.code).toBe('fork-not-trusted')
   await spinney.json('retry', 'pr-1', '--trust-fork')
   expect(ran()).toEqual([true, true, true])
 })

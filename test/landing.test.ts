@@ -138,6 +138,19 @@ test('a base that moves is tested again, files in the way are waited for, and an
   ])
 })
 
+test('checks that outlast the time limit are ended, and count as failed', async () => {
+  const { call, branch, hold } = await start()
+  await branch('slow', { 'slow.txt': '' })
+  hold()
+  await call('settings.update', { checkMinutes: 0.05 })
+  const results = await shared.json('land', 'slow')
+  await call('settings.update', { checkMinutes: 30 })
+  expect(results).toMatchObject([
+    { result: 'checks-failed', detail: expect.stringMatching(/stopped after|ran out of time/) },
+  ])
+  expect((await call('host.status', {})).running.join()).not.toContain('Checks')
+})
+
 test('with no checks it says so, and an agent lands only with approval', async () => {
   const { repo, call, create } = await addProject(shared)
   const topic = (await create('topic', { agent: 'listener' })).write({ 'a.txt': '' })

@@ -18,37 +18,39 @@ interface Options {
 const tell = (line: string): void => void process.stderr.write(`${safe(line)}\n`)
 
 /** The queue outlives its host, and so does the wait for it. */
-async function follow(context: Context, worktreeId: string): Promise<Landing> {
-  let last = ''
-  const onItem = ({ branch, state, detail }: Landing): void => {
-    if (detail && detail !== last && (!context.json || state === 'waiting'))
-      tell(`${branch}: ${state === 'waiting' ? 'Waiting. ' : ''}${detail}`)
-    last = detail
+async function follow(context: Context, open: Set<string>, ended: Map<string, Landing>): Promise<void> {
+  const wait = async (worktreeId: string): Promise<void> => {
+    let last = ''
+    const onItem = ({ branch, state, detail }: Landing): void => {
+      if (detail && detail !== last && (!context.json || state === 'waiting'))
+        tell(`${branch}: ${state === 'waiting' ? 'Waiting. ' : ''}${detail}`)
+      last = detail
+    }
+    ended.set(worktreeId, await context.call('landing.wait', { worktreeId }, { onItem }))
+    open.delete(worktreeId)
   }
-  return context.call('landing.wait', { worktreeId }, { onItem }).catch(async (error: unknown) => {
+  await Promise.all([...open].map(wait)).catch(async (error: unknown) => {
     if (!hasCode(error, 'host-lost')) throw error
     await context.disconnect()
-    return follow(context, worktreeId)
+    await follow(context, open, ended)
   })
 }
 
 /** Ctrl+C takes those that have not ended out of the queue. */
 async function land(context: Context, worktreeIds: string[], options: Options): Promise<Landing[]> {
-  const ended: Landing[] = []
-  if (process.env.SPINNEY_AGENT_TOKEN) {
-    for (const worktreeId of worktreeIds)
-      ended.push(await context.call('landing.request', { worktreeId, ...options }))
-    return ended
-  }
+  if (process.env.SPINNEY_AGENT_TOKEN)
+    return Promise.all(
+      worktreeIds.map((worktreeId) => context.call('landing.request', { worktreeId, ...options })),
+    )
   const queued = await context.call('landing.add', { worktreeIds, ...options })
+  const [open, ended] = [new Set(worktreeIds), new Map<string, Landing>()]
   const cancel = (): void => {
-    for (const { worktreeId } of queued.slice(ended.length).reverse())
+    for (const worktreeId of [...open].reverse())
       context.call('landing.cancel', { worktreeId }).catch(() => {})
   }
   process.once('SIGINT', cancel)
-  for (const { worktreeId } of queued) ended.push(await follow(context, worktreeId))
-  process.off('SIGINT', cancel)
-  return ended
+  await follow(context, open, ended).finally(() => process.off('SIGINT', cancel))
+  return queued.map((landing) => ended.get(landing.worktreeId) ?? landing)
 }
 
 async function followUp(
@@ -117,7 +119,8 @@ export const register: Register = (program, context) => {
           () => `Took ${count(queued.length, 'worktree')} out of the queue.`,
         )
       }
-      await approveSetup(context, { id: projectId }, { trust })
+      if (trust || (await context.call('setup.show', { projectId })).checks.length > 0)
+        await approveSetup(context, { id: projectId }, { trust })
       const ended = await land(context, worktreeIds, options)
       if (ended.some(({ state }) => state !== 'landed')) process.exitCode = 1
       if (ended.some(({ checked }) => !checked))

@@ -9,6 +9,7 @@ import type { ReadSettings } from '../settings/settings.ts'
 import { Signal } from '../system/events.ts'
 import { newId } from '../system/ids.ts'
 import { KeyedQueue, abortable } from '../system/queues.ts'
+import { refuseUntrustedFork } from '../worktrees/forks.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
 import { deliver, paste } from './delivery.ts'
 import type { Launcher, LauncherDeps } from './launcher.ts'
@@ -119,6 +120,8 @@ export class Agents {
     worktree: Worktree,
     { task, laneAgentId, ...choice }: AgentChoice & { task: string; laneAgentId?: string },
   ): Promise<Agent> {
+    // An agent loads hooks and settings from its checkout.
+    refuseUntrustedFork(worktree)
     const { agent: name, model, permissionMode } = (await this.resolveChoice(choice)) ?? {}
     if (!name)
       throw new SpinneyError(

@@ -18,6 +18,8 @@ export interface Credentials {
 }
 
 const PROGRAM_LIMIT_MS = 10_000
+/** Anything else would be refused as a header, by an error that repeats it. */
+const isToken = (text: string): boolean => /^[!-~]+$/.test(text.trim())
 const keychainName = (url: string): string => `forge ${url}`
 
 /** What a program prints, or nothing if it is missing or fails. */
@@ -44,7 +46,7 @@ function fromEnvironment(env: Environment): Credentials[] {
   ]
   return candidates.flatMap(([server, kind, token]) => {
     const url = server && parseServer(server)
-    return url && token ? [{ url, kind, token: token.trim() }] : []
+    return url && token && isToken(token) ? [{ url, kind, token: token.trim() }] : []
   })
 }
 
@@ -115,6 +117,6 @@ export class Accounts {
       Object.entries(env).filter(([name]) => !/^G(H|ITHUB)_.*TOKEN$/.test(name)),
     )
     const token = await outputOf(['gh', 'auth', 'token', `--hostname=${host}`], withoutTokens)
-    return token ? { url: `https://${host}`, kind: 'github', token } : null
+    return isToken(token) ? { url: `https://${host}`, kind: 'github', token } : null
   }
 }

@@ -56,6 +56,7 @@ export class Forges {
     this.found.set(projectId, entry)
     const hosting = await entry.hosting
     if (hosting?.forge) entry.expires = Infinity
+    if (known) this.deps.events.changed('forge', { projectId })
     return hosting
   }
 

@@ -75,7 +75,9 @@ export class GitHub implements Forge {
   async search(kind: TicketKind, query: string, page: number): Promise<TicketPage> {
     const paging = { per_page: PAGE_SIZE, page, sort: 'updated' } as const
     if (query) {
-      const q = `repo:${this.at.owner}/${this.at.repo} is:open is:${kind === 'pull' ? 'pull-request' : 'issue'} ${query}`
+      // These would widen the search to other repositories, whose numbers mean something else here.
+      const words = query.replace(/\b(repo|org|user):\S*/g, '')
+      const q = `repo:${this.at.owner}/${this.at.repo} is:open is:${kind === 'pull' ? 'pull-request' : 'issue'} ${words}`
       const { data, headers } = await this.ask(this.octokit.request('GET /search/issues', { q, ...paging }))
       return { tickets: data.items.map(toTicket), more: hasNextPage(headers.link) }
     }

@@ -2,6 +2,7 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { Proposal } from '../../shared/methods/forge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { fitted } from '../../shared/quoting.ts'
+import { plainText } from '../../shared/text.ts'
 import { ownCommits } from '../git/log.ts'
 import { HEADS } from '../git/refs.ts'
 import type { Git } from '../git/runner.ts'
@@ -29,10 +30,9 @@ async function readTemplate(git: Git, cwd: string, commit: string): Promise<stri
     ),
   )[0]
   if (!path) return ''
-  const text = await git.text(cwd, ['cat-file', 'blob', `${commit}:${path}`])
-  return text
-    .replace(/^\uFEFF/, '')
-    .replaceAll('\r\n', '\n')
+  const { bytes } = await git.run(cwd, ['cat-file', 'blob', `${commit}:${path}`])
+  const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes)
+  return plainText(text)
     .replace(/^---\n(\w+:.*\n)[^]*?---\n/, '')
     .trim()
 }

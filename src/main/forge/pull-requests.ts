@@ -1,13 +1,14 @@
 // What the forge last said is kept, so that it shows at once and while offline. Whatever acts on it asks afresh.
+import { setTimeout as delay } from 'node:timers/promises'
 import { hasCode, SpinneyError, toFailure } from '../../shared/errors.ts'
 import type { Failure } from '../../shared/failure.ts'
 import type { ForgeStatus, MergeMethod, NewPullRequest, PullRequest } from '../../shared/methods/forge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { mergeTrees } from '../git/merge-tree.ts'
-import { listRefs } from '../git/refs.ts'
+import { HEADS, listRefs, resolveCommit } from '../git/refs.ts'
 import { readRemotes } from '../git/remotes.ts'
 import type { Merges } from '../merge/merges.ts'
-import { requirePushTarget, targetOn } from '../merge/push.ts'
+import { fetchRef, requirePushTarget, targetOn } from '../merge/push.ts'
 import type { Projects } from '../projects/projects.ts'
 import { recordMergedPull } from '../proof/merged-pulls.ts'
 import { Signal } from '../system/events.ts'
@@ -27,6 +28,9 @@ type Deps = Foundations & {
   forges: Forges
   merges: Merges
 }
+
+const FETCH_LIMIT_MS = 20_000
+const SETTLING_PAUSES_MS = [500, 1000, 2000, 4000]
 
 export class PullRequests {
   /** Spinney did something in this project that the forge will soon react to. */
@@ -82,6 +86,23 @@ export class PullRequests {
       `${worktree.title} has no open pull request.`,
       'Open one with `spinney pr <wt>`.',
     )
+  }
+
+  /** A forge takes a moment to notice a push, and to work out whether it can merge. This allows it a few. */
+  async settled(worktree: Worktree, first: PullRequest, signal: AbortSignal): Promise<PullRequest> {
+    const { git } = this.deps
+    const pushed = await resolveCommit(git, worktree.path, (await requirePushTarget(git, worktree)).tracking)
+    let pull = first
+    for (const pause of SETTLING_PAUSES_MS) {
+      if (
+        pull.state !== 'open' ||
+        (pull.head === (pushed ?? pull.head) && (pull.mergeable !== 'unknown' || pull.draft))
+      )
+        break
+      await delay(pause, null, { signal })
+      pull = await this.reread(worktree, pull.number)
+    }
+    return pull
   }
 
   /** Pushes the branch, and opens its pull request unless one is open. Uncommitted work is left out. */
@@ -231,6 +252,7 @@ export class PullRequests {
       await merges.fetchBase(worktree)
       watcher.touch(worktree)
     }
+    if (pull?.state === 'open' && pull.head !== before?.head) await this.fetchHead(worktree, pull)
     if (!worktrees.exists(worktree.id)) return
     if (pull)
       store.run(
@@ -241,6 +263,24 @@ export class PullRequests {
       )
     else store.run('DELETE FROM pullRequests WHERE worktreeId = ?', worktree.id)
     events.changed('forge', { projectId: worktree.projectId })
+  }
+
+  /** So that what others pushed to the branch shows as something to pull. */
+  private async fetchHead(worktree: Worktree, { head }: PullRequest): Promise<void> {
+    const { git, watcher } = this.deps
+    if (worktree.missing) return
+    const { remote, branch, tracking } = await requirePushTarget(git, worktree)
+    if ((await resolveCommit(git, worktree.path, tracking)) === head) return
+    // If it fails, Pull says why.
+    await fetchRef(
+      git,
+      worktree.path,
+      remote,
+      HEADS + branch,
+      tracking,
+      AbortSignal.timeout(FETCH_LIMIT_MS),
+    ).catch(() => {})
+    watcher.touch(worktree)
   }
 
   /** While the forge does not say whether it can merge, Git can at least tell a conflict. */

@@ -1,4 +1,4 @@
-import { copyFile, mkdtemp, rm, stat, utimes } from 'node:fs/promises'
+import { copyFile, lstat, mkdtemp, rm, stat, utimes } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { hasCode } from '../../shared/errors.ts'
@@ -28,22 +28,45 @@ export async function withIndexCopy<Result>(
   }
 }
 
+/** The untracked files past a size, and the nested repositories, as pathspecs that leave them out. */
+async function exclusions(git: Git, checkout: string, env: Environment, maxBytes: number): Promise<string[]> {
+  const others = await git.fields(checkout, ['ls-files', '-z', '--others', '--exclude-standard'], { env })
+  const sizes = await Promise.all(
+    others.map(async (path) => (await lstat(join(checkout, path)).catch(() => null))?.size ?? 0),
+  )
+  return others
+    .filter((path, index) => path.endsWith('/') || (sizes[index] ?? 0) > maxBytes)
+    .map((path) => `:(exclude,literal)${path}`)
+}
+
 /** Fills the index that `env` names with the files on disk, and returns their tree. */
-export async function writeFilesAsTree(git: Git, checkout: string, env: Environment): Promise<string> {
+export async function writeFilesAsTree(
+  git: Git,
+  checkout: string,
+  env: Environment,
+  maxUntrackedBytes?: number,
+): Promise<string> {
   const add = ['-c', 'core.safecrlf=false', '-c', 'core.splitIndex=false', 'add', '--all']
-  const { code } = await git.run(checkout, add, { env, expect: [128] })
-  if (code !== 0) {
-    // A nested repository with no commit cannot be added, and a file may vanish while Git reads it.
-    const others = await git.fields(checkout, ['ls-files', '-z', '--others', '--exclude-standard'], { env })
-    const nested = others.filter((path) => path.endsWith('/')).map((path) => `:(exclude,literal)${path}`)
-    await git.run(checkout, [...add, '--', '.', ...nested], { env })
-  }
+  const whole =
+    maxUntrackedBytes === undefined && (await git.run(checkout, add, { env, expect: [128] })).code === 0
+  // A nested repository with no commit cannot be added, and a file may vanish while Git reads it.
+  if (!whole)
+    await git.run(
+      checkout,
+      [...add, '--', '.', ...(await exclusions(git, checkout, env, maxUntrackedBytes ?? Infinity))],
+      { env },
+    )
   return git.text(checkout, ['write-tree'], { env })
 }
 
 /** A tree of the files on disk, untracked ones included and ignored ones not. `env` may send its objects elsewhere. */
 export function snapshotTree(git: Git, checkout: string, env: Environment = {}): Promise<string> {
   return withIndexCopy(checkout, (index) => writeFilesAsTree(git, checkout, { ...env, ...index }))
+}
+
+/** For a snapshot that is taken often, which an untracked dump or data set must not slow or swell. */
+export function lightSnapshotTree(git: Git, checkout: string): Promise<string> {
+  return withIndexCopy(checkout, (env) => writeFilesAsTree(git, checkout, env, 50_000_000))
 }
 
 const SPINNEY = { NAME: 'Spinney', EMAIL: 'spinney@localhost' }

@@ -250,7 +250,7 @@ export class Attempt {
       found?.state === 'open' && found.head === tip
         ? await pullRequests.requireOpen(worktree)
         : await pullRequests.open({ worktreeId, draft: false }, this.signal)
-    const hindrance = this.hindrance(pull)
+    const hindrance = this.hindrance(await pullRequests.settled(worktree, pull, this.signal))
     if (hindrance) return hindrance
     if ((await this.remoteTip(worktree)) !== onto)
       throw new SpinneyError('base-moved', 'The base moved.', 'It is tested again.')

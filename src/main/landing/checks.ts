@@ -52,7 +52,7 @@ export class Checks {
   }
 
   get limitMs(): number {
-    return this.deps.settings().checkMinutes * 60_000
+    return Math.ceil(this.deps.settings().checkMinutes * 60_000)
   }
 
   /** Aborting the signal ends the checks, and rejects. */

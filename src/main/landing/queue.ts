@@ -275,10 +275,16 @@ export class LandingQueue {
   private async attempt(entry: Entry, signal: AbortSignal): Promise<void> {
     const { events, settings, background, store } = this.deps
     const { worktreeId, projectId, branch } = entry
-    const outcome = await new Attempt(this.deps, entry, signal, (changes) =>
-      this.save(worktreeId, changes),
+    // It may have been queued again meanwhile, at another commit.
+    const isCurrent = (): boolean =>
+      !background.signal.aborted && findEntry(store, worktreeId)?.tip === entry.tip
+    const outcome = await new Attempt(
+      this.deps,
+      entry,
+      signal,
+      (changes) => isCurrent() && this.save(worktreeId, changes),
     ).run()
-    if (background.signal.aborted) return
+    if (!isCurrent()) return
     if (outcome.state === 'waiting') {
       const last = findEntry(store, worktreeId)?.onForge ? (this.pauses.get(worktreeId)?.ms ?? 0) : 0
       const ms = Math.min(PAUSE_MS.longest, Math.max(PAUSE_MS.first, last * 2))

@@ -123,6 +123,16 @@ async function refuseOtherHead(
   )
 }
 
+/** Without the forge's answer nobody knows whether there is a pull request. */
+function offerLocalMerge(error: unknown): never {
+  if (!(error instanceof SpinneyError)) throw error
+  throw new SpinneyError(
+    error.code,
+    error.message,
+    `${error.hint} To merge on this machine instead, add --local.`,
+  )
+}
+
 export async function mergeBranch(deps: FinishDeps, request: MergeRequest, asking: Asking): Promise<Merged> {
   const { worktrees, merges, pullRequests } = deps
   const byAgent = asking.caller.kind === 'agent'
@@ -137,7 +147,7 @@ export async function mergeBranch(deps: FinishDeps, request: MergeRequest, askin
   const method = request.method ?? (request.squash ? 'squash' : undefined)
   if (request.head && request.head !== worktree.head) throw headMoved(worktree)
   if (byAgent && worktree.head) refuseUnlessPassed(deps, worktree, worktree.head)
-  const found = request.local ? null : await pullRequests.current(worktree)
+  const found = request.local ? null : await pullRequests.current(worktree).catch(offerLocalMerge)
 
   if (found?.state !== 'open') {
     if (method === 'rebase')
@@ -164,7 +174,7 @@ export async function mergeBranch(deps: FinishDeps, request: MergeRequest, askin
 
   const tip = await merges.committedTip(worktree, request)
   if (request.commit && tip !== found.head) await merges.push(worktree, asking.signal)
-  let pull = tip === found.head ? found : await pullRequests.requireOpen(worktree)
+  let pull = await pullRequests.settled(worktree, found, asking.signal)
   await refuseOtherHead(deps, worktree, pull, tip)
   if (byAgent) {
     refuseUnlessGreen(pull)

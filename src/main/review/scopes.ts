@@ -3,7 +3,7 @@ import type { Scope } from '../../shared/methods/review.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { mergeOver } from '../git/merge-tree.ts'
 import { mergeBase, resolveCommit, treeOf } from '../git/refs.ts'
-import { snapshotTree } from '../git/snapshot.ts'
+import { lightSnapshotTree } from '../git/snapshot.ts'
 import { editTree, resetPaths } from '../git/trees.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
@@ -57,7 +57,7 @@ export class Scopes {
   markSeen(worktree: Worktree, paths: string[] | 'all'): Promise<void> {
     const { git, snapshots } = this.deps
     return this.seenEdits.run(worktree.id, async () => {
-      const [seen, now] = await Promise.all([this.seen(worktree), snapshotTree(git, worktree.path)])
+      const [seen, now] = await Promise.all([this.seen(worktree), lightSnapshotTree(git, worktree.path)])
       const files =
         paths === 'all'
           ? now

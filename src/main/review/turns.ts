@@ -3,7 +3,7 @@ import type { Undoable } from '../../shared/methods/review.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import type { Agents } from '../agents/agents.ts'
 import { isAtWork } from '../agents/at-work.ts'
-import { snapshotTree } from '../git/snapshot.ts'
+import { lightSnapshotTree } from '../git/snapshot.ts'
 import { replayChange } from '../git/trees.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
@@ -62,7 +62,7 @@ export class Turns {
       const worktree = worktrees.get(worktreeId)
       const before = snapshots.get(worktree, 'running')?.trees.before
       if (!before && !startAnother) return
-      const now = await snapshotTree(git, worktree.path)
+      const now = await lightSnapshotTree(git, worktree.path)
       if (before && before !== now)
         await snapshots.save(worktree, 'turn', { trees: { before, after: now }, details: { undone: false } })
       if (startAnother) await snapshots.save(worktree, 'running', { trees: { before: now }, details: {} })

@@ -17,7 +17,7 @@ export const Settings = z.object({
   keepAwake: z.boolean(),
   warmSpare: z.boolean(),
   /** A landing's checks are stopped after this long. */
-  checkMinutes: z.number().int().min(1).max(600),
+  checkMinutes: z.number().positive().max(600),
   /** A conflict or a failed check in the landing queue goes to the agent without a click. */
   sendFailuresBack: z.boolean(),
   /** A worktree is suggested for deletion after this many days with no commit or checkout. */

@@ -40,7 +40,6 @@ export interface Situation {
 const when = (condition: unknown, ...steps: StepName[]): StepName[] => (condition ? steps : [])
 
 function withPullRequest(pull: PullRequest): StepName[] {
-  if (pull.mergeQueue === 'queued') return []
   const objects = pull.unresolved > 0 || pull.reviews.some(({ state }) => state === 'changes-requested')
   const merges: StepName[] =
     pull.mergeQueue === 'required'
@@ -90,9 +89,8 @@ export function nextSteps({
   if (open) {
     const unpushed = state === 'ahead' || (state === 'unpublished' && open.head !== head)
     if (catchUp.length > 0 || unpushed) return [...catchUp, ...when(unpushed, 'push')]
-    return open.head === head
-      ? [...withPullRequest(open), ...when(open.mergeQueue !== 'queued', ...landings)]
-      : ['pull']
+    // Just after a push the forge still has the earlier head.
+    return open.head !== head || open.mergeQueue === 'queued' ? [] : [...withPullRequest(open), ...landings]
   }
   if (summary.ahead === 0) return [...catchUp, ...when(summary.behind > 0, 'update')]
   const push = when(state === 'ahead' || state === 'unpublished', 'push')
