@@ -139,9 +139,11 @@ export class Attempt {
         onTerminal,
         signal: AbortSignal.any([this.signal, limit]),
       }
-      const { outcome, summary, output } = await inScratch(this.deps, job, (scratch) => {
+      const { outcome, summary, output } = await inScratch(this.deps, job, async (scratch) => {
         this.save({ detail: `Running the checks on its merge onto ${base}.` })
-        return checks.run(scratch, { setup, onTerminal, signal: this.signal })
+        const result = await checks.run(scratch, { setup, onTerminal, signal: this.signal })
+        // The scratch checkout is gone by the time anyone reads this.
+        return { ...result, output: result.output.replaceAll(scratch.path, () => worktree.path) }
       })
       if (outcome !== 'passed') return { state: 'checks-failed', detail: summary, output }
     } catch (error) {

@@ -38,7 +38,9 @@ export async function queueLanding(
     withApproval(projectId, () => call('landing.add', { worktreeIds, squash, commit }))
   await add(false).catch(async (error: unknown) => {
     if (!hasCode(error, 'uncommitted-changes')) throw error
-    if (!(await ask('Commit first?', toFailure(error).message, { 'Commit and land': 'primary' })))
+    const others =
+      worktreeIds.length > 1 ? ' Uncommitted files in the other chosen worktrees are committed too.' : ''
+    if (!(await ask('Commit first?', toFailure(error).message + others, { 'Commit and land': 'primary' })))
       throw cancelled()
     await add(true)
   })

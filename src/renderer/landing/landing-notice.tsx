@@ -107,17 +107,19 @@ export function LandingLine({
   return (
     <>
       <CardFooter status={{ ...status, word: words.filter(Boolean).join(' · ') }}>
-        {children}
-        {hasOutput && (
-          <Button variant="link" aria-expanded={shown} onClick={() => setShown(!shown)}>
-            {shown ? 'Hide' : 'Details'}
-          </Button>
-        )}
-        {isForAgent(landing) && (
-          <Button variant="link" busy={sending} onClick={() => attempt(() => sendBack(worktreeId))}>
-            {sentBack ? 'Send again' : 'Send to agent'}
-          </Button>
-        )}
+        <div className="flex items-center gap-3.5">
+          {children}
+          {hasOutput && (
+            <Button variant="link" aria-expanded={shown} onClick={() => setShown(!shown)}>
+              {shown ? 'Hide' : 'Details'}
+            </Button>
+          )}
+          {isForAgent(landing) && (
+            <Button variant="link" busy={sending} onClick={() => attempt(() => sendBack(worktreeId))}>
+              {sentBack ? 'Send again' : 'Send to agent'}
+            </Button>
+          )}
+        </div>
         <IconButton
           icon={X}
           label={isOver(landing) ? 'Clear' : 'Cancel the landing'}

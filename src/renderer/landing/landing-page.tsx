@@ -188,7 +188,7 @@ function Overview({ project: { id: projectId, name } }: { project: Project }): R
             checks?.length === 0 ? (
               'Until there are some, a landing is not tested.'
             ) : (
-              <code>{checks?.join(' · ')}</code>
+              <code className="whitespace-pre-wrap">{checks?.join('\n')}</code>
             )
           }
         >
