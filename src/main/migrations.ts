@@ -12,6 +12,8 @@ import { mergedPullTables } from './proof/merged-pulls.ts'
 import { settingsTables } from './settings/settings.ts'
 import { setupTables } from './setup/setups.ts'
 import { spareTables } from './smart-copy/copy-folders.ts'
+import { groupTables } from './orchestration/journal.ts'
+import { threadTables } from './threads/threads.ts'
 import { usageTables } from './usage/usage.ts'
 import { worktreeTables } from './worktrees/rows.ts'
 
@@ -31,6 +33,8 @@ export const MIGRATIONS: string[] = [
   forgeTables,
   usageTables,
   proposalTables,
+  threadTables,
+  groupTables,
   mergedPullTables,
   landingTables,
 ]

@@ -7,6 +7,7 @@ import { cleanupMethods } from './methods/cleanup.ts'
 import { conflictMethods } from './methods/conflicts.ts'
 import { fileMethods } from './methods/files.ts'
 import { forgeMethods } from './methods/forge.ts'
+import { groupMethods } from './methods/groups.ts'
 import { hostMethods } from './methods/host.ts'
 import { inboxMethods } from './methods/inbox.ts'
 import { landingMethods } from './methods/landing.ts'
@@ -19,6 +20,7 @@ import { settingsMethods } from './methods/settings.ts'
 import { setupMethods } from './methods/setup.ts'
 import { spareMethods } from './methods/spares.ts'
 import { terminalMethods } from './methods/terminals.ts'
+import { threadMethods } from './methods/threads.ts'
 import { browserMethods, proposalMethods } from './methods/tools.ts'
 import { usageMethods } from './methods/usage.ts'
 import { creationMethods, worktreeMethods } from './methods/worktrees.ts'
@@ -33,6 +35,7 @@ export const contract = {
   ...creationMethods,
   ...fileMethods,
   ...forgeMethods,
+  ...groupMethods,
   ...hostMethods,
   ...inboxMethods,
   ...landingMethods,
@@ -46,6 +49,7 @@ export const contract = {
   ...setupMethods,
   ...spareMethods,
   ...terminalMethods,
+  ...threadMethods,
   ...usageMethods,
   ...worktreeMethods,
 }

@@ -1,11 +1,21 @@
 import { once } from 'node:events'
 import { writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
+import type { MethodName } from '../../shared/contract.ts'
+import { SpinneyError } from '../../shared/errors.ts'
 import type { RawCall } from '../../shared/peer.ts'
 import { plainText } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
 import { safe } from '../format.ts'
 import { readJsonInput } from '../json-input.ts'
+
+/** Each method, with the keys that show that it is meant. */
+const HAND_INS: Partial<Record<MethodName, string[]>> = {
+  'groups.submitPlan': ['tasks'],
+  'groups.submitVerdicts': ['verdicts'],
+  'tasks.finish': ['summary'],
+  'proposals.submit': ['include', 'setup', 'run', 'cleanup', 'checks', 'env'],
+}
 
 export const register: Register = (program, context) => {
   const here = async (): Promise<{ worktreeId: string }> => ({ worktreeId: (await context.worktree()).id })
@@ -33,11 +43,20 @@ export const register: Register = (program, context) => {
 
   program
     .command('submit')
-    .description('for agents: hand in a proposed setup, as JSON on standard input')
+    .description(
+      'for agents: hand in a plan, verdicts, a summary or a proposed setup, as JSON on standard input',
+    )
     .action(async () => {
       const input = await readJsonInput()
-      const reply = await (context.call as RawCall)('proposals.submit', { ...input, ...(await here()) })
-      context.print({ accepted: true }, () => String(reply))
+      const [method] = Object.entries(HAND_INS).find(([, keys]) => keys.some((key) => key in input)) ?? []
+      if (!method)
+        throw new SpinneyError(
+          'invalid-input',
+          'That is no plan, verdict, summary or setup.',
+          'Give `tasks`, `verdicts`, `summary`, or the keys of a setup.',
+        )
+      await (context.call as RawCall)(method, { ...input, ...(await here()) })
+      context.print({ accepted: true }, () => 'Accepted.')
     })
 
   program

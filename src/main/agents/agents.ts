@@ -8,6 +8,7 @@ import { firstLine, plainText } from '../../shared/text.ts'
 import type { ReadSettings } from '../settings/settings.ts'
 import { Signal } from '../system/events.ts'
 import { newId } from '../system/ids.ts'
+import type { Environment } from '../system/login-environment.ts'
 import { KeyedQueue, abortable } from '../system/queues.ts'
 import { refuseUntrustedFork } from '../worktrees/forks.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
@@ -115,10 +116,10 @@ export class Agents {
     this.deps.launcher.briefings.push(paragraph)
   }
 
-  /** With a task and no free slot it returns at once, queued. `laneAgentId` makes it a lane's agent with that id. */
+  /** With a task and no free slot it returns at once, queued. With `lane` it is a lane's agent. */
   async start(
     worktree: Worktree,
-    { task, laneAgentId, ...choice }: AgentChoice & { task: string; laneAgentId?: string },
+    { task, lane, ...choice }: AgentChoice & { task: string; lane?: { agentId: string; env: Environment } },
   ): Promise<Agent> {
     // An agent loads hooks and settings from its checkout.
     refuseUntrustedFork(worktree)
@@ -131,7 +132,7 @@ export class Agents {
       )
     const row: AgentRow = {
       ...NEW_ROW,
-      id: laneAgentId ?? newId(),
+      id: lane?.agentId ?? newId(),
       projectId: worktree.projectId,
       worktreeId: worktree.id,
       name,
@@ -139,8 +140,9 @@ export class Agents {
       permissionMode: PERMISSION_MODES.find((mode) => mode === permissionMode) ?? 'ask',
       token: randomBytes(24).toString('hex'),
       queuedTask: plainText(task),
-      topic: firstLine(task),
-      inLane: laneAgentId !== undefined,
+      topic: lane ? `${lane.env.SPINNEY_ROLE} role` : firstLine(task),
+      inLane: lane !== undefined,
+      env: lane?.env,
     }
     this.deps.rows.insert(row)
     const launched = this.enqueue(row)

@@ -57,6 +57,7 @@ export class Launcher {
     const env = {
       ...usual,
       ...withoutProxyForLoopback(usual),
+      ...row.env,
       SPINNEY_AGENT_TOKEN: row.token,
       SPINNEY_AGENT_URL: loopbackUrl(),
       SPINNEY_TASK: task,

@@ -38,6 +38,7 @@ export interface AgentRow extends Pick<
   hooked: boolean
   /** Spinney gives it its turns and judges them, so their end is no news for the user. */
   inLane: boolean
+  env?: Record<string, string>
   /** Its card is closed; the conversation can be opened again. */
   closed: boolean
   /** The last thing that it said, or why it failed. */

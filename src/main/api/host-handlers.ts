@@ -61,7 +61,7 @@ export function hostHandlers({
     async 'host.stop'({ all }) {
       if (all) {
         // First, so that nothing reacts to the terminals' end by starting new ones.
-        background.stop()
+        background.stop(true)
         await terminals.closeAll()
       }
       // After the answer has gone out.

@@ -59,7 +59,12 @@ export class Creation {
     this.deps = deps
   }
 
-  async create(asked: NewWorktree, onChange: OnChange = () => {}): Promise<Worktree> {
+  /** `parentFolder` takes the place of the project's usual one. */
+  async create(
+    asked: NewWorktree,
+    onChange: OnChange = () => {},
+    parentFolder: string | null = null,
+  ): Promise<Worktree> {
     const { deps } = this
     const { store, worktrees } = deps
     const project = deps.projects.get(asked.projectId)
@@ -76,7 +81,11 @@ export class Creation {
     const checkouts = worktrees.known(project.id)
     const request = start ? requestFor(asked, start, branchNames(found.refs, checkouts)) : asked
     const branch = chooseBranch(request, found.refs, checkouts)
-    const path = chooseFolder(worktrees.folderFor(project, setup), branch, checkouts)
+    const path = chooseFolder(
+      worktrees.folderFor(project, { worktreeDir: parentFolder ?? setup.worktreeDir }),
+      branch,
+      checkouts,
+    )
     const id = newWorktreeId(branch)
     store.transaction(() => {
       const { task, title = titleFrom(task) } = request

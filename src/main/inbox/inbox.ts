@@ -8,7 +8,7 @@ import { newId } from '../system/ids.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 
 export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeId'> &
-  Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId'>> & {
+  Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId' | 'groupId'>> & {
     /** No notice goes out for it. */
     quiet?: boolean
   }

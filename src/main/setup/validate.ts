@@ -41,7 +41,7 @@ function nameOf(path: KeyPath): string {
   return name ? `"${name.replace(/^\./, '')}"` : 'the file'
 }
 
-function nearestLine(document: SetupDocument, path: KeyPath): number | null {
+export function nearestLine(document: SetupDocument, path: KeyPath): number | null {
   return document.lineOf(path) ?? (path.length > 0 ? nearestLine(document, path.slice(0, -1)) : null)
 }
 

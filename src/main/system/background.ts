@@ -5,6 +5,7 @@ import type { Log } from './log.ts'
 /** Work that no caller waits for. A headless host stays until there is none. */
 export class Background {
   readonly changed = new Signal<void>()
+  forGood = false
   private readonly running = new Map<Promise<unknown>, string>()
   private readonly controller = new AbortController()
   private readonly log: Log
@@ -36,7 +37,9 @@ export class Background {
     return [...new Set(this.running.values())]
   }
 
-  stop(): void {
+  /** `forGood`: the user is stopping everything, so the next host should not carry on by itself. */
+  stop(forGood = false): void {
+    this.forGood ||= forGood
     this.controller.abort()
   }
 }

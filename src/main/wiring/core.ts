@@ -9,6 +9,7 @@ import { SmartCopy } from '../smart-copy/smart-copy.ts'
 import { installCliShim } from '../system/cli-shim.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { Keychain } from '../system/keychain.ts'
+import { Threads } from '../threads/threads.ts'
 import { Environments } from '../worktrees/environments.ts'
 import { Watcher } from '../worktrees/watcher.ts'
 import { Worktrees } from '../worktrees/worktrees.ts'
@@ -25,6 +26,7 @@ export interface Core extends Foundations {
   ports: Ports
   setups: Setups
   proofs: Proofs
+  threads: Threads
   worktrees: Worktrees
   environments: Environments
   watcher: Watcher
@@ -42,6 +44,7 @@ export function wireCore(foundations: Foundations): Core {
     projects: new Projects(foundations),
     ports: new Ports(foundations),
     setups: new Setups(foundations),
+    threads: new Threads(foundations),
   }
   const worktrees = new Worktrees(base)
   return {

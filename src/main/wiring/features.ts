@@ -27,6 +27,7 @@ import { wireAgents } from './agents.ts'
 import { wireBranches } from './branches.ts'
 import { wireCore, type Core } from './core.ts'
 import { wireLanding } from './landing.ts'
+import { wirePlans } from './plans.ts'
 import { wireSecrets } from './secrets.ts'
 
 export interface Features {
@@ -67,11 +68,13 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
   const trash = new Trash(base)
   const deletion = new Deletion({ ...base, trash, stopApps: (id) => apps.stopAll(id) })
   const all = { ...base, trash, deletion }
+  const plans = wirePlans(all)
 
   const handlers: Handlers<Contract> = {
     ...agentHandlers,
     ...branchHandlers,
     ...landingHandlers,
+    ...plans.handlers,
     ...secrets.handlers,
     ...appHandlers(apps),
     ...cleanupHandlers(all),
@@ -100,8 +103,10 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
       await trash.recover()
       all.creation.recover()
       all.landing.recover()
+      plans.start()
     },
     async stop() {
+      plans.stop()
       secrets.stop()
       await stopAgents()
       await core.watcher.stop()

@@ -19,14 +19,14 @@ export interface SecretFeatures {
 }
 
 export function wireSecrets(core: Core & { agents: Agents; inbox: Inbox }): SecretFeatures {
-  const grants = new Grants({ ...core, threadOf: () => null })
+  const grants = new Grants({ ...core, threadOf: (id) => core.threads.of(id) })
   const base = { ...core, grants, vault: new Vault(core), useLog: new UseLog(core) }
   const broker = new Broker(base)
   const gateway = new Gateway({ ...base, broker })
-  const agentLabel = (id: string): string =>
-    core.agents.find(id)?.label ?? 'An agent'
+  const agentLabel = (id: string): string => core.agents.find(id)?.label ?? 'An agent'
   core.agents.addBriefing((worktree) => base.vault.briefing(worktree.projectId))
   core.worktrees.forgotten.on(({ id }) => grants.forgetWorktree(id))
+  core.threads.removed.on((id) => grants.forgetWorktree(id))
   return {
     keyedTerminals: new KeyedTerminals({ ...base, broker }),
     handlers: secretHandlers({ ...base, broker, gateway, agentLabel }),

@@ -3,6 +3,7 @@ import { appCard } from '../cards/app/app-card.tsx'
 import { browserCard } from '../cards/browser/browser-card.tsx'
 import { filesCard } from '../cards/files/files-card.tsx'
 import { gitCard } from '../cards/git/git-card.tsx'
+import { planCard } from '../cards/plan/plan-card.tsx'
 import { shellCard } from '../cards/shell/shell-card.tsx'
 import type { CardKind } from './card.ts'
 
@@ -13,5 +14,6 @@ export const CARD_KINDS: Record<string, CardKind> = {
   git: gitCard,
   files: filesCard,
   browser: browserCard,
+  plan: planCard,
   app: appCard,
 }

@@ -4,14 +4,15 @@ import { isNews, type InboxItem } from '../../shared/methods/inbox.ts'
 import { revealed } from '../../shared/text.ts'
 import { call } from '../host/client.ts'
 import { useHost } from '../host/queries.ts'
-import { goTo } from '../shell/navigation.ts'
+import { goTo, openPage } from '../shell/navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { fromNow } from '../ui/time.ts'
 import { useWork } from '../ui/use-work.ts'
 
-export function showItem({ projectId, worktreeId, agentId }: InboxItem): void {
+export function showItem({ projectId, worktreeId, agentId, groupId }: InboxItem): void {
   goTo({ projectId, worktreeId, agentId: agentId ?? undefined })
+  if (groupId) openPage('groups', groupId)
 }
 
 function ItemIcon({ kind }: InboxItem): ReactNode {
@@ -83,7 +84,7 @@ export function Item({ item, onLeave }: { item: InboxItem; onLeave?: () => void 
               showItem(item)
             }}
           >
-            {item.agentId ? 'Open its terminal' : 'Open the worktree'}
+            {item.agentId ? 'Open its terminal' : item.groupId ? 'Open the group' : 'Open the worktree'}
           </Button>
         </div>
         <FailureNote failure={work.failure} />

@@ -75,7 +75,7 @@ export function InboxButton(): ReactNode {
     lastShown.current = next.id
     showItem(next)
     // Spinney's own questions are on no terminal.
-    return ['permission', 'question', 'terminal', 'finished', 'failed'].includes(next.kind) || open()
+    return ['permission', 'question', 'terminal', 'group', 'finished', 'failed'].includes(next.kind) || open()
   }
   useCommands([
     { id: 'inbox.open', label: 'Inbox', icon: Inbox, run: open },

@@ -7,12 +7,14 @@ import {
   SlidersHorizontal,
   Stethoscope,
   UserRound,
+  UsersRound,
   Wrench,
   type LucideIcon,
 } from 'lucide-react'
 import type { ComponentType } from 'react'
 import { WorktreeSettings } from '../cleanup/worktree-settings.tsx'
 import { AccountSettings } from '../forge/account-settings.tsx'
+import { RoleSettings } from '../groups/role-settings.tsx'
 import { SetupEditor } from '../setup/setup-editor.tsx'
 import { Activity } from './activity.tsx'
 import { AgentSettings } from './agent-settings.tsx'
@@ -32,6 +34,7 @@ export const SETTINGS_PARTS: SettingsPart[] = [
   { id: 'general', title: 'General', icon: SlidersHorizontal, Body: GeneralSettings },
   { id: 'agents', title: 'Agents', icon: Bot, Body: AgentSettings },
   { id: 'setup', title: 'Project setup', icon: Wrench, Body: SetupEditor },
+  { id: 'roles', title: 'Roles', icon: UsersRound, Body: RoleSettings },
   { id: 'smart-copy', title: 'Smart Copy', icon: Copy, Body: SmartCopySettings },
   { id: 'worktrees', title: 'Worktrees', icon: FolderGit2, Body: WorktreeSettings },
   { id: 'activity', title: 'Activity', icon: Gauge, Body: Activity },

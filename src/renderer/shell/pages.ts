@@ -1,6 +1,17 @@
-import { ChartColumn, KeyRound, LayoutGrid, PlaneLanding, Settings, type LucideIcon } from 'lucide-react'
+import {
+  ChartColumn,
+  KeyRound,
+  LayoutGrid,
+  ListTodo,
+  PlaneLanding,
+  Settings,
+  Workflow,
+  type LucideIcon,
+} from 'lucide-react'
 import type { ComponentType } from 'react'
+import { BacklogPage } from '../backlog/backlog-page.tsx'
 import { GridPage } from '../grid/grid-page.tsx'
+import { GroupsPage } from '../groups/groups-page.tsx'
 import { LandingPage } from '../landing/landing-page.tsx'
 import { SecretsPage } from '../secrets/secrets-page.tsx'
 import { SettingsPage } from '../settings/settings-page.tsx'
@@ -17,6 +28,8 @@ interface Page {
 /** The views that cover the boards. Each has a button at the foot of the rail. */
 export const PAGES: Page[] = [
   { id: 'grid', title: 'Live Grid', icon: LayoutGrid, Body: GridPage },
+  { id: 'backlog', title: 'Backlog', icon: ListTodo, Body: BacklogPage },
+  { id: 'groups', title: 'Groups', icon: Workflow, Body: GroupsPage },
   { id: 'landing', title: 'Landing', icon: PlaneLanding, Body: LandingPage },
   { id: 'usage', title: 'Usage', icon: ChartColumn, Body: UsagePage },
   { id: 'secrets', title: 'Secrets', icon: KeyRound, Body: SecretsPage },

@@ -3,6 +3,7 @@ import { flushSync } from 'react-dom'
 import { SHORTCUTS } from '../../shared/shortcuts.ts'
 import { openPalette, runCommand, useCommands } from '../commands/registry.ts'
 import { openNewWorktree } from '../creation/new-worktree-dialog.tsx'
+import { newGroupCommands } from '../groups/new-group-dialog.tsx'
 import { useHost } from '../host/queries.ts'
 import { chooseProject, removeProject } from '../projects/actions.ts'
 import { SETTINGS_PARTS } from '../settings/parts.ts'
@@ -54,6 +55,7 @@ export function useWindowCommands(): void {
             icon: Plus,
             run: () => openNewWorktree(project.id, null, 'pull'),
           },
+          ...newGroupCommands(project.id),
           { id: 'worktree.close', label: 'Main checkout', icon: House, run: () => closeWorktree(project.id) },
           {
             id: 'project.remove',

@@ -17,6 +17,8 @@ const InboxItem = z.object({
   projectId: Id,
   worktreeId: Id,
   agentId: Id.nullable(),
+  /** Set for what a group asks. */
+  groupId: Id.optional(),
   /** Who asks, and where, for display. */
   agent: z.string().nullable(),
   worktree: z.string(),

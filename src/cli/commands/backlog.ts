@@ -1,0 +1,211 @@
+import { text } from 'node:stream/consumers'
+import type { BacklogTask } from '../../shared/methods/threads.ts'
+import { plainText } from '../../shared/text.ts'
+import { approveSetup, TRUST_HELP } from '../approval.ts'
+import type { Register } from '../context.ts'
+import { safe, table } from '../format.ts'
+import { listed } from '../listing.ts'
+import { followPreparation } from '../preparation.ts'
+
+const THREAD = ['--thread <id>', 'by default, that of the current worktree'] as const
+const AFTER = [
+  '--after <ids>',
+  'the tasks that must be done first, with commas between',
+  (ids: string): string[] => ids.split(',').filter(Boolean),
+] as const
+
+interface Options {
+  thread?: string
+  title?: string
+  detail?: string
+  after?: string[]
+}
+
+const stateOf = ({ state, free, claimedBy }: BacklogTask): string =>
+  state === 'claimed' ? `claimed by ${claimedBy}` : state === 'open' && !free ? 'waiting' : state
+
+export const register: Register = (program, context) => {
+  const here = async ({ thread }: Options = {}): Promise<{ worktreeId: string; threadId?: string }> => ({
+    worktreeId: (await context.worktree()).id,
+    threadId: thread,
+  })
+  const show = (shown: BacklogTask): void =>
+    context.print(shown, () => `${shown.id}\t${safe(stateOf(shown))}\t${safe(shown.title)}`)
+
+  const task = program.command('task').description('the backlog: tasks that any agent can take')
+  task
+    .command('add')
+    .description('add a task')
+    .argument('<title>')
+    .option('--detail <text>', 'its requirements')
+    .option(...AFTER)
+    .option(...THREAD)
+    .action(async (title: string, options: Options) =>
+      show(
+        await context.call('tasks.add', {
+          ...(await here(options)),
+          title,
+          detail: options.detail,
+          dependsOn: options.after,
+        }),
+      ),
+    )
+  task
+    .command('list')
+    .description('list the tasks, in order')
+    .option(...THREAD)
+    .action(async (options: Options) => {
+      const tasks = await context.call('tasks.list', await here(options))
+      const rows = tasks.map((each) => [each.id, stateOf(each), each.title])
+      context.print(tasks, () =>
+        table(['Id', 'State', 'Task'], rows, 'No tasks. Add one with `spinney task add <title>`.'),
+      )
+    })
+  task
+    .command('claim')
+    .description('take a task, so that nobody else does')
+    .argument('[id]', 'by default, the first that is free')
+    .option(...THREAD)
+    .action(async (id: string | undefined, options: Options) =>
+      show(await context.call('tasks.claim', { ...(await here(options)), id })),
+    )
+  task
+    .command('release')
+    .description('give a task back, or reopen one that is done')
+    .argument('<id>')
+    .action(async (id: string) =>
+      show(await context.call('tasks.update', { ...(await here()), id, reopen: true })),
+    )
+  task
+    .command('update')
+    .description('change a task')
+    .argument('<id>')
+    .option('--title <text>')
+    .option('--detail <text>', 'its requirements')
+    .option(...AFTER)
+    .option('--before <id>', 'move it in front of this task')
+    .action(async (id: string, { after, ...changes }: Options) =>
+      show(await context.call('tasks.update', { ...(await here()), id, ...changes, dependsOn: after })),
+    )
+  task
+    .command('done')
+    .description('say that a task is finished')
+    .argument('[id]', 'by default, the one that you hold')
+    .option('--summary <text>', 'a note for whoever comes next')
+    .action(async (id: string | undefined, { summary }: { summary?: string }) => {
+      const finished = await context.call('tasks.finish', { ...(await here()), id, summary })
+      if (finished) show(finished)
+      else context.print({ accepted: true }, () => 'Accepted.')
+    })
+  task
+    .command('remove')
+    .description('delete a task')
+    .argument('<id>')
+    .action(async (id: string) => {
+      await context.call('tasks.remove', { ...(await here()), id })
+      context.print({ id }, () => 'Deleted.')
+    })
+  task
+    .command('start')
+    .description('start a task in a new worktree')
+    .argument('<id>')
+    .option('--agent <name>', 'which agent')
+    .option('--trust', TRUST_HELP)
+    .action(async (id: string, { agent, trust }: { agent?: string; trust?: boolean }) => {
+      await approveSetup(context, await context.project(), { trust })
+      const request = { ...(await here()), id, agent }
+      const worktree = await followPreparation(context, (onItem) =>
+        context.call('tasks.start', request, { onItem }),
+      )
+      context.print(await listed(context, worktree), () => safe(worktree.path))
+    })
+
+  const note = program.command('note').description('notes that outlive a conversation')
+  note
+    .command('add')
+    .description('leave a note')
+    .argument('<text>')
+    .option(...THREAD)
+    .action(async (words: string, options: Options) => {
+      const added = await context.call('notes.add', { ...(await here(options)), text: words })
+      context.print(added, () => added.id)
+    })
+  note
+    .command('list')
+    .description('list the notes, oldest first')
+    .option(...THREAD)
+    .action(async (options: Options) => {
+      const notes = await context.call('notes.list', await here(options))
+      context.print(notes, () =>
+        table(
+          ['Id', 'By', 'Note'],
+          notes.map((each) => [each.id, each.author, each.text]),
+          'No notes.',
+        ),
+      )
+    })
+
+  const plan = program.command('plan').description('a thread’s plan')
+  plan
+    .command('show')
+    .description('print the plan, tasks and notes as Markdown')
+    .option(...THREAD)
+    .action(async (options: Options) => {
+      const markdown = await context.call('threads.read', await here(options))
+      context.print(markdown, () => plainText(markdown).trimEnd())
+    })
+  plan
+    .command('write')
+    .description('replace the plan with standard input')
+    .option(...THREAD)
+    .action(async (options: Options) => {
+      const thread = await context.call('threads.writePlan', {
+        ...(await here(options)),
+        plan: await text(process.stdin),
+      })
+      context.print(thread, () => `Wrote the plan of “${safe(thread.title)}”.`)
+    })
+  plan
+    .command('commit')
+    .description('write the plan into the current checkout as Markdown, and commit that file')
+    .argument('[path]', 'from the checkout’s root; by default, in docs/plans')
+    .option(...THREAD)
+    .action(async (path: string | undefined, options: Options) => {
+      const written = await context.call('threads.commit', { ...(await here(options)), path })
+      context.print(written, () => `Committed ${safe(written.path)}.`)
+    })
+
+  const thread = program
+    .command('thread')
+    .description('pieces of work, each with a plan, tasks, notes, worktrees and keys')
+  thread
+    .command('list')
+    .description('list the threads')
+    .action(async () => {
+      const threads = await context.call('threads.list', { projectId: (await context.project()).id })
+      context.print(threads, () =>
+        table(
+          ['Id', 'Worktrees', 'Thread'],
+          threads.map((each) => [each.id, each.worktreeIds.length, each.title]),
+        ),
+      )
+    })
+  thread
+    .command('new')
+    .description('start a thread')
+    .argument('<title>')
+    .action(async (title: string) => {
+      const created = await context.call('threads.create', { projectId: (await context.project()).id, title })
+      context.print(created, () => created.id)
+    })
+  thread
+    .command('join')
+    .description('move a worktree into a thread, whose granted keys it may then use')
+    .argument('<id>')
+    .argument('<wt>', 'a worktree’s branch or path')
+    .action(async (threadId: string, name: string) => {
+      const joined = { threadId, worktreeId: (await context.worktree(name)).id }
+      await context.call('threads.join', joined)
+      context.print(joined, () => 'Joined.')
+    })
+}

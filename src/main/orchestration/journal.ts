@@ -1,0 +1,91 @@
+import { SpinneyError } from '../../shared/errors.ts'
+import type { Store } from '../store/store.ts'
+import { Signal } from '../system/events.ts'
+import type { Entry, GroupSpec, GroupState } from './model.ts'
+import { apply, replay } from './state.ts'
+
+export const groupTables = `
+  CREATE TABLE groups (id TEXT PRIMARY KEY, spec TEXT NOT NULL, handedOver INTEGER NOT NULL) STRICT;
+  CREATE TABLE journal (groupId TEXT NOT NULL REFERENCES groups ON DELETE CASCADE, at INTEGER NOT NULL, entry TEXT NOT NULL) STRICT;
+  CREATE INDEX journalByGroup ON journal (groupId);
+  CREATE TABLE roles (projectId TEXT NOT NULL, name TEXT NOT NULL, prompt TEXT, choice TEXT NOT NULL, PRIMARY KEY (projectId, name)) STRICT;
+`
+
+/** Every group's entries, and the state that they add up to. */
+export class Journal {
+  /** A group has a new entry, or is gone. */
+  readonly changed = new Signal<GroupState>()
+  private readonly store: Store
+  private readonly states = new Map<string, GroupState>()
+
+  constructor(store: Store) {
+    this.store = store
+    for (const { id, spec } of store.all<{ id: string; spec: string }>(
+      'SELECT * FROM groups ORDER BY rowid',
+    )) {
+      const rows = store.all<{ entry: string }>(
+        'SELECT entry FROM journal WHERE groupId = ? ORDER BY rowid',
+        id,
+      )
+      this.states.set(
+        id,
+        replay(
+          JSON.parse(spec),
+          rows.map(({ entry }) => JSON.parse(entry)),
+        ),
+      )
+    }
+  }
+
+  all(): GroupState[] {
+    return [...this.states.values()]
+  }
+
+  find(id: string): GroupState | undefined {
+    return this.states.get(id)
+  }
+
+  get(id: string): GroupState {
+    const group = this.find(id)
+    if (group) return group
+    throw new SpinneyError('group-not-found', `There is no group ${id}.`, 'Run `spinney status` to see them.')
+  }
+
+  create(spec: GroupSpec): GroupState {
+    this.store.run('INSERT INTO groups VALUES (?, ?, 0)', spec.id, JSON.stringify(spec))
+    return this.publish(replay(spec, []))
+  }
+
+  record(id: string, entry: Entry): GroupState {
+    const next = apply(this.get(id), entry)
+    this.store.run('INSERT INTO journal VALUES (?, ?, ?)', id, Date.now(), JSON.stringify(entry))
+    return this.publish(next)
+  }
+
+  delete(id: string): void {
+    const group = this.get(id)
+    this.store.run('DELETE FROM groups WHERE id = ?', id)
+    this.states.delete(id)
+    this.changed.emit(group)
+  }
+
+  /** Tells the next host to go on with these groups without asking. */
+  handOver(ids: string[]): void {
+    this.store.run(
+      'UPDATE groups SET handedOver = id IN (SELECT value FROM json_each(?))',
+      JSON.stringify(ids),
+    )
+  }
+
+  takeHandedOver(): string[] {
+    const ids = this.store.all<{ id: string }>('SELECT id FROM groups WHERE handedOver').map(({ id }) => id)
+    this.handOver([])
+    return ids
+  }
+
+  private publish(group: GroupState): GroupState {
+    this.states.set(group.id, group)
+    this.changed.emit(group)
+    return group
+  }
+}

@@ -1,0 +1,55 @@
+import type { Handlers } from '../../shared/method.ts'
+import type { groupMethods } from '../../shared/methods/groups.ts'
+import type { threadMethods } from '../../shared/methods/threads.ts'
+import type { Deletion } from '../cleanup/deletion.ts'
+import type { Checks } from '../landing/checks.ts'
+import type { LandingQueue } from '../landing/queue.ts'
+import { Groups } from '../orchestration/groups.ts'
+import { finishJob } from '../orchestration/hand-ins.ts'
+import { groupHandlers } from '../orchestration/handlers.ts'
+import { Journal } from '../orchestration/journal.ts'
+import { Outside } from '../orchestration/outside.ts'
+import { askAboutGroups } from '../orchestration/questions.ts'
+import { Roles } from '../orchestration/roles.ts'
+import { Runner } from '../orchestration/runner.ts'
+import { followClaims } from '../threads/claims.ts'
+import { threadHandlers } from '../threads/handlers.ts'
+import { Tasks } from '../threads/tasks.ts'
+import type { AgentFeatures } from './agents.ts'
+import type { BranchFeatures } from './branches.ts'
+import type { Core } from './core.ts'
+
+type Deps = Core &
+  Pick<AgentFeatures, 'agents' | 'programs' | 'inbox' | 'usage'> &
+  Omit<BranchFeatures, 'handlers'> & { deletion: Deletion; checks: Checks; landing: LandingQueue }
+
+/** The backlog, and the groups that run it. */
+export interface PlanFeatures {
+  handlers: Handlers<typeof threadMethods & typeof groupMethods>
+  /** Call it once agents, creations and landings are recovered. */
+  start: () => void
+  stop: () => void
+}
+
+export function wirePlans(features: Deps): PlanFeatures {
+  const base = {
+    ...features,
+    tasks: new Tasks(features),
+    journal: new Journal(features.store),
+    roles: new Roles(features),
+  }
+  const runner = new Runner(base)
+  const all = { ...base, runner, groups: new Groups({ ...base, runner }), outside: new Outside(base) }
+  askAboutGroups(all)
+  return {
+    handlers: {
+      ...threadHandlers({ ...all, finishJob: (...job) => finishJob(all, ...job) }),
+      ...groupHandlers(all),
+    },
+    start() {
+      followClaims(all)
+      runner.start()
+    },
+    stop: () => runner.stop(),
+  }
+}

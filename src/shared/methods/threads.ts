@@ -1,0 +1,182 @@
+import { z } from 'zod'
+import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
+import { AgentChoice } from './agents.ts'
+import { Worktree } from './worktrees.ts'
+
+export const Title = z.string().trim().min(1).max(200)
+export const Detail = z.string().max(20_000)
+export const PlanText = z.string().max(30_000)
+
+const Thread = z.object({
+  /** A project's general thread has the project's id. */
+  id: Id,
+  projectId: Id,
+  title: z.string(),
+  /** Markdown: the order, the assumptions, the approaches discarded. */
+  plan: z.string(),
+  worktreeIds: z.array(Id),
+})
+export type Thread = z.infer<typeof Thread>
+
+const BacklogTask = z.object({
+  id: Id,
+  threadId: Id,
+  title: z.string(),
+  detail: z.string(),
+  state: z.enum(['open', 'claimed', 'done']),
+  dependsOn: z.array(Id),
+  /** It is open, and all that it depends on is done. */
+  free: z.boolean(),
+  /** Who has it, for display. */
+  claimedBy: z.string().nullable(),
+  worktreeId: Id.nullable(),
+  /** From a plan: its id there, the agent that should do it, and what to find out first. */
+  key: z.string().nullable(),
+  agent: z.string().nullable(),
+  research: z.string(),
+})
+export type BacklogTask = z.infer<typeof BacklogTask>
+
+const Note = z.object({ id: Id, threadId: Id, text: z.string(), author: z.string(), createdAt: z.number() })
+export type Note = z.infer<typeof Note>
+
+const InThread = InWorktree.extend({
+  threadId: Id.optional().describe('By default, this worktree’s thread.'),
+})
+const OfTask = InWorktree.extend({ id: Id.describe('The task’s id.') })
+const DependsOn = z.array(Id).max(100).describe('The ids of tasks that must be done first.')
+
+export const threadMethods = {
+  'threads.list': {
+    description: 'A project’s threads: the general one, then the newest first.',
+    input: InProject,
+    output: z.array(Thread),
+    agents: 'project',
+  },
+  'threads.create': {
+    description: 'Starts a thread; with a worktree, that one joins it.',
+    input: InProject.extend({ title: Title, worktreeId: Id.optional() }),
+    output: Thread,
+  },
+  'threads.rename': {
+    description: 'Renames a thread.',
+    input: z.object({ threadId: Id, title: Title }),
+    output: Done,
+  },
+  'threads.join': {
+    description: 'Moves a worktree into a thread, whose granted keys it may then use.',
+    input: InWorktree.extend({ threadId: Id }),
+    output: Done,
+  },
+  'threads.remove': {
+    description: 'Deletes a thread with its plan, tasks and notes. Its worktrees stay.',
+    input: z.object({ threadId: Id }),
+    output: Done,
+  },
+  'threads.read': {
+    description:
+      'The plan, tasks and notes of the work that this worktree belongs to, as Markdown. Read it before you begin.',
+    input: InThread,
+    output: z.string(),
+    agents: 'own',
+    tool: 'read_plan',
+  },
+  'threads.writePlan': {
+    description:
+      'Replaces the plan: the order of work, the assumptions, and the approaches discarded. It outlives this conversation.',
+    input: InThread.extend({
+      plan: PlanText,
+      was: PlanText.optional().describe(
+        'The plan as you read it. If it has changed since, nothing is written.',
+      ),
+    }),
+    output: Thread,
+    agents: 'own',
+    tool: 'write_plan',
+  },
+  'threads.commit': {
+    description:
+      'Writes the plan, tasks and notes into the checkout as Markdown, and commits that file alone.',
+    input: InThread.extend({ path: Word.optional().describe('By default, in docs/plans.') }),
+    output: z.object({ path: z.string(), commit: z.string() }),
+    agents: 'own',
+  },
+  'tasks.list': {
+    description: 'The tasks of this worktree’s thread and of the general backlog, in order.',
+    input: InThread,
+    output: z.array(BacklogTask),
+    agents: 'own',
+    tool: 'list_tasks',
+  },
+  'tasks.all': {
+    description: 'Every task of a project, in order.',
+    input: InProject,
+    output: z.array(BacklogTask),
+  },
+  'tasks.add': {
+    description: 'Adds a task to the backlog, for any agent to take later.',
+    input: InThread.extend({ title: Title, detail: Detail.default(''), dependsOn: DependsOn.default([]) }),
+    output: BacklogTask,
+    agents: 'own',
+    tool: 'add_task',
+  },
+  'tasks.claim': {
+    description: 'Takes a task, so that nobody else does. It is released if you exit before you finish it.',
+    input: InThread.extend({ id: Id.optional().describe('By default, the first that is free.') }),
+    output: BacklogTask,
+    agents: 'own',
+    tool: 'claim_task',
+  },
+  'tasks.update': {
+    description: 'Changes a task, or gives it back.',
+    input: OfTask.extend({
+      title: Title.optional(),
+      detail: Detail.optional(),
+      dependsOn: DependsOn.optional(),
+      agent: Word.nullable().optional().describe('The agent that should do it; null for any.'),
+      reopen: z.boolean().default(false).describe('Release its claim, or undo its being done.'),
+      before: Id.nullable().optional().describe('Move it in front of this task; null for the end.'),
+    }),
+    output: BacklogTask,
+    agents: 'own',
+    tool: 'update_task',
+  },
+  'tasks.finish': {
+    description: 'Says that a task, or the job that Spinney gave you, is finished.',
+    input: InWorktree.extend({
+      id: Id.optional().describe('By default, the one that you hold.'),
+      summary: Detail.default('').describe('What you did or found, for whoever comes next.'),
+    }),
+    /** Null for a lane's job: its task is done once it has landed. */
+    output: BacklogTask.nullable(),
+    agents: 'own',
+    tool: 'finish_task',
+  },
+  'tasks.remove': { description: 'Deletes a task.', input: OfTask, output: Done },
+  'tasks.start': {
+    description: 'Starts a task in a new worktree, which joins the task’s thread.',
+    input: OfTask.extend(AgentChoice.shape),
+    item: Worktree,
+    output: Worktree,
+  },
+  'notes.list': {
+    description: 'The notes of this worktree’s thread and the general ones, oldest first.',
+    input: InThread,
+    output: z.array(Note),
+    agents: 'own',
+    tool: 'list_notes',
+  },
+  'notes.all': {
+    description: 'Every note of a project, oldest first.',
+    input: InProject,
+    output: z.array(Note),
+  },
+  'notes.add': {
+    description: 'Leaves a note for later agents and the user: a finding, a decision, a dead end.',
+    input: InThread.extend({ text: Detail.trim().min(1) }),
+    output: Note,
+    agents: 'own',
+    tool: 'add_note',
+  },
+  'notes.remove': { description: 'Deletes a note.', input: z.object({ id: Id }), output: Done },
+} satisfies Methods
