@@ -95,6 +95,8 @@ test('a review from the keyboard', async ({ spinney }) => {
     await spinney.command('Show: One commit')
     await page.getByRole('option', { name: 'Add many' }).click()
     await git.getByRole('button', { name: /^added many\/\s?1000/ }).click()
+    await page.mouse.wheel(0, 5000)
+    await expect(git.getByRole('button', { name: /^added many\/\s?1000/ })).toBeHidden()
     await press(...'j'.repeat(40))
     await expect(git.getByRole('group', { name: 'Changes in many/1040.txt' })).toBeVisible()
     expect(await git.getByRole('listitem').count()).toBeLessThan(40)

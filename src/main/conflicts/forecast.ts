@@ -28,7 +28,7 @@ interface Memory {
   merges: Map<string, string[]>
 }
 
-export interface Contender {
+interface Contender {
   worktree: Worktree
   name: string
   side: Side

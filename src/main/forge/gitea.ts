@@ -16,53 +16,10 @@ import {
   type Opening,
   type PullOrigin,
   type Remark,
-  type RestPull,
   type RestTicket,
   type Thread,
 } from './forge.ts'
-
-type User = { login: string } | null
-
-interface Pull extends RestPull {
-  number: number
-  html_url: string
-  title: string
-  state: 'open' | 'closed'
-  merged: boolean
-  mergeable: boolean
-  merge_commit_sha: string | null
-}
-
-interface Repository {
-  allow_merge_commits: boolean
-  allow_squash_merge: boolean
-  allow_rebase: boolean
-  default_merge_style: string
-}
-
-interface Branch {
-  protected: boolean
-  required_approvals: number
-}
-
-interface Review {
-  id: number
-  user: User
-  state: string
-  body: string
-  dismissed: boolean
-  comments_count: number
-}
-
-interface ReviewComment {
-  id: number
-  user: User
-  body: string
-  path: string
-  position: number
-  original_position: number
-  resolver: User
-}
+import type { Branch, Pull, Repository, Review, ReviewComment, User } from './gitea-shapes.ts'
 
 /** Gitea has no draft flag: a title that starts so makes one. */
 const DRAFT_PREFIX = /^(WIP:|\[WIP\])\s*/i

@@ -27,10 +27,7 @@ export function targetOn(remote: string, branch: string): PushTarget {
   return { remote, branch, tracking: `refs/remotes/${remote}/${branch}` }
 }
 
-export async function findPushTarget(
-  git: Git,
-  { source, path, branch }: Worktree,
-): Promise<PushTarget | null> {
+async function findPushTarget(git: Git, { source, path, branch }: Worktree): Promise<PushTarget | null> {
   if (branch === null) return null
   if (source?.push?.from === branch) {
     const { remote, to } = source.push

@@ -39,7 +39,6 @@ const Changer = z.object({
   /** Those of them that clash with the asking worktree's changes. */
   conflicts: z.array(z.string()),
 })
-export type Changer = z.infer<typeof Changer>
 
 export const conflictMethods = {
   'conflicts.forecast': {

@@ -70,9 +70,10 @@ export function ChangesView(props: ChangesProps): ReactNode {
   // The list follows a held key at once, and the diff when it can.
   const shown = useDeferredValue(file)
 
+  /** For when the row or the diff that has the focus is about to go. */
+  const keepFocus = (): void => frame.current?.focus()
   function step(by: number): void {
-    // The focus may be in the diff, which is about to be replaced.
-    frame.current?.focus()
+    keepFocus()
     select(files[index + by]?.path ?? file?.path ?? '')
   }
   async function toggleViewed(): Promise<void> {
@@ -106,11 +107,24 @@ export function ChangesView(props: ChangesProps): ReactNode {
     c: () => enterDiff('c'),
     e: file && (() => openFile(worktreeId, file.path)),
     s: file?.staged ? () => setStaged(worktreeId, [file], file.staged !== 'yes') : false,
-    x: file?.staged ? () => discardFiles(worktreeId, [file]) : false,
+    x() {
+      keepFocus()
+      return file?.staged && discardFiles(worktreeId, [file])
+    },
     u: () => runCommand('review.undoDiscard'),
   })
   return (
-    <div ref={frame} tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none" onKeyDown={keys}>
+    <div
+      ref={frame}
+      tabIndex={-1}
+      className="flex min-h-0 flex-1 flex-col outline-none"
+      onKeyDown={keys}
+      onWheel={() =>
+        document.activeElement?.matches('[data-row]') &&
+        frame.current?.contains(document.activeElement) &&
+        keepFocus()
+      }
+    >
       {file ? (
         <ChangeList
           worktreeId={worktreeId}
