@@ -63,7 +63,7 @@ export class Comments {
   }
 
   send(worktree: Worktree, signal: AbortSignal): Promise<Delivery> {
-    const { agents, scopes } = this.deps
+    const { agents, scopes, events } = this.deps
     return this.sending.run(worktree.id, async () => {
       const comments = this.list(worktree.id)
       if (comments.length === 0)
@@ -74,6 +74,7 @@ export class Comments {
         )
       // The next look then shows just what the agent did about them.
       await scopes.markSeen(worktree, 'all')
+      events.changed('review', { worktreeId: worktree.id })
       const delivery = await agents.send({ worktreeId: worktree.id, text: messageFor(comments) }, signal)
       for (const { id } of comments) this.remove(worktree.id, id)
       return delivery

@@ -35,7 +35,7 @@ type Deps = Foundations & {
 }
 
 export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
-  const { git, store, events, worktrees, watcher, changes, scopes, turns, comments } = deps
+  const { git, store, worktrees, watcher, changes, scopes, turns, comments } = deps
   const open = (worktreeId: string): Worktree => present(worktrees.get(worktreeId))
   // Quick clicks must not meet each other's index lock.
   const edits = new KeyedQueue()
@@ -76,24 +76,10 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
     'review.history': ({ worktreeId, limit }) => readHistory(deps, open(worktreeId), limit),
     async 'review.markViewed'({ worktreeId, scope, paths, viewed }) {
       const worktree = open(worktreeId)
-      const wanted = new Set(paths)
-      const files = (await changes.files(worktree, scope)).filter(({ path }) => wanted.has(path))
       if (scope !== 'unseen')
-        await setViewed(
-          store,
-          worktree,
-          scope,
-          await scopes.range(worktree, scope),
-          files.map(({ path }) => path),
-          viewed,
-        )
-      events.changed('review', { worktreeId })
+        await setViewed(store, worktree, scope, await scopes.range(worktree, scope), paths, viewed)
       // The other scopes show only a part of what has happened to a file.
-      if (viewed && (scope === 'all' || scope === 'unseen'))
-        await scopes.markSeen(
-          worktree,
-          files.flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : [path])),
-        )
+      if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths)
     },
     'review.stage': ({ worktreeId, paths }) =>
       edit(worktreeId, async ({ path: checkout }) => {

@@ -57,14 +57,36 @@ export class Scopes {
   markSeen(worktree: Worktree, paths: string[] | 'all'): Promise<void> {
     const { git, snapshots } = this.deps
     return this.seenEdits.run(worktree.id, async () => {
-      const [seen, now] = await Promise.all([this.seen(worktree), lightSnapshotTree(git, worktree.path)])
+      const seen = await this.seen(worktree)
       const files =
         paths === 'all'
-          ? now
-          : await editTree(git, worktree.path, seen.files, (env) =>
-              resetPaths(git, worktree.path, now, paths, env),
-            )
+          ? await lightSnapshotTree(git, worktree.path)
+          : await this.withFiles(worktree.path, seen.files, paths)
       await snapshots.save(worktree, 'seen', { trees: { files }, details: { start: seen.start } })
+    })
+  }
+
+  /** `tree` with these paths as they are on disk. */
+  private withFiles(checkout: string, tree: string, paths: string[]): Promise<string> {
+    const { git } = this.deps
+    const update = [
+      '-c',
+      'core.safecrlf=false',
+      'update-index',
+      '--add',
+      '--remove',
+      '--replace',
+      '-z',
+      '--stdin',
+    ]
+    return editTree(git, checkout, tree, async (env) => {
+      const { code } = await git.run(checkout, update, {
+        env,
+        input: paths.map((path) => `${path}\0`).join(''),
+        expect: [128],
+      })
+      // That cannot tell a deleted file from the folder in its place, which a whole snapshot can.
+      if (code !== 0) await resetPaths(git, checkout, await lightSnapshotTree(git, checkout), paths, env)
     })
   }
 

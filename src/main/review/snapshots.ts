@@ -62,7 +62,8 @@ export class Snapshots {
       JSON.stringify(trees),
       JSON.stringify(details),
     )
-    this.announce(worktree)
+    // It changes with every viewed mark, and whoever set that knows.
+    if (name !== 'seen') this.announce(worktree)
   }
 
   async drop(worktree: Worktree, name: keyof Kinds): Promise<void> {

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { lstat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import pLimit from 'p-limit'
 import type { Scope } from '../../shared/methods/review.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { resolveInside } from '../files/inside.ts'
 import type { Store } from '../store/store.ts'
 import type { Range } from './scopes.ts'
 
@@ -18,7 +19,7 @@ async function versionOf(
   known: string = '',
 ): Promise<string> {
   if (to !== null) return `- ${from}..${to}`
-  const file = join(checkout, path)
+  const file = join(resolveInside(checkout, dirname(path)), basename(path))
   const stats = await lstat(file).catch(() => null)
   if (!stats?.isFile()) return `- ${stats?.mtimeMs ?? 'deleted'}`
   const stamp = [stats.ino, stats.size, stats.ctimeMs].join()

@@ -44,7 +44,7 @@ export function Notices({
     },
   ])
   const link = (label: string, command: string): ReactNode => (
-    <Button variant="link" onClick={() => runCommand(command)}>
+    <Button variant="link" className="ml-1.5" disabled={finish.work.busy} onClick={() => runCommand(command)}>
       {label}
     </Button>
   )

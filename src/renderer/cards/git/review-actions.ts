@@ -1,6 +1,7 @@
 import type { ChangedFile, Hunk, Scope } from '../../../shared/methods/review.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
+import { hostQuery, invalidate, queryClient } from '../../host/queries.ts'
 import { toast } from '../../ui/toast.tsx'
 
 /** A rename is both of its paths. */
@@ -11,13 +12,32 @@ export function setStaged(worktreeId: string, files: ChangedFile[], staged: bool
   return call(staged ? 'review.stage' : 'review.unstage', { worktreeId, paths: pathsOf(files) })
 }
 
-export function setViewed(
+/** The mark shows at once, and nothing is read again for it: listing a large change takes a while. */
+export async function setViewed(
   worktreeId: string,
   scope: Scope,
   files: ChangedFile[],
   viewed: boolean,
 ): Promise<void> {
-  return call('review.markViewed', { worktreeId, scope, paths: files.map(({ path }) => path), viewed })
+  const { queryKey } = hostQuery('review.changes', { worktreeId, scope })
+  const paths = new Set(pathsOf(files))
+  queryClient.setQueryData<ChangedFile[]>(queryKey, (all) =>
+    all?.map((file) => (paths.has(file.path) ? { ...file, viewed } : file)),
+  )
+  let settled = false
+  try {
+    await call('review.markViewed', { worktreeId, scope, paths: [...paths], viewed })
+    const marks = queryClient.getQueryData<ChangedFile[]>(queryKey)?.filter(({ path }) => paths.has(path))
+    settled =
+      scope !== 'unseen' &&
+      queryClient.isFetching({ queryKey }) === 0 &&
+      marks?.every((file) => file.viewed === viewed) === true
+  } finally {
+    if (!settled) invalidate('review', { worktreeId })
+    else
+      for (const method of ['review.changes', 'review.diff'])
+        queryClient.removeQueries({ queryKey: [method, { worktreeId, scope: 'unseen' }] })
+  }
 }
 
 function offerUndo(worktreeId: string, what: string, id: string): void {
