@@ -36,7 +36,7 @@ export async function setViewed(
     if (!settled) invalidate('review', { worktreeId })
     else
       for (const method of ['review.changes', 'review.diff'])
-        queryClient.removeQueries({ queryKey: [method, { worktreeId, scope: 'unseen' }] })
+        void queryClient.invalidateQueries({ queryKey: [method, { worktreeId, scope: 'unseen' }] })
   }
 }
 
