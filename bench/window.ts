@@ -21,14 +21,15 @@ async function afterKey(
 ): Promise<number> {
   const watch = await page.evaluateHandle(
     (wanted) => ({
-      time: new Promise<number>((resolve) => {
+      time: new Promise<number>((resolve, reject) => {
+        setTimeout(() => reject(new Error(`${wanted.pattern} never showed.`)), 20_000)
         let pressed = 0
         addEventListener('keydown', (event) => (pressed = event.timeStamp), { capture: true })
         const done = (): void => resolve(performance.now() - pressed)
         const observer = new MutationObserver(() => {
           if (
             ![...document.querySelectorAll(wanted.selector)].some(({ textContent }) =>
-              new RegExp(wanted.pattern).test(textContent),
+              new RegExp(wanted.pattern, 's').test(textContent),
             )
           )
             return

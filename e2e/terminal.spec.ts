@@ -137,3 +137,26 @@ test('a terminal card: colour, search, clipboard, files, links and size', async 
     await expect(spinney.card('Agent')).toContainText('Got "\\u001b\\r"')
   })
 })
+
+test('older lines come when the user scrolls up or searches', async ({ spinney }) => {
+  const page = await spinney.launch(spinney.repository())
+  const terminal = await spinney.openTerminal()
+  await spinney.type('seq -f line-%g. 3000')
+  await expect(terminal).toContainText('line-3000.')
+
+  await page.reload()
+  await expect(terminal).toContainText('line-3000.')
+  await terminal.click()
+  await expect(async () => {
+    await page.keyboard.press('Shift+PageUp')
+    await expect(terminal).toContainText(/line-27\d\d\./, { timeout: 100 })
+  }).toPass({ intervals: [0], timeout: 20_000 })
+
+  await page.reload()
+  await expect(terminal).toContainText('line-3000.')
+  await terminal.click()
+  await spinney.shortcut('KeyF')
+  await page.getByLabel('Find in terminal').fill('line-7.')
+  await expect(terminal.getByRole('status')).toHaveText('1 of 1')
+  await expect(terminal).toContainText('line-8.')
+})

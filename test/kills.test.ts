@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { delimiter, dirname, join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { planOf, registerLaneAgent } from './support/lanes.ts'
 import { addProject, startSpinney } from './support/project.ts'
 import { Checkout, createRepository } from './support/repository.ts'
 import { isolatedEnvironment, temporaryFolder } from './support/sandbox.ts'
@@ -164,6 +165,29 @@ test('a landing lands once', async () => {
           'Landed',
           tip,
         ])
+      },
+    }
+  })
+})
+
+test('a goal goes on after `orchestrate resume`, with no task or note lost and nothing landed twice', async () => {
+  const { spinney, call, repo, projectId, killDuring } = await start()
+  await killDuring(async (name) => {
+    const [first, second] = [`${name}-api`, `${name}-web`]
+    await registerLaneAgent(spinney, { plan: [planOf([first], [second, first])] }, name)
+    await spinney.json('note', 'add', `Before ${name}`)
+    const orchestrate = ['orchestrate', `Goal ${name}`, '--auto', '--agent', name]
+    const before = repo.git('rev-parse', 'main')
+    const group = async () => (await call('groups.list', { projectId })).find(({ goal }) => goal === `Goal ${name}`)
+    return {
+      operation: () => spinney.json(...orchestrate).then(({ error }) => error && Promise.reject(error)),
+      async check() {
+        const found = await group()
+        if (!found || found.state === 'paused') await spinney.json(...(found ? ['orchestrate', 'resume'] : orchestrate))
+        expect((await group())!.lanes.map(({ phase }) => phase)).toEqual(['landed', 'landed'])
+        expect(repo.git('log', '--no-merges', '--format=%s', `${before}..main`)).toBe(`Build ${second}\nBuild ${first}`)
+        expect((await spinney.json('task', 'list')).filter(({ title }) => title.includes(name))).toMatchObject(Array(2).fill({ state: 'done' }))
+        expect(JSON.stringify(await spinney.json('note', 'list'))).toContain(`Before ${name}`)
       },
     }
   })

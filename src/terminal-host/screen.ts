@@ -33,8 +33,8 @@ export class Screen {
     }
   }
 
-  serialize(): string {
-    return this.serializer.serialize() + [...this.modes.values()].join('')
+  serialize(scrollback: number | undefined): string {
+    return this.serializer.serialize({ scrollback }) + [...this.modes.values()].join('')
   }
 
   glance(): Omit<Glance, 'title'> {

@@ -40,16 +40,7 @@ export class Session {
     const { emulator } = this.screen
     this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, ...FIRST_SIZE })
     this.terminal = { ...identity, pid: this.pty.pid, exitCode: null, printing: false, title: '', bells: 0 }
-    this.viewers = new Viewers(
-      (viewerId) => ({
-        type: 'screen',
-        viewerId,
-        cols: emulator.cols,
-        rows: emulator.rows,
-        data: this.screen.serialize(),
-      }),
-      () => this.applyPressure(),
-    )
+    this.viewers = new Viewers(() => this.applyPressure())
     const setPrinting = (printing: boolean): void => {
       if (this.terminal.printing === printing || this.disposed) return
       this.terminal.printing = printing
@@ -86,8 +77,16 @@ export class Session {
     })
   }
 
-  attach(send: (output: TerminalOutput) => void): () => void {
-    const detach = this.viewers.add(send)
+  attach(send: (output: TerminalOutput) => void, scrollback?: number): () => void {
+    const { emulator } = this.screen
+    const detach = this.viewers.add(send, (viewerId) => ({
+      type: 'screen',
+      viewerId,
+      cols: emulator.cols,
+      rows: emulator.rows,
+      data: this.screen.serialize(scrollback),
+      hasOlderLines: emulator.buffer.normal.baseY > (scrollback ?? Infinity),
+    }))
     if (this.terminal.exitCode !== null) send({ type: 'exit', exitCode: this.terminal.exitCode })
     return detach
   }

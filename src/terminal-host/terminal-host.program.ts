@@ -43,9 +43,9 @@ const handlers: Handlers = {
     announce({ type: 'started', terminal: started.terminal })
     return started.terminal
   },
-  async attach({ id }, { signal, onItem }) {
+  async attach({ id, scrollback }, { signal, onItem }) {
     const attached = session(id)
-    const detach = attached.attach(onItem)
+    const detach = attached.attach(onItem, scrollback)
     await Promise.race([untilAborted(signal), attached.closed.promise])
     detach()
   },

@@ -8,6 +8,7 @@ const STALL_MS = 1000
 
 interface Viewer {
   send: (output: TerminalOutput) => void
+  screenFor: (viewerId: number) => TerminalOutput
   unacknowledged: number
   /** Set while it holds the program up. */
   stallTimer?: NodeJS.Timeout
@@ -17,12 +18,10 @@ interface Viewer {
 /** Flow control. Only attached viewers count, so a closed window never freezes an agent. */
 export class Viewers {
   private readonly all = new Map<number, Viewer>()
-  private readonly screenFor: (viewerId: number) => TerminalOutput
   private readonly onPressureChanged: () => void
   private lastId = 0
 
-  constructor(screenFor: (viewerId: number) => TerminalOutput, onPressureChanged: () => void) {
-    this.screenFor = screenFor
+  constructor(onPressureChanged: () => void) {
     this.onPressureChanged = onPressureChanged
   }
 
@@ -35,11 +34,11 @@ export class Viewers {
   }
 
   /** Returns how to remove it. */
-  add(send: Viewer['send']): () => void {
+  add(send: Viewer['send'], screenFor: Viewer['screenFor']): () => void {
     const id = ++this.lastId
-    const viewer: Viewer = { send, unacknowledged: 0, dropped: false }
+    const viewer: Viewer = { send, screenFor, unacknowledged: 0, dropped: false }
     this.all.set(id, viewer)
-    send(this.screenFor(id))
+    send(screenFor(id))
     return () => {
       this.all.delete(id)
       this.release(viewer)
@@ -66,7 +65,7 @@ export class Viewers {
     if (viewer.dropped) {
       viewer.dropped = false
       viewer.unacknowledged = 0
-      viewer.send(this.screenFor(id))
+      viewer.send(viewer.screenFor(id))
     }
     this.release(viewer)
   }

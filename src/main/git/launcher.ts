@@ -1,8 +1,9 @@
 // On Linux, starting a process copies the parent's page tables. From Electron's main process that takes
 // about 7 ms in which the window gets no input, so there a small helper starts Git instead.
-import { fork } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { SpinneyError } from '../../shared/errors.ts'
 import { createClient, type Message, type RawCall } from '../../shared/peer.ts'
+import { withOwnDescriptors } from '../../sockets/own-descriptors.ts'
 import { programPath } from '../system/programs.ts'
 import type { Exit, Launch } from './launch.ts'
 
@@ -13,11 +14,10 @@ function throughHelper(): Launcher {
   let helper: RawCall | undefined
   const start = (): RawCall => {
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-    const child = fork(programPath('git-launcher'), {
+    const child = spawn(...withOwnDescriptors(process.execPath, [programPath('git-launcher')], 3), {
       env,
-      execArgv: [],
       serialization: 'advanced',
-      stdio: 'ignore',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     })
     const client = createClient((message) => child.send(message))
     const lost = (): void => {

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { homedir, userInfo } from 'node:os'
 import { delimiter } from 'node:path'
+import { withOwnDescriptors } from '../../sockets/own-descriptors.ts'
 
 export type Environment = Record<string, string>
 /** The user's environment, as a terminal of theirs would have it. */
@@ -31,7 +32,7 @@ export function loginShell(env: Environment): string[] {
 function askShell(inherited: Environment): Promise<Environment> {
   const [shell = ''] = loginShell(inherited)
   return new Promise((resolve) => {
-    const child = spawn(shell, ['-i', '-l', '-c', `printf ${MARK}; /usr/bin/env -0; printf ${MARK}`], {
+    const child = spawn(...withOwnDescriptors(shell, ['-i', '-l', '-c', `printf ${MARK}; /usr/bin/env -0; printf ${MARK}`]), {
       env: inherited,
       cwd: homedir(),
       // In its own session, an interactive shell cannot take over the terminal that started Spinney.

@@ -40,8 +40,8 @@ export function terminalHandlers({
         env,
       })
     },
-    'terminals.attach': ({ terminalId: id }, { signal, emit }) =>
-      terminals.call('attach', { id }, { signal, onItem: emit }),
+    'terminals.attach': ({ terminalId: id, scrollback }, { signal, emit }) =>
+      terminals.call('attach', { id, scrollback }, { signal, onItem: emit }),
     'terminals.acknowledge': ({ terminalId: id, ...rest }) => terminals.call('acknowledge', { id, ...rest }),
     'terminals.write': ({ terminalId: id, data }) => terminals.call('write', { id, data }),
     'terminals.resize': ({ terminalId: id, ...size }) => terminals.call('resize', { id, ...size }),

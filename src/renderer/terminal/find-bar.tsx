@@ -10,7 +10,15 @@ const decorations = {
   activeMatchColorOverviewRuler: '#5fd0a0',
 }
 
-export function FindBar({ search, onClose }: { search: SearchAddon; onClose: () => void }): ReactNode {
+export function FindBar({
+  search,
+  loadAll,
+  onClose,
+}: {
+  search: SearchAddon
+  loadAll: () => Promise<void>
+  onClose: () => void
+}): ReactNode {
   const [query, setQuery] = useState('')
   const [{ resultIndex, resultCount }, setResults] = useState({ resultIndex: -1, resultCount: 0 })
   useEffect(() => {
@@ -37,7 +45,7 @@ export function FindBar({ search, onClose }: { search: SearchAddon; onClose: () 
         value={query}
         onChange={({ target }) => {
           setQuery(target.value)
-          search.findNext(target.value, { decorations, incremental: true })
+          void loadAll().then(() => search.findNext(target.value, { decorations, incremental: true }))
         }}
         onKeyDown={({ key, shiftKey }) => {
           if (key === 'Escape') onClose()

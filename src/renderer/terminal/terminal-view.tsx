@@ -13,7 +13,7 @@ import { FailureNote } from '../ui/failure-note.tsx'
 import { takesFiles } from '../ui/file-drop.ts'
 import { attempt } from '../ui/toast.tsx'
 import { useLatest } from '../ui/use-latest.ts'
-import { connect, reportSize } from './connection.ts'
+import { connect, reportSize, type Connection } from './connection.ts'
 import { createXterm, type Xterm } from './create-xterm.ts'
 import { FindBar } from './find-bar.tsx'
 import { TERMINAL_THEMES } from './palette.ts'
@@ -37,7 +37,7 @@ export function TerminalView({
   active?: boolean
 }): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
-  const [xterm, setXterm] = useState<Xterm>()
+  const [xterm, setXterm] = useState<Xterm & Connection>()
   const [finding, setFinding] = useState(false)
   const [failure, setFailure] = useState<Failure>()
   const theme = useTheme()
@@ -56,7 +56,7 @@ export function TerminalView({
     const element = parent.current!
     const created = createXterm(element, latestOptions.current, () => setFinding(true))
     const resizes = new ResizeObserver(() => fitTo(created, terminalId))
-    const disconnect = connect(created.terminal, terminalId, {
+    const connection = connect(created.terminal, terminalId, {
       // Observing afresh fits the view once, now that the screen is drawn.
       onScreen: () => {
         resizes.disconnect()
@@ -64,10 +64,10 @@ export function TerminalView({
       },
       onError: (error) => setFailure(toFailure(error)),
     })
-    setXterm(created)
+    setXterm({ ...created, ...connection })
     setFailure(undefined)
     return () => {
-      disconnect()
+      connection.close()
       resizes.disconnect()
       created.terminal.dispose()
     }
@@ -99,7 +99,9 @@ export function TerminalView({
         ref={parent}
         className="size-full [&_.xterm-viewport]:bg-transparent! [&_.xterm-viewport]:overflow-hidden!"
       />
-      {finding && xterm && <FindBar search={xterm.search} onClose={() => setFinding(false)} />}
+      {finding && xterm && (
+        <FindBar search={xterm.search} loadAll={xterm.loadOlderLines} onClose={() => setFinding(false)} />
+      )}
       <FailureNote className="absolute inset-x-3 top-3" failure={failure} />
     </div>
   )

@@ -23,7 +23,12 @@ const Size = z.object({ cols: z.number().int().min(2).max(1000), rows: z.number(
 /** Cursor and device queries never reach a viewer: the terminal host answers them. */
 const TerminalOutput = z.discriminatedUnion('type', [
   /** Comes first, and again after a stall: reset the view, set its size, then write `data`. */
-  Size.extend({ type: z.literal('screen'), data: z.string(), viewerId: z.number() }),
+  Size.extend({
+    type: z.literal('screen'),
+    data: z.string(),
+    viewerId: z.number(),
+    hasOlderLines: z.boolean(),
+  }),
   /** Acknowledge these once drawn. */
   z.object({ type: z.literal('data'), data: z.string() }),
   z.object({ type: z.literal('exit'), exitCode: z.number() }),
@@ -41,7 +46,8 @@ export const terminalMethods = {
   },
   'terminals.attach': {
     description: 'Streams the screen, then live output, until cancelled or the terminal is closed.',
-    input: OfTerminal,
+    /** How many lines above the screen to send. By default, all. */
+    input: OfTerminal.extend({ scrollback: z.int().min(0).optional() }),
     item: TerminalOutput,
     output: Done,
   },
