@@ -93,7 +93,10 @@ test('an edited plan, the cap, parents that conflict, and a rerun after another 
   expect([state, question.title]).toEqual(['proposed', 'Run 4 tasks for “Share it”?'])
   await spinney.json('task', 'remove', (await spinney.json('task', 'list')).at(-1).id)
   await call('settings.update', { maxAgents: 1 })
-  await call('inbox.answer', { id: (await call('inbox.list', {}))[0].id, choice: 'run' })
+  // An item keeps its id from one host to the next.
+  const [{ id }] = await call('inbox.list', {})
+  await spinney.killHost()
+  await call('inbox.answer', { id, choice: 'run' })
   await expect.poll(() => agent.promptsOf('a implement')).toHaveLength(1)
   expect((await call('groups.list', { projectId }))[0].lanes).toMatchObject([
     { phase: 'implement' },
@@ -171,9 +174,15 @@ test('with no forge a file’s lanes end as ready, one that fails holds up no si
     '1 plan': [{ summary: 'Begin at the top.' }],
     '1 check': [{ verdicts: [{ lane: '1', verdict: 'changes', findings: 'It lacks a title.' }] }],
     'bad implement': Array(4).fill('echo broken > bad.txt'),
-    'bad debug': [{ summary: 'The word is wrong.' }],
   })
+  const debug = await registerLaneAgent(
+    spinney,
+    { 'bad debug': [{ summary: 'The word is wrong.' }] },
+    'debugger',
+  )
+  await spinney.json('role', 'set', 'debug', 'debugger')
   const { code, stdout } = await spinney.run(['--json', 'parallel', '--trust'])
+  expect(debug.promptsOf('bad debug')).toEqual([expect.stringContaining('bad.txt:broken')])
   expect([code, phases(JSON.parse(stdout))]).toEqual([1, { 1: 'ready', two: 'ready', bad: 'failed' }])
   expect(agent.promptsOf('1 implement')).toEqual([
     expect.stringContaining('Begin at the top.'),
@@ -249,4 +258,50 @@ test('--auto lands nothing without checks and a verdict; a stopped group resumes
     false,
     '1',
   ])
+})
+
+test('an agent’s group waits for the user and for the cap; a terminal is asked; a lane is stopped and skipped', async () => {
+  const { spinney, call, projectId, create } = await startProject()
+  const agent = await registerLaneAgent(spinney, {
+    plan: [planOf(['slow'], ['after', 'slow'])],
+    'slow implement': ['sleep 600'],
+  })
+  const script = `spinney --json orchestrate Mine --auto > refused; spinney orchestrate Mine --agent scripted > told; while echo .; do sleep 0.2; done`
+  await call('agents.register', {
+    name: 'boss',
+    command: ['sh', '-c', `until [ -e go ]; do echo .; sleep 0.2; done; ${script}`],
+  })
+  await call('settings.update', { maxAgents: 1 })
+  // While it waits for its group it lends its slot to the planner.
+  const boss = (await create('boss', { agent: 'boss', task: 'Delegate' })).write({ go: '' })
+  await expect.poll(() => boss.has('told') && boss.read('told')).toContain('proposed')
+  expect(boss.read('refused')).toContain('user-only')
+  await expect.poll(async () => (await call('agents.list', boss))[0].state).toBe('working')
+
+  const shell = await call('terminals.open', boss)
+  let shown = ''
+  call('terminals.attach', { terminalId: shell.id }, { onItem: ({ data }) => (shown += data ?? '') }).catch(
+    () => {},
+  )
+  await call('terminals.write', { terminalId: shell.id, data: 'spinney orchestrate resume\r' })
+  await expect.poll(() => shown).toContain('run, backlog, or Enter')
+  await call('terminals.write', { terminalId: shell.id, data: 'run\r' })
+  await expect.poll(() => shown).toContain('The cap of 1 working agent is reached, so all of it is queued.')
+  await call('agents.close', { agentId: (await call('agents.list', boss))[0].id })
+  await expect.poll(() => agent.promptsOf('slow implement')).toHaveLength(1)
+
+  const [{ id: groupId }] = await call('groups.list', { projectId })
+  await expect(call('groups.lane', { groupId, lane: 'slow', action: 'land' })).rejects.toMatchObject({
+    code: 'wrong-state',
+  })
+  expect((await spinney.json('lane', 'stop', 'slow')).lanes[0]).toMatchObject({
+    phase: 'failed',
+    blocker: 'You stopped it.',
+  })
+  expect(await call('agents.list', {})).toEqual([])
+  expect((await spinney.json('lane', 'skip', 'slow')).lanes).toMatchObject([
+    { skipped: true },
+    { skipped: true },
+  ])
+  expect((await spinney.json('task', 'claim')).title).toBe('Build slow')
 })

@@ -49,6 +49,26 @@ test.runIf(process.platform === 'linux')(
   },
 )
 
+test('a grant belongs to the worktree’s thread, and ends with it', async () => {
+  const { create, call, projectId } = await withKey()
+  const [first, second, outsider] = [await create('first'), await create('second'), await create('outsider')]
+  const { id: threadId } = await call('threads.create', {
+    projectId,
+    title: 'Billing',
+    worktreeId: first.worktreeId,
+  })
+  await spinney.json('secret', 'grant', 'KEY', 'first', '--always')
+  await call('threads.join', { ...second, threadId })
+  const run = ({ worktreeId }) =>
+    call('secrets.run', { worktreeId, names: ['KEY'], command: ['true'] }).then(
+      () => 'ran',
+      ({ code }) => code,
+    )
+  expect([await run(second), await run(outsider)]).toEqual(['ran', 'no-grant'])
+  await call('threads.remove', { threadId })
+  expect(await run(first)).toBe('no-grant')
+})
+
 test('a command needs a grant and the user’s word, and its output is masked', async () => {
   const { create, call, id } = await withKey()
   const [own, other] = [await create('own'), await create('other')]

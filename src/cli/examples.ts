@@ -45,6 +45,7 @@ export const EXAMPLES: Record<string, string[]> = {
   restore: ['spinney restore 3f9c1a7be2'],
   resume: ['spinney resume csv', 'spinney resume --all'],
   retry: ['spinney retry csv', 'spinney retry csv --anyway'],
+  'role set': ['spinney role set check codex --model gpt-5.5'],
   run: ['spinney run csv', 'spinney run csv api --restart'],
   'secret api': ['spinney secret api STRIPE_KEY --json'],
   'secret delete': ['spinney secret delete STRIPE_KEY'],

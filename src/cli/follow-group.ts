@@ -1,3 +1,4 @@
+import { messageOf } from '../shared/errors.ts'
 import type { Group, Lane } from '../shared/methods/groups.ts'
 import { isNews } from '../shared/methods/inbox.ts'
 import { firstLine } from '../shared/text.ts'
@@ -48,8 +49,9 @@ async function answerHere(context: Context, { id, agentIds }: Group): Promise<bo
     const choice = await ask(`${safe(ids.join(', '))}, or Enter to leave it? `)
     if (!choice) return false
     if (!item.freeText && !ids.includes(choice)) continue
-    // It may have been answered elsewhere meanwhile.
-    await context.call('inbox.answer', { id: item.id, choice }).catch(() => {})
+    await context
+      .call('inbox.answer', { id: item.id, choice })
+      .catch((error: unknown) => warn(messageOf(error)))
     return true
   }
 }

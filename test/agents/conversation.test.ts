@@ -82,9 +82,12 @@ describe.each([
       .toBe(answered() * TOKENS.input)
     process.kill(pid!, 'SIGKILL')
     expect(await until(topic, 'exited')).toMatchObject({ resumable: true })
-    await call('agents.send', { ...topic, text: 'Are you back?' })
+    const log = Array.from({ length: 3000 }, (_, line) =>
+      `Line ${line} of a log\twith @src and $HOME`.slice(0, 30),
+    ).join('\n')
+    await call('agents.send', { ...topic, text: `${log}\nAre you back?` })
     await until(topic, 'done')
-    expect(model.saw('Are you back?')[0]).toContain('Add a greeting')
+    expect(model.saw('Are you back?')[0]).toMatch(/Add a greeting.*Line 0 of.*Line 1500 of.*Line 2999 of/)
 
     await spinney.json('sleep', 'topic')
     expect(await until(topic, 'exited')).toMatchObject({ asleep: true, pid: null })
@@ -95,7 +98,9 @@ describe.each([
     for (const groups of [usage.models, usage.agents, usage.worktrees, usage.projects])
       expect(groups).toMatchObject([usage.total])
     await spinney.json('resume', 'topic')
-    expect(await screenOf(await until(topic, 'done'))).toContain('Are you back?')
+    await call('agents.send', { ...topic, text: 'Good morning' })
+    await until(topic, 'done')
+    expect(model.saw('Good morning')[0]).toContain('Are you back?')
 
     await call('agents.close', { agentId })
     expect(await call('agents.list', { closed: true })).toMatchObject([

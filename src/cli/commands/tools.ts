@@ -2,12 +2,14 @@ import { once } from 'node:events'
 import { writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { MethodName } from '../../shared/contract.ts'
-import { SpinneyError } from '../../shared/errors.ts'
+import { hasCode, SpinneyError } from '../../shared/errors.ts'
 import type { RawCall } from '../../shared/peer.ts'
 import { plainText } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
 import { safe } from '../format.ts'
 import { readJsonInput } from '../json-input.ts'
+
+const SUBMIT_TRIES = 5
 
 /** Each method, with the keys that show that it is meant. */
 const HAND_INS: Partial<Record<MethodName, string[]>> = {
@@ -55,7 +57,16 @@ export const register: Register = (program, context) => {
           'That is no plan, verdict, summary or setup.',
           'Give `tasks`, `verdicts`, `summary`, or the keys of a setup.',
         )
-      await (context.call as RawCall)(method, { ...input, ...(await here()) })
+      // Handing in twice does no harm, and a lane must not fail because the host was restarted at this moment.
+      for (let tries = 1; ; tries++) {
+        try {
+          await (context.call as RawCall)(method, { ...input, ...(await here()) })
+          break
+        } catch (error) {
+          if (!hasCode(error, 'host-lost') || tries === SUBMIT_TRIES) throw error
+          await context.disconnect()
+        }
+      }
       context.print({ accepted: true }, () => 'Accepted.')
     })
 

@@ -61,7 +61,11 @@ export class Agents {
       onQueueChanged: () => rows.all().forEach((row) => this.announce(row)),
     })
     rows.changed.on((row) => this.announce(row))
-    events.on((event) => event.type === 'changed' && event.topic === 'settings' && this.slots.review())
+    events.on((event) => {
+      if (event.type !== 'changed' || !['settings', 'inbox'].includes(event.topic)) return
+      for (const row of rows.all()) this.announce(row)
+      if (!deps.background.signal.aborted) this.slots.review()
+    })
     turns.ended.on((row) => this.turnEnded.emit(this.describe(row)))
     deps.worktrees.forgotten.on(({ id }) => {
       for (const row of rows.all().filter(({ worktreeId }) => worktreeId === id)) {
@@ -241,6 +245,11 @@ export class Agents {
     const monitor = this.deps.runs.monitorOf(row)
     if (!(monitor instanceof ConversationMonitor)) return {}
     return monitor.onHook(payload, () => this.deps.launcher.briefing(row.worktreeId), hungUp)
+  }
+
+  onToolsListed(agentId: string): void {
+    const monitor = this.deps.runs.monitorOf({ id: agentId })
+    if (monitor instanceof ConversationMonitor) monitor.toolsListed.resolve()
   }
 
   private enqueue(row: AgentRow): Promise<void> {

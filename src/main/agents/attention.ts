@@ -34,7 +34,16 @@ export function mirrorInInbox({ rows, runs, inbox, log }: MonitorDeps & { runs: 
     // News has its own notice, as the turn ends; this also runs for old news when a host starts.
     const quiet = isNews(prompt)
     inbox
-      .ask({ ...prompt, quiet, agentId: row.id, worktreeId: row.worktreeId }, withdraw.signal)
+      .ask(
+        {
+          ...prompt,
+          identity: quiet ? `${row.id} ${row.turns}` : undefined,
+          quiet,
+          agentId: row.id,
+          worktreeId: row.worktreeId,
+        },
+        withdraw.signal,
+      )
       .then(answer, () => {})
       .catch((error: unknown) => log('Answering an agent', error))
   })

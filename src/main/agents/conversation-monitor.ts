@@ -1,5 +1,6 @@
 // Hooks say when a turn begins and ends, but not always: Claude Code is silent on Esc, Codex on an API error, and
 // all of them while no host runs. So the screen is read too, and overrules the hooks once it has disagreed for a while.
+import { setTimeout as delay } from 'node:timers/promises'
 import { hasCode } from '../../shared/errors.ts'
 import type { Terminal } from '../../shared/methods/terminals.ts'
 import { ALLOW_OR_DENY } from '../inbox/inbox.ts'
@@ -24,10 +25,13 @@ const BELIEVED_AFTER_MS = {
   taskLost: 30_000,
 }
 const TICK_MS = 300
+const TOOLS_TAKEN_IN_MS = 400
+const TOOLS_LIMIT_MS = 5000
 
 export class ConversationMonitor implements Monitor {
   /** A message waits for its input. */
   wanted = false
+  readonly toolsListed = Promise.withResolvers<void>()
   private readonly deps: MonitorDeps
   private readonly row: AgentRow
   private readonly protocol: Protocol
@@ -53,6 +57,7 @@ export class ConversationMonitor implements Monitor {
     this.terminalId = row.terminalId ?? ''
     this.ready = adopted && row.turns > 0
     this.unsure = adopted
+    if (adopted) this.toolsListed.resolve()
     this.transcript = new Transcript(protocol.transcript, (records) => deps.usage.record(row, records))
     this.prompts = new HeldPrompts(deps.inbox, row, () => this.restartClock())
   }
@@ -111,7 +116,7 @@ export class ConversationMonitor implements Monitor {
 
   onActivity({ printing }: Terminal): void {
     if (printing) this.drawnAt = Date.now()
-    else this.inBackground(this.transcript.catchUp(this.row.transcript))
+    else this.inBackground(this.readAfterwards())
     this.inBackground(this.look())
   }
 
@@ -123,6 +128,11 @@ export class ConversationMonitor implements Monitor {
     if (event?.type !== 'session' || event.resumed) deps.rows.update(row, { sessionId, transcript })
     switch (event?.type) {
       case 'session':
+        if (this.protocol.startsWithoutTools)
+          await Promise.race([
+            this.toolsListed.promise.then(() => delay(TOOLS_TAKEN_IN_MS)),
+            delay(TOOLS_LIMIT_MS),
+          ])
         return { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: await briefing() } }
       case 'prompt':
         return this.prompts.hold(event, hungUp)
@@ -157,6 +167,12 @@ export class ConversationMonitor implements Monitor {
     this.disposed = true
     clearTimeout(this.timer)
     this.prompts.release()
+  }
+
+  private async readAfterwards(): Promise<void> {
+    await this.transcript.catchUp(this.row.transcript)
+    if (this.transcript.failure && !this.disposed)
+      this.deps.turns.failAfterAll(this.row, this.transcript.failure)
   }
 
   private async end(outcome: Outcome, message: string): Promise<void> {

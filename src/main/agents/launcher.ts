@@ -82,10 +82,8 @@ export class Launcher {
         return join(this.folderOf(row), name)
       },
     })
-    const previous = row.terminalId
     const id = newId()
     rows.update(row, { terminalId: id, hooked: launch.hooked ?? false, asleep: false })
-    if (previous) await terminals.close(previous)
     return terminals.start({
       id,
       worktreeId: worktree.id,

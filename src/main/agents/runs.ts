@@ -45,33 +45,39 @@ export class Runs {
     }
   }
 
-  monitorOf({ id }: AgentRow): Monitor | undefined {
+  monitorOf({ id }: Pick<AgentRow, 'id'>): Monitor | undefined {
     return this.monitors.get(id)
   }
 
   status(row: AgentRow): Status {
     const monitor = this.monitors.get(row.id)
-    if (monitor) return monitor.status()
+    // It may also wait in a tool of Spinney's, which its screen does not show.
+    const asked = monitor && this.deps.inbox.askedBy(row.id)
+    if (monitor) return asked ? { state: 'needs-you', detail: asked.title } : monitor.status()
     if (this.launching.has(row.id) || row.queuedTask !== null) return { state: 'starting', detail: '' }
     if (row.asleep) return { state: 'exited', detail: '' }
     const exitCode = this.deps.terminals.find(row.terminalId)?.exitCode
     // Its launch failed, or it is a lane's command, whose exit is the end of a turn.
-    const oneTurn =
-      row.terminalId === null || (row.inLane && !this.deps.programs.adapterOf(row.name).protocol)
-    if (oneTurn && row.turn === 'failed') return { state: 'failed', detail: row.message }
+    const oneTurn = row.inLane && !this.deps.programs.adapterOf(row.name).protocol
+    if ((oneTurn || row.terminalId === null) && row.turn === 'failed')
+      return { state: 'failed', detail: row.message }
     if (oneTurn && row.turn === 'finished') return { state: 'done', detail: '' }
     return { state: 'exited', detail: exitCode ? `Exit code ${exitCode}` : '' }
   }
 
   /** Does nothing if it runs already. */
   launch(row: AgentRow, task: string): Promise<void> {
-    const { rows, turns, launcher } = this.deps
+    const { rows, turns, launcher, terminals } = this.deps
     return this.inOrder.run(row.id, async () => {
       if (row.closed) throw new SpinneyError('agent-not-found', 'That agent is closed.', 'Start a new one.')
       if (this.monitors.has(row.id)) return
       this.launching.add(row.id)
       rows.changed.emit(row)
       try {
+        // First, so that after a crash its last exit is not taken for this run's.
+        const previous = row.terminalId
+        if (previous) await terminals.close(previous)
+        rows.update(row, { terminalId: null })
         if (task) await turns.expect(row)
         await launcher.launch(row, task)
       } catch (error) {

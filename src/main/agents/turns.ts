@@ -5,6 +5,8 @@ import type { AgentRow, AgentRows } from './rows.ts'
 
 const MAX_MESSAGE_CHARS = 2000
 
+const tidied = (message: string): string => plainText(message).trim().slice(0, MAX_MESSAGE_CHARS)
+
 export type Outcome = 'finished' | 'interrupted' | 'failed'
 
 /** The one place where a turn begins and ends, whichever sign told of it. */
@@ -38,10 +40,16 @@ export class Turns {
     this.rows.update(row, {
       turn: outcome,
       turns: row.turns + Number(row.turn === 'expected'),
-      message: plainText(message).trim().slice(0, MAX_MESSAGE_CHARS),
+      message: tidied(message),
       unread: !row.inLane && outcome !== 'interrupted',
     })
     this.ended.emit(row)
+  }
+
+  /** A program may write down why a turn failed only after it has reported the turn's end. */
+  failAfterAll(row: AgentRow, message: string): void {
+    if (row.turn !== 'finished' && row.turn !== 'interrupted') return
+    this.rows.update(row, { turn: 'failed', message: tidied(message), unread: !row.inLane })
   }
 
   private async tellListeners(row: AgentRow): Promise<void> {

@@ -69,6 +69,7 @@ async function serve(
   hungUp.signal.addEventListener('abort', () => void server.close())
   await server.connect(transport)
   await transport.handleRequest(request, response, body)
+  if ((body as { method?: unknown } | null)?.method === 'tools/list') agents.onToolsListed(caller.agentId)
 }
 
 export async function openLoopback(deps: Deps): Promise<Loopback> {

@@ -1,7 +1,8 @@
 // An item lives exactly as long as someone waits for its answer, so the inbox never shows a dead question.
+import { hash } from 'node:crypto'
 import { cancelled, SpinneyError } from '../../shared/errors.ts'
 import type { Caller, Handlers } from '../../shared/method.ts'
-import type { InboxItem, inboxMethods } from '../../shared/methods/inbox.ts'
+import { isNews, type InboxItem, type inboxMethods } from '../../shared/methods/inbox.ts'
 import { firstLine } from '../../shared/text.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
@@ -11,6 +12,10 @@ export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeI
   Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId' | 'groupId'>> & {
     /** No notice goes out for it. */
     quiet?: boolean
+    /** For an item that the next host will raise again: it keeps its id as long as this stays the same. */
+    identity?: string
+    /** Runs before the answer counts. If it throws, whoever answered gets the error, and the item stays. */
+    act?: (choice: string) => unknown
   }
 
 type Deps = Pick<Foundations, 'events'> & {
@@ -28,7 +33,10 @@ export const ALLOW_OR_DENY = [
 
 export class Inbox {
   private readonly deps: Deps
-  private readonly waiting = new Map<string, { item: InboxItem; settle: (choice: string | null) => void }>()
+  private readonly waiting = new Map<
+    string,
+    { item: InboxItem; act: Question['act']; settle: (choice: string | null) => void }
+  >()
 
   constructor(deps: Deps) {
     this.deps = deps
@@ -41,8 +49,13 @@ export class Inbox {
     return [...this.waiting.values()].map(({ item }) => item)
   }
 
+  /** What this agent waits for the user to answer, if anything. */
+  askedBy(agentId: string): InboxItem | undefined {
+    return this.list().find((item) => item.agentId === agentId && !isNews(item))
+  }
+
   /** Resolves with the answer. Aborting the signal withdraws the item, and rejects with `cancelled`. */
-  ask({ quiet, agentId = null, ...question }: Question, signal: AbortSignal): Promise<string> {
+  ask({ quiet, identity, act, agentId = null, ...question }: Question, signal: AbortSignal): Promise<string> {
     const { events, worktrees, agentLabel } = this.deps
     return new Promise((resolve, reject) => {
       if (signal.aborted) return reject(cancelled())
@@ -55,26 +68,27 @@ export class Inbox {
         ...question,
         ...asker,
         title: firstLine(question.title),
-        id: newId(),
+        id: identity ? hash('sha256', identity).slice(0, 10) : newId(),
         createdAt: Date.now(),
       }
       const withdraw = (): void => settle(null)
       const settle = (choice: string | null): void => {
         signal.removeEventListener('abort', withdraw)
-        this.waiting.delete(item.id)
+        // A successor may have its id by now.
+        if (this.waiting.get(item.id)?.item === item) this.waiting.delete(item.id)
         events.changed('inbox')
         if (choice === null) reject(cancelled())
         else resolve(choice)
       }
       signal.addEventListener('abort', withdraw)
-      this.waiting.set(item.id, { item, settle })
+      this.waiting.set(item.id, { item, act, settle })
       events.changed('inbox')
       if (!quiet)
-        events.notice(`${worktree} needs you`, item.title, {
-          projectId,
-          worktreeId: item.worktreeId,
-          agentId: agentId ?? undefined,
-        })
+        events.notice(
+          item.groupId ? item.title : `${worktree} needs you`,
+          item.groupId ? item.note : item.title,
+          { projectId, worktreeId: item.worktreeId, agentId: agentId ?? undefined, groupId: item.groupId },
+        )
     })
   }
 
@@ -113,7 +127,7 @@ export class Inbox {
     throw new SpinneyError('declined', 'The user said no.', 'Do not try again unless they ask you to.')
   }
 
-  answer(id: string, choice: string): void {
+  async answer(id: string, choice: string): Promise<void> {
     const waiting = this.waiting.get(id)
     if (!waiting)
       throw new SpinneyError(
@@ -122,8 +136,10 @@ export class Inbox {
         'Run `spinney inbox` to see what waits.',
       )
     const { choices, freeText } = waiting.item
-    if (choices.some((offered) => offered.id === choice) || (freeText && choice.trim()))
+    if (choices.some((offered) => offered.id === choice) || (freeText && choice.trim())) {
+      await waiting.act?.(choice)
       return waiting.settle(choice)
+    }
     const hint =
       choices.length > 0
         ? `Choose one of: ${choices.map((offered) => offered.id).join(', ')}.`

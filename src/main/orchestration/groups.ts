@@ -81,10 +81,17 @@ export class Groups {
   }
 
   async clean(id: string): Promise<Output<'groups.clean'>> {
-    const { journal, git, projects, tasks } = this.deps
+    const { journal, git, projects, tasks, threads, worktrees } = this.deps
     await this.stop(id)
-    const { lanes, desk, projectId } = journal.get(id)
-    const keptWorktrees = await this.remove([...lanes.map(({ worktreeId }) => worktreeId), desk])
+    const { lanes, desk, deskBranch, projectId, threadId } = journal.get(id)
+    // One that was still being prepared is in the thread, and not yet in the journal.
+    const branches = [deskBranch, ...lanes.map(({ branch }) => branch)]
+    const begun = threads
+      .get(threadId)
+      .worktreeIds.filter((each) => branches.includes(worktrees.get(each).branch ?? 'HEAD'))
+    const keptWorktrees = await this.remove([
+      ...new Set([...lanes.map(({ worktreeId }) => worktreeId), desk, ...begun]),
+    ])
     const { commonDir } = projects.get(projectId)
     const keptBranches: string[] = []
     for (const { branch } of lanes)

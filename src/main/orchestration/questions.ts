@@ -1,4 +1,3 @@
-import { toFailure } from '../../shared/errors.ts'
 import { count, firstLine } from '../../shared/text.ts'
 import type { Inbox, Question } from '../inbox/inbox.ts'
 import type { Groups } from './groups.ts'
@@ -84,7 +83,7 @@ function about(deps: Deps, group: GroupState): Asked[] {
 
 /** Keeps in the inbox all that the groups want from the user. It follows from the journal, so it outlives a host. */
 export function askAboutGroups(deps: Deps): void {
-  const { journal, inbox, runner, worktrees, events } = deps
+  const { journal, inbox, runner, worktrees } = deps
   const shown = new Map<string, AbortController>()
   function review(): void {
     const wanted = new Map<string, () => void>()
@@ -97,19 +96,15 @@ export function askAboutGroups(deps: Deps): void {
         wanted.set(key, () => {
           const withdraw = new AbortController()
           shown.set(key, withdraw)
-          void inbox
-            .ask({ ...question, worktreeId, choices, groupId: group.id }, withdraw.signal)
-            .then((choice) => answers[choice]?.[1]())
-            .catch((error: unknown) => {
-              const { code, message, hint } = toFailure(error)
-              if (code !== 'cancelled') events.notice(message, hint)
-            })
-            .then(() => {
-              if (withdraw.signal.aborted) return
-              // If the answer changed nothing, the question comes back.
-              shown.delete(key)
-              runner.soon()
-            })
+          const act = (choice: string): unknown => answers[choice]?.[1]()
+          const asked = { ...question, worktreeId, choices, groupId: group.id, identity: key, act }
+          // If the answer has changed nothing, or its worktree is gone, the question comes back.
+          const again = (): void => {
+            if (withdraw.signal.aborted) return
+            shown.delete(key)
+            runner.soon()
+          }
+          inbox.ask(asked, withdraw.signal).then(again, again)
         })
       }
     }

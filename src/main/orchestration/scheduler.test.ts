@@ -91,7 +91,7 @@ function userEntry(group: GroupState, lanes: LaneSpec[]): Entry | undefined {
   }
 }
 
-test('with a crash after every entry, no step is repeated and every lane lands once, in dependency order', () => {
+test('with a crash after every entry, no step is repeated and every lane lands once, in dependency order', async () => {
   const property = fc.property(runs, (run) => {
     const { spec, lanes } = start(run)
     const dice = [...run.dice]
@@ -137,7 +137,7 @@ test('with a crash after every entry, no step is repeated and every lane lands o
       lanes.map(({ id }) => id),
     )
   })
-  fc.assert(property, { seed: 9, numRuns: 100 })
+  await fc.assert(property, { seed: 9, numRuns: 100 })
 })
 
 test('a lane that keeps failing is debugged once, goes to the user in the end, and holds up only what builds on it', () => {

@@ -1,3 +1,4 @@
+import type { Agent } from '../../shared/methods/agents.ts'
 import type { Group, Lane } from '../../shared/methods/groups.ts'
 import { count, listSome } from '../../shared/text.ts'
 import { agentOf, isAgentStage, laneAgentId, type GroupState, type LaneState, type Stage } from './model.ts'
@@ -40,6 +41,11 @@ const capNote = ({ settings }: ViewDeps): string =>
   `The cap of ${count(settings().maxAgents, 'working agent')} is reached`
 const namesOf = (lanes: LaneState[]): string => listSome(lanes.map(({ id }) => id))
 
+/** One that the user has interrupted waits for their next message. */
+function needsUser(agent: Agent | undefined): boolean {
+  return agent?.state === 'needs-you' || (agent?.state === 'done' && agent.turn === 'interrupted')
+}
+
 function blockerOf(deps: ViewDeps, group: GroupState, lane: LaneState): string {
   const { stage, failures } = lane
   const awaited = awaitedParents(group, lane)
@@ -79,7 +85,6 @@ function describeLane(deps: ViewDeps, group: GroupState, lane: LaneState): Lane 
     lane
   const atWork = isAgentStage(stage) ? agents.find(laneAgentId(group, lane, stage)) : undefined
   const held = atWork?.state === 'needs-you' || atWork?.state === 'queued'
-  const interrupted = atWork?.state === 'done' && atWork.turn === 'interrupted'
   const { agent, model } = roles.choiceFor(group, 'implement', lane.choice)
   const coder =
     agents.find(laneAgentId(group, lane, 'implement'))?.label ?? (agent && programs.adapterOf(agent).label)
@@ -103,10 +108,10 @@ function describeLane(deps: ViewDeps, group: GroupState, lane: LaneState): Lane 
     skipped: stage === 'skipped',
     blocker: held
       ? atWork.detail
-      : interrupted
+      : needsUser(atWork)
         ? 'Interrupted; it goes on with your next message'
         : blockerOf(deps, group, lane),
-    needsUser: atWork?.state === 'needs-you' || interrupted,
+    needsUser: needsUser(atWork),
     sent: stage === 'land' || stage === 'open' || (stage === 'ready' && destinationOf(group, lane) !== null),
     worktreeId: lane.worktreeId && worktrees.exists(lane.worktreeId) ? lane.worktreeId : null,
     agent: [coder, model].filter(Boolean).join(' · '),
@@ -158,7 +163,7 @@ export function describeGroup(deps: ViewDeps, group: GroupState): Group {
 
 /** Nothing more will happen without the user. */
 export function waitsForUser(deps: ViewDeps, group: GroupState): boolean {
-  const blocked = (id: string | null): boolean => deps.agents.find(id ?? '')?.state === 'needs-you'
+  const blocked = (id: string | null): boolean => needsUser(deps.agents.find(id ?? ''))
   return (
     deps.runner.isPaused(group) || nextSteps(group, Infinity).every((step) => blocked(agentOf(group, step)))
   )

@@ -88,7 +88,7 @@ function toml(file: string, text: string): SetupDocument {
 
 export function parseDocument(file: string, text: string): SetupDocument {
   try {
-    return (file.endsWith('.toml') ? toml : /\.ya?ml$/.test(file) ? yaml : json)(file, text)
+    return (file.endsWith('.toml') ? toml : /\.ya?ml$/i.test(file) ? yaml : json)(file, text)
   } catch (error) {
     if (error instanceof SpinneyError) throw error
     const line = error instanceof TomlError ? error.line : null

@@ -4,6 +4,7 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { UnreadMark } from '../agents/unread-mark.tsx'
 import { useAgents } from '../agents/use-agents.ts'
 import { PullRequestBadge } from '../forge/pull-request-badge.tsx'
+import { LaneBadge } from '../groups/lane-badge.tsx'
 import { useHost } from '../host/queries.ts'
 import { LandingBadge } from '../landing/landing-notice.tsx'
 import { hasFiles } from '../worktrees/use-worktrees.ts'
@@ -20,6 +21,7 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
   return (
     <>
       <LandingBadge worktree={worktree} />
+      <LaneBadge worktree={worktree} />
       <PullRequestBadge worktree={worktree} />
       {worktree.locked && (
         <Badge>

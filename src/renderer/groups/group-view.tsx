@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react'
 import type { Group } from '../../shared/methods/groups.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { firstLine } from '../../shared/text.ts'
+import { useInView } from '../agents/use-seen.ts'
 import { ThreadView } from '../backlog/thread-view.tsx'
 import { onKeys } from '../cards/git/keys.ts'
 import { useCommands } from '../commands/registry.ts'
@@ -103,6 +104,7 @@ export function GroupView({ group, checkout }: { group: Group; checkout: Worktre
   const usage = useHost('usage.summary', { agentIds: group.agentIds }, { keepPrevious: true }).data
   const { questions } = useInbox(({ agentId }) => group.agentIds.includes(agentId ?? ''))
   const actions = groupActions(group)
+  useInView(group.id)
   useCommands([
     ...actions,
     ...TABS.map((name) => ({ id: `group.tab.${name}`, label: `Group: ${name}`, run: () => setTab(name) })),
@@ -158,7 +160,14 @@ export function GroupView({ group, checkout }: { group: Group; checkout: Worktre
           />
         </div>
         <p className="text-xs text-muted wrap-anywhere select-text">
-          {[`Onto ${group.base}`, tokens, group.note, ...group.warnings].filter(Boolean).join(' · ')}
+          {[
+            `Onto ${group.base}`,
+            (group.budget || usage?.total.tokens) && tokens,
+            group.note,
+            ...group.warnings,
+          ]
+            .filter(Boolean)
+            .join(' · ')}
         </p>
         <div className="mt-1 flex gap-4">
           {TABS.map((name) => (

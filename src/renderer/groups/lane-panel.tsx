@@ -1,14 +1,19 @@
 import { Ellipsis, FileDiff } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import type { Group, Lane } from '../../shared/methods/groups.ts'
+import { count } from '../../shared/text.ts'
+import { useCardRequests } from '../board/requests.ts'
 import { ChangeList } from '../cards/git/change-list.tsx'
 import { DiffView } from '../cards/git/diff-view.tsx'
+import { call } from '../host/client.ts'
 import { useHost } from '../host/queries.ts'
+import { goTo } from '../shell/navigation.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { Menu } from '../ui/menu.tsx'
 import { StatusBadge } from '../ui/status.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt, toastFailure } from '../ui/toast.tsx'
+import { useWork } from '../ui/use-work.ts'
 import { laneActions } from './lane-actions.ts'
 import { describeGate, laneStatus } from './status.ts'
 
@@ -34,6 +39,18 @@ function Changes({ worktreeId, landed }: { worktreeId: string | null; landed: bo
 export function LanePanel({ group, lane }: { group: Group; lane: Lane }): ReactNode {
   const actions = laneActions(group, lane, useHasForge(group))
   const [primary, ...others] = actions[0]?.primary ? actions : [undefined, ...actions]
+  const { worktreeId } = lane
+  const comments = useHost('comments.list', worktreeId ? { worktreeId } : null).data?.length ?? 0
+  const sending = useWork()
+  // A file that is opened from the diff opens on the lane's board, which this page covers.
+  useEffect(
+    () =>
+      useCardRequests.subscribe((now, before) => {
+        if (worktreeId && now[worktreeId] && now[worktreeId] !== before[worktreeId])
+          goTo({ projectId: group.projectId, worktreeId })
+      }),
+    [group.projectId, worktreeId],
+  )
   const compared = group.kind === 'variations'
   return (
     <section
@@ -48,14 +65,22 @@ export function LanePanel({ group, lane }: { group: Group; lane: Lane }): ReactN
           </h2>
           <p className="truncate text-xs text-muted">
             {[
-              compared ? lane.branch : lane.agent,
               describeGate(lane),
+              compared ? lane.branch : lane.agent,
               lane.pullRequest && `#${lane.pullRequest}`,
             ]
               .filter(Boolean)
               .join(' · ')}
           </p>
         </div>
+        {worktreeId && comments > 0 && (
+          <Button
+            busy={sending.busy}
+            onClick={() => sending.start(() => call('comments.send', { worktreeId }).catch(toastFailure))}
+          >
+            Send {count(comments, 'comment')}
+          </Button>
+        )}
         {primary && (
           <Button variant="primary" icon={primary.icon} onClick={() => attempt(primary.run)}>
             {primary.label}{' '}

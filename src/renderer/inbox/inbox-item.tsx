@@ -4,15 +4,14 @@ import { isNews, type InboxItem } from '../../shared/methods/inbox.ts'
 import { revealed } from '../../shared/text.ts'
 import { call } from '../host/client.ts'
 import { useHost } from '../host/queries.ts'
-import { goTo, openPage } from '../shell/navigation.ts'
+import { goTo } from '../shell/navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { fromNow } from '../ui/time.ts'
 import { useWork } from '../ui/use-work.ts'
 
 export function showItem({ projectId, worktreeId, agentId, groupId }: InboxItem): void {
-  goTo({ projectId, worktreeId, agentId: agentId ?? undefined })
-  if (groupId) openPage('groups', groupId)
+  goTo({ projectId, worktreeId, agentId: agentId ?? undefined, groupId })
 }
 
 function ItemIcon({ kind }: InboxItem): ReactNode {

@@ -11,7 +11,7 @@ export function followHost(): void {
     (event) => {
       if (event.type === 'changed') invalidate(event.topic, event)
       else if (event.type === 'show') goTo(event)
-      else if (event.type === 'notice' && !isInView(event.agentId))
+      else if (event.type === 'notice' && !isInView(event.groupId ?? event.agentId))
         toast(
           event.title,
           event.body,

@@ -13,10 +13,11 @@ export function openPage(page: string | null, part?: string): void {
   usePage.setState({ page, part })
 }
 
-export function goTo({ projectId, worktreeId, agentId }: Place): void {
+export function goTo({ projectId, worktreeId, agentId, groupId }: Place): void {
   if (!projectId) return
   openPage(null)
   saveView('project', projectId)
+  if (groupId) return openPage('groups', groupId)
   if (worktreeId) saveView(`open:${projectId}`, worktreeId)
   if (worktreeId && agentId) openCard(worktreeId, { kind: 'agent', subject: agentId })
 }

@@ -1,7 +1,12 @@
 import { z } from 'zod'
 import { Done, Id, Nothing, type Methods } from '../method.ts'
 
-const Place = z.object({ projectId: Id.optional(), worktreeId: Id.optional(), agentId: Id.optional() })
+const Place = z.object({
+  projectId: Id.optional(),
+  worktreeId: Id.optional(),
+  agentId: Id.optional(),
+  groupId: Id.optional(),
+})
 export type Place = z.infer<typeof Place>
 
 const HostEvent = z.discriminatedUnion('type', [

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers'
 import { protocolFor, type Message, type Reply } from './protocols.ts'
 
 /** What a step may look at: the prompt that set the script off, and the results of the steps so far. */
-export interface Turn {
+interface Turn {
   prompt: string
   results: string[]
 }
@@ -39,7 +39,9 @@ export class Model {
   /** The bodies of the conversations' requests that hold this text. */
   saw(wanted: string) {
     const encoded = JSON.stringify(wanted).slice(1, -1)
-    return this.requests.filter(({ body, scripted }) => scripted && body.includes(encoded)).map(({ body }) => body)
+    return this.requests
+      .filter(({ body, scripted }) => scripted && body.includes(encoded))
+      .map(({ body }) => body)
   }
 
   private findTurn(messages: Message[]) {

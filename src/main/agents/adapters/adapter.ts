@@ -28,7 +28,7 @@ export interface LaunchRequest {
   writeFile: (name: string, content: string) => string
 }
 
-export interface Launch {
+interface Launch {
   args: string[]
   env?: Environment
   /** It will report its turns. Otherwise its screen is all there is. */
@@ -82,6 +82,8 @@ export interface Protocol {
   readScreen: (glance: Glance) => Screen
   /** Its permission prompts come by a hook that waits for the answer. */
   holdsPrompts: boolean
+  /** It would begin its first turn before it has Spinney's tools, so its first hook is kept waiting for them. */
+  startsWithoutTools?: boolean
   transcript?: {
     read: (line: unknown) => TranscriptEntry
     /** Where its subagents' transcripts are. */

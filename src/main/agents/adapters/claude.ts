@@ -130,7 +130,9 @@ function readScreen(glance: Glance): Screen {
   const hasInput = lines.some((line, row) => line.startsWith('❯') && lines[row - 1]?.startsWith('─'))
   // While something is typed, a dialog shows above the input, and takes no keys.
   const aboveInput = hasInput ? lines.findLastIndex((line) => /^ +Send or clear your message/.test(line)) : -1
-  const asks = aboveInput > 0 || (!hasInput && /esc to cancel|enter to (confirm|select|continue)/i.test(footOf(glance, 2)))
+  const asks =
+    aboveInput > 0 ||
+    (!hasInput && /esc to cancel|enter to (confirm|select|continue)/i.test(footOf(glance, 2)))
   const above = aboveInput > 0 ? { ...glance, lines: lines.slice(0, aboveInput) } : glance
   const forPermission = /Do you want to[^]*❯ 1\. Yes/.test(footOf(glance, 8))
   return {
@@ -161,8 +163,10 @@ export const claude: Adapter = {
         SessionStart: [{ hooks: [{ type: 'command', command: hookCommand }] }],
       },
     }
-    // Without `alwaysLoad` the first turn begins before the tools are there.
-    const servers = { mcpServers: { spinney: { type: 'http', url: `${url}/mcp`, headers, alwaysLoad: true } } }
+    // Without `alwaysLoad` the model would have to search for each tool first.
+    const servers = {
+      mcpServers: { spinney: { type: 'http', url: `${url}/mcp`, headers, alwaysLoad: true } },
+    }
     const args = [
       `--permission-mode=${MODES[mode]}`,
       ...option('--model', model),
@@ -177,6 +181,7 @@ export const claude: Adapter = {
     readHook: (payload) => readHook(payload, promptEvent),
     readScreen,
     holdsPrompts: true,
+    startsWithoutTools: true,
     transcript: {
       read: readTranscript,
       subagentFolder: (path) => join(path.replace(/\.jsonl$/, ''), 'subagents'),

@@ -29,16 +29,18 @@ const Line = z.discriminatedUnion('type', [
     model: z.string(),
     tokens: z.object({ input: Tokens, output: Tokens, cached: Tokens, thoughts: Tokens }),
   }),
+  z.object({ type: z.literal('user') }),
   z.object({ type: z.literal('error'), content: z.string() }),
 ])
 
 function readTranscript(line: unknown): TranscriptEntry {
   const entry = Line.safeParse(line).data
   if (!entry) return {}
+  if (entry.type === 'user') return { failure: null }
   if (entry.type === 'error') return { failure: errorSentence(entry.content) }
   const { input, output, cached, thoughts } = entry.tokens
   const tokens = { input: input - cached, output: output + thoughts, cacheRead: cached }
-  return { failure: null, usage: [{ id: entry.id, model: entry.model, ...tokens }] }
+  return { usage: [{ id: entry.id, model: entry.model, ...tokens }] }
 }
 
 function readScreen(glance: Glance): Screen {
