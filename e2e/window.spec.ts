@@ -64,8 +64,10 @@ test('every view is accessible in both themes, at the smallest size', async ({ s
   await audit(page)
 
   await spinney.shortcut('Comma')
-  for (const part of ['Agents', 'Project setup', 'General']) {
-    await spinney.button(part).click()
+  const parts = page.getByRole('navigation', { name: 'Settings' }).getByRole('button')
+  await expect(parts.first()).toBeVisible()
+  for (const part of (await parts.all()).toReversed()) {
+    await part.click()
     await audit(page)
   }
 

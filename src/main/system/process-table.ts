@@ -32,8 +32,10 @@ function orEmpty(read: () => string): string {
 async function linuxProcesses(): Promise<ProcessEntry[]> {
   return (await readdir('/proc')).flatMap((pid) => {
     const stat = /^\d+$/.test(pid) ? orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) : ''
-    const [, name = '', state, parent] = /\((.*)\) (\S) (\d+)/s.exec(stat) ?? []
+    const [, thread = '', state, parent] = /\((.*)\) (\S) (\d+)/s.exec(stat) ?? []
     if (!state || state === 'Z') return []
+    // Node renames its main thread.
+    const name = thread === 'MainThread' ? basename(orEmpty(() => readlinkSync(`/proc/${pid}/exe`))) : thread
     const hasVariable = (entry: string): boolean =>
       orEmpty(() => readFileSync(`/proc/${pid}/environ`, 'latin1'))
         .split('\0')

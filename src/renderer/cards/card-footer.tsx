@@ -13,9 +13,9 @@ export function CardFooter({
 }): ReactNode {
   const text = detail ? `${status.word} · ${detail}` : status.word
   return (
-    <div className="flex min-h-9 shrink-0 items-center gap-2 border-t border-line px-3 text-xs">
+    <div className="flex min-h-9 shrink-0 items-center gap-2 border-t border-line px-3 py-1.5 text-xs">
       <StatusIcon status={status} />
-      <span title={text} className="flex-1 truncate">
+      <span title={text} className="line-clamp-3 min-w-0 flex-1 wrap-anywhere">
         {text}
       </span>
       {children}
