@@ -19,6 +19,7 @@ const { values: options } = parseArgs({
 })
 const [size, files, runs] = [Number(options.worktrees), Number(options.files), Number(options.runs)]
 const IDLE_MS = 10_000
+const GIVE_UP_MS = 90_000
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'spinney-bench-')))
 const [repository, home, trace] = [join(folder, 'shop'), join(folder, 'home'), join(folder, 'trace')]
@@ -82,16 +83,20 @@ async function measure(call: Call): Promise<void> {
     if (event.topic === 'conflicts')
       call('conflicts.forecast', { projectId, fresh: false }).then(
         ({ pairs }) => answers.emit(`${pairs.length} pairs`),
-        () => {},
+        (error: unknown) => console.error(error),
       )
   }
   call('host.events', { window: true }, { onItem }).catch(() => {})
+  const untilPairs = (pairs: number): Promise<unknown> =>
+    once(answers, `${pairs} pairs`, { signal: AbortSignal.timeout(GIVE_UP_MS) }).catch(() => {
+      throw new Error(`The forecast missed an edit: no answer with ${pairs} pairs in ${GIVE_UP_MS / 1000} s.`)
+    })
   const untilQuiet = async (): Promise<number> => {
     await delay(1500)
     const { all, merges } = gitCalls()
     return all > 0 ? merges + (await untilQuiet()) : merges
   }
-  await once(answers, '0 pairs')
+  await untilPairs(0)
   await untilQuiet()
 
   const [times, merges]: [number[], number[]] = [[], []]
@@ -102,7 +107,7 @@ async function measure(call: Call): Promise<void> {
       join(paths[0] ?? '', 'shared.txt'),
       shared({ 0: `edit ${run}`, 1: clashes ? 'a clash' : '' }),
     )
-    await once(answers, `${Number(clashes)} pairs`)
+    await untilPairs(Number(clashes))
     times.push(performance.now() - start)
     merges.push(await untilQuiet())
   }
