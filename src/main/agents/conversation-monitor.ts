@@ -24,6 +24,7 @@ const BELIEVED_AFTER_MS = {
   /** At its prompt, with a task that no hook has reported. */
   taskLost: 30_000,
 }
+const LOADED_AFTER_MS = { launch: 30_000, firstHook: 3000 }
 const TICK_MS = 300
 const TOOLS_TAKEN_IN_MS = 400
 const TOOLS_LIMIT_MS = 5000
@@ -45,6 +46,8 @@ export class ConversationMonitor implements Monitor {
   private ready: boolean
   /** Hooks may have been missed since the turn began. */
   private unsure: boolean
+  /** No message is typed before this time. */
+  private loadedAt = 0
   private doing = ''
   private dialog: Dialog | null = null
   private timer: NodeJS.Timeout | undefined
@@ -57,6 +60,7 @@ export class ConversationMonitor implements Monitor {
     this.terminalId = row.terminalId ?? ''
     this.ready = adopted && row.turns > 0
     this.unsure = adopted
+    if (protocol.promptsEarly && !adopted) this.loadedAt = Date.now() + LOADED_AFTER_MS.launch
     if (adopted) this.toolsListed.resolve()
     this.transcript = new Transcript(protocol.transcript, (records) => deps.usage.record(row, records))
     this.prompts = new HeldPrompts(deps.inbox, row, () => this.restartClock())
@@ -88,6 +92,7 @@ export class ConversationMonitor implements Monitor {
   /** Nothing but Spinney or the user will give it its next turn. */
   get idle(): boolean {
     const { busy, dialog } = this.screen
+    if (Date.now() < this.loadedAt) return false
     return this.ready && !isInTurn(this.row) && !busy && !dialog && this.prompts.firstTitle === undefined
   }
 
@@ -128,6 +133,7 @@ export class ConversationMonitor implements Monitor {
     if (event?.type !== 'session' || event.resumed) deps.rows.update(row, { sessionId, transcript })
     switch (event?.type) {
       case 'session':
+        this.loadedAt = Math.min(this.loadedAt, Date.now() + LOADED_AFTER_MS.firstHook)
         if (this.protocol.startsWithoutTools)
           await Promise.race([
             this.toolsListed.promise.then(() => delay(TOOLS_TAKEN_IN_MS)),

@@ -9,7 +9,9 @@ import type { Slots } from './slots.ts'
 
 const LOOK_EVERY_MS = 100
 const STEP_LIMIT_MS = 10_000
-const ENTER_TRIES = 3
+/** An Enter can be lost while a program is still busy with the paste. */
+const ENTER_TRIES = 15
+const ENTER_AGAIN_MS = 2000
 /** A program takes an Enter that comes right after a paste as part of it. */
 const AFTER_PASTE_MS = 200
 /** The user may be typing until the screen has been still for this long. */
@@ -75,9 +77,9 @@ async function submit(delivery: Delivery, text: string): Promise<boolean> {
   await until(delivery, async () => !(await monitor.look()).atPrompt, STEP_LIMIT_MS)
   for (let tries = 0; tries < ENTER_TRIES; tries++) {
     await delay(AFTER_PASTE_MS)
-    const { dialog, atPrompt } = await monitor.look()
-    if (!dialog && !atPrompt && row.turns === turns) await monitor.type('\r')
-    if (await until(delivery, () => row.turns > turns, STEP_LIMIT_MS)) return true
+    const { dialog, atPrompt, busy } = await monitor.look()
+    if (!dialog && !atPrompt && !busy && row.turns === turns) await monitor.type('\r')
+    if (await until(delivery, () => row.turns > turns, ENTER_AGAIN_MS)) return true
   }
   throw notDelivered('the agent did not take it up')
 }

@@ -41,9 +41,14 @@ const capNote = ({ settings }: ViewDeps): string =>
   `The cap of ${count(settings().maxAgents, 'working agent')} is reached`
 const namesOf = (lanes: LaneState[]): string => listSome(lanes.map(({ id }) => id))
 
-/** One that the user has interrupted waits for their next message. */
-function needsUser(agent: Agent | undefined): boolean {
-  return agent?.state === 'needs-you' || (agent?.state === 'done' && agent.turn === 'interrupted')
+/** One that the user has interrupted in this job waits for their next message. */
+function needsUser({ briefed }: GroupState, agent: Agent | undefined): boolean {
+  if (agent?.state !== 'done') return agent?.state === 'needs-you'
+  return (
+    agent.turn === 'interrupted' &&
+    agent.turns > (briefed[agent.id]?.turns ?? 0) &&
+    briefed[agent.id]?.step !== ''
+  )
 }
 
 function blockerOf(deps: ViewDeps, group: GroupState, lane: LaneState): string {
@@ -108,10 +113,10 @@ function describeLane(deps: ViewDeps, group: GroupState, lane: LaneState): Lane 
     skipped: stage === 'skipped',
     blocker: held
       ? atWork.detail
-      : needsUser(atWork)
+      : needsUser(group, atWork)
         ? 'Interrupted; it goes on with your next message'
         : blockerOf(deps, group, lane),
-    needsUser: needsUser(atWork),
+    needsUser: needsUser(group, atWork),
     sent: stage === 'land' || stage === 'open' || (stage === 'ready' && destinationOf(group, lane) !== null),
     worktreeId: lane.worktreeId && worktrees.exists(lane.worktreeId) ? lane.worktreeId : null,
     agent: [coder, model].filter(Boolean).join(' · '),
@@ -163,7 +168,7 @@ export function describeGroup(deps: ViewDeps, group: GroupState): Group {
 
 /** Nothing more will happen without the user. */
 export function waitsForUser(deps: ViewDeps, group: GroupState): boolean {
-  const blocked = (id: string | null): boolean => needsUser(deps.agents.find(id ?? ''))
+  const blocked = (id: string | null): boolean => needsUser(group, deps.agents.find(id ?? ''))
   return (
     deps.runner.isPaused(group) || nextSteps(group, Infinity).every((step) => blocked(agentOf(group, step)))
   )

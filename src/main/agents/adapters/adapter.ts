@@ -84,6 +84,8 @@ export interface Protocol {
   holdsPrompts: boolean
   /** It would begin its first turn before it has Spinney's tools, so its first hook is kept waiting for them. */
   startsWithoutTools?: boolean
+  /** It shows its input while it still loads the conversation, which is over soon after its first hook. */
+  promptsEarly?: boolean
   transcript?: {
     read: (line: unknown) => TranscriptEntry
     /** Where its subagents' transcripts are. */

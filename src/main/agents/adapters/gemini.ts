@@ -105,5 +105,11 @@ export const gemini: Adapter = {
     for (const file of [settings, ignore]) rmSync(file, { force: true })
     if (readdirSync(folder).length === 0) rmdirSync(folder)
   },
-  protocol: { readHook, readScreen, holdsPrompts: false, transcript: { read: readTranscript } },
+  protocol: {
+    readHook,
+    readScreen,
+    holdsPrompts: false,
+    promptsEarly: true,
+    transcript: { read: readTranscript },
+  },
 }
