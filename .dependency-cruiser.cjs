@@ -10,6 +10,12 @@ module.exports = {
       { path: '^src/(shared|renderer)/' },
       { dependencyTypes: ['core'] },
     ),
+    // The schemas would slow every start.
+    forbid(
+      'only-types-from-the-contract',
+      { path: '^src/(renderer|cli)/' },
+      { path: '^src/shared/(methods/|contract|method)', dependencyTypesNot: ['type-only'] },
+    ),
     forbid(
       'window-imports-only-shared',
       { path: '^src/(renderer|preload)/' },

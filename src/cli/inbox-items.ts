@@ -1,4 +1,5 @@
-import { isNews, type InboxItem } from '../shared/methods/inbox.ts'
+import { isNews } from '../shared/kinds.ts'
+import type { InboxItem } from '../shared/methods/inbox.ts'
 import { revealed } from '../shared/text.ts'
 import { safe, styled } from './format.ts'
 

@@ -1,5 +1,6 @@
 import { hasCode, messageOf } from '../../shared/errors.ts'
-import { isOver, type Landing } from '../../shared/methods/landing.ts'
+import { isOver } from '../../shared/kinds.ts'
+import type { Landing } from '../../shared/methods/landing.ts'
 import { count, listSome, plainText } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Context, Register } from '../context.ts'

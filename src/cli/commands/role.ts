@@ -1,6 +1,7 @@
 import { Argument } from 'commander'
 import type { AgentChoice } from '../../shared/methods/agents.ts'
-import { ROLES, type RoleName } from '../../shared/methods/groups.ts'
+import { ROLES } from '../../shared/kinds.ts'
+import type { RoleName } from '../../shared/methods/groups.ts'
 import type { Register } from '../context.ts'
 import { table } from '../format.ts'
 

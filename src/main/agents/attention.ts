@@ -1,4 +1,4 @@
-import { isNews } from '../../shared/methods/inbox.ts'
+import { isNews } from '../../shared/kinds.ts'
 import type { Call, MonitorDeps } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
 import type { Runs } from './runs.ts'

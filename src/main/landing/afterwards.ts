@@ -1,6 +1,7 @@
 // What is offered once something has landed.
 import { hasCode, messageOf, SpinneyError } from '../../shared/errors.ts'
-import { isOver, type CatchUp } from '../../shared/methods/landing.ts'
+import { isOver } from '../../shared/kinds.ts'
+import type { CatchUp } from '../../shared/methods/landing.ts'
 import type { Pushed } from '../../shared/methods/merge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import type { Agents } from '../agents/agents.ts'

@@ -2,7 +2,7 @@
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Caller } from '../../shared/method.ts'
 import type { PullRequest } from '../../shared/methods/forge.ts'
-import { isOver } from '../../shared/methods/landing.ts'
+import { isOver } from '../../shared/kinds.ts'
 import type { Merged, MergeRequest, Pushed } from '../../shared/methods/merge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { checksIn } from '../../shared/pull-requests.ts'

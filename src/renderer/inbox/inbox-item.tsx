@@ -1,6 +1,7 @@
 import { CircleCheck, CircleHelp, CircleX } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { isNews, type InboxItem } from '../../shared/methods/inbox.ts'
+import { isNews } from '../../shared/kinds.ts'
+import type { InboxItem } from '../../shared/methods/inbox.ts'
 import { revealed } from '../../shared/text.ts'
 import { call } from '../host/client.ts'
 import { useHost } from '../host/queries.ts'

@@ -1,4 +1,5 @@
-import { isNews, type InboxItem } from '../../shared/methods/inbox.ts'
+import { isNews } from '../../shared/kinds.ts'
+import type { InboxItem } from '../../shared/methods/inbox.ts'
 import { useHost } from '../host/queries.ts'
 
 /** What waits for an answer, and what only waits to be seen. Each has the oldest first. */

@@ -1,6 +1,7 @@
 import { ArrowDownToLine, ArrowUpFromLine, X } from 'lucide-react'
 import { Suspense, useState, type ReactNode } from 'react'
-import { isOver, type Landing } from '../../shared/methods/landing.ts'
+import { isOver } from '../../shared/kinds.ts'
+import type { Landing } from '../../shared/methods/landing.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { count } from '../../shared/text.ts'
 import { CardFooter } from '../cards/card-footer.tsx'

@@ -1,7 +1,7 @@
 import { PlaneLanding, TriangleAlert } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Clash, Forecast } from '../../shared/methods/conflicts.ts'
-import { isOver } from '../../shared/methods/landing.ts'
+import { isOver } from '../../shared/kinds.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../shared/text.ts'

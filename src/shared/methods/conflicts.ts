@@ -42,6 +42,7 @@ const Changer = z.object({
 
 export const conflictMethods = {
   'conflicts.forecast': {
+    unhurried: true,
     description:
       'Which of the project’s worktrees would conflict with each other or with their base, uncommitted work included.',
     input: InProject.extend({

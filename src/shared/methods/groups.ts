@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ROLES } from '../kinds.ts'
 import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
 import { AgentChoice } from './agents.ts'
 import { Detail, PlanText, Title } from './threads.ts'
@@ -8,8 +9,6 @@ export const LaneId = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._/-]{0,79}$/u, 'must be up to 80 letters, digits, dots and dashes')
 
-/** The sixth role, dispatch, is Spinney's scheduler. */
-export const ROLES = ['plan', 'implement', 'check', 'debug', 'research'] as const
 export type RoleName = (typeof ROLES)[number]
 
 const Role = z.object({

@@ -26,10 +26,6 @@ const InboxItem = z.object({
 })
 export type InboxItem = z.infer<typeof InboxItem>
 
-export function isNews({ kind }: Pick<InboxItem, 'kind'>): boolean {
-  return kind === 'finished' || kind === 'failed'
-}
-
 export const inboxMethods = {
   'inbox.list': {
     description: 'All that waits for the user, oldest first.',

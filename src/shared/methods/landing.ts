@@ -34,10 +34,6 @@ const Landing = z.object({
 })
 export type Landing = z.infer<typeof Landing>
 
-export function isOver({ state }: Pick<Landing, 'state'>): boolean {
-  return state !== 'queued' && state !== 'testing' && state !== 'waiting'
-}
-
 const LandingOptions = Committing.extend({ squash: z.boolean().default(false).describe('As one commit.') })
 export type LandingOptions = z.infer<typeof LandingOptions>
 

@@ -1,9 +1,10 @@
 import { z } from 'zod'
+import { COMMIT_ID } from '../kinds.ts'
 import { Done, Id, InWorktree, Word, type Methods } from '../method.ts'
 import { Delivery } from './delivery.ts'
 import { AtPath, FileContent, FileStatus } from './files.ts'
 
-export const Commit = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'must be a full commit id')
+export const Commit = z.string().regex(COMMIT_ID, 'must be a full commit id')
 
 /**
  * - `all`: from where the branch left its base to the files on disk.

@@ -1,5 +1,5 @@
 import { expect, onTestFailed, onTestFinished } from 'vitest'
-import { isNews } from '../../../src/shared/methods/inbox.ts'
+import { isNews } from '../../../src/shared/kinds.ts'
 import { socketPath } from '../../../src/sockets/data-folder.ts'
 import { openLink } from '../../../src/sockets/link.ts'
 import { addProject, startSpinney } from '../../support/project.ts'

@@ -1,6 +1,7 @@
 import { Eye, GitCommitHorizontal, History } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Commit, type Scope } from '../../../shared/methods/review.ts'
+import { COMMIT_ID } from '../../../shared/kinds.ts'
+import type { Scope } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { useCommands } from '../../commands/registry.ts'
 import { fetchHost } from '../../host/queries.ts'
@@ -46,9 +47,7 @@ export function ScopeSelect({ worktree }: { worktree: Worktree }): ReactNode {
     })),
     { id: 'review.history', label: 'Show: One commit', detail: 'History', icon: History, run: chooseCommit },
   ])
-  const commit = Commit.safeParse(scope).success
-    ? [{ value: scope, label: `Commit ${scope.slice(0, 7)}` }]
-    : []
+  const commit = COMMIT_ID.test(scope) ? [{ value: scope, label: `Commit ${scope.slice(0, 7)}` }] : []
   return (
     <Select
       label="Changes to show"

@@ -1,0 +1,16 @@
+// What the window and the CLI need to know at run time. In `methods`, it would make them load every schema.
+
+/** The sixth role, dispatch, is Spinney's scheduler. */
+export const ROLES = ['plan', 'implement', 'check', 'debug', 'research'] as const
+
+export const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/
+
+/** An inbox item that asks nothing. */
+export function isNews({ kind }: { kind: string }): boolean {
+  return kind === 'finished' || kind === 'failed'
+}
+
+/** A landing that has ended, one way or another. */
+export function isOver({ state }: { state: string }): boolean {
+  return state !== 'queued' && state !== 'testing' && state !== 'waiting'
+}
