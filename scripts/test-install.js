@@ -16,6 +16,11 @@ function run([program = '', ...args], cwd = ROOT, variables = {}) {
 
 /** @param {string} folder @param {string} source @returns {Record<string, string>} */
 function installWithNpm(folder, source) {
+  // The machine's own Node, and none of this checkout's tools.
+  const PATH = (process.env.PATH ?? '')
+    .split(':')
+    .filter((place) => !place.includes('node_modules'))
+    .join(':')
   run(
     [
       'npm',
@@ -30,8 +35,9 @@ function installWithNpm(folder, source) {
       source,
     ],
     folder,
+    { PATH },
   )
-  run([join(folder, 'bin/spinney'), '--version'], folder)
+  run([join(folder, 'bin/spinney'), '--version'], folder, { PATH })
   return { SPINNEY_TEST_ROOT: join(folder, 'lib/node_modules/spinney') }
 }
 
@@ -47,7 +53,23 @@ const WAYS = {
     run(['npm', 'pack', '--loglevel=error', '--pack-destination', folder])
     return installWithNpm(folder, join(folder, readdirSync(folder)[0] ?? ''))
   },
-  git: (folder) => installWithNpm(folder, `git+${pathToFileURL(ROOT)}`),
+  git(folder) {
+    // Of the files as they are now, committed or not.
+    const repository = join(folder, 'spinney.git')
+    const git = [
+      'git',
+      `--git-dir=${repository}`,
+      `--work-tree=${ROOT}`,
+      '-c',
+      'user.name=Test',
+      '-c',
+      'user.email=test@example.invalid',
+    ]
+    run(['git', 'init', '-q', '--bare', '-b', 'main', repository])
+    run([...git, 'add', '-A'])
+    run([...git, 'commit', '-q', '--no-verify', '--no-gpg-sign', '-m', 'Spinney'])
+    return installWithNpm(folder, `git+${pathToFileURL(repository)}`)
+  },
 }
 
 runScript(() => {
