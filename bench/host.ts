@@ -85,7 +85,11 @@ export function benchThroughput(): Promise<void> {
         () => void megabytesOf(terminalHost).then((now) => (peak = Math.max(peak, now))),
         500,
       )
-      own.push(await timed(() => scene.call('terminals.write', { terminalId: id, data: `${command}\r` }).then(finished)))
+      own.push(
+        await timed(() =>
+          scene.call('terminals.write', { terminalId: id, data: `${command}\r` }).then(finished),
+        ),
+      )
       clearInterval(sampling)
       await scene.call('terminals.close', { terminalId: id })
     }

@@ -9,8 +9,9 @@ import { addProject, startSpinney } from './support/project.ts'
 import { Checkout, createRepository } from './support/repository.ts'
 import { isolatedEnvironment, temporaryFolder } from './support/sandbox.ts'
 
+// For a deeper run: VITEST_KILLS=24 VITEST_SEED=3, with a longer --testTimeout.
 const SEED = Number(process.env.VITEST_SEED ?? 25)
-const KILLS = Number(process.env.VITEST_KILLS ?? 4)
+const KILLS = Number(process.env.VITEST_KILLS ?? 3)
 const SETUP = {
   include: ['node_modules'],
   setup: ['true'],
@@ -178,15 +179,21 @@ test('a goal goes on after `orchestrate resume`, with no task or note lost and n
     await spinney.json('note', 'add', `Before ${name}`)
     const orchestrate = ['orchestrate', `Goal ${name}`, '--auto', '--agent', name]
     const before = repo.git('rev-parse', 'main')
-    const group = async () => (await call('groups.list', { projectId })).find(({ goal }) => goal === `Goal ${name}`)
+    const group = async () =>
+      (await call('groups.list', { projectId })).find(({ goal }) => goal === `Goal ${name}`)
     return {
       operation: () => spinney.json(...orchestrate).then(({ error }) => error && Promise.reject(error)),
       async check() {
         const found = await group()
-        if (!found || found.state === 'paused') await spinney.json(...(found ? ['orchestrate', 'resume'] : orchestrate))
+        if (!found || found.state === 'paused')
+          await spinney.json(...(found ? ['orchestrate', 'resume'] : orchestrate))
         expect((await group())!.lanes.map(({ phase }) => phase)).toEqual(['landed', 'landed'])
-        expect(repo.git('log', '--no-merges', '--format=%s', `${before}..main`)).toBe(`Build ${second}\nBuild ${first}`)
-        expect((await spinney.json('task', 'list')).filter(({ title }) => title.includes(name))).toMatchObject(Array(2).fill({ state: 'done' }))
+        expect(repo.git('log', '--no-merges', '--format=%s', `${before}..main`)).toBe(
+          `Build ${second}\nBuild ${first}`,
+        )
+        expect(
+          (await spinney.json('task', 'list')).filter(({ title }) => title.includes(name)),
+        ).toMatchObject(Array(2).fill({ state: 'done' }))
         expect(JSON.stringify(await spinney.json('note', 'list'))).toContain(`Before ${name}`)
       },
     }

@@ -12,6 +12,7 @@ import {
 import { createRepository, type Checkout } from '../../test/support/repository.ts'
 import { isolatedEnvironment, removeFolders, temporaryFolder } from '../../test/support/sandbox.ts'
 import { INSTALLED, PACKAGED, Spinney } from '../../test/support/spinney.ts'
+import { startDisplay } from './display.ts'
 
 export const APP_COMMAND = [
   PACKAGED ?? process.env.ELECTRON_EXEC_PATH!,
@@ -183,9 +184,18 @@ class Desktop {
   }
 }
 
-export const test = base.extend<{ spinney: Desktop }>({
-  spinney: async ({}, use, info) => {
+export const test = base.extend<{ spinney: Desktop }, { display: object }>({
+  display: [
+    async ({}, use) => {
+      const display = await startDisplay()
+      await use(display.env)
+      display.stop()
+    },
+    { scope: 'worker' },
+  ],
+  spinney: async ({ display }, use, info) => {
     const spinney = new Desktop()
+    Object.assign(spinney.env, display)
     await use(spinney)
     if (info.status !== info.expectedStatus)
       await spinney.page?.screenshot({ path: info.outputPath('window.png') }).catch(() => {})

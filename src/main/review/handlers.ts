@@ -76,10 +76,18 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
     'review.history': ({ worktreeId, limit }) => readHistory(deps, open(worktreeId), limit),
     async 'review.markViewed'({ worktreeId, scope, paths, viewed }) {
       const worktree = open(worktreeId)
+      const now = Date.now()
       if (scope !== 'unseen')
-        await setViewed(store, worktree, scope, await scopes.range(worktree, scope), paths, viewed)
+        await setViewed(
+          store,
+          worktree,
+          scope,
+          await scopes.range(worktree, scope),
+          paths,
+          viewed ? now : null,
+        )
       // The other scopes show only a part of what has happened to a file.
-      if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths)
+      if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths, now)
     },
     'review.stage': ({ worktreeId, paths }) =>
       edit(worktreeId, async ({ path: checkout }) => {

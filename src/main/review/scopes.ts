@@ -9,6 +9,7 @@ import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Snapshots } from './snapshots.ts'
+import { untouchedSince } from './viewed.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; snapshots: Snapshots }
 
@@ -54,14 +55,17 @@ export class Scopes {
   }
 
   /** The user has looked at these files as they are on disk, or at all of them. */
-  markSeen(worktree: Worktree, paths: string[] | 'all'): Promise<void> {
+  markSeen(worktree: Worktree, paths: string[] | 'all', at: number = Date.now()): Promise<void> {
     const { git, snapshots } = this.deps
     return this.seenEdits.run(worktree.id, async () => {
       const seen = await this.seen(worktree)
-      const files =
+      let files =
         paths === 'all'
           ? await lightSnapshotTree(git, worktree.path)
           : await this.withFiles(worktree.path, seen.files, paths)
+      const asSeen = paths === 'all' ? paths : await untouchedSince(at, worktree.path, paths)
+      if (asSeen !== 'all' && asSeen.length < paths.length)
+        files = await this.withFiles(worktree.path, seen.files, asSeen)
       await snapshots.save(worktree, 'seen', { trees: { files }, details: { start: seen.start } })
     })
   }

@@ -33,19 +33,31 @@ function unmark(store: Store, { id }: Worktree, scope: Scope, path: string): voi
   store.run('DELETE FROM viewedFiles WHERE worktreeId = ? AND scope = ? AND path = ?', id, scope, path)
 }
 
+/** Marking takes a moment, and what an agent writes in that moment has not been looked at. */
+export async function untouchedSince(time: number, checkout: string, paths: string[]): Promise<string[]> {
+  const stats = await reads.map(paths, (path) => lstat(join(checkout, path)).catch(() => null))
+  // A time in the future is another clock's, and says nothing.
+  const isTouched = (changedAt: number = 0): boolean => changedAt > time + 1 && changedAt <= Date.now() + 1
+  return paths.filter((_path, index) => !isTouched(stats[index]?.ctimeMs))
+}
+
 export async function setViewed(
   store: Store,
   worktree: Worktree,
   scope: Scope,
   range: Range,
   paths: string[],
-  viewed: boolean,
+  /** Null takes the marks off. */
+  viewedAt: number | null,
 ): Promise<void> {
-  const versions = viewed ? await reads.map(paths, (path) => versionOf(worktree.path, path, range)) : []
+  const versions = viewedAt ? await reads.map(paths, (path) => versionOf(worktree.path, path, range)) : []
+  const asSeen = new Set(
+    viewedAt && range.to === null ? await untouchedSince(viewedAt, worktree.path, paths) : paths,
+  )
   store.transaction(() => {
     for (const [index, path] of paths.entries()) {
       const version = versions[index]
-      if (version)
+      if (version && asSeen.has(path))
         store.run('REPLACE INTO viewedFiles VALUES (?, ?, ?, ?)', worktree.id, scope, path, version)
       else unmark(store, worktree, scope, path)
     }

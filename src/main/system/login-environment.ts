@@ -32,13 +32,16 @@ export function loginShell(env: Environment): string[] {
 function askShell(inherited: Environment): Promise<Environment> {
   const [shell = ''] = loginShell(inherited)
   return new Promise((resolve) => {
-    const child = spawn(...withOwnDescriptors(shell, ['-i', '-l', '-c', `printf ${MARK}; /usr/bin/env -0; printf ${MARK}`]), {
-      env: inherited,
-      cwd: homedir(),
-      // In its own session, an interactive shell cannot take over the terminal that started Spinney.
-      detached: true,
-      stdio: ['ignore', 'pipe', 'ignore'],
-    })
+    const child = spawn(
+      ...withOwnDescriptors(shell, ['-i', '-l', '-c', `printf ${MARK}; /usr/bin/env -0; printf ${MARK}`]),
+      {
+        env: inherited,
+        cwd: homedir(),
+        // In its own session, an interactive shell cannot take over the terminal that started Spinney.
+        detached: true,
+        stdio: ['ignore', 'pipe', 'ignore'],
+      },
+    )
     let output = ''
     const finish = (): void => {
       clearTimeout(timer)

@@ -32,7 +32,8 @@ function textOf(content): string {
 
 function anthropicCall(reply: Exclude<Spoken, { say: string }>, tools: { name: string }[]) {
   const named = (pattern: RegExp) => tools.find(({ name }) => pattern.test(name))?.name ?? 'missing'
-  if ('shell' in reply) return { name: named(/^bash$/i), input: { command: reply.shell, description: 'Run it' } }
+  if ('shell' in reply)
+    return { name: named(/^bash$/i), input: { command: reply.shell, description: 'Run it' } }
   const name = 'tool' in reply ? named(new RegExp(`spinney_+${reply.tool}$`)) : reply.native
   return { name, input: reply.input ?? {} }
 }
@@ -52,7 +53,10 @@ const anthropic: Protocol = {
     const call = 'say' in reply ? null : anthropicCall(reply, tools)
     const usage = { input_tokens: TOKENS.input, output_tokens: 1 }
     return [
-      { type: 'message_start', message: { id, type: 'message', role: 'assistant', model, content: [], usage } },
+      {
+        type: 'message_start',
+        message: { id, type: 'message', role: 'assistant', model, content: [], usage },
+      },
       {
         type: 'content_block_start',
         index: 0,
@@ -81,7 +85,12 @@ const anthropic: Protocol = {
 function responsesItem(reply: Spoken, id: string) {
   if ('say' in reply)
     return { type: 'message', role: 'assistant', id, content: [{ type: 'output_text', text: reply.say }] }
-  const call = (name: string, input = {}) => ({ type: 'function_call', call_id: id, name, arguments: JSON.stringify(input) })
+  const call = (name: string, input = {}) => ({
+    type: 'function_call',
+    call_id: id,
+    name,
+    arguments: JSON.stringify(input),
+  })
   if ('tool' in reply) return { ...call(reply.tool, reply.input), namespace: 'mcp__spinney' }
   if ('native' in reply) return call(reply.native, reply.input)
   const escalation = reply.ask ? { sandbox_permissions: 'require_escalated', justification: 'May I?' } : {}
@@ -111,7 +120,12 @@ const responses: Protocol = {
 function geminiPart(reply: Spoken) {
   if ('say' in reply) return { text: reply.say }
   if ('shell' in reply) return { functionCall: { name: 'run_shell_command', args: { command: reply.shell } } }
-  return { functionCall: { name: 'tool' in reply ? `mcp_spinney_${reply.tool}` : reply.native, args: reply.input ?? {} } }
+  return {
+    functionCall: {
+      name: 'tool' in reply ? `mcp_spinney_${reply.tool}` : reply.native,
+      args: reply.input ?? {},
+    },
+  }
 }
 
 const gemini: Protocol = {

@@ -47,7 +47,8 @@ function readTranscript(line: unknown): TranscriptEntry {
 }
 
 function readScreen(glance: Glance): Screen {
-  const atPrompt = glance.beforeCursor === '› ' && !glance.lines.some((line) => line.trim() === 'Resuming session…')
+  const atPrompt =
+    glance.beforeCursor === '› ' && !glance.lines.some((line) => line.trim() === 'Resuming session…')
   const asks =
     glance.title.includes('Action Required') || /enter.{0,8} (confirm|continue)/i.test(footOf(glance, 2))
   const keys = /1\. Yes.*\(y\)/.test(footOf(glance, 12)) ? { allow: 'y', deny: ESCAPE } : undefined
