@@ -13,16 +13,24 @@ import { ROOT, withScene, type Scene } from './scene.ts'
 
 const ELECTRON = process.env.ELECTRON_EXEC_PATH ?? ''
 const STARTS = 7
-const SETTLE_MS = 30_000
+const SETTLE_MS = 20_000
 const IDLE_MS = 60_000
-/** The column's rows, and the Git card's list of changes. */
-const USABLE = ['[aria-label="Worktrees"] li', '[aria-label="Git card"] li']
+/** The column's rows with the cards' controls; then also the Git card's list of changes. */
+const STAGES = [
+  'body:has([aria-label="Worktrees"] li) [aria-label="Git card"] button',
+  '[aria-label="Git card"] li',
+]
 
-async function launch(scene: Scene, isApp: boolean): Promise<{ child: ChildProcess; milliseconds: number }> {
+async function launch(
+  scene: Scene,
+  isApp: boolean,
+): Promise<{ child: ChildProcess; milliseconds: number[] }> {
+  const selectors = isApp ? STAGES : ['h1']
+  const milliseconds: number[] = []
   const env = {
     ...scene.env,
     GIT_TRACE: join(scene.root, 'git-trace'),
-    BENCH_SELECTORS: JSON.stringify(isApp ? USABLE : ['h1']),
+    BENCH_SELECTORS: JSON.stringify(selectors),
     BENCH_ENTRY: isApp ? join(ROOT, 'out/main/index.js') : '',
   }
   const start = performance.now()
@@ -32,7 +40,8 @@ async function launch(scene: Scene, isApp: boolean): Promise<{ child: ChildProce
     { env, stdio: ['ignore', 'pipe', 'ignore'] },
   )
   for await (const line of createInterface({ input: child.stdout, signal: AbortSignal.timeout(60_000) }))
-    if (line === 'painted') return { child, milliseconds: performance.now() - start }
+    if (line === 'painted' && milliseconds.push(performance.now() - start) === selectors.length)
+      return { child, milliseconds }
   child.kill('SIGKILL')
   throw new Error('The window did not paint.')
 }
@@ -62,17 +71,25 @@ export function benchFootprint(): Promise<void> {
     await scene.call('views.save', { key: `open:${scene.projectId}`, value: scene.worktrees[0]!.id })
     await scene.stopHost()
 
-    const times = { bare: [] as number[], app: [] as number[] }
+    const times = { bare: [] as number[][], app: [] as number[][] }
     // The first start of each fills its caches, and does not count.
     for (let round = 0; round <= STARTS; round++) {
       for (const kind of ['bare', 'app'] as const) {
         const { child, milliseconds } = await launch(scene, kind === 'app')
         if (round > 0) times[kind].push(milliseconds)
-        await delay(2000)
+        await delay(500)
         await close(child)
       }
     }
-    reportRatio('Start to a usable board, 20 worktrees', median(times.app), median(times.bare), 'ms', 1.5)
+    const stage = (all: number[][], index: number): number => median(all.map((one) => one[index] ?? NaN))
+    reportRatio('Start to a usable board, 20 worktrees', stage(times.app, 0), stage(times.bare, 0), 'ms', 1.5)
+    reportRatio(
+      'The same, until the Git card lists its changes',
+      stage(times.app, 1),
+      stage(times.bare, 0),
+      'ms',
+      1.5,
+    )
 
     const bare = await launch(scene, false)
     await delay(SETTLE_MS)

@@ -2,16 +2,17 @@
 // selector has been painted. No debugger is attached, which would slow and swell both.
 import { app, BrowserWindow } from 'electron'
 
-const { BENCH_SELECTORS, BENCH_ENTRY, HOME } = process.env
-const painted = `new Promise((resolve) => {
-  const check = () => ${BENCH_SELECTORS}.every((one) => document.querySelector(one)) ? setTimeout(resolve) : requestAnimationFrame(check)
+const { BENCH_SELECTORS = '[]', BENCH_ENTRY, HOME } = process.env
+/** @param {string} selector @returns {string} */
+const painted = (selector) => `new Promise((resolve) => {
+  const check = () => document.querySelector(${JSON.stringify(selector)}) ? setTimeout(resolve) : requestAnimationFrame(check)
   requestAnimationFrame(check)
 })`
 app.on('browser-window-created', (_event, { webContents }) =>
-  webContents.once(
-    'dom-ready',
-    () => void webContents.executeJavaScript(painted).then(() => console.log('painted')),
-  ),
+  webContents.once('dom-ready', () => {
+    for (const selector of JSON.parse(BENCH_SELECTORS))
+      void webContents.executeJavaScript(painted(selector)).then(() => console.log('painted'))
+  }),
 )
 
 if (BENCH_ENTRY) await import(BENCH_ENTRY)

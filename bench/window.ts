@@ -9,7 +9,7 @@ const SWITCHES = 20
 /** 100 KB a second, in coloured lines. */
 const PRINTER = `node -e 'setInterval(() => process.stdout.write(("\\x1b[32mok\\x1b[0m " + "x".repeat(87) + "\\n").repeat(50)), 50)'`
 
-const TALKER = `for line in $(seq 6000); do printf '\\033[32m●\\033[0m Read src/module-%s.ts, and found nothing to change\\n' $line; done; echo "End of $SPINNEY_BRANCH"; exec cat`
+const TALKER = `for line in $(seq 6000); do printf '\\033[32m●\\033[0m Read src/module-%s.ts, and found nothing to change\\n' $line; done; exec cat`
 
 /** From the press of a key until the selector's text matches; with `painted`, until the frame after that. */
 async function afterKey(
@@ -69,15 +69,20 @@ async function echoTime(page: Page): Promise<number> {
   return percentile(times, 0.95)
 }
 
-async function switchTime(page: Page): Promise<number> {
+async function switchTime({ call, worktrees }: Scene, page: Page): Promise<number> {
   const times: number[] = []
   for (let round = -2; round < SWITCHES; round++) {
     const index = 1 + Math.abs(round % 2)
+    // Printed while the board is covered, so that a screen from before does not count.
+    const [agent] = await call('agents.list', { worktreeId: worktrees[index]!.id })
+    const news = `News ${worktrees.length} ${round}`
+    await call('terminals.write', { terminalId: agent!.terminalId!, data: `${news}\r` })
+    await delay(100)
     const time = await afterKey(
       page,
       `Control+Shift+Digit${index + 1}`,
-      'main > :not([inert])',
-      `^(?=.*task-${index}\\.ts)(?=.*End of task-${index})`,
+      'main > [aria-hidden="false"]',
+      `^(?=.*task-${index}\\.ts)(?=.*${news})`,
       true,
     )
     if (round >= 0) times.push(time)
@@ -106,7 +111,7 @@ async function inWindow(scene: Scene, work: (page: Page) => Promise<void>): Prom
 export function benchWindow(): Promise<void> {
   return withScene(async (scene) => {
     const switching = async (page: Page): Promise<void> => {
-      const time = await switchTime(page)
+      const time = await switchTime(scene, page)
       report(
         `Switching between open boards, ${scene.worktrees.length} worktrees`,
         `${time.toFixed(0)} ms`,

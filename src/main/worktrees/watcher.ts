@@ -84,7 +84,8 @@ export class Watcher {
         await stop()
       }
       for (const [key, start] of wanted) {
-        if (this.watches.has(key)) continue
+        // A quit does not wait for the rest to start.
+        if (this.watches.has(key) || !this.active) continue
         // One that cannot be watched is not tried again, or each event would repeat the fault.
         this.watches.set(key, async () => {})
         await start().then(

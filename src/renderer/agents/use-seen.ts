@@ -1,6 +1,7 @@
-import { useEffect } from 'react'
+import { use, useEffect } from 'react'
 import type { Agent } from '../../shared/methods/agents.ts'
 import { call } from '../host/client.ts'
+import { Covered } from '../ui/covered.ts'
 
 const inView = new Set<string>()
 
@@ -18,7 +19,8 @@ export function useInView(id: string, shown = true): void {
 }
 
 /** Clears the unread mark while the agent is `shown` in a window that has the focus. */
-export function useSeen({ id: agentId, unread }: Agent, shown: boolean): void {
+export function useSeen({ id: agentId, unread }: Agent, onTop: boolean): void {
+  const shown = !use(Covered) && onTop
   useInView(agentId, shown)
   useEffect(() => {
     if (!shown) return

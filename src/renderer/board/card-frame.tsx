@@ -9,6 +9,7 @@ import { createContext, Suspense, use, useCallback, useSyncExternalStore, type R
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { IconButton } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
+import { Covered } from '../ui/covered.ts'
 import { Empty } from '../ui/empty.tsx'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -38,7 +39,7 @@ export function CardBody({ params, api }: IDockviewPanelProps<Card>): ReactNode 
   const visible = useDockviewFlag(api.onDidVisibilityChange, () => api.isVisible)
   const active = useDockviewFlag(api.onDidActiveChange, () => api.isActive)
   const kind = CARD_KINDS[params.kind]
-  if (!kind || !(kind.keepAlive || (shown && visible))) return null
+  if (!kind || !(kind.keepAlive || visible)) return null
   if (kind.needsFiles && !hasFiles(worktree))
     return <Empty icon={Hourglass} title="Waiting for the checkout" />
   return (
@@ -52,7 +53,9 @@ export function CardBody({ params, api }: IDockviewPanelProps<Card>): ReactNode 
     >
       <ErrorBoundary>
         <Suspense>
-          <kind.Body worktree={worktree} subject={params.subject} active={shown && active} />
+          <Covered value={!shown && !kind.keepAlive}>
+            <kind.Body worktree={worktree} subject={params.subject} active={shown && active} />
+          </Covered>
         </Suspense>
       </ErrorBoundary>
     </section>

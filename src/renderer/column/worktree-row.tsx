@@ -1,5 +1,5 @@
 import { Ellipsis, Pin } from 'lucide-react'
-import { useRef, type ReactNode } from 'react'
+import { memo, useRef, type ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { useAgents } from '../agents/use-agents.ts'
 import { call } from '../host/client.ts'
@@ -33,7 +33,13 @@ function StatusLine({ status: { word, detail, progress, tone } }: { status: Work
   )
 }
 
-export function WorktreeRow({ worktree, current }: { worktree: Worktree; current: boolean }): ReactNode {
+export const WorktreeRow = memo(function WorktreeRow({
+  worktree,
+  current,
+}: {
+  worktree: Worktree
+  current: boolean
+}): ReactNode {
   const summary = useSummary(worktree)
   const status = worktreeStatus(worktree, useAgents(worktree) ?? [], summary)
   const menuButton = useRef<HTMLButtonElement>(null)
@@ -98,4 +104,4 @@ export function WorktreeRow({ worktree, current }: { worktree: Worktree; current
       </div>
     </div>
   )
-}
+})

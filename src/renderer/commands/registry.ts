@@ -1,7 +1,8 @@
 // Whatever is on screen offers its commands here. The palette, the shortcuts and the menus all run them.
-import { useEffect, type RefObject } from 'react'
+import { use, useEffect, type RefObject } from 'react'
 import { SHORTCUTS } from '../../shared/shortcuts.ts'
 import { desktop } from '../host/client.ts'
+import { Covered } from '../ui/covered.ts'
 import { isDialogOpen } from '../ui/dialog.tsx'
 import { pick, type Choice } from '../ui/picker.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -15,7 +16,7 @@ const sources = new Set<RefObject<(Command | false)[]>>()
 
 /** Offers commands while the component is mounted. False entries are left out. */
 export function useCommands(commands: (Command | false)[]): void {
-  const latest = useLatest(commands)
+  const latest = useLatest(use(Covered) ? [] : commands)
   useEffect(() => {
     sources.add(latest)
     return () => void sources.delete(latest)

@@ -7,9 +7,11 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query'
+import { use } from 'react'
 import type { Input, MethodName, Output } from '../../shared/contract.ts'
 import { hasCode } from '../../shared/errors.ts'
 import type { Place } from '../../shared/methods/host.ts'
+import { Covered } from '../ui/covered.ts'
 import { call } from './client.ts'
 
 export const queryClient = new QueryClient({
@@ -43,6 +45,7 @@ export function useHost<Name extends MethodName>(
 ): UseQueryResult<Output<Name>> {
   return useQuery({
     ...hostQuery(method, input),
+    subscribed: !use(Covered),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   })
 }

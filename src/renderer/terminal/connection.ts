@@ -5,7 +5,7 @@ import { call, subscribe } from '../host/client.ts'
 import { toastFailure } from '../ui/toast.tsx'
 
 /** A full scrollback would slow every switch of boards, so older lines come when the user scrolls up or searches. */
-const FIRST_SCROLLBACK = 100
+const FIRST_SCROLLBACK = 40
 
 interface ConnectionEvents {
   /** The host's screen has been drawn at the host's size. */

@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react'
-import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
+import { use, useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
 import { toFailure } from '../../shared/errors.ts'
 import type { Failure } from '../../shared/failure.ts'
 import { plainText } from '../../shared/text.ts'
@@ -8,6 +8,7 @@ import { attachmentPath } from '../host/attachments.ts'
 import { desktop } from '../host/client.ts'
 import { useSettings } from '../settings/use-settings.ts'
 import { useTheme } from '../shell/theme.ts'
+import { Covered } from '../ui/covered.ts'
 import { isDialogOpen } from '../ui/dialog.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { takesFiles } from '../ui/file-drop.ts'
@@ -37,7 +38,9 @@ export function TerminalView({
   active?: boolean
 }): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
-  const [xterm, setXterm] = useState<Xterm & Connection>()
+  const [xterm, setXterm] = useState<Xterm>()
+  const connection = useRef<Connection>(null)
+  const covered = use(Covered)
   const [finding, setFinding] = useState(false)
   const [failure, setFailure] = useState<Failure>()
   const theme = useTheme()
@@ -53,31 +56,37 @@ export function TerminalView({
   ])
 
   useEffect(() => {
+    const created = createXterm(parent.current!, latestOptions.current, () => setFinding(true))
+    setXterm(created)
+    return () => created.terminal.dispose()
+  }, [latestOptions])
+
+  useEffect(() => {
+    if (!xterm || covered) return
     const element = parent.current!
-    const created = createXterm(element, latestOptions.current, () => setFinding(true))
-    const resizes = new ResizeObserver(() => fitTo(created, terminalId))
-    const connection = connect(created.terminal, terminalId, {
+    const resizes = new ResizeObserver(() => fitTo(xterm, terminalId))
+    const opened = connect(xterm.terminal, terminalId, {
       // Observing afresh fits the view once, now that the screen is drawn.
       onScreen: () => {
         resizes.disconnect()
-        resizes.observe(element)
+        if (connection.current === opened) resizes.observe(element)
       },
       onError: (error) => setFailure(toFailure(error)),
     })
-    setXterm({ ...created, ...connection })
+    connection.current = opened
     setFailure(undefined)
     return () => {
-      connection.close()
+      connection.current = null
+      opened.close()
       resizes.disconnect()
-      created.terminal.dispose()
     }
-  }, [terminalId, latestOptions])
+  }, [xterm, terminalId, covered])
 
   useEffect(() => {
     if (!xterm) return
     const resized = xterm.terminal.options.fontSize !== options.fontSize
     xterm.terminal.options = options
-    if (resized) fitTo(xterm, terminalId)
+    if (resized && connection.current) fitTo(xterm, terminalId)
   }, [xterm, options, terminalId])
 
   useEffect(() => {
@@ -100,7 +109,11 @@ export function TerminalView({
         className="size-full [&_.xterm-viewport]:bg-transparent! [&_.xterm-viewport]:overflow-hidden!"
       />
       {finding && xterm && (
-        <FindBar search={xterm.search} loadAll={xterm.loadOlderLines} onClose={() => setFinding(false)} />
+        <FindBar
+          search={xterm.search}
+          loadAll={async () => connection.current?.loadOlderLines()}
+          onClose={() => setFinding(false)}
+        />
       )}
       <FailureNote className="absolute inset-x-3 top-3" failure={failure} />
     </div>

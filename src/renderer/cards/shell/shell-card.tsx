@@ -12,7 +12,7 @@ function Body({ worktree, subject, active }: CardBodyProps): ReactNode {
   if (!shell) return null
   return (
     <>
-      <Terminal terminalId={shell.id} active={active} />
+      <Terminal key={shell.id} terminalId={shell.id} active={active} />
       {shell.exitCode !== null && (
         <CardFooter
           status={{ icon: CircleX, tone: 'failed', word: `The shell exited with ${shell.exitCode}` }}
