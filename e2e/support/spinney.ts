@@ -60,7 +60,7 @@ class Desktop {
     this.page = await this.app.firstWindow()
     this.page.setDefaultTimeout(20_000)
     this.page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message))
-    await expect(this.page.getByRole('navigation', { name: 'Projects' })).toBeVisible()
+    await expect(this.page.getByRole('navigation', { name: 'Projects', includeHidden: true })).toBeVisible()
     if (repository) {
       await this.pickFolder(repository.path)
       await expect(this.card('Git')).toBeVisible()
