@@ -13,7 +13,7 @@ import { delimiter, dirname, join } from 'node:path'
 
 const AGENTS = ['claude', 'codex', 'opencode', 'gemini', 'copilot', 'cursor-agent', 'agent', 'aider']
 const PASSED_ON =
-  /^(DISPLAY|XAUTHORITY|TMPDIR|TEMP|TMP|SystemRoot|PATHEXT|ComSpec|CI|ELECTRON_(EXEC|OVERRIDE_DIST)_PATH)$/i
+  /^(DISPLAY|XAUTHORITY|TMPDIR|TEMP|TMP|SystemRoot|PATHEXT|ComSpec|ELECTRON_(EXEC|OVERRIDE_DIST)_PATH)$/i
 const made: string[] = []
 
 export function temporaryFolder() {

@@ -8,16 +8,11 @@ import { editTree, resetPaths } from '../git/trees.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
+import type { Range } from './range.ts'
 import type { Snapshots } from './snapshots.ts'
 import { untouchedSince } from './viewed.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; snapshots: Snapshots }
-
-export interface Range {
-  from: string
-  /** Null for the files on disk. */
-  to: string | null
-}
 
 /** What each scope compares. */
 export class Scopes {

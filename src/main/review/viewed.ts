@@ -7,7 +7,7 @@ import type { Scope } from '../../shared/methods/review.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { resolveInside } from '../files/inside.ts'
 import type { Store } from '../store/store.ts'
-import type { Range } from './scopes.ts'
+import type { Range } from './range.ts'
 
 const reads = pLimit(16)
 

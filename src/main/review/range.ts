@@ -1,0 +1,6 @@
+/** What a scope compares. */
+export interface Range {
+  from: string
+  /** Null for the files on disk. */
+  to: string | null
+}
