@@ -2,6 +2,7 @@
 import { dataFolder, socketPath } from '../sockets/data-folder.ts'
 import { listen } from '../sockets/link.ts'
 import { takeLock } from '../sockets/lock.ts'
+import { reclaimMemorySoon } from '../sockets/reclaim.ts'
 import { SpinneyError } from '../shared/errors.ts'
 import { untilAborted, type RawCall } from '../shared/peer.ts'
 import type { TerminalEvent, TerminalHostCalls, TerminalHostItem } from '../shared/terminal-host.ts'
@@ -59,6 +60,7 @@ const handlers: Handlers = {
     if (!closing) return
     sessions.delete(id)
     closing.close()
+    reclaimMemorySoon()
     announce({ type: 'closed', terminal: closing.terminal })
   },
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Contract } from '../../shared/contract.ts'
 import { BROWSER_PARTITION_PREFIX } from '../../shared/desktop.ts'
 import type { Handlers } from '../../shared/method.ts'
+import { reclaimMemorySoon } from '../../sockets/reclaim.ts'
 import type { Agents } from '../agents/agents.ts'
 import { proposalHandlers } from '../agents/setup-proposals.ts'
 import { createDispatcher, type Dispatcher } from '../api/dispatcher.ts'
@@ -42,6 +43,7 @@ export interface Features {
 async function tidyAfter({ terminals, events, home }: Core, worktreeId: string): Promise<void> {
   events.emit({ type: 'forgotten', worktreeId })
   await terminals.closeAll(worktreeId)
+  reclaimMemorySoon()
   const browserData = join(
     home,
     'window',
