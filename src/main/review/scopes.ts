@@ -44,7 +44,7 @@ export class Scopes {
       )
     const parent = await resolveCommit(git, worktree.path, `${scope}^`)
     return {
-      from: parent ?? (await git.text(worktree.path, ['mktree'], { input: Buffer.alloc(0) })),
+      from: parent ?? (await git.text(worktree.path, ['mktree'], { input: '' })),
       to: scope,
     }
   }
