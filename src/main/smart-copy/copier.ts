@@ -3,7 +3,15 @@ import { dirname, join } from 'node:path'
 import type { Project } from '../../shared/methods/projects.ts'
 import { newId } from '../system/ids.ts'
 import { CopyWorkers } from './copy-workers.ts'
-import type { Batch, CopiedFolder, CopyMethod, Stamp, Tally, Trees } from './jobs.ts'
+import {
+  chunks,
+  type Batch,
+  type CopiedFolder,
+  type CopyMethod,
+  type Stamp,
+  type Tally,
+  type Trees,
+} from './jobs.ts'
 
 export interface Copied extends Tally {
   warnings: string[]
@@ -27,12 +35,6 @@ const FOLDERS_A_JOB = 1000
 const RECORDS_A_JOB = 4
 /** With more stale entries than this, a fresh copy is quicker than mending. */
 const mendable = (files: number): number => Math.max(2000, files / 4)
-
-function chunks<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_none, index) =>
-    items.slice(index * size, (index + 1) * size),
-  )
-}
 
 /** Copies and mends trees, off the main thread. */
 export class Copier {
@@ -96,7 +98,7 @@ export class Copier {
     watcher: Watcher,
   ): Promise<Copied> {
     const copied: Copied = { files: 0, bytes: 0, warnings: [] }
-    const queue: Batch[] = paths.length > 0 ? [{ paths, cloned: false }] : []
+    const queue: Batch[] = paths.length > 0 ? [{ paths, files: [], cloned: false }] : []
     await this.workers.drain(queue, watcher.signal, async (batch) => {
       const report = await this.workers.run('copy', { ...trees, ...batch })
       queue.push(...report.rest)

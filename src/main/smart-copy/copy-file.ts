@@ -21,6 +21,8 @@ import type Koffi from 'koffi'
 import type { CopyMethod } from './jobs.ts'
 
 const CLONE_NOFOLLOW = 1
+/** A listed file may since have become a link or a pipe. Windows has neither flag, which then count as 0. */
+const OPEN_WHAT_IS_THERE = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
 /** Up to here, reading and writing beats the system's copy, which costs several more calls a file. */
 const buffer = Buffer.allocUnsafeSlow(256 * 1024)
 
@@ -75,11 +77,12 @@ export function seconds(milliseconds: number): number | Date {
   return milliseconds < 0 ? new Date(milliseconds) : milliseconds / 1000 + 4e-7
 }
 
-function copyOpened(source: PathLike, target: PathLike, stats: Stats, reflink: boolean): void {
-  const input = openSync(source, constants.O_RDONLY)
-  let output: number | undefined
+/** The umask and default ACLs treat all files of one copy alike, so one file of each mode is looked at. */
+export type ModesKept = Map<number, boolean>
+
+function copyOpened(input: number, target: PathLike, stats: Stats, reflink: boolean, kept: ModesKept): void {
+  const output = openSync(target, 'wx', stats.mode & 0o777)
   try {
-    output = openSync(target, 'wx', stats.mode & 0o777)
     const shared = reflink && stats.size > 0 && ioctl?.(output, FICLONE!, input) === 0
     for (let left = shared ? 0 : stats.size; left > 0;) {
       const length = readSync(input, buffer, 0, buffer.length, null)
@@ -89,21 +92,39 @@ function copyOpened(source: PathLike, target: PathLike, stats: Stats, reflink: b
       left -= length
     }
     const mode = stats.mode & 0o7777
-    if ((fstatSync(output).mode & 0o7777) !== mode) fchmodSync(output, mode)
+    if (!kept.has(mode)) kept.set(mode, (fstatSync(output).mode & 0o7777) === mode)
+    if (!kept.get(mode)) fchmodSync(output, mode)
     futimesSync(output, seconds(stats.atimeMs), seconds(stats.mtimeMs))
   } finally {
-    closeSync(input)
-    if (output !== undefined) closeSync(output)
+    closeSync(output)
   }
 }
 
-/** Where a reflink is refused, this falls back to a plain copy by itself. */
-export function copyFile(source: PathLike, target: PathLike, stats: Stats, method: CopyMethod): void {
-  if (method === 'clone' && cloneWhole(source, target)) return
-  const reflink = method === 'reflink'
-  if (reflink ? canReflinkOpenFiles() : stats.size <= buffer.length)
-    return copyOpened(source, target, stats, reflink)
-  copyFileSync(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
-  if (stats.mode & 0o7000) chmodSync(target, stats.mode & 0o7777)
-  utimesSync(target, seconds(stats.atimeMs), seconds(stats.mtimeMs))
+/**
+ * Returns what the source was as it was copied, or null if it is no plain file any more. Where a reflink is
+ * refused, this falls back to a plain copy by itself.
+ */
+export function copyFile(
+  source: PathLike,
+  target: PathLike,
+  method: CopyMethod,
+  kept: ModesKept,
+): Stats | null {
+  const input = openSync(source, OPEN_WHAT_IS_THERE)
+  try {
+    const stats = fstatSync(input)
+    const reflink = method === 'reflink'
+    if (!stats.isFile()) return null
+    if (method === 'clone' && cloneWhole(source, target)) return stats
+    if (reflink ? canReflinkOpenFiles() : stats.size <= buffer.length) {
+      copyOpened(input, target, stats, reflink, kept)
+    } else {
+      copyFileSync(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
+      if (stats.mode & 0o7000) chmodSync(target, stats.mode & 0o7777)
+      utimesSync(target, seconds(stats.atimeMs), seconds(stats.mtimeMs))
+    }
+    return stats
+  } finally {
+    closeSync(input)
+  }
 }

@@ -21,14 +21,31 @@ export function pathIn(root: string, path: string): PathLike {
   )
 }
 
-export function namesIn(folder: PathLike): string[] {
-  const names = readdirSync(folder)
-  if (!names.some((name) => name.includes('\ufffd'))) return names
+function rawNamesIn(folder: PathLike): string[] {
   return readdirSync(folder, 'buffer').map((name) =>
     isUtf8(name)
       ? name.toString()
       : String.fromCharCode(...[...name].map((byte) => (byte < 128 ? byte : RAW_BYTE + byte))),
   )
+}
+
+/** The names in a folder: those that it lists as plain files, and the others. */
+export function listFolder(folder: PathLike): { files: string[]; others: string[] } {
+  const listing = { files: [] as string[], others: [] as string[] }
+  try {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      if (entry.name.includes('\ufffd')) return { files: [], others: rawNamesIn(folder) }
+      listing[entry.isFile() ? 'files' : 'others'].push(entry.name)
+    }
+    return listing
+  } catch {
+    // Where a file system lists no types, Node looks each entry up, and fails on one that has just gone.
+    return { files: [], others: rawNamesIn(folder) }
+  }
+}
+
+export function namesIn(folder: PathLike): string[] {
+  return Object.values(listFolder(folder)).flat()
 }
 
 export function statOf(path: PathLike): Stats | undefined {

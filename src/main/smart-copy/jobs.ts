@@ -34,6 +34,8 @@ export interface CopiedFolder {
 
 export interface Batch {
   paths: string[]
+  /** Entries that their folder lists as plain files, which can be opened without a look first. */
+  files: string[]
   /** A clone of a folder above has brought them along, so they only need checking. */
   cloned: boolean
 }
@@ -58,3 +60,10 @@ export interface Jobs {
 
 export type JobName = keyof Jobs
 export type JobAnswer = { output: unknown } | { error: { message: string; code?: string } }
+
+/** Splits work into jobs. */
+export function chunks<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: items.length && Math.ceil(items.length / size) }, (_none, index) =>
+    items.slice(index * size, (index + 1) * size),
+  )
+}
