@@ -6,7 +6,7 @@ directories:
   output: dist
 files:
   - bin/**
-  - build/icon.png
+  - build/window-icon.png
   - out/**
   - '!node_modules/electron/**'
   - '!node_modules/**/{deps,src,third_party,vendor,doc}/**/*.{c,cc,cpp,h,hh,inc,md,S,asm}'

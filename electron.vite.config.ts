@@ -3,9 +3,25 @@ import { basename } from 'node:path'
 import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
 
 // Each `name.program.ts` runs as a process or worker of its own; see src/main/system/programs.ts.
 const programs = globSync('src/**/*.program.ts').map((file) => [basename(file, '.program.ts'), file])
+
+/** The window's entry imports the rest of it late, but the browser can fetch and compile that from the start. */
+const preloadWindow: Plugin = {
+  name: 'preload-window',
+  transformIndexHtml: (_html, { bundle = {} }) =>
+    Object.values(bundle)
+      .flatMap((chunk) =>
+        chunk.type === 'chunk' && chunk.name === 'draw' ? [chunk.fileName, ...chunk.imports] : [],
+      )
+      .map((file) => ({
+        tag: 'link',
+        attrs: { rel: 'modulepreload', crossorigin: true, href: `./${file}` },
+        injectTo: 'head',
+      })),
+}
 
 export default defineConfig({
   main: {
@@ -23,8 +39,14 @@ export default defineConfig({
     build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
   renderer: {
-    plugins: [react(), tailwindcss()],
+    plugins: [react(), tailwindcss(), preloadWindow],
     worker: { format: 'es' },
-    build: { minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 2000 },
+    build: {
+      minify: true,
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 2000,
+      // One file for all that the entry needs: each file is a round trip through a busy main process.
+      rollupOptions: { output: { codeSplitting: { groups: [{ name: 'opening', tags: ['$initial'] }] } } },
+    },
   },
 })

@@ -86,7 +86,8 @@ async function measure(call: Call): Promise<void> {
         (error: unknown) => console.error(error),
       )
   }
-  call('host.events', { window: true }, { onItem }).catch(() => {})
+  call('host.events', {}, { onItem }).catch(() => {})
+  call('host.watch', {}).catch(() => {})
   const untilPairs = (pairs: number): Promise<unknown> =>
     once(answers, `${pairs} pairs`, { signal: AbortSignal.timeout(GIVE_UP_MS) }).catch(() => {
       throw new Error(`The forecast missed an edit: no answer with ${pairs} pairs in ${GIVE_UP_MS / 1000} s.`)

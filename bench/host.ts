@@ -108,7 +108,7 @@ export function benchLeaks(): Promise<void> {
     const { call } = scene
     await scene.growTo(1)
     // As with a window open, every worktree is watched.
-    void call('host.events', { window: true }).catch(() => {})
+    void call('host.watch', {}).catch(() => {})
     let made = 0
     async function churn(
       worktrees: number,

@@ -58,7 +58,7 @@ test('a damaged database is set aside, the last backup restored, and the user to
 test('a repository that is moved or deleted while open loses nothing, and is found again', async () => {
   const { spinney, call, create, repo, projectId } = await startProject()
   const topic = (await create('topic', { task: 'Still here' })).write({ 'draft.md': 'Unsaved' })
-  void call('host.events', { window: true }).catch(() => {})
+  void call('host.watch', {}).catch(() => {})
   spinney.cwd = spinney.home
 
   renameSync(repo.path, `${repo.path}-moved`)

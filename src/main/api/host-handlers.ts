@@ -35,12 +35,11 @@ export function hostHandlers({
       if (unshown) emit(unshown)
       unshown = undefined
       windows++
-      const stopWatching = watcher.retain()
       await untilAborted(signal)
       windows--
-      stopWatching()
       stopListening()
     },
+    'host.watch': (_input, { signal }) => untilAborted(signal).then(watcher.retain()),
     async 'host.status'() {
       const work = await Promise.all(
         terminals.list().map(async ({ id, worktreeId }) => {

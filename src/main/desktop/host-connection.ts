@@ -5,9 +5,9 @@ import type { RawCall } from '../../shared/peer.ts'
 import { socketPath } from '../../sockets/data-folder.ts'
 import { openLink } from '../../sockets/link.ts'
 import { spawnDetached } from '../../sockets/spawn-detached.ts'
-import { startHost, type Host } from '../host.ts'
 import { Signal } from '../system/events.ts'
 import { programPath } from '../system/programs.ts'
+import { startOwnHost, type OwnHost } from './own-host.ts'
 
 const RETRY_MS = 50
 
@@ -18,7 +18,7 @@ export class HostConnection {
   readonly ended = new Signal<unknown>()
   private readonly home: string
   private current: Promise<RawCall>
-  private own: Host | null = null
+  private own: OwnHost | null = null
   private leaving = false
 
   constructor(home: string) {
@@ -33,7 +33,7 @@ export class HostConnection {
   async leave(stopEverything: boolean): Promise<void> {
     this.leaving = true
     if (stopEverything) await this.call('host.stop', { all: true })
-    const handOver = !stopEverything && this.own?.hasWork()
+    const handOver = !stopEverything && (await this.own?.hasWork())
     await this.own?.stop()
     if (handOver) spawnDetached(process.execPath, programPath('headless'), this.home)
   }
@@ -50,17 +50,19 @@ export class HostConnection {
 
   private async find(): Promise<RawCall> {
     for (;;) {
+      // First, because Electron answers no socket until it is ready, and the host should load meanwhile.
+      this.own = await startOwnHost(this.home)
+      if (this.own) {
+        const end = (error?: unknown): unknown => this.leaving || this.ended.emit(error)
+        this.own.stopped.then(() => end(), end)
+        return this.own.call
+      }
       const link = await openLink(socketPath(this.home, 'host'))
       if (link) {
         void link.closed.then(() => {
           if (!this.leaving) this.current = this.connect()
         })
         return link.call
-      }
-      this.own = await startHost(this.home)
-      if (this.own) {
-        void this.own.stopped.then(() => this.leaving || this.ended.emit(undefined))
-        return this.own.call
       }
       // Another host holds the lock, and is on its way up or down.
       await delay(RETRY_MS)

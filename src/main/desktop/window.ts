@@ -32,7 +32,8 @@ export function showWindow(stateFolder: string): BrowserWindow {
   const boundsFile = join(stateFolder, 'bounds.json')
   const window = new BrowserWindow({
     title: 'Spinney',
-    icon: join(import.meta.dirname, '../../build/icon.png'),
+    // A small one: handing a large icon to the window manager slows the start.
+    icon: join(import.meta.dirname, '../../build/window-icon.png'),
     width: 1440,
     height: 860,
     ...savedBounds(boundsFile),

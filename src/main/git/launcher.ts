@@ -1,5 +1,5 @@
-// On Linux, starting a process copies the parent's page tables. From Electron's main process that takes
-// about 7 ms in which the window gets no input, so there a small helper starts Git instead.
+// On Linux, a child of Electron's main process costs a copy of its page tables, about 7 ms, and inherits its
+// descriptors. So there a small helper starts Git instead.
 import { spawn } from 'node:child_process'
 import { SpinneyError } from '../../shared/errors.ts'
 import { createClient, type Message, type RawCall } from '../../shared/peer.ts'
@@ -8,6 +8,9 @@ import { programPath } from '../system/programs.ts'
 import type { Exit, Launch } from './launch.ts'
 
 export type Launcher = (launch: Launch, signal?: AbortSignal) => Promise<Exit | null>
+
+/** Starting the helper costs as much as fifty forks, which the opening window cannot spare. */
+const HELPER_AFTER_MS = 3000
 
 function throughHelper(): Launcher {
   let lastKey = 0
@@ -30,8 +33,6 @@ function throughHelper(): Launcher {
       .on('exit', lost)
     return client.call
   }
-  // At once, so that it starts while the window does.
-  helper = start()
   return async (launch, signal) => {
     signal?.throwIfAborted()
     const call = (helper ??= start())
@@ -44,8 +45,16 @@ function throughHelper(): Launcher {
   }
 }
 
-export function createLauncher(): Launcher {
-  if (process.platform === 'linux' && Reflect.get(process, 'type') === 'browser') return throughHelper()
+/** A `lasting` Git may run long or leave a daemon behind, so it must never hold Electron's descriptors. */
+export function createLauncher(): Record<'brief' | 'lasting', Launcher> {
   const library = import('./launch.ts')
-  return async (launch, signal) => (await library).launchGit(launch, signal)
+  const directly: Launcher = async (launch, signal) => (await library).launchGit(launch, signal)
+  if (process.platform !== 'linux' || !process.versions.electron || process.env.ELECTRON_RUN_AS_NODE)
+    return { brief: directly, lasting: directly }
+  const helped = throughHelper()
+  const helpFrom = performance.now() + HELPER_AFTER_MS
+  return {
+    brief: (launch, signal) => (performance.now() < helpFrom ? directly : helped)(launch, signal),
+    lasting: helped,
+  }
 }

@@ -52,7 +52,7 @@ export function gitMessage({ stderr, stdout }: GitResult): string {
 export class Git {
   private readonly loginEnvironment: LoginEnvironment
   private readonly slots = new Slots(MAX_PROCESSES)
-  private readonly launch = createLauncher()
+  private readonly launchers = createLauncher()
   private readonly writes = new KeyedQueue()
 
   constructor(loginEnvironment: LoginEnvironment) {
@@ -106,7 +106,8 @@ export class Git {
       ...FIXED_ENVIRONMENT,
       ...options.env,
     }
-    const exit = await this.launch({ cwd, args, env, input, config: FIXED_CONFIG }, signal)
+    const launch = options.slow ? this.launchers.lasting : this.launchers.brief
+    const exit = await launch({ cwd, args, env, input, config: FIXED_CONFIG }, signal)
     signal?.throwIfAborted()
     if (!exit) {
       throw new SpinneyError(

@@ -61,6 +61,7 @@ export function projectHandlers({
 export function worktreeHandlers({ worktrees, environments, ports }: Deps): Handlers<typeof worktreeMethods> {
   return {
     'worktrees.list': ({ projectId }) => worktrees.list(projectId),
+    'worktrees.known': ({ projectId }) => worktrees.known(projectId),
     'worktrees.find': ({ cwd, name }) => worktrees.find(cwd, name),
     'worktrees.update': ({ worktreeId, ...changes }) =>
       worktrees.update(worktrees.get(worktreeId).id, changes),

@@ -17,6 +17,7 @@ import type { Worktrees } from './worktrees.ts'
 type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
 type Stop = () => Promise<void>
 
+const NOTHING_TO_STOP: Stop = async () => {}
 const UNWATCHED_IN_GIT = ['objects', 'logs', 'lfs', 'modules', 'hooks', 'refs/spinney', 'refs/tags']
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
@@ -68,7 +69,7 @@ export class Watcher {
   }
 
   private sync(): Promise<void> {
-    const { projects, worktrees, log } = this.deps
+    const { projects, worktrees, events, log } = this.deps
     const sync = async (): Promise<void> => {
       const wanted = new Map<string, () => Promise<Stop>>()
       for (const project of this.active ? projects.list().filter(({ missing }) => !missing) : []) {
@@ -76,6 +77,8 @@ export class Watcher {
         for (const worktree of worktrees.known(project.id)) {
           if (hasFiles(worktree) && worktree.path !== project.commonDir)
             wanted.set(worktree.id + worktree.path, () => this.watchFiles(worktree))
+          // There is nothing to watch, but it counts as new below.
+          if (worktree.missing) wanted.set(worktree.id, async () => NOTHING_TO_STOP)
         }
       }
       for (const [key, stop] of this.watches) {
@@ -83,16 +86,19 @@ export class Watcher {
         this.watches.delete(key)
         await stop()
       }
-      for (const [key, start] of wanted) {
+      const added = [...wanted].filter(([key]) => !this.watches.has(key))
+      for (const [key, start] of added) {
         // A quit does not wait for the rest to start.
-        if (this.watches.has(key) || !this.active) continue
+        if (!this.active) return
         // One that cannot be watched is not tried again, or each event would repeat the fault.
-        this.watches.set(key, async () => {})
+        this.watches.set(key, NOTHING_TO_STOP)
         await start().then(
           (stop) => this.watches.set(key, stop),
           (error: unknown) => log('Watching a folder', error),
         )
       }
+      // A folder may have gone before its watch began.
+      if (added.length > 0) for (const topic of ['projects', 'worktrees'] as const) events.changed(topic)
     }
     return this.syncs.read('', () => withoutHurry(sync)).catch((error: unknown) => log('Watching', error))
   }

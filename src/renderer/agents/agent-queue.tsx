@@ -6,7 +6,7 @@ import { useHost } from '../host/queries.ts'
 import { openPage } from '../shell/navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { useWorktreeOf } from './use-agents.ts'
 
 export function StartNow({ agent }: { agent: Agent }): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { attachmentPath } from '../host/attachments.ts'
 import { takesFiles } from '../ui/file-drop.ts'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { useLatest } from '../ui/use-latest.ts'
 
 interface TaskInputProps {

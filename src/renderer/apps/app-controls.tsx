@@ -8,7 +8,7 @@ import { desktop } from '../host/client.ts'
 import { IconButton } from '../ui/button.tsx'
 import { Menu } from '../ui/menu.tsx'
 import { StatusIcon, TONES } from '../ui/status.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { isRunning, restartApp, startApps, stopApps, useApps } from './apps.ts'
 import { appStatus } from './status.ts'
 

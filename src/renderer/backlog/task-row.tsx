@@ -25,7 +25,7 @@ import { classes } from '../ui/classes.ts'
 import { ask } from '../ui/dialog.tsx'
 import { Menu } from '../ui/menu.tsx'
 import { StatusBadge, type Status } from '../ui/status.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { editTask } from './task-dialog.tsx'
 
 const DRAGGED = 'application/x-spinney-task'

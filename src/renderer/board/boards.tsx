@@ -5,7 +5,7 @@ import { useHost } from '../host/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
 import { Empty } from '../ui/empty.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
 import { Board } from './board.tsx'
 

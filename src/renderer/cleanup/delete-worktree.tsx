@@ -9,7 +9,7 @@ import { useViews } from '../host/views.ts'
 import { withApproval } from '../setup/approval.tsx'
 import { openWorktree } from '../shell/navigation.ts'
 import { ask } from '../ui/dialog.tsx'
-import { toast } from '../ui/toast.tsx'
+import { toast } from '../ui/toast.ts'
 
 type Options = Partial<Pick<RemovalRequest, 'force' | 'remote' | 'skipCleanup'>>
 

@@ -8,7 +8,7 @@ import { Button, IconButton } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
 import { Menu } from '../ui/menu.tsx'
 import { LineCounts, ProgressBar, StatusIcon, TONES } from '../ui/status.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { worktreeActions } from '../worktrees/actions.tsx'
 import { branchLabel, worktreeStatus, type WorktreeStatus } from '../worktrees/status.ts'
 import { useSummary } from '../worktrees/use-worktrees.ts'
@@ -85,7 +85,7 @@ export const WorktreeRow = memo(function WorktreeRow({
                 icon={Ellipsis}
                 label="Worktree actions"
                 className={classes(
-                  'relative -mr-1 group-focus-within:opacity-100 group-hover:opacity-100 data-popup-open:opacity-100',
+                  'relative -mr-1 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100',
                   !current && 'opacity-0',
                 )}
               />

@@ -5,7 +5,7 @@ import { desktop } from '../host/client.ts'
 import { Covered } from '../ui/covered.ts'
 import { isDialogOpen } from '../ui/dialog.tsx'
 import { pick, type Choice } from '../ui/picker.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { useLatest } from '../ui/use-latest.ts'
 
 export interface Command extends Choice {

@@ -7,7 +7,7 @@ import { call } from '../host/client.ts'
 import { useHost } from '../host/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 
 const subjectOf = ({ b }: Clash): string => `the conflict with ${b}`
 

@@ -4,7 +4,7 @@ import { fetchHost, useHost } from '../host/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { pick } from '../ui/picker.tsx'
 import { Select } from '../ui/select.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 
 /** Empty names stand for the host's defaults. */
 export interface BranchChoice {

@@ -5,7 +5,7 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { call } from '../host/client.ts'
 import { fetchHost } from '../host/queries.ts'
 import { openWorktree } from '../shell/navigation.ts'
-import { toastFailure } from '../ui/toast.tsx'
+import { toastFailure } from '../ui/toast.ts'
 
 /**
  * Resolves, with the worktree's board open, as soon as the host accepts the input. A later failure shows on

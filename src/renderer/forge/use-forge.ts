@@ -4,7 +4,7 @@ import type { ForgeStatus } from '../../shared/methods/forge.ts'
 import { sendToAgent } from '../cards/git/send-to-agent.ts'
 import { call, subscribe } from '../host/client.ts'
 import { useHost } from '../host/queries.ts'
-import { toastFailure } from '../ui/toast.tsx'
+import { toastFailure } from '../ui/toast.ts'
 
 let stopFollowing: (() => void) | undefined
 

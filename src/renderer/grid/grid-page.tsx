@@ -6,7 +6,7 @@ import { resume, useLostAgents } from '../agents/resume.ts'
 import { useHost } from '../host/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { AgentGrid, MOST_TILES } from './agent-grid.tsx'
 
 export function GridPage(): ReactNode {

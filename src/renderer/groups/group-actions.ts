@@ -6,7 +6,7 @@ import { call } from '../host/client.ts'
 import { openPage } from '../shell/navigation.ts'
 import { askText } from '../ui/ask-text.tsx'
 import { ask } from '../ui/dialog.tsx'
-import { toast } from '../ui/toast.tsx'
+import { toast } from '../ui/toast.ts'
 
 export function toBudget(text: string): number | undefined {
   const [, digits, unit = ''] = /^([\d.]+)([km]?)$/.exec(text.toLowerCase().replace(/[\s,]/g, '')) ?? []

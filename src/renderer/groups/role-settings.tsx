@@ -9,7 +9,7 @@ import { useProject } from '../shell/navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { PageBody, Section } from '../ui/field.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { Checkbox } from '../ui/toggles.tsx'
 
 const ABOUT: Record<Role['name'], [title: string, when: string]> = {

@@ -27,13 +27,24 @@ export const queryClient = new QueryClient({
   },
 })
 
+/** These start Git in every worktree, so at the start they wait until the open board is drawn. */
+const AFTER_OPENING: MethodName[] = ['review.summary', 'cleanup.assess', 'conflicts.forecast']
+const opening = Promise.withResolvers<void>()
+export const endOpening = opening.resolve
+
 export function hostQuery<Name extends MethodName>(
   method: Name,
   input: Input<Name> | null,
 ): UseQueryOptions<Output<Name>> {
   return queryOptions<Output<Name>>({
     queryKey: [method, input],
-    queryFn: input === null ? skipToken : ({ signal }) => call(method, input, { signal }),
+    queryFn:
+      input === null
+        ? skipToken
+        : async ({ signal }) => {
+            if (AFTER_OPENING.includes(method)) await opening.promise
+            return call(method, input, { signal })
+          },
   })
 }
 

@@ -1,7 +1,7 @@
 // What the window remembers about itself. The host keeps it, so it survives a reload and a restart.
 import { create } from 'zustand'
 import { hasCode } from '../../shared/errors.ts'
-import { toastFailure } from '../ui/toast.tsx'
+import { toastFailure } from '../ui/toast.ts'
 import { call } from './client.ts'
 
 /** Typing and dragging change a value many times a second. */

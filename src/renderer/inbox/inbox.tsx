@@ -6,7 +6,7 @@ import { call } from '../host/client.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { DialogFrame, showDialog } from '../ui/dialog.tsx'
 import { Empty } from '../ui/empty.tsx'
-import { attempt, toast } from '../ui/toast.tsx'
+import { attempt, toast } from '../ui/toast.ts'
 import { Item, showItem } from './inbox-item.tsx'
 import { useInbox } from './use-inbox.ts'
 

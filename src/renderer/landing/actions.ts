@@ -8,7 +8,7 @@ import { fetchHost, useHost } from '../host/queries.ts'
 import { withApproval } from '../setup/approval.tsx'
 import { openPage } from '../shell/navigation.ts'
 import { ask } from '../ui/dialog.tsx'
-import { toast } from '../ui/toast.tsx'
+import { toast } from '../ui/toast.ts'
 
 export function useLanding({ projectId, id }: Worktree): Landing | undefined {
   return useHost('landing.list', { projectId }).data?.find(({ worktreeId }) => worktreeId === id)

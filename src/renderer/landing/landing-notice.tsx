@@ -13,7 +13,7 @@ import { useHost } from '../host/queries.ts'
 import { Terminal } from '../terminal/terminal.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { StatusBadge } from '../ui/status.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { pushBase, sendBack, updateOthers, useLanding } from './actions.ts'
 import { isForAgent, LANDING_STATUS } from './status.ts'
 

@@ -5,7 +5,7 @@ import { useHost } from '../host/queries.ts'
 import { Button } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { chooseProject, removeProject } from './actions.ts'
 
 /** Stands in for the board of a project whose checkouts cannot be listed. */

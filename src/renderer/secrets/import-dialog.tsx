@@ -9,7 +9,7 @@ import { Dialog, showDialog } from '../ui/dialog.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { Select } from '../ui/select.tsx'
 import { Badge } from '../ui/status.tsx'
-import { toast } from '../ui/toast.tsx'
+import { toast } from '../ui/toast.ts'
 import { Checkbox } from '../ui/toggles.tsx'
 import { useWork } from '../ui/use-work.ts'
 

@@ -7,7 +7,7 @@ import { Button, IconButton } from '../ui/button.tsx'
 import { ask } from '../ui/dialog.tsx'
 import { Badge } from '../ui/status.tsx'
 import { clockTime } from '../ui/time.ts'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { grantSecret } from './grant-dialog.tsx'
 import { editSecret } from './secret-dialog.tsx'
 

@@ -4,7 +4,7 @@ import { formatBytes } from '../../shared/text.ts'
 import { subscribe } from '../host/client.ts'
 import { PageBody } from '../ui/field.tsx'
 import { ProgressBar } from '../ui/status.tsx'
-import { toastFailure } from '../ui/toast.tsx'
+import { toastFailure } from '../ui/toast.ts'
 
 function onVisibility(listener: () => void): () => void {
   document.addEventListener('visibilitychange', listener)

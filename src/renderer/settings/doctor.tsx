@@ -6,7 +6,7 @@ import { Button } from '../ui/button.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { Field, PageBody } from '../ui/field.tsx'
 import { StatusBadge, type Status } from '../ui/status.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { installCli } from './install-cli.ts'
 
 const DIAGNOSIS_STATUS: Record<Diagnosis['state'], Status> = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { Field, PageBody } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 import { SwitchSetting, TextSetting } from './setting-fields.tsx'
 import { updateSettings, useSettings } from './use-settings.ts'
 

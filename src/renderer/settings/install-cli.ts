@@ -1,5 +1,5 @@
 import { call } from '../host/client.ts'
-import { toast } from '../ui/toast.tsx'
+import { toast } from '../ui/toast.ts'
 
 export async function installCli(): Promise<void> {
   const { path, onPath } = await call('machine.installCli', {})

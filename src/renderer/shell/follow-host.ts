@@ -1,16 +1,17 @@
 import { isInView } from '../agents/use-seen.ts'
 import { subscribe } from '../host/client.ts'
 import { invalidate } from '../host/queries.ts'
-import { toast, toastFailure } from '../ui/toast.tsx'
+import { toast, toastFailure } from '../ui/toast.ts'
 import { goTo } from './navigation.ts'
 
-export function followHost(): void {
+/** `views` resolves once the saved place is loaded, which would otherwise replace one that the host asks for. */
+export function followHost(views: Promise<void>): void {
   subscribe(
     'host.events',
     { window: true },
     (event) => {
       if (event.type === 'changed') invalidate(event.topic, event)
-      else if (event.type === 'show') goTo(event)
+      else if (event.type === 'show') void views.then(() => goTo(event))
       else if (event.type === 'notice' && !isInView(event.groupId ?? event.agentId))
         toast(
           event.title,
@@ -20,4 +21,8 @@ export function followHost(): void {
     },
     toastFailure,
   )
+}
+
+export function watchCheckouts(): void {
+  subscribe('host.watch', {}, () => {}, toastFailure)
 }

@@ -31,10 +31,18 @@ export function closeWorktree(projectId: string): void {
   saveView(`open:${projectId}`, undefined)
 }
 
+export function chosenProject(projects: Project[] | undefined, id: string | undefined): Project | undefined {
+  return projects?.find((project) => project.id === id) ?? projects?.[0]
+}
+
+export function chosenCheckout(all: Worktree[] | undefined, id: string | undefined): Worktree | undefined {
+  return all?.find((worktree) => worktree.id === id) ?? all?.find(({ isMain }) => isMain)
+}
+
 export function useProject(): Project | undefined {
   const projects = useHost('projects.list', {}).data
   const id = useViews((views) => views.project)
-  return projects?.find((project) => project.id === id) ?? projects?.[0]
+  return chosenProject(projects, id)
 }
 
 /** The checkout whose board is on top: the open worktree, else the main one. */
@@ -45,5 +53,5 @@ export function useCheckout(): Worktree | undefined {
     project && !project.missing ? { projectId: project.id } : null,
   ).data
   const id = useViews((views) => views[`open:${project?.id}`])
-  return worktrees?.find((worktree) => worktree.id === id) ?? worktrees?.find(({ isMain }) => isMain)
+  return chosenCheckout(worktrees, id)
 }

@@ -2,7 +2,7 @@ import type { Terminal } from '@xterm/xterm'
 import { ACKNOWLEDGE_EVERY_CHARS } from '../../shared/limits.ts'
 import type { TerminalOutput } from '../../shared/methods/terminals.ts'
 import { call, subscribe } from '../host/client.ts'
-import { toastFailure } from '../ui/toast.tsx'
+import { toastFailure } from '../ui/toast.ts'
 
 /** A full scrollback would slow every switch of boards, so older lines come when the user scrolls up or searches. */
 const FIRST_SCROLLBACK = 40

@@ -7,7 +7,7 @@ import '@xterm/xterm/css/xterm.css'
 import { SCROLLBACK_LINES } from '../../shared/limits.ts'
 import { holdsShortcutModifier } from '../../shared/shortcuts.ts'
 import { desktop } from '../host/client.ts'
-import { attempt } from '../ui/toast.tsx'
+import { attempt } from '../ui/toast.ts'
 
 /** What agents read as "a new line, not send": the bytes of Alt+Enter. */
 const NEW_LINE = '\x1b\r'

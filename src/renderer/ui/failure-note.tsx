@@ -5,7 +5,7 @@ import type { Failure } from '../../shared/failure.ts'
 import { Button, IconButton } from './button.tsx'
 import { classes } from './classes.ts'
 import type { Action } from './menu.tsx'
-import { attempt } from './toast.tsx'
+import { attempt } from './toast.ts'
 
 interface FailureNoteProps {
   failure: Failure | Error | null | undefined

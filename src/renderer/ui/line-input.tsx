@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react'
-import { attempt } from './toast.tsx'
+import { attempt } from './toast.ts'
 
 /** Adds what is typed on Enter, and is ready for the next at once. What could not be added comes back. */
 export function LineInput({

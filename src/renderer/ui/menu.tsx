@@ -1,8 +1,8 @@
 import { Menu as BaseMenu } from '@base-ui/react/menu'
 import type { LucideIcon } from 'lucide-react'
-import type { ReactElement, ReactNode } from 'react'
+import { cloneElement, useState, type ComponentProps, type ReactElement, type ReactNode } from 'react'
 import { classes } from './classes.ts'
-import { attempt } from './toast.tsx'
+import { attempt } from './toast.ts'
 
 export interface Action {
   label: string
@@ -16,34 +16,59 @@ export interface MenuItem extends Action {
   danger?: boolean
 }
 
-/** False items are left out, so that a list can be written with conditions. */
-export function Menu({ trigger, items }: { trigger: ReactElement; items: (MenuItem | false)[] }): ReactNode {
+interface MenuProps {
+  trigger: ReactElement<ComponentProps<'button'>>
+  /** False items are left out, so that a list can be written with conditions. */
+  items: (MenuItem | false)[]
+}
+
+/** Built only while it is open: every row of a list has one. */
+export function Menu({ trigger, items }: MenuProps): ReactNode {
+  const [anchor, setAnchor] = useState<HTMLElement | null>(null)
+  const button = cloneElement(trigger, {
+    'aria-haspopup': 'menu',
+    'aria-expanded': anchor !== null,
+    onClick: ({ currentTarget }) => setAnchor(currentTarget),
+    onKeyDown(event) {
+      if (event.key !== 'ArrowDown') return
+      event.preventDefault()
+      setAnchor(event.currentTarget)
+    },
+  })
   return (
-    <BaseMenu.Root>
-      <BaseMenu.Trigger render={trigger} />
-      <BaseMenu.Portal>
-        <BaseMenu.Positioner sideOffset={4} align="end" className="z-50">
-          <BaseMenu.Popup className="popup">
-            {items
-              .filter((item) => item !== false)
-              .map(({ label, icon: Icon, note, danger, run }) => (
-                <BaseMenu.Item
-                  key={label}
-                  className={classes('popup-item', danger && 'text-failed')}
-                  onClick={() => attempt(run)}
-                >
-                  {Icon && <Icon className={danger ? undefined : 'text-muted'} />}
-                  <span className="flex-1 truncate">{label}</span>
-                  {note && (
-                    <span aria-hidden className="pl-4 text-xs text-muted">
-                      {note}
-                    </span>
-                  )}
-                </BaseMenu.Item>
-              ))}
-          </BaseMenu.Popup>
-        </BaseMenu.Positioner>
-      </BaseMenu.Portal>
-    </BaseMenu.Root>
+    <>
+      {button}
+      {anchor && (
+        <BaseMenu.Root open onOpenChange={(open) => open || setAnchor(null)}>
+          <BaseMenu.Portal>
+            <BaseMenu.Positioner anchor={anchor} sideOffset={4} align="end" className="z-50">
+              <BaseMenu.Popup
+                className="popup"
+                aria-label={anchor.ariaLabel ?? anchor.textContent}
+                finalFocus={() => anchor}
+              >
+                {items
+                  .filter((item) => item !== false)
+                  .map(({ label, icon: Icon, note, danger, run }) => (
+                    <BaseMenu.Item
+                      key={label}
+                      className={classes('popup-item', danger && 'text-failed')}
+                      onClick={() => attempt(run)}
+                    >
+                      {Icon && <Icon className={danger ? undefined : 'text-muted'} />}
+                      <span className="flex-1 truncate">{label}</span>
+                      {note && (
+                        <span aria-hidden className="pl-4 text-xs text-muted">
+                          {note}
+                        </span>
+                      )}
+                    </BaseMenu.Item>
+                  ))}
+              </BaseMenu.Popup>
+            </BaseMenu.Positioner>
+          </BaseMenu.Portal>
+        </BaseMenu.Root>
+      )}
+    </>
   )
 }

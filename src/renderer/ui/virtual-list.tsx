@@ -32,7 +32,7 @@ export function VirtualList<Row>({
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     getItemKey: (index) => keyOf(rows[index]!),
-    overscan: 6,
+    overscan: 2,
     useFlushSync: false,
   })
   const currentIndex = rows.findIndex((row) => keyOf(row) === current)

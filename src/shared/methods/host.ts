@@ -36,6 +36,11 @@ export const hostMethods = {
     item: HostEvent,
     output: Done,
   },
+  'host.watch': {
+    description: 'Watches every checkout for changes on disk, until cancelled.',
+    input: Nothing,
+    output: Done,
+  },
   'host.status': {
     description: 'The running host, and what it is running.',
     input: Nothing,

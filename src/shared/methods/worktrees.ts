@@ -88,6 +88,11 @@ export const worktreeMethods = {
     agents: 'project',
     tool: 'list_worktrees',
   },
+  'worktrees.known': {
+    description: 'A project’s checkouts as Git last listed them. It starts no Git.',
+    input: InProject,
+    output: z.array(Worktree),
+  },
   'worktrees.find': {
     description: 'The checkout with this branch or path; with no name, the one that holds `cwd`.',
     input: z.object({ cwd: Word, name: Word.optional() }),

@@ -15,7 +15,7 @@ import { Terminal } from '../../terminal/terminal.tsx'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { ProgressBar, StatusIcon, type Status } from '../../ui/status.tsx'
-import { attempt } from '../../ui/toast.tsx'
+import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { STEP_LABELS } from '../../worktrees/status.ts'
 

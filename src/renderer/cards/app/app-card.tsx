@@ -7,7 +7,7 @@ import type { CardBodyProps, CardKind, CardProps } from '../../board/card.ts'
 import { Terminal } from '../../terminal/terminal.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
-import { attempt } from '../../ui/toast.tsx'
+import { attempt } from '../../ui/toast.ts'
 import { CardFooter } from '../card-footer.tsx'
 
 function Output({ app, worktree, active }: CardBodyProps & { app: AppStatus }): ReactNode {

@@ -12,7 +12,7 @@ import { useState, type ReactNode } from 'react'
 import { desktop } from '../../host/client.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
-import { attempt } from '../../ui/toast.tsx'
+import { attempt } from '../../ui/toast.ts'
 import { toAddress } from './address.ts'
 import type { Guest, GuestState } from './use-guest.ts'
 

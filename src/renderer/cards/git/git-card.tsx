@@ -12,8 +12,9 @@ import { CommitBox } from './commit-box.tsx'
 import { Notices } from './notices.tsx'
 import { PrimaryAction } from './primary-action.tsx'
 import { ReviewMenu, SendComments } from './review-menu.tsx'
-import { ScopeSelect, useScope } from './scope-select.tsx'
+import { ScopeSelect } from './scope-select.tsx'
 import { useFinish } from './use-finish.ts'
+import { useScope } from './use-scope.ts'
 
 function Body({ worktree }: CardProps): ReactNode {
   const summary = useSummary(worktree)

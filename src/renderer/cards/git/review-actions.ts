@@ -2,7 +2,7 @@ import type { ChangedFile, Hunk, Scope } from '../../../shared/methods/review.ts
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { hostQuery, invalidate, queryClient } from '../../host/queries.ts'
-import { toast } from '../../ui/toast.tsx'
+import { toast } from '../../ui/toast.ts'
 
 /** A rename is both of its paths. */
 const pathsOf = (files: ChangedFile[]): string[] =>

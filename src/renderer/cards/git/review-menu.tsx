@@ -8,7 +8,7 @@ import { useHost } from '../../host/queries.ts'
 import { useView } from '../../host/views.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
-import { attempt, toast } from '../../ui/toast.tsx'
+import { attempt, toast } from '../../ui/toast.ts'
 import { discardFiles, setViewed } from './review-actions.ts'
 import { sendToAgent, useSending } from './send-to-agent.ts'
 

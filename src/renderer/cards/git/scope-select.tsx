@@ -1,14 +1,13 @@
 import { Eye, GitCommitHorizontal, History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { COMMIT_ID } from '../../../shared/kinds.ts'
-import type { Scope } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { useCommands } from '../../commands/registry.ts'
 import { fetchHost } from '../../host/queries.ts'
-import { boardKey, useView } from '../../host/views.ts'
 import { pick } from '../../ui/picker.tsx'
 import { Select } from '../../ui/select.tsx'
-import { attempt } from '../../ui/toast.tsx'
+import { attempt } from '../../ui/toast.ts'
+import { useScope } from './use-scope.ts'
 
 const SCOPES = [
   { value: 'all', label: 'All changes' },
@@ -16,11 +15,6 @@ const SCOPES = [
   { value: 'turn', label: 'Last turn' },
   { value: 'unseen', label: 'Since I last looked' },
 ]
-
-export function useScope({ id, isMain }: Worktree): [Scope, (scope: Scope) => void] {
-  const [saved, setScope] = useView(boardKey(id, 'scope'))
-  return [saved || (isMain ? 'uncommitted' : 'all'), setScope]
-}
 
 export function ScopeSelect({ worktree }: { worktree: Worktree }): ReactNode {
   const [scope, setScope] = useScope(worktree)

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Delivery } from '../../../shared/methods/delivery.ts'
 import { openCard } from '../../board/requests.ts'
-import { toast } from '../../ui/toast.tsx'
+import { toast } from '../../ui/toast.ts'
 
 const useSends = create<Record<string, boolean>>(() => ({}))
 

@@ -11,7 +11,7 @@ import { IconButton } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Select } from '../../ui/select.tsx'
-import { attempt } from '../../ui/toast.tsx'
+import { attempt } from '../../ui/toast.ts'
 
 const CONTINUE =
   'Take over the work in this checkout from another agent. Read the plan and notes, see what Git shows as changed, then go on.'

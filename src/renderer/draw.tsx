@@ -1,0 +1,28 @@
+import { QueryClientProvider } from '@tanstack/react-query'
+import { createRoot } from 'react-dom/client'
+import { toFailure } from '../shared/errors.ts'
+import { queryClient } from './host/queries.ts'
+import { App } from './shell/app.tsx'
+import { tellNews } from './shell/news.tsx'
+import { FailureNote } from './ui/failure-note.tsx'
+
+export async function draw(opened: Promise<void>): Promise<void> {
+  const root = createRoot(document.getElementById('root')!)
+  try {
+    await opened
+    root.render(
+      <QueryClientProvider client={queryClient}>
+        <App />
+      </QueryClientProvider>,
+    )
+    await tellNews()
+  } catch (error) {
+    root.render(
+      <FailureNote
+        className="m-8"
+        failure={toFailure(error)}
+        actions={[{ label: 'Try again', run: () => location.reload() }]}
+      />,
+    )
+  }
+}

@@ -1,0 +1,60 @@
+// What the window asks for before it first draws, so that it draws once, and the open board comes first.
+import type { Project } from '../../shared/methods/projects.ts'
+import { savedScope } from '../cards/git/use-scope.ts'
+import { call } from '../host/client.ts'
+import { endOpening, fetchHost, hostQuery, invalidate, queryClient } from '../host/queries.ts'
+import { loadViews, readView } from '../host/views.ts'
+import { hasFiles } from '../worktrees/use-worktrees.ts'
+import { followHost, watchCheckouts } from './follow-host.ts'
+import { chosenCheckout, chosenProject } from './navigation.ts'
+
+/** Text that is laid out before its font is there makes Chromium search the system's fonts. */
+const FONTS = ['13px "Inter Variable"', '13px "JetBrains Mono Variable"']
+/** How long the open board may keep Git to itself. */
+const MOST_OPENING_MS = 1500
+
+/** None of this needs Git, which waits for the user's login shell. */
+async function fetchBoard({ id: projectId }: Project): Promise<void> {
+  const [known] = await Promise.all([
+    call('worktrees.known', { projectId }),
+    fetchHost('agents.list', { projectId }),
+    fetchHost('groups.list', { projectId }),
+    fetchHost('landing.list', { projectId }),
+  ])
+  if (known.length > 0) queryClient.setQueryData(['worktrees.list', { projectId }], known)
+  const checkout = chosenCheckout(known, readView(`open:${projectId}`))
+  if (checkout && hasFiles(checkout))
+    void queryClient.prefetchQuery(
+      hostQuery('review.changes', { worktreeId: checkout.id, scope: savedScope(checkout) }),
+    )
+}
+
+async function startTheRest(): Promise<void> {
+  const reads = queryClient.getQueryCache().findAll({ queryKey: ['review.changes'] })
+  await Promise.race([
+    Promise.allSettled(reads.map(({ promise }) => promise)),
+    new Promise((resolve) => setTimeout(resolve, MOST_OPENING_MS)),
+  ])
+  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: MOST_OPENING_MS / 5 }))
+  invalidate('worktrees')
+  watchCheckouts()
+  endOpening()
+}
+
+/** Resolves when the first paint would be the right place in the right theme. */
+export async function openWindow(): Promise<void> {
+  const views = loadViews()
+  followHost(views)
+  const fonts = Promise.allSettled(FONTS.map((font) => document.fonts.load(font)))
+  const [projects] = await Promise.all([
+    fetchHost('projects.list', {}),
+    fetchHost('settings.get', {}),
+    fetchHost('agents.list', {}),
+    fetchHost('inbox.list', {}),
+    views,
+  ])
+  const project = chosenProject(projects, readView('project'))
+  // A failure is left to the part of the window that shows the answer.
+  await Promise.allSettled([project && !project.missing && fetchBoard(project), fonts])
+  void startTheRest()
+}
