@@ -27,15 +27,39 @@ function addDroppedFolders(event: DragEvent): void {
   }
 }
 
-export function App(): ReactNode {
-  const theme = useTheme()
+/** What follows the user's place. It is apart, so that a switch of boards draws nothing else again. */
+function Workspace(): ReactNode {
   const project = useProject()
   const checkout = useCheckout()
   const pageId = usePage(({ page }) => page)
   const page = PAGES.find(({ id }) => id === pageId)
+  useAgentCommands()
+  return (
+    <div className="flex min-w-0 flex-1 flex-col pr-2 pb-2">
+      <TopBar pageTitle={page?.title} />
+      <div className="flex min-h-0 flex-1 gap-2">
+        <main className="relative min-w-0 flex-1">
+          <Boards shown={page ? undefined : checkout} />
+          <ErrorBoundary key={pageId}>
+            {page ? (
+              <page.Body />
+            ) : project ? (
+              !checkout && <ProjectTrouble project={project} />
+            ) : (
+              <FirstRun />
+            )}
+          </ErrorBoundary>
+        </main>
+        {!page && checkout && <Column key={checkout.projectId} checkout={checkout} />}
+      </div>
+    </div>
+  )
+}
+
+export function App(): ReactNode {
+  const theme = useTheme()
   useShortcuts()
   useWindowCommands()
-  useAgentCommands()
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme
   }, [theme])
@@ -44,24 +68,7 @@ export function App(): ReactNode {
     <>
       <div className="flex h-full" onDragOver={allowFileDrop} onDrop={addDroppedFolders}>
         <Rail />
-        <div className="flex min-w-0 flex-1 flex-col pr-2 pb-2">
-          <TopBar pageTitle={page?.title} />
-          <div className="flex min-h-0 flex-1 gap-2">
-            <main className="relative min-w-0 flex-1">
-              <Boards shown={page ? undefined : checkout} />
-              <ErrorBoundary key={pageId}>
-                {page ? (
-                  <page.Body />
-                ) : project ? (
-                  !checkout && <ProjectTrouble project={project} />
-                ) : (
-                  <FirstRun />
-                )}
-              </ErrorBoundary>
-            </main>
-            {!page && checkout && <Column key={checkout.projectId} checkout={checkout} />}
-          </div>
-        </div>
+        <Workspace />
       </div>
       <Dialogs />
       <Toasts />

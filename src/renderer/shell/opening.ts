@@ -32,7 +32,7 @@ async function fetchBoard({ id: projectId }: Project): Promise<void> {
 async function startTheRest(): Promise<void> {
   const reads = queryClient.getQueryCache().findAll({ queryKey: ['review.changes'] })
   await Promise.race([
-    Promise.allSettled(reads.map(({ promise }) => promise)),
+    Promise.allSettled(reads.map(async ({ promise }) => promise)),
     new Promise((resolve) => setTimeout(resolve, MOST_OPENING_MS)),
   ])
   await new Promise((resolve) => requestIdleCallback(resolve, { timeout: MOST_OPENING_MS / 5 }))

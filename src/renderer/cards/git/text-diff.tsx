@@ -44,6 +44,13 @@ interface TextDiffProps {
   hunks: Hunk[]
 }
 
+/** The library drops a diff's lines while its board is covered, which leaves it blank for a frame on the way back. */
+function keepLines(diff: VirtualizedFileDiff<undefined>): void {
+  diff.setVisibility = (visible) => {
+    if (visible) VirtualizedFileDiff.prototype.setVisibility.call(diff, true)
+  }
+}
+
 export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffProps): ReactNode {
   const themeType = useTheme()
   const split = useView('diff-style')[0] === 'split'
@@ -97,6 +104,7 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
       onLineSelectionEnd: (range) => range && onRange.current(range),
       onPostRender(node, instance) {
         view.current = instance
+        if (instance instanceof VirtualizedFileDiff) keepLines(instance)
         // The library leaves these buttons without a name.
         for (const button of node.shadowRoot?.querySelectorAll('[data-expand-button]') ?? [])
           button.ariaLabel = 'Show more lines'
