@@ -80,3 +80,20 @@ test('every view is accessible in both themes, at the smallest size', async ({ s
     await expect(spinney.card('Terminal')).toBeVisible()
   })
 })
+
+test('a shortcut right after a switch reaches the board that is still being built', async ({ spinney }) => {
+  const repository = spinney.repository()
+  const page = await spinney.launch(repository)
+  await spinney.cli(repository, 'new', 'quick', '--agent', 'none')
+  await expect(page.getByText('quick', { exact: true }).first()).toBeVisible()
+
+  // From inside the page, so that no frame is drawn between the two keys.
+  await page.evaluate(async () => {
+    const mac = navigator.platform.startsWith('Mac')
+    for (const code of ['Digit1', 'KeyT']) {
+      dispatchEvent(new KeyboardEvent('keydown', { code, metaKey: mac, ctrlKey: !mac, shiftKey: !mac }))
+      await Promise.resolve()
+    }
+  })
+  await expect(spinney.card('Terminal')).toContainText('quick $')
+})

@@ -7,14 +7,15 @@ import { worktreeActions } from '../worktrees/actions.tsx'
 import { cardOf, closeCard, toggleMaximised } from './layout.ts'
 import { useNewCardCommands } from './use-new-card-commands.ts'
 
-/** The commands of the board that is on top. */
-export function BoardCommands({ board, worktree }: { board: DockviewApi; worktree: Worktree }): null {
+/** The commands of the board that is on top. They are offered before it is laid out, so no quick key is lost. */
+export function BoardCommands({ board, worktree }: { board?: DockviewApi; worktree: Worktree }): null {
   function step(by: number): void {
+    if (!board) return
     const { panels, activePanel } = board
     panels.at(((activePanel ? panels.indexOf(activePanel) : 0) + by) % panels.length)?.api.setActive()
   }
   function split(position: 'right' | 'bottom'): void {
-    const panel = board.activePanel
+    const panel = board?.activePanel
     if (panel && panel.group.size > 1) panel.api.moveTo({ group: panel.group, position })
   }
   useCommands([
@@ -29,13 +30,13 @@ export function BoardCommands({ board, worktree }: { board: DockviewApi; worktre
       id: 'card.close',
       label: 'Close card',
       icon: X,
-      run: () => board.activePanel && closeCard(board, cardOf(board.activePanel), worktree),
+      run: () => board?.activePanel && closeCard(board, cardOf(board.activePanel), worktree),
     },
     {
       id: 'card.maximise',
       label: 'Maximise or restore card',
       icon: Maximize2,
-      run: () => toggleMaximised(board, board.activePanel),
+      run: () => board && toggleMaximised(board, board.activePanel),
     },
     { id: 'card.next', label: 'Next card', icon: ArrowRight, run: () => step(1) },
     { id: 'card.previous', label: 'Previous card', icon: ArrowLeft, run: () => step(-1) },

@@ -106,7 +106,7 @@ export function Board({ worktree, shown, onKeepAlive }: BoardProps): ReactNode {
           setBoard(api)
         }}
       />
-      {shown && board && <BoardCommands board={board} worktree={worktree} />}
+      {shown && <BoardCommands board={board} worktree={worktree} />}
     </BoardContext>
   )
 }
