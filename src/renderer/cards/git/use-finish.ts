@@ -70,7 +70,9 @@ export function useFinish(worktree: Worktree): Finish {
   const dirty = Boolean(summary?.uncommitted)
 
   // The button stays busy until the new state is known, so that it never offers a finished step again.
-  const perform = (job: () => Promise<unknown>): void =>
+  const perform = (job: () => Promise<unknown>): void => {
+    // The palette offers steps while the button is busy.
+    if (work.busy) return toast('A Git step is still running', 'Choose this one again when it has finished.')
     work.start(() =>
       job().finally(() =>
         Promise.allSettled([
@@ -80,6 +82,7 @@ export function useFinish(worktree: Worktree): Finish {
         ]),
       ),
     )
+  }
   const commit = async (): Promise<void> => {
     if (!fullMessage)
       throw new SpinneyError('invalid-input', 'The commit has no message.', 'Type one, then commit.')
