@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { createRepository } from '../../../test/support/repository.ts'
 import { Git } from './runner.ts'
 
@@ -6,4 +9,17 @@ test('an empty input is closed like any other', async () => {
   const git = new Git(async () => process.env as never)
   const emptyBlob = await git.text(createRepository().path, ['hash-object', '--stdin'], { input: '' })
   expect(emptyBlob).toBe('e69de29bb2d1d6434b8b29ae775ad8c2e48c5391')
+})
+
+test('a read that hangs is given up, and says where to look', async () => {
+  const git = new Git(async () => process.env as never)
+  const { path } = createRepository()
+  // A file monitor that never answers, and ends with the Git that asked it.
+  const monitor = 'core.fsmonitor=touch asked; while kill -0 $PPID; do sleep 0.1; done; :'
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const status = git.run(path, ['-c', monitor, 'status'])
+  while (!existsSync(join(path, 'asked'))) await delay(20)
+  vi.advanceTimersByTime(120_000)
+  await expect(status).rejects.toMatchObject({ code: 'git-timeout', hint: expect.stringContaining(path) })
 })

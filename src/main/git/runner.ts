@@ -9,6 +9,11 @@ import { createLauncher } from './launcher.ts'
 /** Keeps a burst of refreshes from becoming a storm of processes. */
 const MAX_PROCESSES = { hurried: 8, unhurried: 3 }
 
+/** A read that hangs would keep its slot for good. Writes are never cut short, because that could leave one half done. */
+const READ_LIMIT_MS = 120_000
+const READS =
+  /^(status|diff|log|show|cat-file|for-each-ref|rev-(list|parse)|ls-(files|tree)|merge-(base|tree))$/
+
 const FIXED_ENVIRONMENT = {
   // Reading must never take a lock that an agent's own Git could meet.
   GIT_OPTIONAL_LOCKS: '0',
@@ -48,6 +53,10 @@ export function gitMessage({ stderr, stdout }: GitResult): string {
     .replace(/^(fatal|error): /gm, '')
 }
 
+function subcommandOf(args: string[]): string {
+  return args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? ''
+}
+
 /** The one place that starts Git. */
 export class Git {
   private readonly loginEnvironment: LoginEnvironment
@@ -60,7 +69,8 @@ export class Git {
   }
 
   async run(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-    const start = (): Promise<GitResult> => this.spawn(cwd, args, options)
+    const start = (): Promise<GitResult> =>
+      READS.test(subcommandOf(args)) ? this.spawnRead(cwd, args, options) : this.spawn(cwd, args, options)
     const result = await (options.slow ? start() : this.slots.run(start))
     if (result.code === 0 || options.expect === 'any' || options.expect?.includes(result.code)) return result
     const message = gitMessage(result)
@@ -68,7 +78,7 @@ export class Git {
       throw new SpinneyError('disk-full', 'The disk is full.', 'Free some space, then try again.')
     throw new SpinneyError(
       'git-failed',
-      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith('-'))} failed: ${message}`,
+      `git ${subcommandOf(args)} failed: ${message}`,
       'Mend what Git reports, then try again.',
     )
   }
@@ -86,6 +96,21 @@ export class Git {
   /** Parallel writes to one repository fail on its locks, so they queue. It must not be nested. */
   write<Result>(commonDir: string, work: () => Promise<Result>): Promise<Result> {
     return this.writes.run(commonDir, work)
+  }
+
+  private async spawnRead(cwd: string, args: string[], options: GitOptions): Promise<GitResult> {
+    const limit = new AbortController()
+    const giveUp = (): void =>
+      limit.abort(
+        new SpinneyError(
+          'git-timeout',
+          `git ${subcommandOf(args)} gave no answer in ${READ_LIMIT_MS / 60_000} minutes.`,
+          `Run it in ${cwd} to see what holds it up.`,
+        ),
+      )
+    const timer = setTimeout(giveUp, READ_LIMIT_MS)
+    const signal = options.signal ? AbortSignal.any([options.signal, limit.signal]) : limit.signal
+    return this.spawn(cwd, args, { ...options, signal }).finally(() => clearTimeout(timer))
   }
 
   private async spawn(
@@ -107,8 +132,9 @@ export class Git {
       ...options.env,
     }
     const launch = options.slow ? this.launchers.lasting : this.launchers.brief
-    const exit = await launch({ cwd, args, env, input, config: FIXED_CONFIG }, signal)
-    signal?.throwIfAborted()
+    const exit = await launch({ cwd, args, env, input, config: FIXED_CONFIG }, signal).finally(() =>
+      signal?.throwIfAborted(),
+    )
     if (!exit) {
       throw new SpinneyError(
         'git-missing',
