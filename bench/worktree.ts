@@ -14,7 +14,11 @@ import { median } from './report.ts'
 const ROOT = join(import.meta.dirname, '..')
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { files: { type: 'string', default: '60000' }, runs: { type: 'string', default: '5' } },
+  options: {
+    files: { type: 'string', default: '60000' },
+    runs: { type: 'string', default: '5' },
+    'under-kb': { type: 'string', default: '4096' },
+  },
 })
 const [wantedFiles, runs] = [Number(options.files), Number(options.runs)]
 
@@ -26,7 +30,16 @@ async function run(cwd: string, [program = '', ...args]: string[], env = process
 async function makeRepository(path: string): Promise<string> {
   const source = join(ROOT, 'node_modules')
   // Whole runtimes and native binaries would make it a test of a few huge files.
-  const listing = await run(source, ['find', '.', '!', '-type', 'd', '-size', '-4096k', '-print0'])
+  const listing = await run(source, [
+    'find',
+    '.',
+    '!',
+    '-type',
+    'd',
+    '-size',
+    `-${options['under-kb']}k`,
+    '-print0',
+  ])
   const files = listing.split('\0').slice(0, -1)
   for (let done = 0; done < wantedFiles; done += files.length) {
     const target = join(path, 'node_modules', `set-${done}`)
@@ -109,8 +122,10 @@ console.log('|---|---|---|---|---|---|---|')
 const scratch = mkdtempSync(join(tmpdir(), 'spinney-bench-'))
 try {
   const bytes = 2 ** 32 + wantedFiles * 16_384 * (3 * runs + 3)
-  for (const kind of (positionals.length > 0 ? positionals : ['ext4', 'btrfs', 'xfs']) as FileSystem[])
-    await withMount(kind, scratch, bytes, (folder) => measure(kind, folder))
+  for (const kind of positionals.length > 0 ? positionals : ['ext4', 'btrfs', 'xfs'])
+    await (kind === 'tmpdir'
+      ? measure(kind, scratch)
+      : withMount(kind as FileSystem, scratch, bytes, (folder) => measure(kind, folder)))
 } finally {
   rmSync(scratch, { recursive: true, force: true })
 }
