@@ -110,6 +110,7 @@ test('the backlog, the Plan card, roles and variations', async ({ spinney }) => 
   const variations = page.getByRole('region', { name: /^Lane / })
   await expect(variations).toContainText([/Ready.*1\.txt/, /Ready.*2\.txt/])
   expect(agent.promptsOf('2 implement')[0]).toMatch(/^Be brief\./)
+  expect(await page.getByText(/Speed up the search: The worktree is ready/).count()).toBe(0)
   await audit(page, 'variations')
   await spinney.button('Keep this one', variations.nth(1)).click()
   await spinney.button('Keep this one', spinney.dialog(/^Keep/)).click()

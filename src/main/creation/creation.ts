@@ -14,7 +14,14 @@ import { newWorktreeId } from '../worktrees/rows.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { completeCheckout } from './checkout.ts'
 import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
-import { clearIntent, NEW_INTENT, readIntent, unfinishedCreations, writeIntent } from './intents.ts'
+import {
+  clearIntent,
+  NEW_INTENT,
+  readIntent,
+  unfinishedCreations,
+  writeIntent,
+  type Intent,
+} from './intents.ts'
 import { titleFrom } from './names.ts'
 import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
 import { NOT_STARTED, Progress } from './progress.ts'
@@ -42,6 +49,10 @@ type Deps = StepDeps & {
   onPrepared: (worktree: Worktree) => Promise<void>
 }
 type OnChange = (worktree: Worktree) => void
+interface Arrangement extends Pick<Intent, 'quiet'> {
+  /** Takes the place of the project's usual one. */
+  parentFolder?: string | null
+}
 type Run = Pick<Job, 'progress' | 'signal'>
 
 const interrupted = (): SpinneyError =>
@@ -59,11 +70,10 @@ export class Creation {
     this.deps = deps
   }
 
-  /** `parentFolder` takes the place of the project's usual one. */
   async create(
     asked: NewWorktree,
     onChange: OnChange = () => {},
-    parentFolder: string | null = null,
+    { parentFolder, quiet }: Arrangement = {},
   ): Promise<Worktree> {
     const { deps } = this
     const { store, worktrees } = deps
@@ -104,7 +114,7 @@ export class Creation {
         preparation,
         createdAt: Date.now(),
       })
-      writeIntent(store, id, { ...NEW_INTENT, agent: heldBack ? null : agent })
+      writeIntent(store, id, { ...NEW_INTENT, agent: heldBack ? null : agent, quiet })
     })
     const worktree = worktrees.get(id)
     onChange(worktree)
@@ -264,7 +274,7 @@ export class Creation {
   private async finish(id: string, { progress }: Run): Promise<Worktree> {
     const { store, worktrees, agents, events, projects, smartCopy } = this.deps
     const worktree = await worktrees.fresh(id)
-    const { agent: choice, kept } = readIntent(store, id) ?? {}
+    const { agent: choice, kept, quiet } = readIntent(store, id) ?? {}
     if (!kept && this.deps.terminals.list(id).length === 0) await this.deps.onPrepared(worktree)
     const place = { projectId: worktree.projectId, worktreeId: id }
     // After a crash at this very point the agent is there already.
@@ -276,7 +286,8 @@ export class Creation {
     })
     const skipped = progress.steps.some(({ name }) => !progress.isOver(name))
     const next = agent ? `${agent.label} is starting.` : 'The worktree is ready.'
-    events.notice(skipped ? 'Setup skipped' : 'Setup finished', `${worktree.title}: ${next}`, place)
+    if (!quiet)
+      events.notice(skipped ? 'Setup skipped' : 'Setup finished', `${worktree.title}: ${next}`, place)
     smartCopy.prepareSpare(projects.get(worktree.projectId))
     return worktrees.get(id)
   }

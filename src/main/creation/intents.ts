@@ -19,6 +19,8 @@ export interface Intent {
   lockfilesChanged: boolean
   /** It failed and was handed to the user, so it is never taken back. */
   kept: boolean
+  /** Nobody waits for it to be ready, so only a failure is announced. */
+  quiet?: boolean
 }
 
 export const NEW_INTENT: Intent = {

@@ -43,7 +43,7 @@ export async function ensureWorktree(
   }
   if (!begun || !worktrees.exists(begun.id)) {
     const request = { ...place, projectId, base, agent: 'none', carryChanges: false }
-    return abortable(creation.create(request, join, folder), signal)
+    return abortable(creation.create(request, join, { parentFolder: folder, quiet: true }), signal)
   }
   join(begun)
   const worktree = worktrees.get(begun.id)

@@ -15,18 +15,20 @@ export const MOST_TILES = 9
 interface TileProps {
   agent: Agent
   order: number
+  /** How many columns it fills. */
+  span: number
   active: boolean
   focused: boolean
   onFocus: (focused: boolean) => void
 }
 
-function Tile({ agent, order, active, focused, onFocus }: TileProps): ReactNode {
+function Tile({ agent, order, span, active, focused, onFocus }: TileProps): ReactNode {
   const title = useWorktreeOf(agent)?.title ?? ''
   useSeen(agent, focused)
   return (
     <section
       aria-label={`${agent.label} in ${title}`}
-      style={{ order }}
+      style={{ order, gridColumn: `span ${span}` }}
       className={`flex min-h-0 min-w-0 flex-col overflow-hidden rounded-card border bg-card focus-within:border-accent ${agent.state === 'needs-you' ? 'border-attention' : 'border-line'}`}
       onFocus={() => onFocus(true)}
       onBlur={() => onFocus(false)}
@@ -65,10 +67,12 @@ export function AgentGrid({
   // The one that the user types into never gives up its place in the grid.
   const kept = ranked.slice(MOST_TILES).find(({ id }) => id === typingIn)
   const shown = kept ? [...ranked.slice(0, MOST_TILES - 1), kept] : ranked.slice(0, MOST_TILES)
+  const columns = Math.ceil(Math.sqrt(shown.length))
+  const emptyCells = (columns - (shown.length % columns)) % columns
   return (
     <div
       className="grid min-h-0 flex-1 auto-rows-fr gap-2"
-      style={{ gridTemplateColumns: `repeat(${Math.ceil(Math.sqrt(shown.length))}, minmax(0, 1fr))` }}
+      style={{ gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))` }}
     >
       {/* Moved by `order`, since an element that moves in the document loses the focus. */}
       {agents
@@ -78,6 +82,7 @@ export function AgentGrid({
             key={agent.id}
             agent={agent}
             order={shown.indexOf(agent)}
+            span={agent === shown.at(-1) ? 1 + emptyCells : 1}
             active={takesFocus && agent.id === first}
             focused={agent.id === typingIn}
             onFocus={(focused) => setTypingIn(focused ? agent.id : undefined)}

@@ -31,7 +31,7 @@ export function Toasts(): ReactNode {
   return (
     <Toast.Provider toastManager={manager} limit={3}>
       <Toast.Portal>
-        <Toast.Viewport className="fixed right-2 bottom-2 z-60 flex w-72 flex-col-reverse gap-2 outline-none">
+        <Toast.Viewport className="fixed right-4 bottom-4 z-60 flex w-72 flex-col-reverse gap-2 outline-none">
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>
