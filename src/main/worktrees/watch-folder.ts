@@ -1,9 +1,39 @@
-import { relative, sep } from 'node:path'
-import type { BackendType } from '@parcel/watcher'
+import { basename, join, relative, sep } from 'node:path'
+import { watchTree } from './watch-tree.ts'
 
-/** Named, so that the library never goes looking for Watchman. */
-const BACKENDS: Record<string, BackendType> = { linux: 'inotify', darwin: 'fs-events', win32: 'windows' }
 const SETTLE_MS = 120
+
+export interface Skipped {
+  /** Relative to the watched folder. */
+  paths: string[]
+  /** Folders of these names, at any depth. */
+  names?: string[]
+}
+
+async function subscribe(
+  folder: string,
+  { paths, names = [] }: Skipped,
+  onPath: (path: string) => void,
+  onError: (error: unknown) => void,
+): Promise<() => unknown> {
+  const skipped = new Set(paths.map((path) => join(folder, path, '.')))
+  if (process.platform === 'linux') {
+    const isSkipped = (path: string): boolean => skipped.has(path) || names.includes(basename(path))
+    return watchTree(folder, { isSkipped, onPath, onError })
+  }
+  const library = await import('@parcel/watcher')
+  const subscription = await library.subscribe(
+    folder,
+    (error, events) => (error ? onError(error) : events.forEach(({ path }) => onPath(path))),
+    {
+      ignore: [...skipped, ...names.map((name) => `**/${name}/**`)],
+      // Named, so that the library never goes looking for Watchman.
+      backend: process.platform === 'darwin' ? 'fs-events' : 'windows',
+    },
+  )
+  // It fails if the folder is gone, and then there is nothing left to stop.
+  return () => subscription.unsubscribe().catch(() => {})
+}
 
 /**
  * Reports changed paths, relative and with forward slashes, in batches and one batch at a time.
@@ -11,33 +41,31 @@ const SETTLE_MS = 120
  */
 export async function watchFolder(
   folder: string,
-  ignore: string[],
+  skipped: Skipped,
   onPaths: (paths: string[]) => Promise<void>,
+  onError: (error: unknown) => void,
 ): Promise<() => Promise<void>> {
-  const { subscribe } = await import('@parcel/watcher')
   const pending = new Set<string>()
   let timer: NodeJS.Timeout | undefined
 
   const deliver = async (): Promise<void> => {
     const paths = [...pending]
     pending.clear()
-    await onPaths(paths)
+    await onPaths(paths).catch(onError)
     timer = pending.size > 0 ? setTimeout(deliver, SETTLE_MS) : undefined
   }
-  const subscription = await subscribe(
-    folder,
-    (error, events) => {
-      // After an overflow nobody knows what changed; the empty path stands for all of it.
-      if (error) pending.add('')
-      for (const { path } of events) pending.add(relative(folder, path).replaceAll(sep, '/'))
-      timer ??= setTimeout(deliver, SETTLE_MS)
-    },
-    { ignore, backend: BACKENDS[process.platform] },
-  )
+  const note = (path: string): void => {
+    pending.add(relative(folder, path).replaceAll(sep, '/'))
+    timer ??= setTimeout(deliver, SETTLE_MS)
+  }
+  const stop = await subscribe(folder, skipped, note, (error) => {
+    onError(error)
+    // Nobody knows what changed; the empty path stands for all of it.
+    note(folder)
+  })
   return async () => {
     clearTimeout(timer)
     pending.clear()
-    // It fails if the folder is gone, and then there is nothing left to stop.
-    await subscription.unsubscribe().catch(() => {})
+    await stop()
   }
 }

@@ -129,8 +129,8 @@ export class Watcher {
         if (before.get(worktree.id) !== worktree.head || paths.some(concerns)) this.touch(worktree)
       }
     }
-    const stop = await watchFolder(project.commonDir, UNWATCHED_IN_GIT, (paths) =>
-      onPaths(paths).catch((error: unknown) => log('Watching Git', error)),
+    const stop = await watchFolder(project.commonDir, { paths: UNWATCHED_IN_GIT }, onPaths, (error) =>
+      log('Watching Git', error),
     )
     await worktrees.list(project.id)
     return stop
@@ -139,9 +139,9 @@ export class Watcher {
   private async watchFiles(worktree: Worktree): Promise<Stop> {
     const { git, events, log } = this.deps
     const place = { projectId: worktree.projectId, worktreeId: worktree.id }
-    const folders = (await listIgnored(git, worktree.path))
-      .map((path) => join(worktree.path, path))
-      .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory())
+    const folders = (await listIgnored(git, worktree.path)).filter((path) =>
+      lstatSync(join(worktree.path, path), { throwIfNoEntry: false })?.isDirectory(),
+    )
     // Build output that appears later is learnt here, so that a flood of it starts Git once.
     const ignored = new Set<string>()
     const isIgnored = (path: string): boolean => withAncestors(path).some((ancestor) => ignored.has(ancestor))
@@ -162,10 +162,8 @@ export class Watcher {
       if (!unknown.every(isIgnored)) this.touch(worktree)
       if (worktree.isMain) events.changed('setup', { projectId: worktree.projectId })
     }
-    const skipped = ['.git', '**/node_modules/**', ...folders]
-    const stop = await watchFolder(worktree.path, skipped, (paths) =>
-      onPaths(paths).catch((error: unknown) => log('Watching files', error)),
-    )
+    const skipped = { paths: ['.git', ...folders], names: ['node_modules'] }
+    const stop = await watchFolder(worktree.path, skipped, onPaths, (error) => log('Watching files', error))
     // Whatever changed before the watch began.
     this.touch(worktree)
     return stop
