@@ -183,3 +183,14 @@ test('the list follows Git, whoever changes it', async () => {
     { branch: null, managed: false, locked: true },
   ])
 })
+
+test('an update that brings a lockfile says to install', async () => {
+  const { repo, create } = await addProject(spinney)
+  await create('topic')
+  repo.commit({ 'a.txt': '1' })
+  expect((await spinney.json('update', 'topic')).warnings).toEqual([])
+  repo.commit({ 'web/yarn.lock': '1' })
+  expect((await spinney.json('update', 'topic')).warnings).toEqual([
+    expect.stringMatching(/web\/yarn.lock.*install/),
+  ])
+})

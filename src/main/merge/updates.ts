@@ -15,6 +15,7 @@ import { divergence, HEADS, mergeBase } from '../git/refs.ts'
 import { gitMessage } from '../git/runner.ts'
 import { conflictsIn, readStatus } from '../git/status.ts'
 import { changedPaths, refuseOverwriting } from '../git/trees.ts'
+import { isLockfile } from '../smart-copy/lockfiles.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import { hookOptions } from '../worktrees/forks.ts'
@@ -64,13 +65,11 @@ export class Updates {
       if (from === 'remote') {
         const { remote, branch, tracking } = await requirePushTarget(git, worktree)
         const tip = await fetchRef(git, worktree.path, remote, HEADS + branch, tracking, signal)
-        return {
-          ...(await this.takeIn(worktree, { name: `the remote ${branch}`, tip }, options)),
-          warnings: [],
-        }
+        return this.takeIn(worktree, { name: `the remote ${branch}`, tip }, options)
       }
       const warnings = await merges.fetchBase(worktree)
-      return { ...(await this.takeIn(worktree, await worktrees.baseOf(worktree), options)), warnings }
+      const updated = await this.takeIn(worktree, await worktrees.baseOf(worktree), options)
+      return { ...updated, warnings: [...warnings, ...updated.warnings] }
     })
   }
 
@@ -141,11 +140,11 @@ export class Updates {
     worktree: Worktree,
     { name, tip }: { name: string; tip: string },
     { rebase, ...committing }: Omit<UpdateRequest, 'worktreeId' | 'from'>,
-  ): Promise<Omit<Updated, 'warnings'>> {
+  ): Promise<Updated> {
     const { git, merges } = this.deps
     const branch = branchOf(worktree)
     const { ahead, behind } = await divergence(git, worktree.path, HEADS + branch, tip)
-    const updated = { branch, from: name, commits: behind }
+    const updated = { branch, from: name, commits: behind, warnings: [] }
     if (behind === 0) return updated
     const start = await mergeBase(git, worktree.path, 'HEAD', tip)
     const incoming = await changedPaths(git, worktree.path, start ?? 'HEAD', tip)
@@ -164,7 +163,10 @@ export class Updates {
       worktree,
       rebase && !forward ? [...REBASE, tip] : [...MERGE, '-m', `Merge ${name} into ${branch}`, tip],
     )
-    return updated
+    const lockfiles = [...touched].filter(isLockfile).map(oneLine)
+    return lockfiles.length > 0
+      ? { ...updated, warnings: [`${listSome(lockfiles)} changed, so install the dependencies again.`] }
+      : updated
   }
 
   private async drive(worktree: Worktree, args: string[]): Promise<void> {

@@ -4,6 +4,8 @@ export interface Ecosystem {
   install: string
   /** Ignored folders beside the lockfile that are worth copying. */
   folders: string[]
+  /** Files that an install writes. Without one, the times of the folders must do. */
+  receipts?: string[]
   /** A copy cannot stand in for installing, as with a Python environment. */
   alwaysInstalls?: boolean
   /** What runs a `package.json` script. */
@@ -11,10 +13,15 @@ export interface Ecosystem {
   check?: string
 }
 
+const NODE_RECEIPTS = ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'].map(
+  (name) => `node_modules/${name}`,
+)
+
 const node = (runner: string, lockfiles: string[], folders: string[] = []): Ecosystem => ({
   lockfiles,
   install: `${runner} install`,
   folders: ['node_modules', ...folders],
+  receipts: NODE_RECEIPTS,
   runner,
 })
 

@@ -1,15 +1,32 @@
+import { statSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { Git } from '../git/runner.ts'
 import { ECOSYSTEMS, LOCKFILE_PATHSPECS } from '../setup/ecosystems.ts'
 
 const DEPENDENCY_FOLDERS = [...ECOSYSTEMS.flatMap(({ folders }) => folders), 'Pods', 'deps']
+/** An install may write its lockfile last. */
+const SAME_INSTALL_MS = 5000
 
 export function holdsDependencies(path: string): boolean {
   return DEPENDENCY_FOLDERS.some((folder) => `/${path}`.endsWith(`/${folder}`))
 }
 
-/** Compares the files on disk, since it is those that the main checkout's dependencies were installed from. */
+function timesOf(folder: string, paths: string[]): number[] {
+  return paths.flatMap((path) => statSync(join(folder, path), { throwIfNoEntry: false })?.mtimeMs ?? [])
+}
+
+/** A pull or a landing changes the main checkout's lockfile, and installs nothing there. */
+function changedSinceInstall(lockfile: string): boolean {
+  const { receipts = [], folders = [] } =
+    ECOSYSTEMS.find(({ lockfiles }) => lockfiles.includes(basename(lockfile))) ?? {}
+  const installs = [receipts, folders]
+    .map((paths) => timesOf(dirname(lockfile), paths))
+    .find((times) => times.length > 0)
+  return installs !== undefined && statSync(lockfile).mtimeMs > Math.max(...installs) + SAME_INSTALL_MS
+}
+
+/** Whether the worktree's lockfiles differ from those that the main checkout's dependencies were installed from. */
 export async function lockfilesDiffer(git: Git, main: string, worktree: string): Promise<boolean> {
   const checkouts = [main, worktree]
   const lists = await Promise.all(
@@ -19,7 +36,7 @@ export async function lockfilesDiffer(git: Git, main: string, worktree: string):
     const [first, second] = await Promise.all(
       checkouts.map((checkout) => readFile(join(checkout, file)).catch(() => null)),
     )
-    if (!first || !second || !first.equals(second)) return true
+    if (!first || !second || !first.equals(second) || changedSinceInstall(join(main, file))) return true
   }
   return false
 }

@@ -150,6 +150,17 @@ test('the worktree’s own files, ignore rules and lockfiles count', async () =>
   expect([placed, worktree.read('.env'), lockfilesChanged]).toEqual([[], 'own', true])
 })
 
+test.each(['node_modules/.package-lock.json', 'node_modules'])(
+  'dependencies count as changed while %s is older than the main checkout’s lockfile',
+  async (receipt) => {
+    const { main, create } = start({ [receipt.endsWith('.json') ? receipt : `${receipt}/a`]: '' })
+    sh(main.path, `touch -t 202001010000 ${receipt}`)
+    expect((await create()).lockfilesChanged).toBe(true)
+    sh(main.path, `touch ${receipt}`)
+    expect((await create()).lockfilesChanged).toBe(false)
+  },
+)
+
 test('a cancel, or a crash, leaves nothing behind', async () => {
   const { deps, stage, leftovers } = start(MANY)
   const controller = new AbortController()
