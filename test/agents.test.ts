@@ -73,6 +73,20 @@ test('a bell needs the user; a message is pasted and never entered; an exited co
   await expect.poll(states).toEqual(['needs-you'])
 })
 
+test('a redraw after a resize does not withdraw a question', async () => {
+  const { call, start, states } = await startWith(
+    `trap 'printf "Well?"; touch redrawn' WINCH; printf 'Well?\\a'; while :; do sleep 0.05; done`,
+  )
+  const topic = await start('topic')
+  await expect.poll(states).toEqual(['needs-you'])
+  const [[{ terminalId }], asked] = [await call('agents.list', {}), await call('inbox.list', {})]
+  await call('terminals.resize', { terminalId: terminalId!, cols: 50, rows: 20 })
+  await expect.poll(() => topic.has('redrawn')).toBe(true)
+  // Nothing announces that a redraw was passed over, so there is only time to wait for.
+  await new Promise((resolve) => setTimeout(resolve, 500))
+  expect([await states(), await call('inbox.list', {})]).toEqual([['needs-you'], asked])
+})
+
 test('an agent’s tools work over HTTP, stdio and the CLI, in its own worktree, and approve nothing', async () => {
   const { spinney, call, start, create, projectId } = await startWith(
     'echo "$SPINNEY_INSTRUCTIONS" > told; echo "$SPINNEY_AGENT_URL $SPINNEY_AGENT_TOKEN" > access; exec sleep 600',

@@ -11,6 +11,9 @@ const BATCH_MS = 5
 /** ConPTY delivers output after the exit. Elsewhere node-pty reads to the end before it reports one. */
 const DRAIN_MS = process.platform === 'win32' ? 250 : 0
 const QUIET_MS = 2000
+/** What a resting program prints this soon after a resize is a redraw, and no sign of work. */
+const REDRAW_MS = 750
+const FOCUS_REPORTS = ['\x1b[I', '\x1b[O']
 /** How often, at most, the host hears that an agent has drawn something. */
 const DRAWN_EVERY_MS = 200
 const MAX_TITLE_CHARS = 200
@@ -29,6 +32,9 @@ export class Session {
   private batchTimer: NodeJS.Timeout | undefined
   private drawnTimer: NodeJS.Timeout | undefined
   private unparsed = 0
+  /** It has printed and fallen quiet, and nothing was typed since. */
+  private resting = false
+  private redrawsUntil = 0
   private paused = false
   private running = true
   private disposed = false
@@ -44,6 +50,7 @@ export class Session {
     const setPrinting = (printing: boolean): void => {
       if (this.terminal.printing === printing || this.disposed) return
       this.terminal.printing = printing
+      this.resting = !printing
       announce('activity')
     }
     this.quietTimer = setTimeout(() => setPrinting(false), QUIET_MS)
@@ -56,11 +63,11 @@ export class Session {
         if (!this.disposed) announce('activity')
       }, DRAWN_EVERY_MS)
     })
-    emulator.onData((answer) => this.write(answer))
+    emulator.onData((answer) => this.running && this.pty.write(answer))
     this.pty.onData((data) => {
       this.pending += data
       this.quietTimer.refresh()
-      setPrinting(true)
+      if (!this.resting || performance.now() > this.redrawsUntil) setPrinting(true)
       if (!this.batchTimer) this.flush()
     })
     this.pty.onExit(({ exitCode, signal }) => {
@@ -92,10 +99,13 @@ export class Session {
   }
 
   write(data: string): void {
+    if (FOCUS_REPORTS.includes(data)) this.redrawsUntil = performance.now() + REDRAW_MS
+    else this.resting = false
     if (this.running) this.pty.write(data)
   }
 
   resize(cols: number, rows: number): void {
+    this.redrawsUntil = performance.now() + REDRAW_MS
     if (this.running) this.pty.resize(cols, rows)
     this.screen.emulator.resize(cols, rows)
   }
