@@ -23,6 +23,7 @@ export async function queueLanding(
   projectId: string,
   worktreeIds: string[],
   squash: boolean = false,
+  message?: string,
 ): Promise<void> {
   if ((await fetchHost('setup.show', { projectId })).checks.length === 0) {
     const body =
@@ -35,7 +36,7 @@ export async function queueLanding(
     if (choice !== 'Land without checks') throw cancelled()
   }
   const add = (commit: boolean): Promise<unknown> =>
-    withApproval(projectId, () => call('landing.add', { worktreeIds, squash, commit }))
+    withApproval(projectId, () => call('landing.add', { worktreeIds, squash, commit, message }))
   await add(false).catch(async (error: unknown) => {
     if (!hasCode(error, 'uncommitted-changes')) throw error
     const others =

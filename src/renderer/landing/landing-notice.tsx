@@ -136,8 +136,12 @@ export function LandingLine({
 /** At the foot of the Git card. */
 export function LandingNotice({ worktree }: { worktree: Worktree }): ReactNode {
   const landing = useLanding(worktree)
+  // A paused update is the answer to a landing's conflict, and has its own notice.
+  const paused = useHost('review.branch', landing?.state === 'conflict' ? { worktreeId: worktree.id } : null)
+    .data?.operation
   return (
-    landing && (
+    landing &&
+    !paused && (
       <section aria-label="Landing" className="flex shrink-0 flex-col">
         <LandingLine landing={landing}>
           {landing.state === 'landed' && (

@@ -34,6 +34,8 @@ export interface Situation {
   signedIn: boolean
   landing: Landing | undefined
   hasChecks: boolean
+  /** The forecast says that merging it would stop at conflicts. */
+  clashesWithBase: boolean
   /** It is on a branch other than its base, so there is something to merge. */
   ownBranch: boolean
 }
@@ -65,6 +67,7 @@ export function nextSteps({
   ownBranch,
   landing,
   hasChecks,
+  clashesWithBase,
 }: Situation): StepName[] {
   const { operation, conflicts, remote, head } = branch
   if (operation && operation !== 'bisect')
@@ -95,6 +98,15 @@ export function nextSteps({
   }
   if (summary.ahead === 0) return [...catchUp, ...when(summary.behind > 0, 'update')]
   const push = when(state === 'ahead' || state === 'unpublished', 'push')
+  if (clashesWithBase)
+    return [
+      'update',
+      'sendConflicts',
+      ...catchUp,
+      ...push,
+      ...when(signedIn, 'openPullRequest'),
+      ...localMerges,
+    ]
   return signedIn
     ? [...catchUp, ...push, 'openPullRequest', ...localMerges]
     : [...localMerges, ...catchUp, ...push]

@@ -18,6 +18,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
 import { deleteWorktree } from '../../cleanup/delete-worktree.tsx'
 import type { Command } from '../../commands/registry.ts'
+import { useClashes } from '../../conflicts/use-forecast.ts'
 import { openPullRequestDialog } from '../../forge/open-dialog.tsx'
 import { sendFromForge, useForge } from '../../forge/use-forge.ts'
 import { call } from '../../host/client.ts'
@@ -59,6 +60,7 @@ export function useFinish(worktree: Worktree): Finish {
   const branch = useHost('review.branch', { worktreeId }).data
   const forge = useForge(projectId)
   const landing = useLanding(worktree)
+  const clashesWithBase = useClashes(worktree).some(({ bId }) => bId === null)
   const setup = useHost('setup.show', { projectId })
   const hasChecks = Boolean(setup.data?.checks.length)
   const [message, setMessage] = useView(boardKey(worktreeId, 'message'))
@@ -100,6 +102,11 @@ export function useFinish(worktree: Worktree): Finish {
       setMessage('')
       if (merged.commit) toast(`Merged ${merged.branch} into ${merged.base}`)
     })
+  const land = (squash: boolean): void =>
+    perform(async () => {
+      await queueLanding(projectId, [worktreeId], squash, (dirty && message.trim()) || undefined)
+      setMessage('')
+    })
   const update = (options: { rebase?: boolean; from?: 'remote' }, commit: boolean = false): void =>
     perform(async () => {
       setRetry(() => (again: boolean) => update(options, again))
@@ -112,7 +119,7 @@ export function useFinish(worktree: Worktree): Finish {
         })
         toast(
           commits > 0 ? `Took in ${count(commits, 'commit')} from ${from}` : `Up to date with ${from}`,
-          warnings[0],
+          warnings.join(' '),
         )
       } catch (error) {
         // The card itself shows a paused update.
@@ -181,12 +188,12 @@ export function useFinish(worktree: Worktree): Finish {
       label: 'Land',
       detail: `Test it on ${base}, then merge`,
       icon: PlaneLanding,
-      run: () => perform(() => queueLanding(projectId, [worktreeId])),
+      run: () => land(false),
     },
     landSquashed: {
       label: 'Squash and land',
       icon: PlaneLanding,
-      run: () => perform(() => queueLanding(projectId, [worktreeId], true)),
+      run: () => land(true),
     },
     sendBack: { label: 'Send failure to agent', icon: Bot, run: () => sendBack(worktreeId) },
     delete: {
@@ -200,7 +207,7 @@ export function useFinish(worktree: Worktree): Finish {
   const pull = forge?.pullRequests[worktreeId] ?? null
   const names =
     summary && branch && forge && !setup.isPending
-      ? nextSteps({ summary, branch, pull, signedIn, ownBranch, landing, hasChecks })
+      ? nextSteps({ summary, branch, pull, signedIn, ownBranch, landing, hasChecks, clashesWithBase })
       : []
   const toCommand = (name: StepName): Command => ({ id: `git.${name}`, ...actions[name] })
   const others = [

@@ -34,3 +34,27 @@ test('a Git step waits for the one before, and a diverged base is reconciled', a
   expect(repository.git('branch', '--contains', topic.git('rev-parse', 'HEAD'))).toContain('main')
   expect(repository.has('local.txt')).toBe(true)
 })
+
+test('landing keeps the typed message, and a branch that would conflict is offered an update', async ({
+  spinney,
+}) => {
+  const repository = spinney.repository({ 'a.txt': 'Start\n' })
+  await spinney.launch(repository)
+  for (const name of ['first', 'second']) {
+    const { path } = await spinney.cli(repository, 'new', name, '--agent', 'none')
+    const checkout = new Checkout(path, spinney.env).write({ 'a.txt': `${name}\n` })
+    if (name === 'second') checkout.commit()
+  }
+  const git = spinney.card('Git')
+  await spinney.row('first').click()
+  await git.getByRole('textbox', { name: 'Commit message' }).fill('A careful message')
+  await spinney.command('Land')
+  await spinney.button('Land without checks').click()
+  await spinney.button('Commit and land').click()
+  await expect.poll(() => repository.git('log', '-1', '--format=%s')).toBe('A careful message')
+
+  await spinney.row('second').click()
+  await spinney.button('Update from main', git).first().click()
+  await expect(spinney.button('Send conflicts to agent', git)).toBeVisible()
+  await expect(git).toContainText('paused')
+})
