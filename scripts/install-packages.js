@@ -11,7 +11,8 @@ const wanted = createHash('sha256')
 
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   console.error('Installing npm packages…')
-  const { status } = spawnSync('npm ci --include=dev --no-audit --no-fund', {
+  // The packages bring their own Node, so npm's warnings about this one's version do not apply.
+  const { status } = spawnSync('npm ci --include=dev --no-audit --no-fund --loglevel=error', {
     cwd: root,
     shell: true,
     stdio: 'inherit',

@@ -8,7 +8,7 @@ export function describeItem(item: InboxItem): string {
   const answers = [...choices.map((choice) => choice.id), ...(freeText ? ['your own words'] : [])]
   const howTo =
     answers.length > 0
-      ? `spinney answer ${id} <${answers.join(' | ')}>`
+      ? `spinney answer ${id} ${choices.length === 1 && !freeText ? answers.join('') : `<${answers.join(' | ')}>`}`
       : `Answer in its terminal: spinney attach ${item.worktreeId}`
   return [
     `${id}  ${styled(isNews(item) ? 'bold' : 'yellow', safe(title))}`,

@@ -31,5 +31,7 @@ export function createProgram(): { program: Command; context: Context } {
     if (examples)
       command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`)
   }
+  // Last, or every command would inherit it. A mistyped command is then named, with or without arguments.
+  program.allowExcessArguments()
   return { program, context }
 }

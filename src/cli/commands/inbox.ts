@@ -1,3 +1,4 @@
+import { isNews } from '../../shared/kinds.ts'
 import type { Register } from '../context.ts'
 import { describeItem } from '../inbox-items.ts'
 
@@ -7,9 +8,12 @@ export const register: Register = (program, context) => {
     .description('list what waits for you, in every project')
     .action(async () => {
       const items = await context.call('inbox.list', {})
+      const questionsFirst = items.toSorted((a, b) => Number(isNews(a)) - Number(isNews(b)))
       context.print(
         items,
-        () => items.map(describeItem).join('\n\n') || (process.stdout.isTTY ? 'Nothing waits for you.' : ''),
+        () =>
+          questionsFirst.map(describeItem).join('\n\n') ||
+          (process.stdout.isTTY ? 'Nothing waits for you.' : ''),
       )
     })
 

@@ -21,6 +21,7 @@ Examples:
       const path = resolve(context.cwd, dir ?? '.')
       if (dir !== undefined && !/[\\/]/.test(dir) && !existsSync(path))
         program.error(`“${dir}” is neither a command nor a folder.`)
+      if (program.args.length > 1) program.error(`“${dir}” is no command, and only one folder can be opened.`)
       const wasRunning = await runningHost()
       wasRunning?.close()
       const project = await context.call('projects.add', { path }).catch((error: unknown) => {
