@@ -19,7 +19,12 @@ export function agentHandlers({
   agents.turnEnded.on(({ id: agentId, projectId, worktreeId, label, turn, unread }) => {
     if (!unread || !worktrees.exists(worktreeId)) return
     const title = `${label} ${turn === 'failed' ? 'failed' : 'is done'}`
-    events.notice(title, worktrees.get(worktreeId).title, { projectId, worktreeId, agentId })
+    events.notice(title, worktrees.get(worktreeId).title, {
+      projectId,
+      worktreeId,
+      agentId,
+      failed: turn === 'failed',
+    })
   })
   return {
     'agents.programs': () => programs.list(),

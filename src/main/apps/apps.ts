@@ -229,6 +229,7 @@ export class Apps {
       apps.map(async (terminal) => {
         await this.runStopCommands(terminal).catch((error: unknown) =>
           events.notice(`The stop commands of ${terminal.name} failed`, messageOf(error), {
+            failed: true,
             worktreeId: terminal.worktreeId,
           }),
         )

@@ -315,6 +315,7 @@ export class Creation {
     progress.set({ state: 'failed', error: failure, steps })
     if (failure.code !== 'cancelled')
       events.notice('Setup failed', `${worktree.title}: ${failure.message.split('\n')[0]}`, {
+        failed: true,
         projectId: worktree.projectId,
         worktreeId: id,
       })

@@ -295,7 +295,12 @@ export class LandingQueue {
 
     const news =
       NEWS[outcome.state] ?? (outcome.state === 'waiting' && entry.state !== 'waiting' && 'waits to land')
-    if (news) events.notice(`${branch} ${news}`, outcome.detail, { projectId, worktreeId })
+    if (news)
+      events.notice(`${branch} ${news}`, outcome.detail, {
+        projectId,
+        worktreeId,
+        failed: news === NEWS.failed,
+      })
     if (
       (outcome.state === 'conflict' || outcome.state === 'checks-failed') &&
       !entry.attended &&

@@ -32,7 +32,7 @@ export class Events extends Signal<HostEvent> {
     this.pending.set(JSON.stringify(event), event)
   }
 
-  notice(title: string, body: string, place: Place = {}): void {
-    this.emit({ type: 'notice', title, body, ...place })
+  notice(title: string, body: string, about: Place & { failed?: boolean } = {}): void {
+    this.emit({ type: 'notice', title, body, ...about })
   }
 }

@@ -13,7 +13,12 @@ const HostEvent = z.discriminatedUnion('type', [
   /** Results of the methods named `<topic>.*` are stale, for this project or worktree if one is given. */
   Place.extend({ type: z.literal('changed'), topic: z.string() }),
   /** Something to tell the user: a toast, and a system notification when the window is not in view. */
-  Place.extend({ type: z.literal('notice'), title: z.string(), body: z.string() }),
+  Place.extend({
+    type: z.literal('notice'),
+    title: z.string(),
+    body: z.string(),
+    failed: z.boolean().optional(),
+  }),
   /** A worktree is gone, and its browser data should go too. */
   z.object({ type: z.literal('forgotten'), worktreeId: Id }),
   /** The window should come forward and show this place. */
