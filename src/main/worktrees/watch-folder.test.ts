@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { readdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { Checkout } from '../../../test/support/repository.ts'
 import { temporaryFolder } from '../../../test/support/sandbox.ts'
@@ -33,8 +33,14 @@ test.runIf(process.platform === 'linux')(
   'watching goes on whichever thread hears of a child’s end',
   async () => {
     const { write } = await watched({ 'src/a.ts': '' })
-    await once(spawn('git', ['--version']), 'exit')
-    for (const thread of readdirSync('/proc/self/task')) process.kill(Number(thread), 'SIGCHLD')
+    // Node listens for the signal only while it has a child.
+    const child = spawn('cat')
+    onTestFinished(() => void child.kill())
+    for (const thread of readdirSync('/proc/self/task')) {
+      process.kill(Number(thread), 'SIGCHLD')
+      // Signals that wait together count as one.
+      await delay(20)
+    }
     expect(await write('src/a.ts')).toEqual(['src/a.ts'])
   },
 )
