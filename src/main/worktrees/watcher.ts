@@ -32,6 +32,7 @@ export class Watcher {
   private readonly watches = new Map<string, Stop>()
   private readonly syncs = new SharedReads<void>()
   private viewers = 0
+  private toldOfLimit = false
 
   constructor(deps: Deps) {
     this.deps = deps
@@ -68,6 +69,16 @@ export class Watcher {
     return this.sync()
   }
 
+  /** A view that goes stale without a word is worse than an error. */
+  private report(what: string, error: unknown): void {
+    this.deps.log(what, error)
+    if (this.toldOfLimit || (error as NodeJS.ErrnoException).code !== 'ENOSPC') return
+    this.toldOfLimit = true
+    const body =
+      'The system has no file watches left. Raise fs.inotify.max_user_watches, then restart Spinney.'
+    this.deps.events.notice('Some changes will not show', body, { failed: true })
+  }
+
   private sync(): Promise<void> {
     const { projects, worktrees, events, log } = this.deps
     const sync = async (): Promise<void> => {
@@ -94,7 +105,7 @@ export class Watcher {
         this.watches.set(key, NOTHING_TO_STOP)
         await start().then(
           (stop) => this.watches.set(key, stop),
-          (error: unknown) => log('Watching a folder', error),
+          (error: unknown) => this.report('Watching a folder', error),
         )
       }
       // A folder may have gone before its watch began.
@@ -104,7 +115,7 @@ export class Watcher {
   }
 
   private async watchGit(project: Project): Promise<Stop> {
-    const { worktrees, events, log } = this.deps
+    const { worktrees, events } = this.deps
     const onPaths = async (changed: string[]): Promise<void> => {
       const paths = changed.filter((path) => !path.endsWith('.lock'))
       if (!existsSync(project.commonDir)) events.changed('projects')
@@ -130,14 +141,14 @@ export class Watcher {
       }
     }
     const stop = await watchFolder(project.commonDir, { paths: UNWATCHED_IN_GIT }, onPaths, (error) =>
-      log('Watching Git', error),
+      this.report('Watching Git', error),
     )
     await worktrees.list(project.id)
     return stop
   }
 
   private async watchFiles(worktree: Worktree): Promise<Stop> {
-    const { git, events, log } = this.deps
+    const { git, events } = this.deps
     const place = { projectId: worktree.projectId, worktreeId: worktree.id }
     const folders = (await listIgnored(git, worktree.path)).filter((path) =>
       lstatSync(join(worktree.path, path), { throwIfNoEntry: false })?.isDirectory(),
@@ -163,7 +174,9 @@ export class Watcher {
       if (worktree.isMain) events.changed('setup', { projectId: worktree.projectId })
     }
     const skipped = { paths: ['.git', ...folders], names: ['node_modules'] }
-    const stop = await watchFolder(worktree.path, skipped, onPaths, (error) => log('Watching files', error))
+    const stop = await watchFolder(worktree.path, skipped, onPaths, (error) =>
+      this.report('Watching files', error),
+    )
     // Whatever changed before the watch began.
     this.touch(worktree)
     return stop
