@@ -87,6 +87,7 @@ test('of two branches that pass alone and fail together, the first lands and the
   ])
   await expect.poll(() => listener.heard(caller.worktreeId)).toContain('> total is not a function')
   await expect.poll(() => listener.heard(clash.worktreeId)).toContain('conflicts with main in a.txt')
+  expect(caller.has('last.txt')).toBe(false)
   expect([bystander.has('last.txt'), clash.git('status', '--porcelain')]).toEqual([true, ''])
   expect([readdirSync(dirname(rename.path)).filter((name) => name.includes('scratch')), cleaned()]).toEqual([
     [],

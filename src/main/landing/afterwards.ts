@@ -76,10 +76,13 @@ export async function updateOthers(
   projectId: string,
   name: string,
 ): Promise<CatchUp[]> {
-  const { git, projects, agents, updates } = deps
+  const { git, store, projects, agents, updates } = deps
   const base = await readBase(git, projects.get(projectId).commonDir, name)
-  const catchUp = async ({ id: worktreeId, path }: Worktree): Promise<string | null> => {
+  const catchUp = async ({ id: worktreeId, path, head }: Worktree): Promise<string | null> => {
     if (agents.list({ worktreeId }).some(isAtWork)) return 'Its agent is working.'
+    const landing = findEntry(store, worktreeId)
+    // A new tip would hide the failure, with nothing mended.
+    if (landing?.state === 'checks-failed' && landing.tip === head) return 'Its checks failed.'
     if (!(await mergeTrees(git, path, 'HEAD', base.tip)).clean) return `It conflicts with ${name}.`
     await updates.mergeBase(worktreeId, base)
     return null
