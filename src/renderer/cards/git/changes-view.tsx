@@ -7,6 +7,8 @@ import { useHost } from '../../host/queries.ts'
 import { boardKey, useView } from '../../host/views.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { dropFocus } from '../../ui/focus.ts'
+import { toast } from '../../ui/toast.ts'
 import { openFile } from '../files/open-file.tsx'
 import { ChangeList } from './change-list.tsx'
 import { DiffView } from './diff-view.tsx'
@@ -86,6 +88,12 @@ export function ChangesView(props: ChangesProps): ReactNode {
     diff?.focus()
     if (diff?.role === 'group') diff.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))
   }
+  function comment(): void {
+    if (shown?.path === file?.path && frame.current?.querySelector('[data-diff][role=group]'))
+      return enterDiff('c')
+    dropFocus()
+    toast('No line to comment on', 'This file’s lines are not shown.')
+  }
   useCommands([
     file !== undefined && {
       id: 'review.focus',
@@ -104,7 +112,7 @@ export function ChangesView(props: ChangesProps): ReactNode {
     v: toggleViewed,
     n: () => enterDiff('n'),
     p: () => enterDiff('p'),
-    c: () => enterDiff('c'),
+    c: comment,
     e: file && (() => openFile(worktreeId, file.path)),
     s: file?.staged ? () => setStaged(worktreeId, [file], file.staged !== 'yes') : false,
     x() {

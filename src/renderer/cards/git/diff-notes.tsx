@@ -21,11 +21,6 @@ interface EditorProps {
   onClose: () => void
 }
 
-/** Once the diff has made room for it. */
-function reveal(element: HTMLElement | null): void {
-  requestAnimationFrame(() => element?.scrollIntoView({ block: 'nearest' }))
-}
-
 export function CommentEditor({ worktreeId, draft, onChange, onClose }: EditorProps): ReactNode {
   const [text, setText] = useState(draft.text)
   const work = useWork()
@@ -33,11 +28,10 @@ export function CommentEditor({ worktreeId, draft, onChange, onClose }: EditorPr
     if (text.trim()) work.start(() => call('comments.save', { worktreeId, ...draft, text }).then(onClose))
   }
   return (
-    <div ref={reveal} className={`${NOTE} flex flex-col gap-1.5`}>
+    <div className={`${NOTE} flex flex-col gap-1.5`}>
       <textarea
         aria-label={`Comment on line ${draft.line}`}
         placeholder="What should the agent change here?"
-        autoFocus
         className="input field-sizing-content max-h-40 resize-none"
         value={text}
         onChange={({ target }) => {

@@ -15,6 +15,7 @@ import { locate, rowsOf, sameSpot, type Spot } from './diff-lines.ts'
 import { CommentEditor, CommentNote, HunkBar, type Draft } from './diff-notes.tsx'
 import { onKeys } from './keys.ts'
 import { discardHunk, toggleHunk } from './review-actions.ts'
+import { useCaret } from './use-caret.ts'
 
 /** The diff lives in a shadow root, which takes the window's tokens only this way. */
 const TOKENS = `:host {
@@ -70,7 +71,12 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
   const [draft, showDraft] = useState<Draft | null>(() => JSON.parse(readView(draftKey) ?? 'null'))
   const frame = useRef<HTMLDivElement>(null)
   const view = useRef<unknown>(null)
+  const caret = useCaret(frame)
 
+  function openDraft(opened: Draft): void {
+    caret.ask()
+    showDraft({ ...opened })
+  }
   function write(side: Side, firstLine: number, line: number): void {
     const code = lines[side]
       .slice(firstLine - 1, line)
@@ -78,9 +84,10 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
       .slice(0, 2000)
     const { text = '', id } = JSON.parse(readView(draftKey) ?? '{}') as Partial<Draft>
     setCursor({ side, line })
-    showDraft({ path, side, firstLine, line, code, text, id })
+    openDraft({ path, side, firstLine, line, code, text, id })
   }
   function closeDraft(): void {
+    caret.cancel()
     showDraft(null)
     saveView(draftKey, undefined)
     frame.current?.focus({ preventScroll: true })
@@ -108,9 +115,10 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
         // The library leaves these buttons without a name.
         for (const button of node.shadowRoot?.querySelectorAll('[data-expand-button]') ?? [])
           button.ariaLabel = 'Show more lines'
+        caret.place()
       },
     }),
-    [themeType, split, onRange],
+    [themeType, split, onRange, caret],
   )
 
   const comments = useMemo(
@@ -129,7 +137,8 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
   )
   const draftSpot = draft && (comments.find(({ comment }) => comment.id === draft.id)?.spot ?? draft)
   const annotations = useMemo(() => {
-    const spots = [...hunks, ...comments.map(({ spot }) => spot), ...(draftSpot ? [draftSpot] : [])]
+    // The library keys notes by their index, so only the first keeps its caret while hunks come and go.
+    const spots = [...(draftSpot ? [draftSpot] : []), ...hunks, ...comments.map(({ spot }) => spot)]
     const distinct = spots.filter(
       (spot, index) => spots.findIndex((other) => sameSpot(spot, other)) === index,
     )
@@ -152,11 +161,12 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
               key={comment.id}
               worktreeId={worktreeId}
               comment={comment}
-              onEdit={() => showDraft(comment)}
+              onEdit={() => openDraft(comment)}
             />
           ))}
         {draft && sameSpot(here, draftSpot) && (
           <CommentEditor
+            key={draft.id}
             worktreeId={worktreeId}
             draft={draft}
             onChange={(text) => saveView(draftKey, JSON.stringify({ ...draft, text }))}
@@ -195,7 +205,9 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
     p: () => moveTo(rows.findLast(({ startsChange }, index) => startsChange && index < at) ?? firstChange),
     c() {
       const spot = cursor ?? firstChange
-      if (spot) write(spot.side, spot.line, spot.line)
+      if (!spot) return
+      moveTo(spot)
+      write(spot.side, spot.line, spot.line)
     },
     s: hunk && (() => toggleHunk(worktreeId, path, hunk)),
     x: hunk && (() => discardHunk(worktreeId, path, hunk)),
@@ -210,7 +222,8 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
         aria-label={`Changes in ${path}`}
         tabIndex={0}
         className={cursor ? 'outline-none' : undefined}
-        onKeyDown={keys}
+        onKeyDown={(event) => (caret.isAwaited() ? event.stopPropagation() : keys(event))}
+        onBlur={({ relatedTarget }) => relatedTarget && caret.cancel()}
       >
         <FileDiff
           fileDiff={fileDiff}
