@@ -4,6 +4,7 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { LookDone } from '../cleanup/look-done.tsx'
 import { keysFor, runCommand, useCommands } from '../commands/registry.ts'
 import { Button, IconButton } from '../ui/button.tsx'
+import { leaveFocus } from '../ui/focus.ts'
 import { VirtualList } from '../ui/virtual-list.tsx'
 import { useLinkedWorktrees } from '../worktrees/use-worktrees.ts'
 import { WorktreeRow } from './worktree-row.tsx'
@@ -42,6 +43,7 @@ export function Column({ checkout }: { checkout: Worktree }): ReactNode {
           icon={Plus}
           aria-label="New worktree"
           title={keysFor('worktree.new')}
+          onMouseDown={leaveFocus}
           onClick={() => runCommand('worktree.new')}
         >
           New

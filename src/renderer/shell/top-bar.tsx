@@ -8,6 +8,7 @@ import { keysFor, runCommand } from '../commands/registry.ts'
 import { InboxButton } from '../inbox/inbox.tsx'
 import { removeProject } from '../projects/actions.ts'
 import { Button, IconButton } from '../ui/button.tsx'
+import { leaveFocus } from '../ui/focus.ts'
 import { Menu } from '../ui/menu.tsx'
 import { openInEditor } from '../worktrees/actions.tsx'
 import { branchLabel } from '../worktrees/status.ts'
@@ -84,6 +85,7 @@ export function TopBar({ pageTitle }: { pageTitle?: string }): ReactNode {
         title={keysFor('palette.open')}
         className="text-muted"
         icon={Search}
+        onMouseDown={leaveFocus}
         onClick={() => runCommand('palette.open')}
       >
         <span className="max-xl:sr-only">Search or run a command</span>
@@ -95,6 +97,7 @@ export function TopBar({ pageTitle }: { pageTitle?: string }): ReactNode {
           variant="primary"
           icon={Plus}
           title={keysFor('worktree.new')}
+          onMouseDown={leaveFocus}
           onClick={() => runCommand('worktree.new')}
         >
           New worktree

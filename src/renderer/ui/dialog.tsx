@@ -19,7 +19,11 @@ export function showDialog<Answer = void>(
 ): Promise<Answer | undefined> {
   return new Promise((resolve) => {
     const id = ++lastId
+    // Base UI notes this too late, when an `autoFocus` field has the focus already.
+    const opener = document.activeElement
     const close = (answer?: Answer): void => {
+      const onTop = useDialogs.getState().stack.at(-1)?.id === id
+      if (onTop && opener instanceof HTMLElement) opener.focus({ preventScroll: true })
       useDialogs.setState(({ stack }) => ({ stack: stack.filter((dialog) => dialog.id !== id) }))
       resolve(answer)
     }

@@ -25,6 +25,11 @@ interface MenuProps {
 /** Built only while it is open: every row of a list has one. */
 export function Menu({ trigger, items }: MenuProps): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null)
+  /** The trigger has the focus before an item runs, so that whatever the item opens can take it from there. */
+  function close(): void {
+    anchor?.focus({ preventScroll: true })
+    setAnchor(null)
+  }
   const button = cloneElement(trigger, {
     'aria-haspopup': 'menu',
     'aria-expanded': anchor !== null,
@@ -39,13 +44,26 @@ export function Menu({ trigger, items }: MenuProps): ReactNode {
     <>
       {button}
       {anchor && (
-        <BaseMenu.Root open onOpenChange={(open) => open || setAnchor(null)}>
+        <BaseMenu.Root
+          open
+          onOpenChange={(open, { reason, event }) => {
+            if (open || reason === 'item-press') return
+            // The press would go on to move the focus to the body.
+            if (reason === 'outside-press') event.preventDefault()
+            close()
+          }}
+        >
           <BaseMenu.Portal>
             <BaseMenu.Positioner anchor={anchor} sideOffset={4} align="end" className="z-50">
               <BaseMenu.Popup
                 className="popup"
                 aria-label={anchor.ariaLabel ?? anchor.textContent}
-                finalFocus={() => anchor}
+                finalFocus={false}
+                onKeyDown={(event) => {
+                  if (event.key !== 'Tab') return
+                  event.preventDefault()
+                  close()
+                }}
               >
                 {items
                   .filter((item) => item !== false)
@@ -53,7 +71,10 @@ export function Menu({ trigger, items }: MenuProps): ReactNode {
                     <BaseMenu.Item
                       key={label}
                       className={classes('popup-item', danger && 'text-failed')}
-                      onClick={() => attempt(run)}
+                      onClick={() => {
+                        close()
+                        attempt(run)
+                      }}
                     >
                       {Icon && <Icon className={danger ? undefined : 'text-muted'} />}
                       <span className="flex-1 truncate">{label}</span>
