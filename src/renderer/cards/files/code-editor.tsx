@@ -9,8 +9,10 @@ import { attempt } from '../../ui/toast.ts'
 import { useLatest } from '../../ui/use-latest.ts'
 import { editorTheme } from './editor-theme.ts'
 import { splitPath } from './file-labels.tsx'
+import { useFocusRequest } from './focus-request.ts'
 
 interface CodeEditorProps {
+  worktreeId: string
   path: string
   text: string
   onChange: (text: string) => void
@@ -18,10 +20,11 @@ interface CodeEditorProps {
 }
 
 export function CodeEditor(props: CodeEditorProps): ReactNode {
-  const { path, text } = props
+  const { worktreeId, path, text } = props
   const parent = useRef<HTMLDivElement>(null)
   const editor = useRef<EditorView>(null)
   const latest = useLatest(props)
+  const wantsFocus = useFocusRequest(({ file }) => file?.worktreeId === worktreeId && file.path === path)
   // Saving keeps the file's own line ends. In a file that mixes them, each CR stays as a character.
   const lineEnd = text.includes('\r\n') && !/(?<!\r)\n/.test(text) ? '\r\n' : '\n'
 
@@ -69,6 +72,12 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
       annotations: Transaction.remote.of(true),
     })
   }, [text])
+
+  useEffect(() => {
+    if (!wantsFocus) return
+    editor.current?.focus()
+    useFocusRequest.setState({ file: undefined })
+  }, [wantsFocus])
 
   return <div ref={parent} className="min-h-0 flex-1 select-text" />
 }

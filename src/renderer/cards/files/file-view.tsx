@@ -96,7 +96,7 @@ export function FileView({
       <FailureNote className="m-2" failure={work.failure ?? error} />
       {text !== undefined ? (
         <Suspense>
-          <CodeEditor path={path} text={text} onChange={edit} onSave={save} />
+          <CodeEditor worktreeId={worktreeId} path={path} text={text} onChange={edit} onSave={save} />
         </Suspense>
       ) : (
         !error && file && file.content.kind !== 'text' && <FilePreview content={file.content} label={path} />

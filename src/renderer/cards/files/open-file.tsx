@@ -4,12 +4,16 @@ import { openCard } from '../../board/requests.ts'
 import { useHost } from '../../host/queries.ts'
 import { boardKey, saveView } from '../../host/views.ts'
 import { showDialog } from '../../ui/dialog.tsx'
+import { dropFocus } from '../../ui/focus.ts'
 import { Picker } from '../../ui/picker.tsx'
 import { splitPath } from './file-labels.tsx'
+import { useFocusRequest } from './focus-request.ts'
 
 export const openFileKey = (worktreeId: string): string => boardKey(worktreeId, 'file')
 
 export function openFile(worktreeId: string, path: string): void {
+  dropFocus()
+  useFocusRequest.setState({ file: { worktreeId, path } })
   saveView(openFileKey(worktreeId), path)
   openCard(worktreeId, { kind: 'files' })
 }
