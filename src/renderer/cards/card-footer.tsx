@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { CodeSpans } from '../ui/code-spans.tsx'
 import { StatusIcon, type Status } from '../ui/status.tsx'
 
 /** A line at the foot of a card: what has happened, and buttons for what to do about it. */
@@ -16,7 +17,7 @@ export function CardFooter({
     <div className="flex min-h-9 shrink-0 items-center gap-2 border-t border-line px-3 py-1.5 text-xs">
       <StatusIcon status={status} />
       <span title={text} className="line-clamp-3 min-w-0 flex-1 wrap-anywhere">
-        {text}
+        <CodeSpans text={text} />
       </span>
       {children}
     </div>

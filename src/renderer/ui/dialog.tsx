@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { Button, type ButtonVariant } from './button.tsx'
 import { classes } from './classes.ts'
+import { CodeSpans } from './code-spans.tsx'
 
 interface OpenDialog {
   id: number
@@ -35,6 +36,10 @@ export function showDialog<Answer = void>(
 
 export function isDialogOpen(): boolean {
   return useDialogs.getState().stack.length > 0
+}
+
+export function useDialogOpen(): boolean {
+  return useDialogs(({ stack }) => stack.length > 0)
 }
 
 export function Dialogs(): ReactNode {
@@ -120,7 +125,9 @@ export function ask<Choice extends string>(
         </Button>
       ))}
     >
-      <p className="whitespace-pre-wrap text-muted wrap-anywhere select-text">{body}</p>
+      <p className="whitespace-pre-wrap text-muted wrap-anywhere select-text">
+        <CodeSpans text={body} />
+      </p>
     </Dialog>
   ))
 }

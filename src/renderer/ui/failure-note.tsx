@@ -4,6 +4,7 @@ import { toFailure } from '../../shared/errors.ts'
 import type { Failure } from '../../shared/failure.ts'
 import { Button, IconButton } from './button.tsx'
 import { classes } from './classes.ts'
+import { CodeSpans } from './code-spans.tsx'
 import type { Action } from './menu.tsx'
 import { attempt } from './toast.ts'
 
@@ -28,8 +29,12 @@ export function FailureNote({ failure, actions = [], onDismiss, className }: Fai
     >
       <CircleX className="mt-0.5 text-failed" />
       <div className="min-w-0 flex-1 wrap-anywhere select-text">
-        <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">{message}</p>
-        <p className="text-muted">{hint}</p>
+        <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">
+          <CodeSpans text={message} />
+        </p>
+        <p className="text-muted">
+          <CodeSpans text={hint} />
+        </p>
         {actions.length > 0 && (
           <div className="mt-2 flex flex-wrap gap-2">
             {actions.map(({ label, icon, run }) => (
