@@ -1,8 +1,14 @@
+import type { Place } from '../../shared/methods/host.ts'
 import { isInView } from '../agents/use-seen.ts'
 import { subscribe } from '../host/client.ts'
 import { invalidate } from '../host/queries.ts'
 import { toast, toastFailure } from '../ui/toast.ts'
-import { goTo } from './navigation.ts'
+import { goTo, isBoardShown } from './navigation.ts'
+
+function leadsElsewhere({ projectId, worktreeId, agentId, groupId }: Place): boolean {
+  if (!projectId) return false
+  return Boolean(agentId || groupId) || !worktreeId || !isBoardShown(worktreeId)
+}
 
 /** `views` resolves once the saved place is loaded, which would otherwise replace one that the host asks for. */
 export function followHost(views: Promise<void>): void {
@@ -16,7 +22,8 @@ export function followHost(views: Promise<void>): void {
         toast(
           event.title,
           event.body,
-          event.projectId ? { label: 'Show', run: () => goTo(event) } : undefined,
+          leadsElsewhere(event) ? { label: 'Show', run: () => goTo(event) } : undefined,
+          'failed' in event && event.failed === true,
         )
     },
     toastFailure,

@@ -3,8 +3,8 @@ import type { Place } from '../../shared/methods/host.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { openCard } from '../board/requests.ts'
-import { useHost } from '../host/queries.ts'
-import { saveView, useViews } from '../host/views.ts'
+import { hostQuery, queryClient, useHost } from '../host/queries.ts'
+import { readView, saveView, useViews } from '../host/views.ts'
 
 /** The full page that covers the boards, if any, and the part of it that is shown. */
 export const usePage = create<{ page: string | null; part?: string }>(() => ({ page: null }))
@@ -37,6 +37,14 @@ export function chosenProject(projects: Project[] | undefined, id: string | unde
 
 export function chosenCheckout(all: Worktree[] | undefined, id: string | undefined): Worktree | undefined {
   return all?.find((worktree) => worktree.id === id) ?? all?.find(({ isMain }) => isMain)
+}
+
+export function isBoardShown(worktreeId: string): boolean {
+  const projects = queryClient.getQueryData<Project[]>(hostQuery('projects.list', {}).queryKey)
+  const projectId = chosenProject(projects, readView('project'))?.id
+  if (!projectId || usePage.getState().page !== null) return false
+  const worktrees = queryClient.getQueryData<Worktree[]>(hostQuery('worktrees.list', { projectId }).queryKey)
+  return chosenCheckout(worktrees, readView(`open:${projectId}`))?.id === worktreeId
 }
 
 export function useProject(): Project | undefined {

@@ -3,14 +3,18 @@ import { toFailure } from '../../shared/errors.ts'
 
 export const manager = Toast.createToastManager()
 
+const FAILURE = { type: 'failure', timeout: 15_000 }
+
 export function toast(
   title: string,
   description?: string,
   action?: { label: string; run: () => unknown },
+  failed: boolean = false,
 ): void {
   const id: string = manager.add({
     title,
     description,
+    ...(failed && FAILURE),
     actionProps: action && {
       children: action.label,
       onClick: () => {
@@ -23,8 +27,7 @@ export function toast(
 
 export function toastFailure(error: unknown): void {
   const { code, message, hint } = toFailure(error)
-  if (code !== 'cancelled')
-    manager.add({ id: message, type: 'failure', title: message, description: hint, timeout: 15_000 })
+  if (code !== 'cancelled') manager.add({ ...FAILURE, id: message, title: message, description: hint })
 }
 
 /** Runs something that has no place of its own to show an error. */

@@ -2,7 +2,14 @@ import { Toast } from '@base-ui/react/toast'
 import { CircleX, Info, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button, IconButton } from './button.tsx'
+import { classes } from './classes.ts'
+import { CodeSpans } from './code-spans.tsx'
+import { useDialogOpen } from './dialog.tsx'
 import { manager } from './toast.ts'
+
+function withCode(text: ReactNode): ReactNode {
+  return text && typeof text === 'string' ? <CodeSpans text={text} /> : text
+}
 
 function ToastList(): ReactNode {
   return Toast.useToastManager().toasts.map((item) => (
@@ -10,28 +17,34 @@ function ToastList(): ReactNode {
       key={item.id}
       toast={item}
       swipeDirection={[]}
-      className="flex gap-2.5 rounded-card border border-line bg-raised p-3 shadow-xl data-ending-style:hidden data-limited:hidden"
+      className="flex items-start gap-2 rounded-lg border border-line bg-raised px-2.5 py-1.5 text-xs shadow-lg data-[type=failure]:border-failed/60 data-ending-style:hidden data-limited:hidden"
     >
       {item.type === 'failure' ? (
-        <CircleX className="mt-0.5 text-failed" />
+        <CircleX className="mt-px text-failed" />
       ) : (
-        <Info className="mt-0.5 text-accent" />
+        <Info className="mt-px text-accent" />
       )}
       <div className="min-w-0 flex-1 wrap-anywhere select-text">
-        <Toast.Title className="line-clamp-6 font-medium whitespace-pre-wrap" />
-        <Toast.Description className="line-clamp-4 text-xs text-muted" />
-        <Toast.Action render={<Button variant="link" className="mt-1" />} />
+        <Toast.Title className="line-clamp-6 font-medium whitespace-pre-wrap">
+          {withCode(item.title)}
+        </Toast.Title>
+        <Toast.Description className="line-clamp-4 text-muted">
+          {withCode(item.description)}
+        </Toast.Description>
       </div>
+      <Toast.Action render={<Button variant="link" />} />
       <Toast.Close aria-hidden={false} render={<IconButton icon={X} label="Dismiss" className="-m-1" />} />
     </Toast.Root>
   ))
 }
 
 export function Toasts(): ReactNode {
+  // Left of the column and above a card's footer; but the corner is free while a dialog has the middle.
+  const place = useDialogOpen() ? 'right-4 bottom-4 w-60 xl:w-80' : 'right-66 bottom-12 w-80 xl:right-78'
   return (
     <Toast.Provider toastManager={manager} limit={3}>
       <Toast.Portal>
-        <Toast.Viewport className="fixed right-4 bottom-4 z-60 flex w-72 flex-col-reverse gap-2 outline-none">
+        <Toast.Viewport className={classes('fixed z-60 flex flex-col-reverse gap-1 outline-none', place)}>
           <ToastList />
         </Toast.Viewport>
       </Toast.Portal>
