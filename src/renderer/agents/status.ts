@@ -13,13 +13,19 @@ const AGENT_STATUS: Record<Agent['state'], Status> = {
   exited: { icon: CircleStop, word: 'Exited', tone: 'muted' },
 }
 
-export function statusOf({ state, asleep }: Agent): Status {
-  return asleep && state === 'exited' ? { icon: Moon, word: 'Asleep', tone: 'muted' } : AGENT_STATUS[state]
+/** A program that ended with its turn failed has crashed, which the inbox too calls a failure. */
+function shownState({ state, turn, asleep }: Agent): Agent['state'] {
+  return state === 'exited' && turn === 'failed' && !asleep ? 'failed' : state
+}
+
+export function statusOf(agent: Agent): Status {
+  if (agent.asleep && agent.state === 'exited') return { icon: Moon, word: 'Asleep', tone: 'muted' }
+  return AGENT_STATUS[shownState(agent)]
 }
 
 export function byUrgency(a: Agent, b: Agent): number {
   const order = Object.keys(AGENT_STATUS)
-  return order.indexOf(a.state) - order.indexOf(b.state)
+  return order.indexOf(shownState(a)) - order.indexOf(shownState(b))
 }
 
 export function mostUrgent(agents: Agent[]): Agent | undefined {

@@ -16,7 +16,7 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
     'apps.list',
     worktree.ports && hasFiles(worktree) ? { worktreeId: worktree.id } : null,
   ).data
-  const unread = useAgents(worktree)?.some((agent) => agent.unread)
+  const unread = useAgents(worktree)?.filter((agent) => agent.unread) ?? []
   const listening = apps?.find(({ state }) => state === 'listening')
   return (
     <>
@@ -34,7 +34,7 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
           :{listening.port}
         </Badge>
       )}
-      {unread && <UnreadMark />}
+      {unread.length > 0 && <UnreadMark failed={unread.some(({ turn }) => turn === 'failed')} />}
     </>
   )
 }

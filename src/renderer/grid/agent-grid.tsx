@@ -36,7 +36,7 @@ function Tile({ agent, order, span, active, focused, onFocus }: TileProps): Reac
       <div className="flex h-8 shrink-0 items-center gap-2 border-b border-line pr-1 pl-3">
         <span className="truncate font-semibold">{title}</span>
         <span className="min-w-0 flex-1 truncate text-xs text-muted">{agent.label}</span>
-        {agent.unread && <UnreadMark />}
+        {agent.unread && <UnreadMark failed={agent.turn === 'failed'} />}
         <StatusBadge status={statusOf(agent)} />
         <IconButton
           icon={SquareArrowOutUpRight}

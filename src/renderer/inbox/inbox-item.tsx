@@ -30,14 +30,18 @@ export function Item({ item, onLeave }: { item: InboxItem; onLeave?: () => void 
   const work = useWork()
   const answer = (choice: string): void => work.start(() => call('inbox.answer', { id: item.id, choice }))
   const news = isNews(item)
+  // All news has one of two titles, so its worktree tells it apart.
+  const [heading, ...about] = news
+    ? [item.worktree, item.title, item.agent]
+    : [item.title, item.agent, item.worktree]
   return (
     <li className="flex gap-2.5 border-t border-line px-4 py-3 first:border-t-0">
       <ItemIcon {...item} />
       <div className="flex min-w-0 flex-1 flex-col gap-2">
         <div>
-          <h3 className="line-clamp-2 font-semibold wrap-anywhere">{revealed(item.title)}</h3>
+          <h3 className="line-clamp-2 font-semibold wrap-anywhere">{revealed(heading)}</h3>
           <p className="truncate text-xs text-muted">
-            {[item.agent, item.worktree, project?.name, fromNow(item.createdAt)].filter(Boolean).join(' · ')}
+            {[...about, project?.name, fromNow(item.createdAt)].filter(Boolean).join(' · ')}
           </p>
         </div>
         {item.detail &&

@@ -36,7 +36,10 @@ function ProjectButton({ project, current }: { project: Project; current: boolea
         </span>
       )}
       {waiting === 0 && news.length > 0 && (
-        <UnreadMark className="absolute -top-0.5 -right-0.5 ring-2 ring-canvas" />
+        <UnreadMark
+          failed={news.some(({ kind }) => kind === 'failed')}
+          className="absolute -top-0.5 -right-0.5 ring-2 ring-canvas"
+        />
       )}
     </button>
   )

@@ -57,7 +57,7 @@ function Tab(props: CardProps): ReactNode {
   return (
     <>
       <span className="max-w-40 truncate">{agent.label}</span> <StatusBadge status={statusOf(agent)} />
-      {agent.unread && <UnreadMark />}
+      {agent.unread && <UnreadMark failed={agent.turn === 'failed'} />}
     </>
   )
 }
