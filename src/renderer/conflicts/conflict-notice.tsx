@@ -21,6 +21,11 @@ export function ConflictBadge({ worktree }: { worktree: Worktree }): ReactNode {
   )
 }
 
+/** In a low card it opens below the fold. */
+function reveal(details: HTMLElement | null): void {
+  details?.scrollIntoView({ block: 'nearest' })
+}
+
 /** At the foot of the Git card. */
 export function ConflictNotice({ worktree }: { worktree: Worktree }): ReactNode {
   const clashes = useClashes(worktree)
@@ -53,7 +58,7 @@ export function ConflictNotice({ worktree }: { worktree: Worktree }): ReactNode 
         </Button>
       </CardFooter>
       {shown && (
-        <div className="flex min-h-0 flex-col gap-3 overflow-y-auto px-3 pb-3">
+        <div ref={reveal} className="flex min-h-0 flex-col gap-3 overflow-y-auto px-3 pb-3">
           {clashes.map((clash) => (
             <div key={clash.bId} className="flex flex-col gap-2">
               <ClashView projectId={worktree.projectId} clash={clash} />

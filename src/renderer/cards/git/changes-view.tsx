@@ -5,6 +5,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { runCommand, useCommands } from '../../commands/registry.ts'
 import { useHost } from '../../host/queries.ts'
 import { boardKey, useView } from '../../host/views.ts'
+import { classes } from '../../ui/classes.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { dropFocus } from '../../ui/focus.ts'
@@ -125,7 +126,7 @@ export function ChangesView(props: ChangesProps): ReactNode {
     <div
       ref={frame}
       tabIndex={-1}
-      className="flex min-h-0 flex-1 flex-col outline-none"
+      className={classes('flex flex-1 flex-col outline-none', file ? 'min-h-40' : 'min-h-0')}
       onKeyDown={keys}
       onWheel={() =>
         document.activeElement?.matches('[data-row]') &&

@@ -22,7 +22,7 @@ function Body({ worktree }: CardProps): ReactNode {
   const [scope] = useScope(worktree)
   const committing = finish.steps[0]?.id === 'git.commit'
   return (
-    <>
+    <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
       <div
         className={classes(
           'flex shrink-0 flex-wrap items-center gap-2 px-3 py-2',
@@ -48,7 +48,7 @@ function Body({ worktree }: CardProps): ReactNode {
       <ConflictNotice worktree={worktree} />
       <LandingNotice worktree={worktree} />
       <PullRequestPanel worktree={worktree} />
-    </>
+    </div>
   )
 }
 
