@@ -65,6 +65,8 @@ export function createXterm(parent: HTMLElement, options: ITerminalOptions, onFi
     fontFamily: `${FONT}, ui-monospace, monospace`,
     lineHeight: 1.15,
     scrollback: SCROLLBACK_LINES,
+    // Or bold black, as on a test runner's coloured badge, turns grey.
+    drawBoldTextInBrightColors: false,
     allowProposedApi: true,
     macOptionClickForcesSelection: true,
     // A link's text can differ from its address, so the address shows on hover.

@@ -45,9 +45,9 @@ export function TerminalView({
   const [failure, setFailure] = useState<Failure>()
   const theme = useTheme()
   const fontSize = useSettings().terminalFontSize
-  // Programs choose their colours for a dark background.
+  // Programs choose their colours for a dark background, where only the darkest need help.
   const options = useMemo(
-    () => ({ theme: TERMINAL_THEMES[theme], fontSize, minimumContrastRatio: theme === 'light' ? 4.5 : 1 }),
+    () => ({ theme: TERMINAL_THEMES[theme], fontSize, minimumContrastRatio: theme === 'light' ? 4.5 : 3 }),
     [theme, fontSize],
   )
   const latestOptions = useLatest(options)
