@@ -29,7 +29,9 @@ test('a squash-merged worktree is deleted from the page and restored', async ({ 
   await expect(page.getByText('3 look done')).toBeVisible()
   await spinney.button('Review').click()
   const row = (name: string) => page.getByRole('row').filter({ hasText: name })
-  await expect(row('cart-badge')).toContainText(/Squashed or rebased into main.*Deleted too.*3 days ago.*kB/)
+  await expect(row('cart-badge')).toContainText(
+    /Squashed or rebased into main.*Will be deleted too.*3 days ago.*kB/,
+  )
   await expect(row('coupon-spike')).toContainText(/Idle for 41 days.*Kept: 1 commit is not in main/)
   await expect(row('csv-export')).toContainText('1 uncommitted file: notes.md')
   await expect(page.getByRole('region', { name: 'In use' })).toContainText('order-search')

@@ -1,4 +1,4 @@
-import { ExternalLink, Play, RotateCw, ScrollText, Square } from 'lucide-react'
+import { ExternalLink, Play, RotateCw, ScrollText } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AppStatus } from '../../shared/methods/apps.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
@@ -11,13 +11,14 @@ import { StatusIcon, TONES } from '../ui/status.tsx'
 import { attempt } from '../ui/toast.ts'
 import { isRunning, restartApp, startApps, stopApps, useApps } from './apps.ts'
 import { appStatus } from './status.ts'
+import { StopIcon } from './stop-icon.ts'
 
 function AppControl({ worktree, app }: { worktree: Worktree; app: AppStatus }): ReactNode {
   const { name } = app
   const running = isRunning(app)
   const status = appStatus(app)
   const toggle = running
-    ? { id: `app.stop.${name}`, label: `Stop ${name}`, icon: Square, run: () => stopApps(worktree, name) }
+    ? { id: `app.stop.${name}`, label: `Stop ${name}`, icon: StopIcon, run: () => stopApps(worktree, name) }
     : { id: `app.start.${name}`, label: `Start ${name}`, icon: Play, run: () => startApps(worktree, name) }
   const commands: (Command | false)[] = [
     toggle,
@@ -76,7 +77,7 @@ export function AppControls({ worktree }: { worktree: Worktree }): ReactNode {
     apps.length > 1 && {
       id: 'apps.stop',
       label: 'Stop all apps',
-      icon: Square,
+      icon: StopIcon,
       run: () => stopApps(worktree),
     },
   ])

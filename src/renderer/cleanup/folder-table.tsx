@@ -51,7 +51,9 @@ function branchFate({ worktree, assessment }: Folder): string {
   const { proof, reason } = assessment
   if (!proof) return 'On no branch'
   if (proof.verdict !== 'held') return `Kept: ${proof.reason}`
-  return reason === 'merged' ? `Deleted too: ${worktree.base} holds its changes` : 'Deleted too'
+  return reason === 'merged'
+    ? `Will be deleted too: ${worktree.base} holds its changes`
+    : 'Will be deleted too'
 }
 
 interface FolderTableProps {

@@ -1,6 +1,16 @@
-import { FolderGit2, FolderMinus, FolderPlus, GitBranch, House, Plus, SunMoon } from 'lucide-react'
+import {
+  ArchiveRestore,
+  FolderGit2,
+  FolderMinus,
+  FolderPlus,
+  GitBranch,
+  House,
+  Plus,
+  SunMoon,
+} from 'lucide-react'
 import { flushSync } from 'react-dom'
 import { SHORTCUTS } from '../../shared/shortcuts.ts'
+import { pickAndRestore } from '../cleanup/recently-deleted.tsx'
 import { openPalette, runCommand, useCommands } from '../commands/registry.ts'
 import { openNewWorktree } from '../creation/new-worktree-dialog.tsx'
 import { newGroupCommands } from '../groups/new-group-dialog.tsx'
@@ -80,6 +90,13 @@ export function useWindowCommands(): void {
       run: () => goTo({ projectId: id }),
     })),
     { id: 'project.add', label: 'Add a repository', icon: FolderPlus, run: chooseProject },
+    {
+      id: 'worktree.restore',
+      label: 'Restore a worktree',
+      detail: 'Recently deleted',
+      icon: ArchiveRestore,
+      run: pickAndRestore,
+    },
     ...PAGES.map(({ id, title, icon }) => ({
       id: `${id}.open`,
       label: title,
