@@ -52,3 +52,18 @@ test('the column follows Git and the CLI', async ({ spinney }) => {
   await spinney.cli(null, spinney.repository(undefined, 'docs').path)
   await expect(spinney.button('docs', page.getByRole('navigation'))).toHaveAttribute('aria-current', 'true')
 })
+
+test('a crashed agent shows as failed, and the palette restores its worktree', async ({ spinney }) => {
+  const repository = spinney.repository()
+  const page = await spinney.launch(repository)
+  await spinney.cli(null, 'agent', 'add', 'crasher', '--', 'sh', '-c', 'exit 1')
+  await spinney.cli(repository, 'new', 'doomed', '--agent', 'crasher', '--task', 'Doomed')
+  await expect(page.locator('[data-type=failure]').first()).toContainText('crasher failed')
+  await expect(spinney.row('Doomed')).toContainText('Failed · Exit code 1')
+
+  await spinney.cli(repository, 'remove', 'doomed')
+  await expect(spinney.row('Doomed')).toBeHidden()
+  await spinney.command('Restore a worktree')
+  await page.getByRole('option', { name: /Doomed/ }).click()
+  await expect(spinney.row('Doomed')).toBeVisible()
+})

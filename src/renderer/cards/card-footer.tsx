@@ -2,6 +2,11 @@ import type { ReactNode } from 'react'
 import { CodeSpans } from '../ui/code-spans.tsx'
 import { StatusIcon, type Status } from '../ui/status.tsx'
 
+/** The `ref` of a footer's details, which in a low card open below the fold. */
+export function reveal(details: HTMLElement | null): void {
+  details?.scrollIntoView({ block: 'nearest' })
+}
+
 /** A line at the foot of a card: what has happened, and buttons for what to do about it. */
 export function CardFooter({
   status,

@@ -2,7 +2,7 @@ import { Bot, TriangleAlert } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../shared/text.ts'
-import { CardFooter } from '../cards/card-footer.tsx'
+import { CardFooter, reveal } from '../cards/card-footer.tsx'
 import { useCommands } from '../commands/registry.ts'
 import { Button } from '../ui/button.tsx'
 import { Badge } from '../ui/status.tsx'
@@ -19,11 +19,6 @@ export function ConflictBadge({ worktree }: { worktree: Worktree }): ReactNode {
       </Badge>
     )
   )
-}
-
-/** In a low card it opens below the fold. */
-function reveal(details: HTMLElement | null): void {
-  details?.scrollIntoView({ block: 'nearest' })
 }
 
 /** At the foot of the Git card. */

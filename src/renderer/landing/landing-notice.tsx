@@ -4,7 +4,7 @@ import { isOver } from '../../shared/kinds.ts'
 import type { Landing } from '../../shared/methods/landing.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { count } from '../../shared/text.ts'
-import { CardFooter } from '../cards/card-footer.tsx'
+import { CardFooter, reveal } from '../cards/card-footer.tsx'
 import { useSending } from '../cards/git/send-to-agent.ts'
 import { useCommands } from '../commands/registry.ts'
 import { ConflictBadge } from '../conflicts/conflict-notice.tsx'
@@ -60,7 +60,7 @@ export function Afterwards({
 function Output({ landing: { terminalId, output, detail } }: { landing: Landing }): ReactNode {
   if (terminalId)
     return (
-      <div className="flex h-48 shrink-0 flex-col">
+      <div ref={reveal} className="flex h-48 shrink-0 flex-col">
         <Suspense>
           <Terminal key={terminalId} terminalId={terminalId} />
         </Suspense>
@@ -69,6 +69,7 @@ function Output({ landing: { terminalId, output, detail } }: { landing: Landing 
   return (
     // Reversed, so that it starts scrolled to its end.
     <div
+      ref={reveal}
       role="log"
       aria-label="Output"
       tabIndex={0}

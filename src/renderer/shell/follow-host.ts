@@ -23,7 +23,7 @@ export function followHost(views: Promise<void>): void {
           event.title,
           event.body,
           leadsElsewhere(event) ? { label: 'Show', run: () => goTo(event) } : undefined,
-          'failed' in event && event.failed === true,
+          event.failed,
         )
     },
     toastFailure,
