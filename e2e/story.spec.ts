@@ -100,7 +100,9 @@ test('from a task to a merged branch', async ({ spinney }) => {
     const before = repository.git('rev-parse', 'main')
     await spinney.open('Search the orders')
     await spinney.button('Commit').click()
-    await spinney.button('Merge').click()
+    await expect(git).toContainText('Will conflict with main')
+    await expect(spinney.button('Update from main').first()).toBeVisible()
+    await spinney.choose(spinney.button('Other ways to finish'), /^Merge/)
     await expect(git.getByRole('alert')).toContainText('feature.ts')
     expect(repository.git('rev-parse', 'main')).toBe(before)
 
