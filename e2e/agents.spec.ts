@@ -22,6 +22,7 @@ test('the inbox, the queue, the Live Grid, usage and resuming', async ({ spinney
   await expect(spinney.row('Export').getByRole('img', { name: 'Unread' })).toBeVisible()
   await start('Search the orders, slowly')
   await start('Dark mode for receipts')
+  await expect(page.getByText('Dark mode for receipts: OpenCode is queued.')).toBeVisible()
   await expect(spinney.row('Dark mode')).toContainText('Queued · The cap of 1 working agent')
   await expect(spinney.button('shop, 1 waiting for you')).toBeVisible()
 

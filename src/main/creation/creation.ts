@@ -285,7 +285,9 @@ export class Creation {
       progress.set({ state: 'ready' })
     })
     const skipped = progress.steps.some(({ name }) => !progress.isOver(name))
-    const next = agent ? `${agent.label} is starting.` : 'The worktree is ready.'
+    const next = agent
+      ? `${agent.label} is ${agent.state === 'queued' ? 'queued' : 'starting'}.`
+      : 'The worktree is ready.'
     if (!quiet)
       events.notice(skipped ? 'Setup skipped' : 'Setup finished', `${worktree.title}: ${next}`, place)
     smartCopy.prepareSpare(projects.get(worktree.projectId))
