@@ -60,6 +60,18 @@ test('three worktrees run at once, each with its own page, API and cookies', asy
     await expect(browser).not.toContainText(/not running|Waiting/)
     await expect(blue.locator('h1')).toHaveText('Web blue')
   })
+
+  await test.step('restart from the top bar', async () => {
+    const { id: worktreeId } = (await spinney.cli(repository, 'list')).find(({ branch }) => branch === 'blue')
+    const running = async () =>
+      (await spinney.product.call('terminals.list', { worktreeId }))
+        .filter(({ name, exitCode }) => name === 'web' && exitCode === null)
+        .map(({ pid }) => pid)
+    const before = await running()
+    await spinney.choose(page.getByRole('button', { name: /^web :/ }), 'Restart web')
+    await expect.poll(async () => (await running()).map((pid) => before.includes(pid))).toEqual([false])
+    await expect(page.getByRole('button', { name: /^web :.*Listening/i })).toBeVisible()
+  })
 })
 
 test('a proposed setup makes the first worktree useful, and the editor shares it', async ({ spinney }) => {

@@ -44,6 +44,13 @@ test('a Browser card keeps its page, and refuses what a page should not have', a
 
   await spinney.button('Back', browser).click()
   await expect(browser.getByLabel('Address')).toHaveValue(address)
+  await spinney.button('Forward', browser).click()
+  await expect(browser.getByLabel('Address')).toHaveValue(`${address}next`)
+  await spinney.app.evaluate(({ shell }) => {
+    shell.openExternal = async (url) => void (globalThis.opened = url)
+  })
+  await spinney.button('Open in your browser', browser).click()
+  await expect.poll(() => spinney.app.evaluate(() => globalThis.opened)).toBe(`http://${address}next`)
   await spinney.choose(spinney.button('Device width'), 'Phone')
   await expect.poll(() => guest.evaluate(() => innerWidth)).toBe(390)
 
@@ -59,4 +66,14 @@ test('a Browser card keeps its page, and refuses what a page should not have', a
   server.close().closeAllConnections()
   await spinney.button('Reload', browser).click()
   await expect(browser).toContainText('The page did not load')
+
+  await spinney.button('Developer tools', browser).click()
+  const inspected = () =>
+    spinney.app.evaluate(({ webContents }) =>
+      webContents
+        .getAllWebContents()
+        .filter((each) => each.isDevToolsOpened())
+        .map((each) => each.getType()),
+    )
+  await expect.poll(inspected).toEqual(['webview'])
 })
