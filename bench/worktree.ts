@@ -1,10 +1,11 @@
 // Times `spinney new` against `git worktree add` plus `cp -a --reflink=auto`; see docs/performance.md.
 import { execFile } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { availableParallelism, loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { parseArgs, promisify } from 'node:util'
+import { ensurePrograms } from '../scripts/system-packages.js'
 import type { Call } from '../src/shared/contract.ts'
 import { socketPath } from '../src/sockets/data-folder.ts'
 import { openLink } from '../src/sockets/link.ts'
@@ -16,6 +17,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     files: { type: 'string', default: '60000' },
+    'disk-to-disk': { type: 'boolean', default: false },
     runs: { type: 'string', default: '5' },
     'under-kb': { type: 'string', default: '4096' },
   },
@@ -65,6 +67,14 @@ async function makeRepository(path: string): Promise<string> {
   return (await run(path, ['du', '-sh', '--apparent-size', 'node_modules'])).split('\t')[0] ?? ''
 }
 
+/** Takes the packages out of the page cache, and the file system's image too, which holds them once more. */
+async function evict(repository: string): Promise<void> {
+  ensurePrograms({ vmtouch: 'vmtouch' })
+  const images = readdirSync(scratch).filter((name) => name.endsWith('.img'))
+  await run(scratch, ['sync', '-f', '.'])
+  await run(scratch, ['vmtouch', '-qe', '-m', '1000G', join(repository, 'node_modules'), ...images])
+}
+
 async function measure(name: string, folder: string): Promise<void> {
   const [repository, home] = [join(folder, 'shop'), join(folder, 'home')]
   const size = await makeRepository(repository)
@@ -82,8 +92,11 @@ async function measure(name: string, folder: string): Promise<void> {
   const timed = async (kind: keyof typeof times, work: () => Promise<unknown>): Promise<void> => {
     while ((await call('host.status', {})).running.length > 0) await delay(50)
     await run(folder, ['sync', '-f', '.'])
+    const isOnDisk = options['disk-to-disk'] && kind !== 'spare'
+    if (isOnDisk) await evict(repository)
     const start = performance.now()
     await work()
+    if (isOnDisk) await run(folder, ['sync', '-f', '.'])
     times[kind].push((performance.now() - start) / 1000)
   }
   try {
