@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, type Page } from '@playwright/test'
 import { Checkout } from '../test/support/repository.ts'
+import { audit } from './support/audit.ts'
 import { setupFile, test } from './support/spinney.ts'
 
 test('three worktrees run at once, each with its own page, API and cookies', async ({ spinney }) => {
@@ -51,10 +52,12 @@ test('three worktrees run at once, each with its own page, API and cookies', asy
   await test.step('output, stop and start from the top bar', async () => {
     await spinney.choose(page.getByRole('button', { name: /^web :/ }), 'Show the output')
     await expect(spinney.card('App output')).toContainText('web is on')
+    await audit(page, 'apps')
     await spinney.button('Stop web').click()
     await expect(spinney.button('Start web')).toBeVisible()
     await spinney.button('Reload', browser).click()
     await expect(browser).toContainText('web is not running')
+    await audit(page, 'stopped')
     expect(await (await fetch(guests.get('red')!.url())).text()).toContain('Web red')
     await spinney.button('Start web').click()
     await expect(browser).not.toContainText(/not running|Waiting/)
@@ -111,6 +114,7 @@ test('a proposed setup makes the first worktree useful, and the editor shares it
   await page.getByRole('textbox', { name: 'start command 1' }).fill('exit 4')
   await spinney.button('Save for the team').click()
   await expect(page.getByText('Read from .spinney/worktree.json')).toBeVisible()
+  await audit(page, 'setup')
   expect(JSON.parse(repository.read('.spinney/worktree.json')).run).toMatchObject([
     { name: 'docs', steps: ['exit 4'] },
   ])

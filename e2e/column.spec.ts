@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
+import { audit } from './support/audit.ts'
 import { test } from './support/spinney.ts'
 
 test('the column follows Git and the CLI', async ({ spinney }) => {
@@ -60,10 +61,17 @@ test('a crashed agent shows as failed, and the palette restores its worktree', a
   await spinney.cli(repository, 'new', 'doomed', '--agent', 'crasher', '--task', 'Doomed')
   await expect(page.locator('[data-type=failure]').first()).toContainText('crasher failed')
   await expect(spinney.row('Doomed')).toContainText('Failed · Exit code 1')
+  await audit(page, 'crashed')
+  await spinney.button('Add card').click()
+  await expect(page.getByRole('menu')).toBeVisible()
+  await audit(page, 'menu')
+  await page.keyboard.press('Escape')
 
   await spinney.cli(repository, 'remove', 'doomed')
   await expect(spinney.row('Doomed')).toBeHidden()
   await spinney.command('Restore a worktree')
+  await expect(page.getByRole('option', { name: /Doomed/ })).toBeVisible()
+  await audit(page, 'restore')
   await page.getByRole('option', { name: /Doomed/ }).click()
   await expect(spinney.row('Doomed')).toBeVisible()
 })

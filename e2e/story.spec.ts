@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { Checkout } from '../test/support/repository.ts'
+import { audit } from './support/audit.ts'
 import { setupFile, test } from './support/spinney.ts'
 
 test('from a task to a merged branch', async ({ spinney }) => {
@@ -104,6 +105,7 @@ test('from a task to a merged branch', async ({ spinney }) => {
     await expect(spinney.button('Update from main').first()).toBeVisible()
     await spinney.choose(spinney.button('Other ways to finish'), /^Merge/)
     await expect(git.getByRole('alert')).toContainText('feature.ts')
+    await audit(page, 'refused')
     expect(repository.git('rev-parse', 'main')).toBe(before)
 
     const second = (await spinney.cli(repository, 'list')).find(({ branch }) => branch.startsWith('search'))
@@ -134,6 +136,7 @@ test('bad input, and a failed setup with Retry and Start anyway', async ({ spinn
   await page.keyboard.press('Enter')
   await spinney.button('Approve').click()
   await expect(spinney.dialog('New worktree').getByRole('alert')).toContainText('not a valid branch name')
+  await audit(page, 'bad-name')
   await page.keyboard.press('Escape')
   await spinney.shortcut('KeyN')
   await expect(spinney.dialog('New worktree').getByLabel('Task')).toHaveValue('First try')
@@ -141,6 +144,7 @@ test('bad input, and a failed setup with Retry and Start anyway', async ({ spinn
 
   await expect(spinney.row('First try')).toContainText('Setup failed')
   await expect(agent.locator('.xterm')).toContainText('No database')
+  await audit(page, 'setup-failed')
   await spinney.button('Start anyway').click()
   await expect(agent).toContainText('Task: First try')
 

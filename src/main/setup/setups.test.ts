@@ -125,6 +125,22 @@ test('a proposal comes from lockfiles, scripts and ignored files', async () => {
   })
 })
 
+test.each([
+  ['pnpm-lock.yaml', 'node_modules', 'pnpm install', true],
+  ['yarn.lock', '.yarn/cache', 'yarn install', true],
+  ['bun.lock', 'node_modules', 'bun install', true],
+  ['Cargo.lock', 'target', 'cargo fetch', true],
+  ['go.mod', 'vendor', 'go mod download', true],
+  ['Gemfile.lock', 'vendor/bundle', 'bundle install', true],
+  ['poetry.lock', '.venv', 'poetry install', false],
+])('the proposal for %s', async (lockfile, folder, install, isCopied) => {
+  const checkout = createRepository({ '.gitignore': folder, [lockfile]: '' }).write({ [`${folder}/a`]: '' })
+  expect(await proposeSetup(new Git(async () => process.env as never), checkout.path)).toMatchObject({
+    include: isCopied ? [{ path: folder }] : [],
+    setup: [isCopied ? `if [ "$SPINNEY_LOCKFILES_CHANGED" = 1 ]; then ${install}; fi` : install],
+  })
+})
+
 test('the shipped JSON Schema is current (`npx vitest run -u setups` writes it)', async () => {
   const schema = z.toJSONSchema(NativeFile, { io: 'input' })
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(
