@@ -2,7 +2,7 @@ import { Eye, GitMerge, GitPullRequestArrow } from 'lucide-react'
 import { useDeferredValue, useRef, type ReactNode } from 'react'
 import type { Scope } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { runCommand, useCommands } from '../../commands/registry.ts'
+import { useCommands } from '../../commands/registry.ts'
 import { useHost } from '../../host/queries.ts'
 import { boardKey, useView } from '../../host/views.ts'
 import { classes } from '../../ui/classes.ts'
@@ -14,7 +14,7 @@ import { openFile } from '../files/open-file.tsx'
 import { ChangeList } from './change-list.tsx'
 import { DiffView } from './diff-view.tsx'
 import { onKeys } from './keys.ts'
-import { discardFiles, setStaged, setViewed } from './review-actions.ts'
+import { discardFiles, setStaged, setViewed, undoLatestDiscard } from './review-actions.ts'
 
 const NOTHING: Record<string, [title: string, hint: string]> = {
   all: ['No changes yet', 'Changes show here as they are made.'],
@@ -120,7 +120,7 @@ export function ChangesView(props: ChangesProps): ReactNode {
       keepFocus()
       return file?.staged && discardFiles(worktreeId, [file])
     },
-    u: () => runCommand('review.undoDiscard'),
+    u: () => undoLatestDiscard(worktreeId),
   })
   return (
     <div

@@ -47,6 +47,12 @@ function offerUndo(worktreeId: string, what: string, id: string): void {
   })
 }
 
+/** Asks the host which is the latest: just after a discard, the cached answer is still the one before. */
+export async function undoLatestDiscard(worktreeId: string): Promise<void> {
+  const { discard } = await call('review.undoable', { worktreeId })
+  if (discard) await call('review.undoDiscard', { worktreeId, id: discard.id })
+}
+
 export async function discardFiles(worktreeId: string, files: ChangedFile[]): Promise<void> {
   const { id } = await call('review.discard', { worktreeId, paths: pathsOf(files) })
   offerUndo(
