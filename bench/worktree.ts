@@ -69,7 +69,6 @@ async function makeRepository(path: string): Promise<string> {
 
 /** Takes the packages out of the page cache, and the file system's image too, which holds them once more. */
 async function evict(repository: string): Promise<void> {
-  ensurePrograms({ vmtouch: 'vmtouch' })
   const images = readdirSync(scratch).filter((name) => name.endsWith('.img'))
   await run(scratch, ['sync', '-f', '.'])
   await run(scratch, ['vmtouch', '-qe', '-m', '1000G', join(repository, 'node_modules'), ...images])
@@ -127,6 +126,7 @@ async function measure(name: string, folder: string): Promise<void> {
 }
 
 if (!CAN_MOUNT) throw new Error('This benchmark mounts file systems, so it needs root on Linux.')
+if (options['disk-to-disk']) ensurePrograms({ vmtouch: 'vmtouch' })
 console.log(
   `${wantedFiles} files, median of ${runs}, ${availableParallelism()} cores. Targets: cold 0.75, spare 0.15.\n`,
 )
