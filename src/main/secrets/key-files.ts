@@ -6,8 +6,8 @@ import { listSome } from '../../shared/text.ts'
 import type { Selected } from '../smart-copy/selection.ts'
 import type { Store } from '../store/store.ts'
 import { isInside, realPath } from '../system/paths.ts'
-import { readDotenv, writeWithout } from './dotenv-file.ts'
-import { isDotenvName, looksSecret, type Entry } from './dotenv.ts'
+import { readDotenv, writeWithout } from '../dotenv/dotenv-file.ts'
+import { isDotenvName, looksSecret, type Entry } from '../dotenv/dotenv.ts'
 
 interface Imported {
   file: string
