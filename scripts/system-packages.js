@@ -17,7 +17,7 @@ export function hasProgram(program) {
 }
 
 /** Installs as root on Debian; anywhere else, throws with the command to run. @param {string[]} packages @returns {void} */
-function install(packages) {
+export function ensurePackages(packages) {
   if (packages.length === 0) return
   if (!hasProgram('apt-get')) throw new Error(`Install your system's equivalent of: ${packages.join(' ')}`)
   if (process.getuid?.() !== 0) {
@@ -38,11 +38,13 @@ export function ensureElectronLibraries() {
   if (process.platform !== 'linux') return
   const known = spawnSync('ldconfig', ['-p'], { encoding: 'utf8', env: { PATH } }).stdout
   if (!known) return
-  install(Object.entries(ELECTRON_LIBRARIES).flatMap(([name, file]) => (known.includes(file) ? [] : [name])))
+  ensurePackages(
+    Object.entries(ELECTRON_LIBRARIES).flatMap(([name, file]) => (known.includes(file) ? [] : [name])),
+  )
 }
 
 /** @param {Record<string, string>} programs Each Debian package with a program it holds. @returns {void} */
 export function ensurePrograms(programs) {
   if (process.platform !== 'linux') return
-  install(Object.entries(programs).flatMap(([name, program]) => (hasProgram(program) ? [] : [name])))
+  ensurePackages(Object.entries(programs).flatMap(([name, program]) => (hasProgram(program) ? [] : [name])))
 }

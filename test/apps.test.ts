@@ -1,5 +1,6 @@
 import { createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
+import { isPortFree } from '../src/main/ports/probe.ts'
 import { Checkout, createRepository } from './support/repository.ts'
 import { Spinney } from './support/spinney.ts'
 
@@ -14,6 +15,11 @@ if (!process.argv[2]) {
 }`
 const server = (name: string, more = {}) => ({ name, steps: ['node server.cjs'], ...more })
 const get = async (port: number) => (await fetch(`http://127.0.0.1:${port}`)).text()
+
+/** As an app's code would name one: below the worktrees' windows. */
+async function freeLowPort(port = 4400): Promise<number> {
+  return (await isPortFree(port)) ? port : freeLowPort(port + 1)
+}
 
 async function start(setup: object) {
   const spinney = new Spinney()
@@ -79,4 +85,58 @@ test('an app that runs in one worktree at a time moves on request, once approved
     trusted: true,
     include: [{ path: '.env', link: false }],
   })
+})
+
+const fixedServer = (port: number, more = '') => ({
+  name: 'web',
+  steps: [
+    `node -e "require('http').createServer((_, response) => response.end(process.env.SPINNEY_BRANCH)).listen(${port}, '127.0.0.1')${more}"`,
+  ],
+})
+
+test('an app on another port is shown where it is, and the one that it blocks says by whom', async () => {
+  const port = await freeLowPort()
+  const { spinney, one } = await start({
+    run: [
+      fixedServer(port, ".on('error', (error) => console.log(error.message)); setInterval(() => {}, 1000)"),
+    ],
+  })
+  const two = await spinney.json('new', 'two', '--agent', 'none')
+  const { stdout, stderr } = await spinney.run(['--json', 'run', 'one'])
+  expect(JSON.parse(stdout)).toMatchObject([
+    { state: 'listening', port: one.ports.first, listensOn: [port], url: `http://localhost:${port}/` },
+  ])
+  expect(stderr).toContain(`web listens on ${port}, not on its port ${one.ports.first}.`)
+  expect(await spinney.run(['run', 'two'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/wants port \d+, not its port .* started by web in one/),
+  })
+
+  const mends = await spinney.call('apps.mends', { worktreeId: two.id, name: 'web' })
+  expect(mends.map(({ kind }) => kind)).toEqual(['pass-port', 'ask-agent', 'one-at-a-time'])
+  const { projectId } = await spinney.call('worktrees.find', { cwd: two.path })
+  await spinney.call('setup.save', { projectId, draft: mends[0].draft, where: 'local' })
+  for (const { branch, ports } of [one, two]) {
+    expect(await spinney.json('run', branch, '--restart')).toMatchObject([
+      { listensOn: [ports.first], trouble: null },
+    ])
+    expect(await get(ports.first)).toBe(branch)
+  }
+  expect(await spinney.json('run', 'main')).toMatchObject([{ port, listensOn: [port], trouble: null }])
+})
+
+test('a Node app that calls another’s usual port, or the worktree’s own name, reaches the worktree’s app', async () => {
+  const port = await freeLowPort()
+  const call = `Promise.all(['http://localhost:${port}', 'http://' + process.env.SPINNEY_HOST + ':' + process.env.SPINNEY_RUN_WEB_PORT].map((url) => fetch(url).then((answer) => answer.text())))`
+  const proxy = {
+    name: 'proxy',
+    steps: [
+      `node -e "require('http').createServer(async (_, response) => response.end(String(await ${call}))).listen(process.env.PORT, '127.0.0.1')"`,
+    ],
+  }
+  const { spinney } = await start({ run: [{ ...fixedServer(port), usualPort: port }, proxy], ownHost: true })
+  await spinney.json('run', 'main')
+  const [, inOne] = await spinney.json('run', 'one')
+  expect(await get(inOne.port)).toBe('one,one')
+  expect(inOne.url).toMatch(/^http:\/\/one-\w{8}\.localhost:/)
 })

@@ -1,11 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { copyFileSync, existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { cacheFolder } from '../../scripts/cache-folder.js'
 import { hasProgram } from '../../scripts/system-packages.js'
+import { freePort } from '../../test/support/databases.ts'
 import { temporaryFolder } from '../../test/support/sandbox.ts'
 
 const VERSION = '1.25'
@@ -26,14 +26,6 @@ function installGitea() {
     rmSync(work, { recursive: true, force: true })
   }
   return program
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
 }
 
 /** A real Gitea on loopback, with the users `owner` and `guest`. */

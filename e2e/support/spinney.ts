@@ -22,7 +22,7 @@ export const APP_COMMAND = [
 const MODIFIER = process.platform === 'darwin' ? 'Meta' : 'Control+Shift'
 
 /** The built app and its CLI, in a throwaway home whose PATH holds no real agent. */
-class Desktop {
+export class Desktop {
   readonly root = temporaryFolder()
   readonly product = new Spinney(isolatedEnvironment(this.root))
   readonly env = this.product.env as Record<string, string>

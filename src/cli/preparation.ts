@@ -1,15 +1,9 @@
 import type { Step, Worktree } from '../shared/methods/worktrees.ts'
+import { STEP_LABELS } from '../shared/kinds.ts'
 import type { Context } from './context.ts'
 import { safe, styled, warn } from './format.ts'
 import { withSecretQuestions } from './secret-questions.ts'
 
-const LABELS: Record<Step['name'], string> = {
-  fetch: 'Fetch',
-  branch: 'Branch',
-  checkout: 'Checkout',
-  copy: 'Smart Copy',
-  setup: 'Setup',
-}
 const MARKS: Partial<Record<Step['state'], string>> = { done: '✓', failed: '✗' }
 
 /** Shows a preparation's steps on standard error while it runs. Ctrl+C cancels it. */
@@ -28,11 +22,11 @@ export async function followPreparation(
     if (worktreeId) context.call('creation.cancel', { worktreeId }).catch(() => {})
     else process.exit(130)
   }
-  const show = ({ id, preparation: { steps, warnings } }: Worktree): void => {
+  const show = ({ id, preparation: { steps, warnings, notes = [] } }: Worktree): void => {
     worktreeId = id
-    const line = ({ name, detail }: Step): string => `${LABELS[name]}  ${safe(detail)}`.trimEnd()
+    const line = ({ name, detail }: Step): string => `${STEP_LABELS[name]}  ${safe(detail)}`.trimEnd()
     if (live) process.stderr.write('\r\x1b[K')
-    for (const warning of warnings) once(warning, () => warn(warning))
+    for (const warning of [...warnings, ...notes]) once(warning, () => warn(warning))
     for (const step of context.json ? [] : steps) {
       const mark = MARKS[step.state]
       if (mark)

@@ -11,6 +11,7 @@ import { Background } from './system/background.ts'
 import { Events, Signal } from './system/events.ts'
 import { createLog } from './system/log.ts'
 import { createLoginEnvironment } from './system/login-environment.ts'
+import { knownCheckouts } from './worktrees/rows.ts'
 import { Terminals } from './terminals/terminals.ts'
 
 export interface Host {
@@ -42,7 +43,7 @@ export async function startHost(home: string): Promise<Host | null> {
 async function run(home: string, unlock: () => void): Promise<Host> {
   const log = createLog(home)
   const { store, close: closeStore } = openStore(home, MIGRATIONS, log)
-  const loginEnvironment = createLoginEnvironment(home)
+  const loginEnvironment = createLoginEnvironment(home, () => knownCheckouts(store))
   const terminals = new Terminals(home)
   const background = new Background(log)
   await terminals.reconnect()

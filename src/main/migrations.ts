@@ -2,6 +2,8 @@ import { agentTables } from './agents/rows.ts'
 import { proposalTables } from './agents/setup-proposals.ts'
 import { cleanupTables } from './cleanup/trash-rows.ts'
 import { creationTables } from './creation/intents.ts'
+import { databaseTables } from './databases/copies.ts'
+import { dotenvTables } from './isolation/dotenv-writer.ts'
 import { forgeTables } from './forge/tables.ts'
 import { landingTables } from './landing/entries.ts'
 import { reviewTables } from './review/tables.ts'
@@ -37,4 +39,6 @@ export const MIGRATIONS: string[] = [
   groupTables,
   mergedPullTables,
   landingTables,
+  databaseTables,
+  dotenvTables,
 ]

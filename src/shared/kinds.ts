@@ -14,3 +14,14 @@ export function isNews({ kind }: { kind: string }): boolean {
 export function isOver({ state }: { state: string }): boolean {
   return state !== 'queued' && state !== 'testing' && state !== 'waiting'
 }
+
+/** The steps of a worktree's preparation. */
+export const STEP_LABELS = {
+  fetch: 'Fetch',
+  branch: 'Branch',
+  checkout: 'Checkout',
+  copy: 'Smart Copy',
+  data: 'Own data',
+  setup: 'Setup',
+  migrate: 'Migrations',
+}

@@ -2,11 +2,11 @@ import type { AppStatus } from '../../shared/methods/apps.ts'
 import { plainText } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
-import { safe, table } from '../format.ts'
+import { safe, table, warn } from '../format.ts'
 import { withSecretQuestions } from '../secret-questions.ts'
 
 const WORKTREE_HELP = 'a worktree’s branch or path'
-const APP_HELP = 'one app; by default, all of them'
+const APP_HELP = 'one app; by default, all that the setup starts'
 
 interface RunOptions {
   restart?: boolean
@@ -47,6 +47,12 @@ export const register: Register = (program, context) => {
         () => context.call(restart && !move ? 'apps.restart' : 'apps.start', { worktreeId, name, move }),
       )
       print(apps)
+      for (const { name, trouble } of apps) {
+        if (!trouble) continue
+        const mends = await context.call('apps.mends', { worktreeId, name })
+        warn([`${trouble.text} To mend it:`, ...mends.map(({ detail }) => `  - ${detail}`)].join('\n'))
+        if (trouble.kind === 'port-in-use') process.exitCode = 1
+      }
       for (const app of apps.filter((app) => app.exitCode && app.name === (name ?? app.name))) {
         const output = await context.call('apps.logs', { worktreeId, name: app.name, lines: 20 })
         process.stderr.write(`${safe(app.name)} exited with code ${app.exitCode}:\n${plainText(output)}\n`)

@@ -24,6 +24,8 @@ interface MergeOptions extends Committing {
   reconcile?: boolean
 }
 
+const SETUP_RAN = ' The setup ran again, for its dependencies and migrations.'
+
 export const register: Register = (program, context) => {
   program
     .command('update')
@@ -37,10 +39,16 @@ export const register: Register = (program, context) => {
     .option('--abort', 'give up an update that stopped at conflicts')
     .action(async (name: string, { remote, abort, continue: goOn, ...options }: UpdateOptions) => {
       const { id: worktreeId } = await context.worktree(name)
-      if (abort || goOn) {
-        await context.call(abort ? 'merge.abort' : 'merge.continue', { worktreeId })
-        return context.print({ aborted: abort === true }, () =>
-          abort ? 'The update was taken back.' : 'Updated.',
+      if (abort) {
+        await context.call('merge.abort', { worktreeId })
+        return context.print({ aborted: true }, () => 'The update was taken back.')
+      }
+      if (goOn) {
+        const caughtUp = await context.call('merge.continue', { worktreeId })
+        caughtUp.warnings.forEach(warn)
+        return context.print(
+          { aborted: false, ...caughtUp },
+          () => `Updated.${caughtUp.prepared ? SETUP_RAN : ''}`,
         )
       }
       const updated = await context.call('merge.update', {
@@ -48,12 +56,12 @@ export const register: Register = (program, context) => {
         from: remote ? 'remote' : 'base',
         ...options,
       })
-      const { branch, from, commits, warnings } = updated
+      const { branch, from, commits, prepared, warnings } = updated
       warnings.forEach(warn)
       context.print(updated, () =>
         safe(
           commits > 0
-            ? `${branch} took in ${count(commits, 'commit')} from ${from}.`
+            ? `${branch} took in ${count(commits, 'commit')} from ${from}.${prepared ? SETUP_RAN : ''}`
             : `${branch} is up to date with ${from}.`,
         ),
       )

@@ -1,4 +1,5 @@
 import { Option } from 'commander'
+import { SpinneyError } from '../../shared/errors.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
@@ -49,8 +50,28 @@ export const register: Register = (program, context) => {
     })
 
   program
+    .command('cancel')
+    .description('cancel a worktree’s preparation')
+    .argument('<wt>', 'a worktree’s branch or path')
+    .action(async (name: string) => {
+      const { id: worktreeId, projectId, title } = await context.worktree(name)
+      if (!(await context.call('creation.cancel', { worktreeId })))
+        throw new SpinneyError(
+          'not-preparing',
+          `${title} is not being prepared.`,
+          'There is nothing to cancel.',
+        )
+      const kept = (await context.call('worktrees.list', { projectId })).some(({ id }) => id === worktreeId)
+      context.print({ cancelled: true, kept }, () =>
+        kept
+          ? 'Cancelled. The worktree is kept: retry it, or remove it.'
+          : 'Cancelled, and the worktree was taken back.',
+      )
+    })
+
+  program
     .command('retry')
-    .description('run a failed setup again, then start the agent')
+    .description('prepare a worktree that failed again, then start the agent')
     .argument('<wt>', 'a worktree’s branch or path')
     .option('--trust-fork', TRUST_FORK_HELP)
     .option('--anyway', 'skip the setup, and start the agent')

@@ -1,12 +1,13 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import type { Terminal } from '../../shared/methods/terminals.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import type { DatabaseCopies } from '../databases/copies.ts'
 import { installHookShim } from '../system/cli-shim.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
-import type { Environment } from '../system/login-environment.ts'
-import type { Environments } from '../worktrees/environments.ts'
+import type { Environment } from '../system/environment.ts'
+import { startFolder, type Environments } from '../worktrees/environments.ts'
 import { present } from '../worktrees/present.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { briefingFor } from './briefing.ts'
@@ -17,6 +18,7 @@ export type LauncherDeps = Foundations & {
   worktrees: Worktrees
   environments: Environments
   programs: Programs
+  copies: DatabaseCopies
   rows: AgentRows
   /** Where the host takes hooks and MCP calls. */
   loopbackUrl: () => string
@@ -43,7 +45,11 @@ export class Launcher {
 
   async briefing(worktreeId: string): Promise<string> {
     const worktree = this.deps.worktrees.get(worktreeId)
-    const basics = briefingFor(worktree, await this.deps.environments.forTerminal(worktree))
+    const basics = briefingFor(
+      worktree,
+      await this.deps.environments.forTerminal(worktree),
+      this.deps.copies.list(worktreeId).map(({ name }) => name),
+    )
     return [basics, ...this.briefings.map((add) => add(worktree))].filter(Boolean).join('\n\n')
   }
 
@@ -53,7 +59,9 @@ export class Launcher {
     await programs.choose(row.name)
     const adapter = programs.adapterOf(row.name)
     const briefing = await this.briefing(worktree.id)
-    const usual = await environments.forTerminal(worktree)
+    const setup = await environments.usableSetup(worktree.projectId)
+    const usual = await environments.full(worktree, setup)
+    const cwd = startFolder(worktree, setup)
     const env = {
       ...usual,
       ...withoutProxyForLoopback(usual),
@@ -71,7 +79,7 @@ export class Launcher {
       sessionId: row.sessionId,
       unattended: row.inLane,
       briefing,
-      cwd: worktree.path,
+      cwd,
       env,
       url: env.SPINNEY_AGENT_URL,
       token: row.token,
@@ -83,14 +91,19 @@ export class Launcher {
       },
     })
     const id = newId()
-    rows.update(row, { terminalId: id, hooked: launch.hooked ?? false, asleep: false })
+    rows.update(row, {
+      terminalId: id,
+      cwd: relative(worktree.path, cwd),
+      hooked: launch.hooked ?? false,
+      asleep: false,
+    })
     return terminals.start({
       id,
       worktreeId: worktree.id,
       kind: 'agent',
       name: adapter.label,
       argv: [adapter.program, ...launch.args],
-      cwd: worktree.path,
+      cwd,
       env: { ...env, ...launch.env },
     })
   }
@@ -106,7 +119,7 @@ export class Launcher {
       worktrees.exists(row.worktreeId) &&
       !sharers.some(({ terminalId }) => terminals.find(terminalId)?.exitCode === null)
     )
-      programs.adapterOf(row.name).tidy?.(worktrees.get(row.worktreeId).path)
+      programs.adapterOf(row.name).tidy?.(join(worktrees.get(row.worktreeId).path, row.cwd ?? ''))
   }
 
   private folderOf({ id }: AgentRow): string {

@@ -36,6 +36,8 @@ export interface AgentRow extends Pick<
   sessionId: string | null
   transcript: string | null
   hooked: boolean
+  /** Where it was started, relative to its checkout. */
+  cwd?: string
   /** Spinney gives it its turns and judges them, so their end is no news for the user. */
   inLane: boolean
   env?: Record<string, string>

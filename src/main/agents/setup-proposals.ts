@@ -3,8 +3,11 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { Handlers } from '../../shared/method.ts'
 import type { SetupDraft } from '../../shared/methods/setup.ts'
 import type { proposalMethods, SetupProposal } from '../../shared/methods/tools.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { MAX_TASK_BYTES } from '../../shared/limits.ts'
+import { fitted, quoted } from '../../shared/quoting.ts'
 import type { Creation } from '../creation/creation.ts'
-import { EMPTY_CONTENT } from '../setup/setup.ts'
+import { EMPTY_CONTENT, EMPTY_SETUP } from '../setup/setup.ts'
 import { checkContent } from '../setup/write-setup.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
@@ -19,11 +22,21 @@ const TASK = `Work out how a fresh Git worktree of this project is made ready to
 This worktree is a scratch one, so try things for real. Commit nothing.
 1. Study how the project builds, runs and is tested: README, contributing guide, lockfiles, scripts, CI.
 2. See which ignored files the main checkout ($SPINNEY_ROOT_PATH, read it only) has that a worktree needs, such as dependencies and .env files. They go in "include", and Spinney copies them quickly.
-3. Run every setup step here. Install only when $SPINNEY_LOCKFILES_CHANGED is 1, and never with a command that first wipes the copied dependencies, such as npm ci.
-4. Start every app on $SPINNEY_PORT, see that it answers, and stop it. A database must have $SPINNEY_WORKTREE_ID in its name, and a "cleanup" step that drops it.
-5. Run the checks that should pass before a branch lands.
-6. Call the tool submit_setup with what worked; without tools, pipe the same JSON to \`spinney submit\`:
-{"include": [{"path": "node_modules"}], "setup": ["…"], "run": [{"name": "web", "steps": ["…"], "page": "/"}], "cleanup": [], "checks": ["…"], "env": {}, "notes": "what you tried, and what did not work"}`
+3. Run every setup step here. Always install, since that also generates files and sets up Git hooks, but never with a command that first wipes the copied dependencies, such as npm ci. pnpm and bun install faster than a copy.
+4. Start every app on $SPINNEY_PORT, see that it answers, and stop it. Give the port that it has outside Spinney as "usualPort". Under "dotenv", give each value that names an app's port.
+5. List each local PostgreSQL, MySQL or SQLite database under "databases": Spinney copies it for each worktree. Put the migration commands under "migrate", and never run them against the main checkout's database.
+6. Run the checks that should pass before a branch lands.
+7. Call the tool submit_setup with what worked; without tools, pipe the same JSON to \`spinney submit\`:
+{"include": [{"path": "node_modules"}], "dotenv": {".env": {"API_URL": "http://\${SPINNEY_HOST}:\${SPINNEY_RUN_API_PORT}"}}, "databases": [{"file": ".env", "variable": "DATABASE_URL"}], "setup": ["…"], "migrate": ["…"], "run": [{"name": "api", "steps": ["…"], "page": "/", "usualPort": 3000}], "cleanup": [], "checks": ["…"], "env": {}, "notes": "what you tried, and what did not work"}`
+
+/** A failed trial's output is a program's words, not the user's. */
+function taskAfter({ draft, failure }: { draft?: SetupDraft; failure?: string }): string {
+  const tried = draft ? `This setup was tried:\n${JSON.stringify(draft)}` : ''
+  return fitted(
+    [TASK, tried, failure && `It failed like this:\n${quoted(failure)}`].filter(Boolean).join('\n\n'),
+    MAX_TASK_BYTES,
+  )
+}
 
 type Deps = Foundations & { creation: Creation; worktrees: Worktrees; agents: Agents }
 type Row = Omit<SetupProposal, 'draft'> & { draft: string | null }
@@ -50,19 +63,27 @@ export function proposalHandlers({
     events.changed('proposals', { projectId })
   })
   return {
-    async 'proposals.request'({ projectId, ...choice }) {
+    async 'proposals.request'({ projectId, tried = {}, ...choice }) {
       if (!(await agents.resolveChoice(choice)))
         throw new SpinneyError(
           'agent-not-installed',
           'This takes an agent.',
           'Install one, or register a command in Settings › Agents.',
         )
-      const request = { ...choice, projectId, task: TASK, title: 'Work out the setup', carryChanges: false }
+      const request = {
+        ...choice,
+        projectId,
+        task: taskAfter(tried),
+        title: 'Work out the setup',
+        carryChanges: false,
+      }
       let noted = false
-      return creation.create(request, ({ id }) => {
+      const note = ({ id }: Worktree): void => {
         if (!noted) save(projectId, id, null, '')
         noted = true
-      })
+      }
+      // The setup in force may be the very one that fails.
+      return creation.create(request, note, { setup: EMPTY_SETUP })
     },
     'proposals.submit'({ worktreeId, notes, ...draft }) {
       checkContent({ ...EMPTY_CONTENT, ...draft })

@@ -18,6 +18,7 @@ export function appHandlers(apps: Apps): Handlers<typeof appMethods> {
     'apps.stop': ({ worktreeId, name }) => apps.stop(worktreeId, name),
     'apps.restart': ({ worktreeId, name }, { signal }) =>
       apps.start(worktreeId, name, { restart: true }, signal),
+    'apps.mends': ({ worktreeId, name }) => apps.mends(worktreeId, name),
     'apps.logs': ({ worktreeId, name, lines }) => apps.logs(worktreeId, name, lines),
   }
 }

@@ -7,6 +7,7 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { Finding, Removal, RemovalRequest } from '../../shared/methods/cleanup.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { withSidecars } from '../databases/sqlite.ts'
 import { detectBase } from '../git/base.ts'
 import { deleteBranch } from '../git/refs.ts'
 import { listGitWorktrees } from '../git/worktree-list.ts'
@@ -17,6 +18,7 @@ import type { Setups } from '../setup/setups.ts'
 import { deleteFolder } from '../system/folders.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
+import { isTaken } from '../system/paths.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import type { Environments } from '../worktrees/environments.ts'
 import { isUntrustedFork } from '../worktrees/forks.ts'
@@ -79,12 +81,14 @@ export class Deletion {
         deleted: [],
         keepsSubmodules: true,
       }
-    const inspection = await inspect(
-      this.deps,
-      commonDir,
-      worktree,
-      (await environments.usableSetup(worktree.projectId)).disposable,
+    const { disposable, databases } = await environments.usableSetup(worktree.projectId)
+    const inspection = await inspect(this.deps, commonDir, worktree, disposable)
+    // SQLite copies are kept with the uncommitted files, so that they are back, whole, before the setup runs.
+    const data = databases.flatMap(({ path }) => (path ? withSidecars(path) : []))
+    inspection.files.push(
+      ...data.filter((path) => isTaken(join(worktree.path, path)) && !inspection.files.includes(path)),
     )
+    inspection.ignored = inspection.ignored.filter((path) => !data.includes(path))
     inspection.findings.push(...(await processesIn(terminals, worktree, callerPid)))
     return inspection
   }

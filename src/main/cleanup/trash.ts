@@ -8,6 +8,8 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import type { Creation } from '../creation/creation.ts'
 import { clashingBranch, firstFree } from '../creation/names.ts'
 import { branchNames } from '../creation/plan.ts'
+import type { DatabaseCopies } from '../databases/copies.ts'
+import type { Isolation } from '../isolation/isolation.ts'
 import { gitDirOf } from '../git/git-dir.ts'
 import { HEADS, listRefs } from '../git/refs.ts'
 import { listGitWorktrees } from '../git/worktree-list.ts'
@@ -17,14 +19,22 @@ import { deleteFolder, folderJob } from '../system/folders.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { isTaken } from '../system/paths.ts'
 import { KeyedQueue } from '../system/queues.ts'
-import { READY } from '../worktrees/rows.ts'
+import { knownCheckouts, READY } from '../worktrees/rows.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { DAY_MS } from './assess.ts'
 import { saveTrashRow, trashFolder, trashRef, trashRows, type TrashRow } from './trash-rows.ts'
 
-type Deps = Foundations & { projects: Projects; worktrees: Worktrees; ports: Ports; creation: Creation }
+type Deps = Foundations & {
+  projects: Projects
+  worktrees: Worktrees
+  ports: Ports
+  creation: Creation
+  copies: DatabaseCopies
+  isolation: Isolation
+}
 
 const KEPT_MS = 30 * DAY_MS
+const isExpired = ({ deletedAt }: TrashRow): boolean => deletedAt + KEPT_MS < Date.now()
 const isRestorable = ({ state }: TrashRow): boolean => state === 'erasing' || state === 'deleted'
 
 /** Deleted worktrees: listing, restoring and, after 30 days, dropping them. */
@@ -34,6 +44,7 @@ export class Trash {
 
   constructor(deps: Deps) {
     this.deps = deps
+    deps.worktrees.forgotten.on(() => this.sweepData())
   }
 
   list(projectId?: string): TrashEntry[] {
@@ -68,9 +79,10 @@ export class Trash {
   }
 
   async purge(row: TrashRow): Promise<void> {
-    const { store, git, home, projects, events } = this.deps
+    const { store, git, home, projects, events, worktrees, copies } = this.deps
     const { commonDir, missing } = projects.get(row.worktree.projectId)
     saveTrashRow(store, row, 'purging')
+    if (isExpired(row) && !worktrees.exists(row.worktree.id)) copies.release(row.worktree.id)
     events.changed('trash')
     if (!missing) await git.write(commonDir, () => git.run(commonDir, ['update-ref', '-d', trashRef(row.id)]))
     await deleteFolder(trashFolder(home, row.id))
@@ -94,9 +106,21 @@ export class Trash {
   private purgeExpired(): void {
     const { store, background } = this.deps
     for (const row of trashRows(store)) {
-      if (row.state === 'deleted' && row.deletedAt + KEPT_MS < Date.now())
-        background.run('Emptying the trash', this.purge(row))
+      if (row.state === 'deleted' && isExpired(row)) background.run('Emptying the trash', this.purge(row))
     }
+    this.sweepData()
+  }
+
+  /** The databases of a worktree that went some other way, as by `git worktree remove`, are kept as long. */
+  private sweepData(): void {
+    const { store, copies, isolation, background } = this.deps
+    const kept = [...knownCheckouts(store), ...trashRows(store).map(({ worktree }) => worktree)].map(
+      ({ id }) => id,
+    )
+    isolation.forgetAllBut(kept)
+    for (const { worktreeId } of copies.list())
+      if (!kept.includes(worktreeId)) copies.release(worktreeId, KEPT_MS)
+    if (copies.due().length > 0) background.run('Dropping databases', copies.dropDue())
   }
 
   /** Under its old branch and folder where those are free, and else beside them. */

@@ -1,7 +1,7 @@
 import type { ClashingFile, Region } from '../../shared/methods/conflicts.ts'
 import { mergeTrees } from '../git/merge-tree.ts'
 import type { Git } from '../git/runner.ts'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 
 const MOST = { files: 50, regions: 20, chars: 4000 }
 

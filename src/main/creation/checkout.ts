@@ -1,12 +1,15 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Project } from '../../shared/methods/projects.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { listSome } from '../../shared/text.ts'
+import { gitDirOf } from '../git/git-dir.ts'
 import { mergeOver } from '../git/merge-tree.ts'
 import { gitMessage, type Git } from '../git/runner.ts'
 import { snapshotTree } from '../git/snapshot.ts'
 import { isInside } from '../system/paths.ts'
+import { isUntrustedFork } from '../worktrees/forks.ts'
 
 /** Registers the worktree, with no files yet, so that the slow part can run outside the write queue. */
 export async function addEmptyWorktree(
@@ -43,15 +46,33 @@ export async function withMainChanges(git: Git, project: Project, start: string)
   )
 }
 
+/** git-crypt looks for its keys in each checkout's own Git folder. A link leaves one copy of them, for `lock` to remove. */
+function shareEncryptionKeys({ commonDir }: Project, worktree: Worktree): void {
+  if (!existsSync(join(commonDir, 'git-crypt', 'keys'))) return
+  if (isUntrustedFork(worktree))
+    throw new SpinneyError(
+      'fork-not-trusted',
+      'This repository is unlocked with git-crypt, so a fork’s worktree would hold its secrets in the clear.',
+      'Read the pull request on the forge, then trust the fork (--trust-fork).',
+    )
+  symlinkSync(join(commonDir, 'git-crypt'), join(gitDirOf(worktree.path), 'git-crypt'), 'junction')
+}
+
 interface CheckoutJob {
-  path: string
+  project: Project
+  worktree: Worktree
   commit: string
   /** What the files should be, if not the commit's own tree. */
   tree: string | null
   signal: AbortSignal
 }
 
-export async function checkOutFiles(git: Git, { path, commit, tree, signal }: CheckoutJob): Promise<void> {
+export async function checkOutFiles(
+  git: Git,
+  { project, worktree, commit, tree, signal }: CheckoutJob,
+): Promise<void> {
+  const { path } = worktree
+  shareEncryptionKeys(project, worktree)
   const options = { signal, slow: true }
   await git.run(path, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree ?? commit], options)
   if (tree) await git.run(path, ['read-tree', '--reset', commit], options)

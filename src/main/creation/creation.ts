@@ -9,6 +9,8 @@ import { readStatus } from '../git/status.ts'
 import type { Ports } from '../ports/ports.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Setups } from '../setup/setups.ts'
+import type { Setup } from '../setup/setup.ts'
+import { isUntrustedFork, refuseUntrustedFork } from '../worktrees/forks.ts'
 import { present } from '../worktrees/present.ts'
 import { newWorktreeId } from '../worktrees/rows.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
@@ -24,19 +26,9 @@ import {
 } from './intents.ts'
 import { titleFrom } from './names.ts'
 import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
-import { NOT_STARTED, Progress } from './progress.ts'
-import {
-  awaitSetup,
-  branchStep,
-  checkoutStep,
-  fetchStep,
-  placeCopy,
-  rollBack,
-  setupStep,
-  stageCopy,
-  type Job,
-  type StepDeps,
-} from './steps.ts'
+import { afterSetup, awaitCommands, prepare, stageCopy } from './preparing.ts'
+import { notStarted, Progress } from './progress.ts'
+import { branchStep, checkoutStep, fetchStep, rollBack, type Job, type StepDeps } from './steps.ts'
 
 type Deps = StepDeps & {
   projects: Projects
@@ -52,6 +44,8 @@ type OnChange = (worktree: Worktree) => void
 interface Arrangement extends Pick<Intent, 'quiet'> {
   /** Takes the place of the project's usual one. */
   parentFolder?: string | null
+  /** Takes the place of the project's own. */
+  setup?: Setup
 }
 type Run = Pick<Job, 'progress' | 'signal'>
 
@@ -73,7 +67,7 @@ export class Creation {
   async create(
     asked: NewWorktree,
     onChange: OnChange = () => {},
-    { parentFolder, quiet }: Arrangement = {},
+    { parentFolder, quiet, setup: given }: Arrangement = {},
   ): Promise<Worktree> {
     const { deps } = this
     const { store, worktrees } = deps
@@ -81,7 +75,7 @@ export class Creation {
     const start = await findStart(deps.forges, asked)
     const heldBack = start?.pull?.fork?.trusted === false
     const [setup, found, agent] = await Promise.all([
-      heldBack ? deps.setups.load(project) : deps.setups.loadTrusted(project),
+      given ?? (heldBack ? deps.setups.load(project) : deps.setups.loadTrusted(project)),
       survey(deps.git, project, asked.base ?? start?.pull?.base),
       deps.agents.resolveChoice(asked),
       worktrees.list(project.id),
@@ -99,7 +93,6 @@ export class Creation {
     const id = newWorktreeId(branch)
     store.transaction(() => {
       const { task, title = titleFrom(task) } = request
-      const preparation = { ...NOT_STARTED, warnings: setup.warnings }
       worktrees.insert({
         id,
         projectId: project.id,
@@ -111,7 +104,7 @@ export class Creation {
         source: start ? sourceFor(start, branch) : undefined,
         managed: true,
         pinned: false,
-        preparation,
+        preparation: notStarted(setup),
         createdAt: Date.now(),
       })
       writeIntent(store, id, { ...NEW_INTENT, agent: heldBack ? null : agent, quiet })
@@ -147,33 +140,54 @@ export class Creation {
         throw checkout.reason
       }
       if (copy.status === 'rejected') throw copy.reason
-      await placeCopy(deps, job, copy.value)
-      await setupStep(deps, job)
+      await prepare(deps, job, copy.value)
     })
   }
 
   async retry(id: string, onChange: OnChange = () => {}): Promise<Worktree> {
-    const { deps } = this
-    const project = deps.projects.get(this.failed(id).projectId)
-    const setup = await deps.setups.loadTrusted(project)
-    const worktree = this.failed(id)
-    return this.run(id, onChange, async (run) => {
-      await this.clearFailure(worktree, run)
-      const job = { ...run, project, worktree, setup }
-      if (!run.progress.isOver('copy')) await placeCopy(deps, job, await stageCopy(deps, job))
-      if (!run.progress.isOver('setup')) await setupStep(deps, job)
-    })
+    const setup = await this.deps.setups.loadTrusted(this.deps.projects.get(this.failed(id).projectId))
+    return this.prepareAgain(this.failed(id), onChange, async () => setup)
+  }
+
+  /** For any worktree, also one that was made outside Spinney. `quiet`: only a failure is announced. */
+  async rerun(id: string, onChange: OnChange = () => {}, quiet: boolean = false): Promise<Worktree> {
+    const { store, worktrees, setups, projects } = this.deps
+    const setup = await setups.loadTrusted(projects.get(worktrees.get(id).projectId))
+    const worktree = present(await worktrees.fresh(id))
+    refuseUntrustedFork(worktree)
+    if (worktree.isMain)
+      throw new SpinneyError(
+        'main-checkout',
+        'The setup prepares worktrees, and never changes the main checkout.',
+        'Name a worktree.',
+      )
+    if (this.running.has(id))
+      throw new SpinneyError(
+        'not-ready',
+        `${worktree.title} is being prepared right now.`,
+        'Wait for that, or cancel it.',
+      )
+    // One that failed keeps its intent, and so the agent that still waits for it.
+    writeIntent(store, id, { ...(readIntent(store, id) ?? NEW_INTENT), kept: true, quiet })
+    worktrees.update(id, { managed: true })
+    return this.prepareAgain(worktree, onChange, async () => setup)
   }
 
   /** Smart Copy and the setup, with no agent, for a checkout that came back from the trash. */
   prepareRestored(id: string, onChange: OnChange): Promise<Worktree> {
-    return this.prepareAgain(id, onChange, 'From the trash', false)
+    const { store, worktrees, setups, projects } = this.deps
+    const worktree = worktrees.get(id)
+    writeIntent(store, id, { ...NEW_INTENT, kept: true })
+    return this.prepareAgain(worktree, onChange, ({ progress }) => {
+      progress.set({ steps: [{ name: 'checkout', state: 'done', detail: 'From the trash', progress: null }] })
+      return setups.loadTrusted(projects.get(worktree.projectId))
+    })
   }
 
   /** Does what was held back from a fork's pull request, but starts no agent. */
   async trustFork(id: string, onChange: OnChange): Promise<Worktree> {
-    const { worktrees, setups, projects } = this.deps
-    await setups.loadTrusted(projects.get(worktrees.get(id).projectId))
+    const { git, store, worktrees, setups, projects } = this.deps
+    const setup = await setups.loadTrusted(projects.get(worktrees.get(id).projectId))
     const { source, ...worktree } = present(await worktrees.fresh(id))
     if (!source?.fork || source.fork.trusted || this.running.has(id))
       throw new SpinneyError(
@@ -182,57 +196,81 @@ export class Creation {
         'There is nothing to do.',
       )
     worktrees.update(id, { source: { ...source, fork: { ...source.fork, trusted: true } } })
-    return this.prepareAgain(id, onChange, `From ${source.fork.repository}`, true)
+    writeIntent(store, id, { ...NEW_INTENT, kept: true })
+    return this.prepareAgain(
+      worktrees.get(id),
+      onChange,
+      async () => setup,
+      async ({ project, signal }) =>
+        worktree.head ? completeCheckout(git, project, worktree.path, worktree.head, signal) : [],
+    )
   }
 
-  private prepareAgain(id: string, onChange: OnChange, from: string, withHooks: boolean): Promise<Worktree> {
+  /** `first` returns warnings. */
+  private prepareAgain(
+    worktree: Worktree,
+    onChange: OnChange,
+    loadSetup: (run: Run) => Promise<Setup>,
+    first: (job: Job) => Promise<string[]> = async () => [],
+  ): Promise<Worktree> {
     const { deps } = this
-    const worktree = deps.worktrees.get(id)
-    const project = deps.projects.get(worktree.projectId)
-    writeIntent(deps.store, id, { ...NEW_INTENT, kept: true })
-    return this.run(id, onChange, async (run) => {
-      const steps = NOT_STARTED.steps.filter(({ name }) => name !== 'fetch' && name !== 'branch')
-      run.progress.set({
-        ...NOT_STARTED,
-        steps: steps.map((step) =>
-          step.name === 'checkout' ? { ...step, state: 'done', detail: from } : step,
-        ),
-      })
-      const job = { ...run, project, worktree, setup: await deps.setups.loadTrusted(project) }
-      if (withHooks && worktree.head)
-        run.progress.warn(
-          ...(await completeCheckout(deps.git, project, worktree.path, worktree.head, run.signal)),
-        )
-      await placeCopy(deps, job, await stageCopy(deps, job))
-      await setupStep(deps, job)
+    return this.run(worktree.id, onChange, async (run) => {
+      await this.clearFailure(worktree, run)
+      const setup = await loadSetup(run)
+      run.progress.restart(setup)
+      writeIntent(deps.store, worktree.id, { lockfilesChanged: true })
+      const job = {
+        ...run,
+        project: deps.projects.get(worktree.projectId),
+        worktree,
+        setup,
+        wasWorkedIn: true,
+      }
+      run.progress.warn(...(await first(job)))
+      await prepare(deps, job, await stageCopy(deps, job))
     })
   }
 
   startAnyway(id: string): Promise<Worktree> {
+    const { isolation, environments } = this.deps
     const worktree = this.failed(id)
     return this.run(
       id,
       () => {},
-      (run) => this.clearFailure(worktree, run),
+      async (run) => {
+        await this.clearFailure(worktree, run)
+        if (isUntrustedFork(worktree)) return
+        // Whatever else is missing, its files must not name the main checkout's database.
+        const setup = await environments.usableSetup(worktree.projectId)
+        await isolation
+          .point(worktree, setup, { makeMissingFiles: false })
+          .catch((error: unknown) => run.progress.warn(toFailure(error).message))
+      },
     )
   }
 
-  /** Resolves once it has stopped and tidied up. */
-  async cancel(id: string): Promise<void> {
+  /** Resolves once it has stopped and tidied up. False if nothing was under way. */
+  async cancel(id: string): Promise<boolean> {
     const run = this.running.get(id)
     run?.controller.abort()
     await run?.done.catch(() => {})
+    return run !== undefined
   }
 
   /** Finishes, fails or takes back what the last host left half-way. */
   recover(): void {
-    const { store, worktrees, terminals } = this.deps
+    const { store, worktrees, terminals, projects, setups } = this.deps
     for (const id of unfinishedCreations(store)) {
       if (worktrees.get(id).preparation.state !== 'preparing') continue
       const terminal = terminals.list(id).find(({ kind }) => kind === 'setup')
       const carryOn = async (run: Run): Promise<void> => {
-        if (terminal) await awaitSetup(this.deps, run, terminal.id)
-        else if (!run.progress.steps.every(({ name }) => run.progress.isOver(name))) throw interrupted()
+        const step = run.progress.isOver('setup') ? 'migrate' : 'setup'
+        if (terminal && !run.progress.isOver(step)) await awaitCommands(this.deps, run, step, terminal.id)
+        if (!run.progress.isOver('setup')) throw interrupted()
+        const worktree = worktrees.get(id)
+        const project = projects.get(worktree.projectId)
+        if (!isUntrustedFork(worktree))
+          await afterSetup(this.deps, { ...run, project, worktree, setup: await setups.loadTrusted(project) })
       }
       // The failure is on the worktree, or the worktree is gone.
       this.run(id, () => {}, carryOn).catch(() => {})
@@ -298,11 +336,13 @@ export class Creation {
     const { worktrees, projects, terminals, events, git, store } = this.deps
     const worktree = worktrees.get(id)
     const failure = toFailure(error)
-    const beforeSetup = !progress.isOver('copy') || progress.steps.at(-1)?.state === 'waiting'
+    const beforeSetup = !progress.isOver('copy') || progress.find('setup')?.state === 'waiting'
     const untouched = async (): Promise<boolean> =>
       terminals.list(id).length === 0 && (await readStatus(git, worktree.path)).length === 0
+    // One that was made outside Spinney has no such step.
+    const isHalfMade = progress.find('checkout') !== undefined && !progress.isOver('checkout')
     if (
-      !progress.isOver('checkout') ||
+      isHalfMade ||
       (failure.code === 'cancelled' && beforeSetup && !readIntent(store, id)?.kept && (await untouched()))
     ) {
       await rollBack(this.deps, projects.get(worktree.projectId), worktree).finally(() =>

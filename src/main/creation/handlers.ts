@@ -30,6 +30,7 @@ export function creationHandlers({
     'creation.trustFork': ({ worktreeId }, { emit }) => creation.trustFork(worktreeId, emit),
     'creation.cancel': ({ worktreeId }) => creation.cancel(worktreeId),
     'creation.retry': ({ worktreeId }, { emit }) => creation.retry(worktreeId, emit),
+    'creation.rerun': ({ worktreeId }, { emit }) => creation.rerun(worktreeId, emit),
     'creation.startAnyway': ({ worktreeId }) => creation.startAnyway(worktreeId),
   }
 }

@@ -1,14 +1,27 @@
 import type { Preparation, Step, Worktree } from '../../shared/methods/worktrees.ts'
+import { needsIsolating } from '../isolation/isolation.ts'
+import type { Setup } from '../setup/setup.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 
-const STEP_NAMES = ['fetch', 'branch', 'checkout', 'copy', 'setup'] as const
+const MAKING: Step['name'][] = ['fetch', 'branch', 'checkout']
 
-export const NOT_STARTED: Preparation = {
-  state: 'preparing',
-  steps: STEP_NAMES.map((name) => ({ name, state: 'waiting', detail: '', progress: null })),
-  error: null,
-  warnings: [],
-  terminalId: null,
+const waiting = (name: Step['name']): Step => ({ name, state: 'waiting', detail: '', progress: null })
+
+/** The steps that follow the checkout. Those that most setups lack are listed only where there is work for them. */
+export function stepsAfterCheckout(setup: Setup): Step[] {
+  const data = needsIsolating(setup) ? ['data' as const] : []
+  const migrate = setup.migrate.length > 0 ? ['migrate' as const] : []
+  return (['copy', ...data, 'setup', ...migrate] as const).map(waiting)
+}
+
+export function notStarted(setup: Setup): Preparation {
+  return {
+    state: 'preparing',
+    steps: [...MAKING.map(waiting), ...stepsAfterCheckout(setup)],
+    error: null,
+    warnings: setup.warnings,
+    terminalId: null,
+  }
 }
 
 /** Keeps one preparation's state in the store, which is both what the window shows and what a restart goes by. */
@@ -27,6 +40,16 @@ export class Progress {
 
   get steps(): Step[] {
     return this.preparation.steps
+  }
+
+  find(name: Step['name']): Step | undefined {
+    return this.steps.find((step) => step.name === name)
+  }
+
+  /** Begins anew from the checkout on, with the steps of the setup as it is now. */
+  restart(setup: Setup): void {
+    const made = this.steps.filter(({ name }) => MAKING.includes(name))
+    this.set({ ...notStarted(setup), steps: [...made, ...stepsAfterCheckout(setup)], notes: [] })
   }
 
   isOver(name: Step['name']): boolean {

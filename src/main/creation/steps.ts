@@ -1,19 +1,19 @@
-// The steps of a preparation. Each records what it is about to make before it makes it.
-import { cancelled, SpinneyError } from '../../shared/errors.ts'
+// The steps that make a checkout. Each records what it is about to make before it makes it.
+import { SpinneyError } from '../../shared/errors.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { NewWorktree, Worktree } from '../../shared/methods/worktrees.ts'
-import { count } from '../../shared/text.ts'
+import type { DatabaseCopies } from '../databases/copies.ts'
 import { findBranch, readBase } from '../git/base.ts'
 import { baseRemotes, unreachable, type Fetcher } from '../git/fetch.ts'
 import { deleteBranch, HEADS, splitRef } from '../git/refs.ts'
 import { listGitWorktrees } from '../git/worktree-list.ts'
+import type { Isolation } from '../isolation/isolation.ts'
+import { dropEarlierTrust } from '../system/folder-tools.ts'
 import type { KeyedTerminals } from '../secrets/keyed-terminals.ts'
-import { commandFor } from '../setup/commands.ts'
 import type { Setup } from '../setup/setup.ts'
-import { hasIncludes, type SmartCopy, type StagedCopy } from '../smart-copy/smart-copy.ts'
+import type { SmartCopy } from '../smart-copy/smart-copy.ts'
 import { deleteFolder } from '../system/folders.ts'
 import type { Foundations } from '../system/foundations.ts'
-import { newId } from '../system/ids.ts'
 import { abortable } from '../system/queues.ts'
 import type { Environments } from '../worktrees/environments.ts'
 import { isUntrustedFork } from '../worktrees/forks.ts'
@@ -27,10 +27,10 @@ export type StepDeps = Foundations & {
   fetcher: Fetcher
   smartCopy: SmartCopy
   environments: Environments
+  isolation: Isolation
+  copies: DatabaseCopies
   keyedTerminals: KeyedTerminals
 }
-
-const HELD_BACK = 'The fork is not trusted'
 
 export interface Job {
   project: Project
@@ -39,6 +39,8 @@ export interface Job {
   setup: Setup
   /** Whose grants the setup's secrets go by, if not this worktree's own. */
   grantee?: Worktree
+  /** The worktree may hold someone's edits. */
+  wasWorkedIn?: boolean
   progress: Progress
   signal: AbortSignal
 }
@@ -125,7 +127,7 @@ export async function branchStep(
 }
 
 export async function checkoutStep(
-  { git, store }: StepDeps,
+  { git, store, loginEnvironment }: StepDeps,
   job: Job,
   commit: string,
   carryChanges: boolean,
@@ -138,111 +140,16 @@ export async function checkoutStep(
     writeIntent(store, worktree.id, { madeFolder: true })
     await addEmptyWorktree(git, project, worktree.path, branchOf(worktree))
   })
-  await checkOutFiles(git, { path: worktree.path, commit, tree, signal })
+  await checkOutFiles(git, { project, worktree, commit, tree, signal })
+  await dropEarlierTrust(worktree.path, await loginEnvironment())
   if (!isUntrustedFork(worktree))
     progress.warn(...(await completeCheckout(git, project, worktree.path, commit, signal)))
   progress.step('checkout', 'done', carryChanges ? 'With the main checkout’s changes' : '')
 }
 
-export async function stageCopy(
-  { smartCopy }: StepDeps,
-  { project, worktree, setup, progress, signal }: Job,
-): Promise<StagedCopy | null> {
-  if (!hasIncludes(setup) || isUntrustedFork(worktree)) {
-    progress.step('copy', 'skipped', hasIncludes(setup) ? HELD_BACK : 'Nothing is listed')
-    return null
-  }
-  progress.step('copy', 'running')
-  return smartCopy.stage({
-    project,
-    setup,
-    worktreePath: worktree.path,
-    signal,
-    onProgress: (now) => progress.step('copy', 'running', now.detail, now.progress),
-  })
-}
-
-export async function placeCopy(
-  { store }: StepDeps,
-  { worktree, progress, signal }: Job,
-  staged: StagedCopy | null,
-): Promise<void> {
-  if (!staged) return
-  try {
-    signal.throwIfAborted()
-    const { detail, warnings, lockfilesChanged } = await staged.place()
-    writeIntent(store, worktree.id, { lockfilesChanged })
-    progress.warn(...warnings)
-    progress.step('copy', 'done', detail)
-  } catch (error) {
-    await staged.discard()
-    throw error
-  }
-}
-
-/** Waits for the setup's terminal, which may be one that outlived the last host. */
-export async function awaitSetup(
-  { terminals }: StepDeps,
-  { progress, signal }: Pick<Job, 'progress' | 'signal'>,
-  terminalId: string,
-): Promise<void> {
-  const exitCode = await abortable(terminals.exited(terminalId), signal).catch(async () => {
-    await terminals.end(terminalId)
-    throw cancelled()
-  })
-  if (exitCode !== 0) {
-    const output = terminals.find(terminalId)
-      ? await terminals.call('text', { id: terminalId, lines: 15 })
-      : ''
-    throw new SpinneyError(
-      'setup-failed',
-      `The setup stopped with exit code ${exitCode}.\n${output.slice(-2000)}`.trim(),
-      'The worktree is kept, and no agent was started. Mend the cause and retry, or start anyway.',
-    )
-  }
-  progress.set({ terminalId: null })
-  progress.step('setup', 'done', progress.steps.at(-1)?.detail)
-  await terminals.forget(terminalId)
-}
-
-export async function setupStep(deps: StepDeps, job: Job): Promise<void> {
-  const { worktree, setup, progress, signal } = job
-  if (setup.setup.length === 0) return progress.step('setup', 'skipped', 'No commands')
-  if (isUntrustedFork(worktree)) return progress.step('setup', 'skipped', HELD_BACK)
-  const lockfilesChanged = readIntent(deps.store, worktree.id)?.lockfilesChanged ?? true
-  const env = {
-    ...(await deps.environments.full(worktree, setup)),
-    SPINNEY_LOCKFILES_CHANGED: lockfilesChanged ? '1' : '0',
-  }
-  const need = {
-    worktree: job.grantee ?? worktree,
-    signal,
-    names: setup.secrets,
-    purpose: 'The setup commands',
-  }
-  if (need.names.length > 0) progress.step('setup', 'running', 'Waiting for a grant, in the inbox')
-  await deps.keyedTerminals.request(need)
-  signal.throwIfAborted()
-  progress.step('setup', 'running', count(setup.setup.length, 'command'))
-  const id = newId()
-  await deps.keyedTerminals.start(
-    {
-      id,
-      worktreeId: worktree.id,
-      kind: 'setup',
-      name: 'Setup',
-      ...commandFor(setup, 'setup', setup.setup, worktree.path),
-      env,
-    },
-    need,
-  )
-  progress.set({ terminalId: id })
-  await awaitSetup(deps, job, id)
-}
-
 /** Takes back what this attempt made, and nothing else. */
 export async function rollBack(
-  { git, store }: StepDeps,
+  { git, store, copies }: StepDeps,
   project: Project,
   worktree: Worktree,
 ): Promise<void> {
@@ -261,4 +168,6 @@ export async function rollBack(
     if (intent.madeBranchAt && !usedElsewhere)
       await deleteBranch(git, project.commonDir, branchOf(worktree), intent.madeBranchAt)
   })
+  copies.release(worktree.id)
+  await copies.dropDue()
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { SpinneyError } from '../../shared/errors.ts'
 import { MAX_SETUP_BYTES } from '../../shared/limits.ts'
 import { newId } from '../system/ids.ts'
-import { parseDotenv, withoutEntries, type Entry } from './dotenv.ts'
+import { parseDotenv, valuesOf, withoutEntries, type Entry } from './dotenv.ts'
 
 export interface DotenvFile {
   text: string
@@ -13,7 +13,11 @@ export interface DotenvFile {
 }
 
 /** Null if there is no such file. */
-export async function readDotenv(root: string, file: string): Promise<DotenvFile | null> {
+export async function readDotenv(
+  root: string,
+  file: string,
+  lenient: boolean = false,
+): Promise<DotenvFile | null> {
   const stats = await stat(join(root, file)).catch(() => null)
   if (!stats?.isFile()) return null
   if (stats.size > MAX_SETUP_BYTES)
@@ -31,21 +35,28 @@ export async function readDotenv(root: string, file: string): Promise<DotenvFile
         ? 'utf8'
         : 'latin1'
   const text = bytes.toString(encoding)
-  return { text, encoding, mode: stats.mode, entries: parseDotenv(file, text) }
+  return { text, encoding, mode: stats.mode, entries: parseDotenv(file, text, lenient) }
+}
+
+/** A file's values as a loader reads them; none if there is no such file. */
+export async function readDotenvValues(root: string, file: string): Promise<Map<string, string>> {
+  return valuesOf((await readDotenv(root, file, true))?.entries ?? [])
 }
 
 /** Replaces `path` in one step. A link there is replaced, never written through. */
-export async function writeWithout(
+export async function writeDotenv(
   path: string,
-  { text, encoding, mode }: DotenvFile,
-  entries: Entry[],
+  { text, encoding, mode }: Omit<DotenvFile, 'entries'>,
 ): Promise<void> {
-  if (entries.length === 0) return
   const draft = `${path}.${newId()}`
   try {
-    await writeFile(draft, withoutEntries(text, entries), { encoding, mode, flush: true })
+    await writeFile(draft, text, { encoding, mode, flush: true })
     await rename(draft, path)
   } finally {
     await rm(draft, { force: true })
   }
+}
+
+export async function writeWithout(path: string, dotenv: DotenvFile, entries: Entry[]): Promise<void> {
+  if (entries.length > 0) await writeDotenv(path, { ...dotenv, text: withoutEntries(dotenv.text, entries) })
 }

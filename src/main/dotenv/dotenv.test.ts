@@ -1,5 +1,6 @@
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { looksSecret, parseDotenv, withoutEntries } from './dotenv.ts'
+import { looksSecret, parseDotenv, withoutEntries, withValues } from './dotenv.ts'
 
 const FILE = String.raw`# Payments
 export STRIPE_KEY = sk_test_abc#def   # a comment
@@ -55,4 +56,23 @@ test('knows a value that a loader would fill in', () => {
   expect(
     parseDotenv('.env', 'A=${B}/x\nB="${C}"\nC=\'${D}\'\nD=pa$$word').map(({ expands }) => expands),
   ).toEqual([true, true, false, false])
+})
+
+test('a written value reads back as it was given, and no other line changes', async () => {
+  const value = fc.string({ unit: fc.constantFrom(...'a 1#$"\'`\\=&{}é'), maxLength: 8 })
+  const name = fc.constantFrom(...Object.keys(VALUES), 'NEW')
+  await fc.assert(
+    fc.property(name, value, fc.constantFrom('\n', '\r\n'), (name, value, lineEnd) => {
+      const text = FILE.replaceAll('\n', lineEnd)
+      const entries = parseDotenv('.env', text)
+      const written = withValues(text, entries, new Map([[name, value]]))
+      expect(valuesOf(written)).toEqual({ ...VALUES, [name]: value })
+      const { valueStart = text.length, valueEnd = text.length } =
+        entries.find((entry) => entry.name === name) ?? {}
+      expect([written.startsWith(text.slice(0, valueStart)), written.endsWith(text.slice(valueEnd))]).toEqual(
+        [true, true],
+      )
+    }),
+    { seed: 1, numRuns: 500 },
+  )
 })

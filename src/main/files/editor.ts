@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { SpinneyError } from '../../shared/errors.ts'
 import { findExecutable } from '../system/executables.ts'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 
 const KNOWN_EDITORS = ['code', 'cursor', 'zed', 'subl', 'idea', 'codium']
 

@@ -83,6 +83,10 @@ export function fileHandlers({
       return saved
     },
     'files.openInEditor': async ({ worktreeId, path }) =>
-      openInEditor(settings().editor, resolveInside(checkoutOf(worktreeId), path), await loginEnvironment()),
+      openInEditor(
+        settings().editor,
+        resolveInside(checkoutOf(worktreeId), path),
+        await loginEnvironment(checkoutOf(worktreeId)),
+      ),
   }
 }

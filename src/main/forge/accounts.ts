@@ -6,7 +6,7 @@ import type { Account, ForgeKind } from '../../shared/methods/forge.ts'
 import { resolveArgv } from '../system/executables.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Keychain } from '../system/keychain.ts'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 import { isOn, parseServer, type Address } from './address.ts'
 
 type Deps = Foundations & { keychain: Keychain }

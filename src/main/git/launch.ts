@@ -1,5 +1,5 @@
 import { simpleGit } from 'simple-git'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 
 export interface Launch {
   cwd: string

@@ -1,5 +1,5 @@
 import { SpinneyError } from '../../shared/errors.ts'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 import { gitMessage, type Git } from './runner.ts'
 import { privateCommit } from './snapshot.ts'
 

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { SpinneyError } from '../../shared/errors.ts'
 import { plainText } from '../../shared/text.ts'
-import type { Environment, LoginEnvironment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
+import type { LoginEnvironment } from '../system/login-environment.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import { Slots } from '../system/slots.ts'
 import { createLauncher } from './launcher.ts'
@@ -127,7 +128,8 @@ export class Git {
     }
     const env = {
       SSH_ASKPASS: 'false',
-      ...(await this.loginEnvironment()),
+      // Hooks and filters run the checkout's own tools. The many quick reads run none.
+      ...(await this.loginEnvironment(options.slow ? cwd : undefined)),
       ...FIXED_ENVIRONMENT,
       ...options.env,
     }

@@ -3,7 +3,7 @@
 // the last one got through.
 import { hasCode, SpinneyError, toFailure } from '../../shared/errors.ts'
 import type { PullRequest } from '../../shared/methods/forge.ts'
-import type { Worktree } from '../../shared/methods/worktrees.ts'
+import type { Preparation, Worktree } from '../../shared/methods/worktrees.ts'
 import { checksIn, standingOf } from '../../shared/pull-requests.ts'
 import { listSome } from '../../shared/text.ts'
 import type { Forges } from '../forge/forges.ts'
@@ -17,7 +17,7 @@ import type { Proofs } from '../proof/proofs.ts'
 import { digestOf } from '../setup/approval.ts'
 import type { Checks } from './checks.ts'
 import type { Entry } from './entries.ts'
-import { inScratch, type ScratchDeps } from './scratch.ts'
+import { inScratch, type ScratchDeps } from '../creation/scratch.ts'
 
 export type AttemptDeps = ScratchDeps & {
   merges: Merges
@@ -135,8 +135,9 @@ export class Attempt {
       const job = {
         source: worktree,
         commit,
+        purpose: 'landing' as const,
         setup,
-        onTerminal,
+        onProgress: ({ terminalId }: Preparation) => onTerminal(terminalId),
         signal: AbortSignal.any([this.signal, limit]),
       }
       const { outcome, summary, output } = await inScratch(this.deps, job, async (scratch) => {

@@ -24,7 +24,7 @@ import {
   type Entry,
 } from './entries.ts'
 import { failureMessage } from './failure-message.ts'
-import { removeLeftovers } from './scratch.ts'
+import { removeLeftovers } from '../creation/scratch.ts'
 
 type Deps = AttemptDeps & { agents: Agents; settings: ReadSettings }
 

@@ -6,7 +6,7 @@ import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
 import type { Output } from '../../shared/contract.ts'
 import { SpinneyError } from '../../shared/errors.ts'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 import { isTaken, realPath } from '../system/paths.ts'
 
 type Installed = Output<'machine.installCli'>

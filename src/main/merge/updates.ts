@@ -3,11 +3,12 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasCode, SpinneyError } from '../../shared/errors.ts'
 import type { Delivery } from '../../shared/methods/delivery.ts'
-import type { Updated, UpdateRequest } from '../../shared/methods/merge.ts'
+import type { CaughtUp, Updated, UpdateRequest } from '../../shared/methods/merge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { oneLine } from '../../shared/quoting.ts'
 import { listSome } from '../../shared/text.ts'
 import type { Agents } from '../agents/agents.ts'
+import type { AfterUpdate } from '../creation/after-update.ts'
 import type { Base } from '../git/base.ts'
 import { operationInProgress, type Operation } from '../git/git-dir.ts'
 import { runOnPaths } from '../git/pathspec.ts'
@@ -15,7 +16,6 @@ import { divergence, HEADS, mergeBase } from '../git/refs.ts'
 import { gitMessage } from '../git/runner.ts'
 import { conflictsIn, readStatus } from '../git/status.ts'
 import { changedPaths, refuseOverwriting } from '../git/trees.ts'
-import { isLockfile } from '../smart-copy/lockfiles.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import { hookOptions } from '../worktrees/forks.ts'
@@ -25,7 +25,13 @@ import type { Worktrees } from '../worktrees/worktrees.ts'
 import { refuseOperation, type Merges } from './merges.ts'
 import { fetchRef, requirePushTarget } from './push.ts'
 
-type Deps = Foundations & { worktrees: Worktrees; watcher: Watcher; merges: Merges; agents: Agents }
+type Deps = Foundations & {
+  worktrees: Worktrees
+  watcher: Watcher
+  merges: Merges
+  agents: Agents
+  afterUpdate: AfterUpdate
+}
 
 /** The user's settings must not stash, fold commits, or move other worktrees' branches. */
 const REBASE = ['rebase', '--no-autostash', '--no-autosquash', '--no-update-refs', '--no-fork-point']
@@ -81,7 +87,7 @@ export class Updates {
     })
   }
 
-  continue(worktreeId: string): Promise<void> {
+  continue(worktreeId: string): Promise<CaughtUp> {
     const { git } = this.deps
     return this.inWorktree(worktreeId, async (worktree) => {
       const operation = pausedIn(worktree)
@@ -97,7 +103,13 @@ export class Updates {
           'Resolve them, then continue.',
         )
       await runOnPaths(git, worktree.path, ['add', '--all'], conflicts)
+      // A paused rebase has moved HEAD already.
+      const before = await git.text(worktree.path, [
+        'rev-parse',
+        operation === 'rebase' ? 'ORIG_HEAD' : 'HEAD',
+      ])
       await this.drive(worktree, [operation, '--continue'])
+      return this.deps.afterUpdate(worktree, before)
     })
   }
 
@@ -144,7 +156,7 @@ export class Updates {
     const { git, merges } = this.deps
     const branch = branchOf(worktree)
     const { ahead, behind } = await divergence(git, worktree.path, HEADS + branch, tip)
-    const updated = { branch, from: name, commits: behind, warnings: [] }
+    const updated = { branch, from: name, commits: behind, prepared: false, warnings: [] }
     if (behind === 0) return updated
     const start = await mergeBase(git, worktree.path, 'HEAD', tip)
     const incoming = await changedPaths(git, worktree.path, start ?? 'HEAD', tip)
@@ -159,14 +171,12 @@ export class Updates {
       worktree.path,
       fromHere.filter(({ kind, path }) => kind === 'D' || added.has(path)),
     )
+    const before = await git.text(worktree.path, ['rev-parse', 'HEAD'])
     await this.drive(
       worktree,
       rebase && !forward ? [...REBASE, tip] : [...MERGE, '-m', `Merge ${name} into ${branch}`, tip],
     )
-    const lockfiles = [...touched].filter(isLockfile).map(oneLine)
-    return lockfiles.length > 0
-      ? { ...updated, warnings: [`${listSome(lockfiles)} changed, so install the dependencies again.`] }
-      : updated
+    return { ...updated, ...(await this.deps.afterUpdate(worktree, before)) }
   }
 
   private async drive(worktree: Worktree, args: string[]): Promise<void> {

@@ -22,6 +22,7 @@ import {
   type LaneState,
   type WorkStage,
 } from './model.ts'
+import type { AfterUpdate } from '../creation/after-update.ts'
 import { laneBrief, reviewBrief, type LaneDiff } from './prompts.ts'
 import { footingOf, parentsOf } from './scheduler.ts'
 import { combine, commitLeftovers, forkPoint, stack } from './stacking.ts'
@@ -36,6 +37,7 @@ export type WorkDeps = WorkplaceDeps &
     merges: Merges
     checks: Checks
     landing: LandingQueue
+    afterUpdate: AfterUpdate
   }
 
 interface Work {
@@ -105,6 +107,7 @@ async function restack(deps: WorkDeps, work: Work, found: Worktree): Promise<Lan
     lane.pushed === null && lane.coded,
   )
   watcher.touch(worktree)
+  if (worktree.head && stacked.conflicts.length === 0) await deps.afterUpdate(worktree, worktree.head)
   // After a conflict some targets may not be in yet, so the footing stays stale.
   return {
     type: 'stacked',

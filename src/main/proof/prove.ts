@@ -11,7 +11,7 @@ import { mergeOver, mergeTrees, type MergedTree } from '../git/merge-tree.ts'
 import { isAncestor, mergeBase, treeOf } from '../git/refs.ts'
 import type { Git } from '../git/runner.ts'
 import { privateCommit } from '../git/snapshot.ts'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 
 const MAX_MERGES = 1000
 

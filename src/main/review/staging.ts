@@ -4,7 +4,7 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { FileContent } from '../../shared/methods/files.ts'
 import { contentOf } from '../files/content.ts'
 import type { Git } from '../git/runner.ts'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 import { findHunks, type EditableHunk } from './hunks.ts'
 import { contentInTree } from './sides.ts'
 

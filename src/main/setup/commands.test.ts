@@ -9,7 +9,13 @@ import { setupVariables } from './variables.ts'
 
 function run(steps: string[], setup: Partial<Setup> = {}, files = {}) {
   const checkout = new Checkout(temporaryFolder()).write({ 'sub/marker': 'in sub\n', ...files }, 0o755)
-  const { argv, cwd } = commandFor({ ...EMPTY_SETUP, ...setup }, 'setup', steps, checkout.path)
+  const { argv, cwd } = commandFor(
+    { ...EMPTY_SETUP, ...setup },
+    'setup',
+    steps,
+    checkout.path,
+    process.env as never,
+  )
   const { stdout, stderr, status } = spawnSync(argv[0]!, argv.slice(1), { cwd, encoding: 'utf8' })
   const lines = plainText(stdout + stderr)
     .trim()

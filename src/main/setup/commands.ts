@@ -1,6 +1,8 @@
 // Turns approved steps into a process. No name, path or variable is ever pasted into their text.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Environment } from '../system/environment.ts'
+import { findExecutable } from '../system/executables.ts'
 import { scriptCalls, type ScriptCall } from './named-scripts.ts'
 import type { Setup } from './setup.ts'
 
@@ -14,7 +16,7 @@ interface Step {
 const SHELL = existsSync('/bin/bash') ? '/bin/bash' : 'sh'
 const STOP_AT_FAILURE = 'spinney_code=$?; [ "$spinney_code" = 0 ] || exit "$spinney_code"'
 
-function posixArgv(prelude: string, steps: Step[], separate: boolean): string[] {
+function posixArgv(shell: string, prelude: string, steps: Step[], separate: boolean): string[] {
   // Each text is an argument of its own, so it needs no quoting and cannot spill into the next.
   const texts: string[] = []
   const pass = (text: string): string => `"$spinney_${texts.push(text)}"`
@@ -22,7 +24,7 @@ function posixArgv(prelude: string, steps: Step[], separate: boolean): string[] 
   function run({ text, script }: Step): string {
     if (!script) return `eval ${pass(text)}`
     const [path, approved] = [pass(script.path), pass(script.text)]
-    const interpreter = script.shell ?? /^#! *(.+)/.exec(script.text)?.[1]?.trim() ?? SHELL
+    const interpreter = script.shell ?? /^#! *(.+)/.exec(script.text)?.[1]?.trim() ?? shell
     // With $0 and BASH_SOURCE set, the script still finds the files beside it.
     if (/^(\S*\/env +)?(\S*\/)?(ba|da|k|z)?sh( +-\w+)*$/.test(interpreter))
       return `eval ${pass(`env BASH_SOURCE=${path} ${interpreter} -c ${approved} ${path}${script.args}`)}`
@@ -40,7 +42,7 @@ function posixArgv(prelude: string, steps: Step[], separate: boolean): string[] 
     ]),
   ]
   const keep = texts.map((_text, index) => `spinney_${index + 1}=\${${index + 1}}`)
-  return [SHELL, '-c', [...keep, 'set --', ...lines].join('\n'), 'spinney', ...texts]
+  return [shell, '-c', [...keep, 'set --', ...lines].join('\n'), 'spinney', ...texts]
 }
 
 function windowsArgv(prelude: string, steps: Step[], separate: boolean): string[] {
@@ -64,7 +66,8 @@ export function commandFor(
   kind: CommandKind,
   steps: string[],
   worktreePath: string,
-): { argv: string[]; cwd: string } {
+  env: Environment,
+): { argv: string[]; cwd: string; env: Environment } {
   const separate = setup.separateShells && (kind === 'setup' || kind === 'checks')
   const calls = scriptCalls(steps)
   const resolved = steps.map((text, index): Step => {
@@ -72,6 +75,11 @@ export function commandFor(
     const approved = call ? setup.scripts[call.path] : undefined
     return { text, script: call && typeof approved === 'string' ? { ...call, text: approved } : null }
   })
-  const argvFor = process.platform === 'win32' ? windowsArgv : posixArgv
-  return { argv: argvFor(setup.prelude, resolved, separate), cwd: join(worktreePath, setup.cwd) }
+  // Conductor runs its scripts in zsh.
+  const shell = (setup.dialect === 'conductor' && findExecutable('zsh', env)) || SHELL
+  const argv =
+    process.platform === 'win32'
+      ? windowsArgv(setup.prelude, resolved, separate)
+      : posixArgv(shell, setup.prelude, resolved, separate)
+  return { argv, cwd: join(worktreePath, setup.cwd), env }
 }

@@ -8,7 +8,7 @@ const MAX_ITEMS = 1000
 /** They would let a command look harmless where it is shown for approval. */
 const HIDDEN_CHARACTER = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069]/
 
-const Printable = z
+export const Printable = z
   .string()
   .refine((text) => !HIDDEN_CHARACTER.test(text), 'must not contain control characters')
   .refine((text) => Buffer.byteLength(text) <= MAX_STEP_BYTES, 'is longer than the limit of 100,000 bytes')

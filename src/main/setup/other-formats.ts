@@ -1,88 +1,26 @@
 // Other tools' setup files, each as a schema that translates into Spinney's own shape.
 import { posix } from 'node:path'
 import { z } from 'zod'
-import type { App } from '../../shared/methods/setup.ts'
-import {
-  IncludePath,
-  InnerPath,
-  leavesRepository,
-  listOf,
-  Pattern,
-  patternsOf,
-  Steps,
-  Text,
-  Variables,
-} from './fields.ts'
-import { AppName, checkApps, NativeFile } from './native-format.ts'
+import { conductorJson, conductorToml } from './conductor-format.ts'
+import { IncludePath, InnerPath, leavesRepository, listOf, Steps, Text } from './fields.ts'
+import { NativeFile } from './native-format.ts'
 import { stepForScript } from './named-scripts.ts'
-import type { SetupContent } from './setup.ts'
+import { appOf, type Translated } from './setup.ts'
+import { worktrunk } from './worktrunk-format.ts'
 
 export interface Format {
   file: string
   /** `exists` tells whether the main checkout has a file. */
-  schema: (exists: (file: string) => boolean) => z.ZodType<Partial<SetupContent>>
+  schema: (exists: (file: string) => boolean) => z.ZodType<Translated>
   /** Files that make this the setup even when `file` is not there. */
   alsoBy?: string[]
+  /** One person's file of the same form, whose keys win. */
+  personal?: string
 }
 
 const SUPERSET_KEYS = ['setup', 'run', 'teardown'] as const
 
-function appOf(steps: string[], name: string = 'app'): App[] {
-  return steps.length > 0 ? [{ name, steps, stop: [], page: null, port: null }] : []
-}
-
 const Copies = listOf(IncludePath).transform((paths) => paths.map((path) => ({ path, link: false })))
-const RunsAlone = Text.transform((mode) => mode.toLowerCase() || 'concurrent')
-  .pipe(z.enum(['concurrent', 'nonconcurrent']))
-  .nullish()
-  .transform((mode) => mode === 'nonconcurrent')
-
-const ConductorRun = z.union([
-  z
-    .record(AppName, z.strictObject({ command: Steps }))
-    .transform((apps) => Object.entries(apps).flatMap(([name, { command }]) => appOf(command, name)))
-    .superRefine(checkApps),
-  Steps.transform((steps) => appOf(steps)),
-])
-
-const conductorToml = z
-  .strictObject({
-    file_include_globs: Pattern.default(''),
-    scripts: z
-      .strictObject({ setup: Steps, archive: Steps, run: ConductorRun.default([]), run_mode: RunsAlone })
-      .prefault({}),
-    // Its sub-tables hold the variables for one kind of workspace, and a worktree is the local kind.
-    environment_variables: z
-      .preprocess((table: unknown) => {
-        if (typeof table !== 'object' || table === null) return table
-        const shared = Object.entries(table).filter(([, value]) => typeof value !== 'object')
-        const local: unknown = Reflect.get(table, 'local')
-        return { ...Object.fromEntries(shared), ...(typeof local === 'object' && local) }
-      }, Variables)
-      .default({}),
-  })
-  .transform(({ file_include_globs, scripts, environment_variables }) => ({
-    dialect: 'conductor' as const,
-    patterns: patternsOf(file_include_globs),
-    setup: scripts.setup,
-    run: scripts.run,
-    cleanup: scripts.archive,
-    oneAtATime: scripts.run_mode,
-    env: environment_variables,
-  }))
-
-const conductorJson = z
-  .strictObject({
-    scripts: z.strictObject({ setup: Steps, run: Steps, archive: Steps }).nullish(),
-    runScriptMode: RunsAlone,
-  })
-  .transform(({ scripts, runScriptMode }) => ({
-    dialect: 'conductor' as const,
-    setup: scripts?.setup ?? [],
-    run: appOf(scripts?.run ?? []),
-    cleanup: scripts?.archive ?? [],
-    oneAtATime: runScriptMode,
-  }))
 
 const cursor: Format['schema'] = (exists) => {
   const Script = Text.transform(
@@ -160,7 +98,11 @@ const trellis = z
 /** In order of precedence. */
 export const OTHER_FORMATS: Format[] = [
   { file: '.offsite/worktree.json', schema: () => NativeFile },
-  { file: '.conductor/settings.toml', schema: () => conductorToml },
+  {
+    file: '.conductor/settings.toml',
+    schema: () => conductorToml,
+    personal: '.conductor/settings.local.toml',
+  },
   { file: 'conductor.json', schema: () => conductorJson },
   { file: '.cursor/worktrees.json', schema: cursor },
   {
@@ -170,4 +112,5 @@ export const OTHER_FORMATS: Format[] = [
   },
   { file: '.emdash.json', schema: () => emdash },
   { file: '.trellis/worktree.yaml', schema: () => trellis },
+  { file: '.config/wt.toml', schema: worktrunk },
 ]

@@ -74,6 +74,27 @@ run_mode = "nonconcurrent"\n[scripts.run.web]\ncommand = "pnpm dev"\n[environmen
     'copy:\n  - .env # 环境\npost_create:\n  # - npm i\nverify:\n  - npm test\n  - true\n',
     { include: [copy('.env')], setup: [], checks: ['npm test', 'true'], separateShells: true },
   ],
+  [
+    '.conductor/settings.toml',
+    `[scripts.run.api]\ncommand = "go run"\nargs = ["it's"]\noptions = { cwd = "api" }\ndefault = true
+[scripts.run.tests]\ncommand = "go test"\n[scripts.run.far]\ncommand = "a"\navailable_in = "cloud"\n`,
+    {
+      run: [app('api', 'cd ./api', `go run 'it'\\''s'`), { ...app('tests', 'go test'), onRequest: true }],
+      cleanupScratch: false,
+    },
+  ],
+  [
+    '.config/wt.toml',
+    `pre-merge = "npm test"\npost-remove = "docker rm {{ branch | sanitize_db }}"\n[[pre-start]]\ncopy = "wt step copy-ignored"
+[[pre-start]]\ninstall = "npm i"\n[post-start]\nbuild = "make"\nserver = "npm run dev -- --port {{ branch | hash_port }}"\n`,
+    {
+      patterns: ['*'],
+      setup: ['npm i', 'make'],
+      run: [app('server', 'npm run dev -- --port "${SPINNEY_PORT_FIRST}"')],
+      checks: ['npm test'],
+      cleanup: ['(docker rm "${SPINNEY_WORKTREE_ID}"\n) || true'],
+    },
+  ],
   ['.worktreeinclude', '# secrets\n.env  \n\n  !.env.prod\n', { worktreeInclude: ['.env', '!.env.prod'] }],
 ]
 
@@ -130,7 +151,24 @@ test('keys that are not acted on are named', async () => {
   ])
 })
 
+test('a Worktrunk command that needs Worktrunk is named, and not run', async () => {
+  const { setup, warnings } = await read({
+    '.config/wt.toml': '[pre-start]\na = "echo {{ vars.port }}"\nb = "wt list"\nc = "make"',
+  })
+  expect([setup, warnings]).toEqual([
+    ['make'],
+    [expect.stringContaining('vars.port'), expect.stringContaining('wt list')],
+  ])
+})
+
 test.each([
+  [
+    '.spinney/worktree.json',
+    '{"databases": [\n{"file": ".env"}]}',
+    'line 2: "databases[0]" must have either',
+  ],
+  ['.spinney/worktree.json', '{"dotenv": {"../.env": {"A": "1"}}}', 'leaves the repository'],
+  ['.conductor/settings.local.toml', '\n[scripts]\nsetup = 3', 'line 3'],
   ['.spinney/worktree.json', '{\n"setup": ["a"\n"b"]}', 'line 3: this is not JSON (comma expected)'],
   ['.spinney/worktree.json', '{\n"setup": [\n1]}', 'line 3: "setup[0]" must be text'],
   ['.spinney/worktree.json', '{"setup": [],\n"setup": []}', 'line 2: "setup" is given twice'],

@@ -23,15 +23,15 @@ export async function runSteps(
   { terminals, environments }: Deps,
   { worktree, setup, kind, limitMs, signal, onTerminal }: Job,
 ): Promise<{ exitCode: number | null; output: string }> {
-  const env = await environments.full(worktree, setup)
+  const usual = await environments.full(worktree, setup)
+  // In a terminal, a test runner would otherwise stay to watch for changes, and a pager would wait for a key.
+  const env = kind === 'checks' ? { CI: 'true', ...usual, PAGER: 'cat', GIT_PAGER: 'cat' } : usual
   signal?.throwIfAborted()
   const { id } = await terminals.start({
     worktreeId: worktree.id,
     kind: 'setup',
     name: TERMINAL_NAMES[kind],
-    ...commandFor(setup, kind, setup[kind], worktree.path),
-    // In a terminal, a test runner would otherwise stay to watch for changes, and a pager would wait for a key.
-    env: kind === 'checks' ? { CI: 'true', ...env, PAGER: 'cat', GIT_PAGER: 'cat' } : env,
+    ...commandFor(setup, kind, setup[kind], worktree.path, env),
   })
   try {
     onTerminal?.(id)

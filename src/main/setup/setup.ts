@@ -1,27 +1,25 @@
-import type { SetupDraft } from '../../shared/methods/setup.ts'
+import type { App, SetupDraft } from '../../shared/methods/setup.ts'
 
-export const DIALECTS = ['conductor', 'cursor', 'superset', 'emdash'] as const
+export const DIALECTS = ['conductor', 'cursor', 'superset', 'emdash', 'worktrunk'] as const
 export type Dialect = (typeof DIALECTS)[number]
 
 /** All that `.spinney/worktree.json` can say. Every other tool's file is translated into this. */
-export interface SetupContent extends SetupDraft {
-  secrets: string[]
+export interface SetupContent extends Required<SetupDraft> {
   /** More ignored files to bring in, in gitignore syntax. */
   patterns: string[]
   /** Ignored folders that deleting a worktree may drop. */
   disposable: string[]
   worktreeDir: string | null
-  /** Only one worktree runs its apps at a time. */
-  oneAtATime: boolean
   /** The tool whose variables the commands expect. */
   dialect: Dialect | null
-  /** Where commands start, relative to the checkout. */
-  cwd: string
   /** Runs first in every shell. */
   prelude: string
   /** Setup steps and checks get a shell each. */
   separateShells: boolean
 }
+
+/** What another tool's file says, and what of it was left out. */
+export type Translated = Partial<SetupContent> & { warnings?: string[] }
 
 export interface Setup extends SetupContent {
   /** The file it came from, relative to the main checkout; `local` for this machine's copy. */
@@ -31,13 +29,19 @@ export interface Setup extends SetupContent {
   worktreeDir: string | null
   /** The patterns of `.worktreeinclude`. */
   worktreeInclude: string[]
+  /** The repository's file that this machine's copy hides. */
+  hides: string | null
   /** The main checkout's text of each script that a step names, by the path that the step uses. */
   scripts: Record<string, string>
 }
 
 export const EMPTY_CONTENT: SetupContent = {
   include: [],
+  dotenv: {},
+  databases: [],
+  compose: null,
   setup: [],
+  migrate: [],
   secrets: [],
   run: [],
   cleanup: [],
@@ -47,6 +51,9 @@ export const EMPTY_CONTENT: SetupContent = {
   disposable: [],
   worktreeDir: null,
   oneAtATime: false,
+  ownHost: false,
+  rerunAfterUpdate: true,
+  cleanupScratch: true,
   dialect: null,
   cwd: '',
   prelude: '',
@@ -56,9 +63,14 @@ export const EMPTY_CONTENT: SetupContent = {
 export const EMPTY_SETUP: Setup = {
   ...EMPTY_CONTENT,
   source: null,
+  hides: null,
   warnings: [],
   worktreeInclude: [],
   scripts: {},
+}
+
+export function appOf(steps: string[], name: string = 'app'): App[] {
+  return steps.length > 0 ? [{ name, steps, stop: [], page: null, port: null }] : []
 }
 
 /** Who gets which secrets, one line each. */
@@ -72,9 +84,10 @@ export function secretLists({ secrets, run }: Setup): string[] {
 }
 
 /** Every list of steps, with the name that the user sees. */
-export function stepLists(setup: SetupDraft): { label: string; steps: string[] }[] {
+export function stepLists(setup: SetupContent): { label: string; steps: string[] }[] {
   return [
     { label: 'Setup', steps: setup.setup },
+    { label: 'Migrations', steps: setup.migrate },
     ...setup.run.flatMap(({ name, steps, stop }) => [
       { label: `App ${name}`, steps },
       { label: `Stopping ${name}`, steps: stop },

@@ -4,12 +4,10 @@ import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { createRepository } from '../../../test/support/repository.ts'
 import { SetupDraft } from '../../shared/methods/setup.ts'
-import { Git } from '../git/runner.ts'
 import { Store } from '../store/store.ts'
 import { Events } from '../system/events.ts'
 import { digestOf } from './approval.ts'
 import { NATIVE_FILE, NativeFile } from './native-format.ts'
-import { proposeSetup } from './propose.ts'
 import { Setups, setupTables } from './setups.ts'
 
 function start(files: Record<string, string>) {
@@ -97,48 +95,36 @@ test('a bad draft, or a broken file, is left as it was', async () => {
   expect(checkout.read(NATIVE_FILE)).toBe('{"half')
 })
 
-test('a proposal comes from lockfiles, scripts and ignored files', async () => {
-  const checkout = createRepository({
-    '.gitignore': 'node_modules/\n.env\n.venv\ndist\n.claude/\n',
-    '.env.example': '',
-    'package.json': '{"scripts": {"dev": "vite", "test": "vitest run"}}',
-    'package-lock.json': '{}',
-    'api/uv.lock': '',
-    'test/fixtures/yarn.lock': '',
-  }).write({
-    'node_modules/a/.env': '',
-    'api/.env': '',
-    'api/.venv/pyvenv.cfg': '',
-    'dist/a': '',
-    '.claude/settings.local.json': '',
-  })
-  const draft = await proposeSetup(new Git(async () => process.env as never), checkout.path)
-  expect(draft.include.map(({ path }) => path)).toEqual([
-    '.claude/settings.local.json',
-    'api/.env',
-    'node_modules',
+test('saving for the team replaces only what was shown', async () => {
+  const { checkout, setups, project, draft } = start({ [NATIVE_FILE]: '{"setup": ["team"]}' })
+  const mine = await draft({ setup: ['mine'] })
+  const { file, before, after } = await setups.replacement(project, mine)
+  expect([file, JSON.parse(before), JSON.parse(after)]).toEqual([
+    NATIVE_FILE,
+    { setup: ['team'] },
+    { setup: ['mine'] },
   ])
-  expect(draft).toMatchObject({
-    setup: ['if [ "$SPINNEY_LOCKFILES_CHANGED" = 1 ]; then npm install; fi', '(cd api && uv sync)'],
-    run: [{ name: 'web', steps: ['npm run dev -- --port $SPINNEY_PORT'] }],
-    checks: ['npm run test'],
+  checkout.write({ [NATIVE_FILE]: '{"setup": ["newer"]}' })
+  await expect(setups.save(project, mine, 'repository', before)).rejects.toMatchObject({
+    code: 'setup-changed',
   })
+  expect(checkout.read(NATIVE_FILE)).toContain('newer')
 })
 
-test.each([
-  ['pnpm-lock.yaml', 'node_modules', 'pnpm install', true],
-  ['yarn.lock', '.yarn/cache', 'yarn install', true],
-  ['bun.lock', 'node_modules', 'bun install', true],
-  ['Cargo.lock', 'target', 'cargo fetch', true],
-  ['go.mod', 'vendor', 'go mod download', true],
-  ['Gemfile.lock', 'vendor/bundle', 'bundle install', true],
-  ['poetry.lock', '.venv', 'poetry install', false],
-])('the proposal for %s', async (lockfile, folder, install, isCopied) => {
-  const checkout = createRepository({ '.gitignore': folder, [lockfile]: '' }).write({ [`${folder}/a`]: '' })
-  expect(await proposeSetup(new Git(async () => process.env as never), checkout.path)).toMatchObject({
-    include: isCopied ? [{ path: folder }] : [],
-    setup: [isCopied ? `if [ "$SPINNEY_LOCKFILES_CHANGED" = 1 ]; then ${install}; fi` : install],
-  })
+test('an approval that version 1 stored still holds, and the newer keys need one', async () => {
+  const file = { setup: ['a'], run: [{ name: 'web', steps: ['b'] }], cleanup: ['c'], env: { A: '1' } }
+  const { checkout, setups, project } = start({ [NATIVE_FILE]: JSON.stringify(file) })
+  const released = '85dc54592f78f44dd2fc5e9b06a8530ad76d4cf5c9a6bede7e58a383eb5f09f3'
+  expect(digestOf(await setups.load(project))).toBe(released)
+  for (const more of [
+    { migrate: ['d'] },
+    { dotenv: { '.env': { A: '1' } } },
+    { databases: [{ path: 'a.db' }] },
+    { compose: 'c.yaml' },
+  ]) {
+    checkout.write({ [NATIVE_FILE]: JSON.stringify({ ...file, ...more }) })
+    expect(digestOf(await setups.load(project))).not.toBe(released)
+  }
 })
 
 test('the shipped JSON Schema is current (`npx vitest run -u setups` writes it)', async () => {

@@ -1,9 +1,24 @@
 import { basename } from 'node:path'
-import type { Environment } from '../system/login-environment.ts'
+import type { Environment } from '../system/environment.ts'
 import type { Dialect, Setup } from './setup.ts'
 
 export function appPortVariable(appName: string): string {
   return `SPINNEY_RUN_${appName.toUpperCase().replace(/[^A-Z0-9]/gu, '_')}_PORT`
+}
+
+/** For the further ports that a Worktrunk hook derives. They lie at the end of the window, clear of the apps. */
+export const WORKTRUNK_PORTS = [
+  'WORKTRUNK_PORT_1',
+  'WORKTRUNK_PORT_2',
+  'WORKTRUNK_PORT_3',
+  'WORKTRUNK_PORT_4',
+]
+
+/** A `${NAME}` that is not among the variables stays as written. */
+export function expanded(text: string, variables: Environment): string {
+  return text.replace(/\$\{(\w+)\}/g, (written, name: string) =>
+    Object.hasOwn(variables, name) ? variables[name]! : written,
+  )
 }
 
 function dialectVariables(dialect: Dialect, own: Environment): Environment {
@@ -12,6 +27,8 @@ function dialectVariables(dialect: Dialect, own: Environment): Environment {
     SPINNEY_WORKTREE_PATH: path = '',
     SPINNEY_WORKTREE_ID: id = '',
     SPINNEY_BASE: base = '',
+    SPINNEY_BRANCH: branch = '',
+    SPINNEY_PORT_COUNT: count = '',
     // These tools give all of a worktree's scripts one port, and the scripts count up from it.
     SPINNEY_PORT_FIRST: port = '',
   } = own
@@ -35,6 +52,17 @@ function dialectVariables(dialect: Dialect, own: Environment): Environment {
       EMDASH_TASK_ID: id,
       EMDASH_DEFAULT_BRANCH: base,
     },
+    worktrunk: {
+      WORKTRUNK_REPO: basename(root),
+      WORKTRUNK_WORKTREE_NAME: name,
+      WORKTRUNK_SANITIZED_BRANCH: branch.replace(/[\\/]/g, '-'),
+      ...Object.fromEntries(
+        WORKTRUNK_PORTS.map((variable, index) => [
+          variable,
+          String(Number(port) + Number(count) - 1 - index),
+        ]),
+      ),
+    },
   }[dialect]
 }
 
@@ -48,9 +76,7 @@ export function setupVariables(
   inherited: Environment = {},
 ): Environment {
   const variables = setup.dialect ? dialectVariables(setup.dialect, spinneyVariables) : {}
-  for (const [name, value] of Object.entries(setup.env)) {
-    const known = new Map(Object.entries({ ...inherited, ...spinneyVariables, ...variables }))
-    variables[name] = value.replace(/\$\{(\w+)\}/g, (written, other: string) => known.get(other) ?? written)
-  }
+  for (const [name, value] of Object.entries(setup.env))
+    variables[name] = expanded(value, { ...inherited, ...spinneyVariables, ...variables })
   return variables
 }

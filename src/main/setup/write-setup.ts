@@ -13,7 +13,8 @@ import { validate } from './validate.ts'
 
 type Written = Record<string, unknown>
 
-const isBlank = (value: unknown): boolean => value === null || isDeepStrictEqual(value, [])
+const isBlank = (value: unknown): boolean =>
+  value === null || value === undefined || value === false || isDeepStrictEqual(value, [])
 const isObject = (value: unknown): value is Written => typeof value === 'object' && value !== null
 
 /** As a person would write it: no key that holds its default. */
@@ -25,10 +26,9 @@ function written(content: SetupContent): Written {
       Object.fromEntries(Object.entries(app).filter(([, value]) => !isBlank(value))),
     ),
   }
+  const defaults = { ...EMPTY_CONTENT, cleanupScratch: content.dialect === null }
   return Object.fromEntries(
-    Object.entries(short).filter(
-      ([key, value]) => !isDeepStrictEqual(value, Reflect.get(EMPTY_CONTENT, key)),
-    ),
+    Object.entries(short).filter(([key, value]) => !isDeepStrictEqual(value, Reflect.get(defaults, key))),
   )
 }
 
@@ -37,7 +37,8 @@ export function checkContent(content: SetupContent): SetupContent {
   const file = 'The setup'
   if (Buffer.byteLength(setupText(content)) > MAX_SETUP_BYTES)
     throw invalidSetup(file, null, 'it is larger than the limit of 1 MiB')
-  return validate({ file, value: content, lineOf: () => null }, NativeFile).value
+  const { value } = validate({ file, value: content, lineOf: () => null }, NativeFile)
+  return { ...value, cleanupScratch: content.cleanupScratch }
 }
 
 export function setupText(content: SetupContent): string {

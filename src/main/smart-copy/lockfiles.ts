@@ -2,8 +2,32 @@ import { statSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import type { Git } from '../git/runner.ts'
-import { ECOSYSTEMS, LOCKFILE_PATHSPECS } from '../setup/ecosystems.ts'
 
+interface Ecosystem {
+  lockfiles: string[]
+  /** The folders beside the lockfile that an install fills. */
+  folders: string[]
+  /** Files that an install writes. Without one, the times of the folders must do. */
+  receipts?: string[]
+}
+
+const node = (lockfiles: string[], folders: string[] = []): Ecosystem => ({
+  lockfiles,
+  folders: ['node_modules', ...folders],
+  receipts: ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity'].map(
+    (name) => `node_modules/${name}`,
+  ),
+})
+
+const ECOSYSTEMS: Ecosystem[] = [
+  node(['pnpm-lock.yaml', 'bun.lock', 'bun.lockb', 'package-lock.json', 'npm-shrinkwrap.json']),
+  node(['yarn.lock'], ['.yarn/cache', '.yarn/unplugged', '.pnp.cjs', '.pnp.loader.mjs']),
+  { lockfiles: ['Cargo.lock'], folders: ['target'] },
+  { lockfiles: ['go.sum', 'go.mod'], folders: ['vendor'] },
+  { lockfiles: ['Gemfile.lock'], folders: ['vendor/bundle', '.bundle'] },
+  { lockfiles: ['uv.lock', 'poetry.lock', 'composer.lock', 'Podfile.lock', 'mix.lock'], folders: [] },
+]
+const LOCKFILE_PATHSPECS = ECOSYSTEMS.flatMap(({ lockfiles }) => lockfiles).map((name) => `:(glob)**/${name}`)
 const DEPENDENCY_FOLDERS = [...ECOSYSTEMS.flatMap(({ folders }) => folders), 'Pods', 'deps']
 /** An install may write its lockfile last. */
 const SAME_INSTALL_MS = 5000

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path'
 import { ignoredAmong } from '../git/ignored-paths.ts'
 import type { Git } from '../git/runner.ts'
 import { isTaken } from '../system/paths.ts'
+import { holdsDependencies } from './lockfiles.ts'
 import type { Selected } from './selection.ts'
 
 export interface Placement {
@@ -56,7 +57,11 @@ export async function placeAll(placement: Placement): Promise<{ placed: Selected
     else await move(join(staged, path), target)
     placed.push({ ...one, link })
   }
-  for (const { path } of placed) {
+  for (const { path, link } of placed) {
+    if (link && holdsDependencies(path))
+      warnings.push(
+        `${path} is linked, so this worktree runs the main checkout’s packages, and an install here changes them there. Copy it instead.`,
+      )
     if (!existsSync(join(worktree, path)))
       warnings.push(`${path} is a link that leads nowhere from the worktree. Include it with "link": true.`)
   }

@@ -1,12 +1,13 @@
 // Brings ignored files into a new worktree. Nothing is ever written to the source, and nothing reaches the
 // worktree before it is complete.
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Spare } from '../../shared/methods/spares.ts'
 import { count, formatBytes, plainText } from '../../shared/text.ts'
 import type { KeyFiles } from '../secrets/key-files.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Foundations } from '../system/foundations.ts'
+import { isTaken } from '../system/paths.ts'
 import { Copier, type Copied, type Watcher } from './copier.ts'
 import { CopyFolders, filesIn, recordsIn } from './copy-folders.ts'
 import type { CopyMethod, Tally, Trees } from './jobs.ts'
@@ -47,6 +48,12 @@ const PROGRESS_EVERY_MS = 150
 
 export function hasIncludes(setup: Setup): boolean {
   return setup.include.length + setup.patterns.length + setup.worktreeInclude.length > 0
+}
+
+/** The main checkout's SQLite log would be replayed into the worktree's own database, and ruin it. */
+function belongsToDatabaseIn(worktree: string, path: string): boolean {
+  const database = path.replace(/-(wal|shm|journal)$/, '')
+  return database !== path && isTaken(join(worktree, database))
 }
 
 function treesFor(project: Project, folder: string, method: CopyMethod): Trees {
@@ -117,11 +124,21 @@ export class SmartCopy {
     const { project, setup, worktreePath, signal } = request
     const { git, keyFiles } = this.deps
     const { selected: asked, warnings } = await selectIncludes(git, project.path, setup, signal)
-    const selected = await keyFiles.withoutLinks(project, asked)
+    // Nothing is ever placed over what a worktree has, so that need not be copied either.
+    const there = asked.filter(({ path }) => isTaken(join(worktreePath, path)))
+    const selected = await keyFiles.withoutLinks(
+      project,
+      asked.filter((one) => !there.includes(one) && !belongsToDatabaseIn(worktreePath, one.path)),
+    )
     const copies = selected.filter(({ link }) => !link)
     const pathsOf = (folders: boolean): string[] =>
       copies.filter(({ isFolder }) => isFolder === folders).map(({ path }) => path)
-    const staging = await this.copy(request, pathsOf(true), pathsOf(false))
+    const staging = await this.copy(
+      request,
+      pathsOf(true),
+      pathsOf(false),
+      !there.some(({ isFolder }) => isFolder),
+    )
     const { folder, trees } = staging
 
     return {
@@ -178,8 +195,13 @@ export class SmartCopy {
     this.wantSpare.clear()
   }
 
-  /** Single files are always copied afresh, so no secret lies in a spare for long. */
-  private async copy(request: CopyRequest, folders: string[], files: string[]): Promise<Staging> {
+  /** Single files are always copied afresh, so no secret lies in a spare for long. A spare is only for `all` folders. */
+  private async copy(
+    request: CopyRequest,
+    folders: string[],
+    files: string[],
+    all: boolean,
+  ): Promise<Staging> {
     const { project, signal } = request
     const wanted = { source: project.path, parent: dirname(request.worktreePath), paths: folders }
     let folder: string | undefined
@@ -191,7 +213,7 @@ export class SmartCopy {
         signal,
         onProgress: reporter(request, method, this.plans.get(project.id)?.files ?? 0),
       }
-      const spare = await this.takeSpare(request, wanted, method, watcher)
+      const spare = all ? await this.takeSpare(request, wanted, method, watcher) : null
       if (spare) {
         const unused = folder
         folder = spare.folder
@@ -201,7 +223,7 @@ export class SmartCopy {
       const bulk = spare?.copied ?? (await this.copier.copy(trees, folders, watcher))
       const copied = added(bulk, await this.copier.copy(trees, files, { signal }))
       signal.throwIfAborted()
-      this.plans.set(project.id, { ...wanted, method, files: bulk.files, bytes: bulk.bytes })
+      if (all) this.plans.set(project.id, { ...wanted, method, files: bulk.files, bytes: bulk.bytes })
       return { folder, trees, copied, fromSpare: spare !== null }
     } catch (error) {
       if (folder) await this.folders.remove(folder)

@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync, statSync } from 'node:fs'
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { SpinneyError } from '../../shared/errors.ts'
-import type { Environment } from './login-environment.ts'
+import type { Environment } from './environment.ts'
 
 const ENDINGS = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', ''] : ['']
 

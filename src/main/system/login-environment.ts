@@ -2,10 +2,15 @@ import { spawn } from 'node:child_process'
 import { homedir, userInfo } from 'node:os'
 import { delimiter } from 'node:path'
 import { withOwnDescriptors } from '../../sockets/own-descriptors.ts'
+import { environmentIn, type KnownCheckout } from './checkout-environment.ts'
+import { parseEnvironment, withoutFolderTools } from './folder-tools.ts'
+import type { Environment } from './environment.ts'
 
-export type Environment = Record<string, string>
-/** The user's environment, as a terminal of theirs would have it. */
-export type LoginEnvironment = () => Promise<Environment>
+/**
+ * The user's environment, as a terminal of theirs would have it. For a folder of a checkout, it has that
+ * checkout's venv and nothing of any other checkout. `instead` is a caller's own environment to start from.
+ */
+export type LoginEnvironment = (folder?: string, instead?: Environment) => Promise<Environment>
 
 /** A profile that waits for input or the network must not hold up the app. */
 const TIME_LIMIT_MS = 10_000
@@ -14,9 +19,12 @@ const MARK = '__spinney_environment__'
 const NOT_INHERITED =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|NAMESPACE)$|NODE_ENV$|ELECTRON_|CHROME_DESKTOP$|npm_|INIT_CWD$|SPINNEY_(?!HOME$)|OFFSITE_|(OLD)?PWD$|SHLVL$|_$|TMUX|TERM_PROGRAM|CLAUDECODE$|COLUMNS$|LINES$)/
 
-function cleaned(entries: [string, string | undefined][]): Environment {
+/** All that a login starts with. */
+const BEFORE_LOGIN = /^(HOME|USER|LOGNAME|SHELL|LANG|ZDOTDIR|XDG_CONFIG_HOME)$/
+
+function cleaned(env: Record<string, string | undefined>): Environment {
   return Object.fromEntries(
-    entries.flatMap(([name, value]) =>
+    Object.entries(env).flatMap(([name, value]) =>
       // Windows spells it `Path`, and a plain object is case-sensitive.
       value === undefined || NOT_INHERITED.test(name) ? [] : [[name === 'Path' ? 'PATH' : name, value]],
     ),
@@ -46,12 +54,7 @@ function askShell(inherited: Environment): Promise<Environment> {
     const finish = (): void => {
       clearTimeout(timer)
       child.stdout.destroy()
-      const entries = (output.split(MARK)[1] ?? '').split('\0').filter((entry) => entry.includes('='))
-      resolve(
-        cleaned(
-          entries.map((entry) => [entry.slice(0, entry.indexOf('=')), entry.slice(entry.indexOf('=') + 1)]),
-        ),
-      )
+      resolve(cleaned(parseEnvironment(output.split(MARK)[1] ?? '')))
     }
     const timer = setTimeout(() => {
       child.kill('SIGKILL')
@@ -66,8 +69,18 @@ function askShell(inherited: Environment): Promise<Environment> {
   })
 }
 
+async function inheritedFrom(env: Record<string, string | undefined>): Promise<Environment> {
+  return cleaned(await withoutFolderTools(cleaned(env)))
+}
+
+function readProfile(): Promise<Environment> {
+  if (process.platform === 'win32') return Promise.resolve({})
+  const start = Object.entries(cleaned(process.env)).filter(([name]) => BEFORE_LOGIN.test(name))
+  return askShell({ ...Object.fromEntries(start), PATH: '/usr/bin:/bin' })
+}
+
 async function read(home: string): Promise<Environment> {
-  const inherited = cleaned(Object.entries(process.env))
+  const inherited = await inheritedFrom(process.env)
   const login = process.platform === 'win32' ? {} : await askShell(inherited)
   const loginPath = login.PATH?.split(delimiter) ?? []
   // Folders that only the starting shell had (an activated toolchain) go first; npm's own additions do not.
@@ -80,7 +93,11 @@ async function read(home: string): Promise<Environment> {
   return { ...inherited, ...login, PATH: [...extra, ...loginPath].join(delimiter), SPINNEY_HOME: home }
 }
 
-export function createLoginEnvironment(home: string): LoginEnvironment {
+export function createLoginEnvironment(home: string, checkouts: () => KnownCheckout[]): LoginEnvironment {
   const environment = read(home)
-  return () => environment
+  let profile: Promise<Environment> | undefined
+  return async (folder, instead) => {
+    const env = instead ? { ...(await inheritedFrom(instead)), SPINNEY_HOME: home } : await environment
+    return folder ? environmentIn(folder, env, checkouts(), () => (profile ??= readProfile())) : env
+  }
 }

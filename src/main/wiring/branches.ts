@@ -5,6 +5,7 @@ import type { reviewMethods } from '../../shared/methods/review.ts'
 import type { creationMethods } from '../../shared/methods/worktrees.ts'
 import type { Agents } from '../agents/agents.ts'
 import { recordIgnored } from '../cleanup/ignored-files.ts'
+import { afterUpdate, type AfterUpdate } from '../creation/after-update.ts'
 import { Creation } from '../creation/creation.ts'
 import { creationHandlers } from '../creation/handlers.ts'
 import { Accounts } from '../forge/accounts.ts'
@@ -28,6 +29,7 @@ import type { Core } from './core.ts'
 /** A branch's way from its creation to its merge. */
 export interface BranchFeatures {
   creation: Creation
+  afterUpdate: AfterUpdate
   changes: Changes
   merges: Merges
   updates: Updates
@@ -52,23 +54,26 @@ export function wireBranches(
     merges: new Merges(core),
   }
   const pullRequests = new PullRequests(base)
+  const creation = new Creation({
+    ...base,
+    async onPrepared(worktree) {
+      if (worktree.source?.kind === 'pull') pullRequests.stirred.emit(worktree.projectId)
+      await recordIgnored(
+        core,
+        worktree,
+        (await core.environments.usableSetup(worktree.projectId)).disposable,
+      )
+    },
+  })
+  const catchUp = afterUpdate({ ...base, creation })
   const features = {
     pullRequests,
+    creation,
+    afterUpdate: catchUp,
     forges: base.forges,
     merges: base.merges,
     changes: new Changes(base),
-    updates: new Updates(base),
-    creation: new Creation({
-      ...base,
-      async onPrepared(worktree) {
-        if (worktree.source?.kind === 'pull') pullRequests.stirred.emit(worktree.projectId)
-        await recordIgnored(
-          core,
-          worktree,
-          (await core.environments.usableSetup(worktree.projectId)).disposable,
-        )
-      },
-    }),
+    updates: new Updates({ ...base, afterUpdate: catchUp }),
   }
   const poller = new Poller({ ...core, ...features })
   core.background.signal.addEventListener('abort', () => poller.stop())

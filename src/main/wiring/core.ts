@@ -1,4 +1,6 @@
+import { DatabaseCopies } from '../databases/copies.ts'
 import { Fetcher } from '../git/fetch.ts'
+import { Isolation } from '../isolation/isolation.ts'
 import { Ports } from '../ports/ports.ts'
 import { Projects } from '../projects/projects.ts'
 import { Proofs } from '../proof/proofs.ts'
@@ -28,6 +30,8 @@ export interface Core extends Foundations {
   proofs: Proofs
   threads: Threads
   worktrees: Worktrees
+  copies: DatabaseCopies
+  isolation: Isolation
   environments: Environments
   watcher: Watcher
   smartCopy: SmartCopy
@@ -47,11 +51,15 @@ export function wireCore(foundations: Foundations): Core {
     threads: new Threads(foundations),
   }
   const worktrees = new Worktrees(base)
+  const copies = new DatabaseCopies(base)
+  const isolation = new Isolation({ ...base, copies })
   return {
     ...base,
+    copies,
+    isolation,
     worktrees,
     proofs: new Proofs(base),
-    environments: new Environments(base),
+    environments: new Environments({ ...base, isolation }),
     watcher: new Watcher({ ...base, worktrees }),
     smartCopy: new SmartCopy(base),
   }

@@ -16,6 +16,8 @@ import { Trash } from '../cleanup/trash.ts'
 import { diagnose } from '../doctor/doctor.ts'
 import { fileHandlers } from '../files/handlers.ts'
 import { machineHandlers } from '../machine/handlers.ts'
+import { proposeSetup } from '../proposal/propose.ts'
+import { verifySetup } from '../trial/verify.ts'
 import { settingsHandlers } from '../settings/settings.ts'
 import { setupHandlers } from '../setup/handlers.ts'
 import { spareHandlers } from '../smart-copy/handlers.ts'
@@ -87,6 +89,8 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
     ...proposalHandlers(all),
     ...settingsHandlers(all),
     ...setupHandlers(all.setups, all),
+    'setup.propose': ({ projectId }) => proposeSetup(all, all.projects.get(projectId)),
+    'setup.verify': (request, context) => verifySetup({ ...all, apps }, request, context),
     ...spareHandlers(all.smartCopy),
     ...terminalHandlers(all),
     ...worktreeHandlers(all),

@@ -1,15 +1,33 @@
-import { delimiter } from 'node:path'
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
 import { hasCode } from '../../shared/errors.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import type { Ports } from '../ports/ports.ts'
+import { composeOf, spinneyVariables, type Place } from '../isolation/addresses.ts'
+import { rewrittenNames, type Isolation } from '../isolation/isolation.ts'
+import { listDotenvFiles, readAllValues } from '../isolation/sharing.ts'
 import type { Projects } from '../projects/projects.ts'
 import { EMPTY_SETUP, type Setup } from '../setup/setup.ts'
 import type { Setups } from '../setup/setups.ts'
-import { appPortVariable, setupVariables } from '../setup/variables.ts'
+import { setupVariables } from '../setup/variables.ts'
+import type { Environment } from '../system/environment.ts'
+import { withFolderTools } from '../system/folder-tools.ts'
 import type { Foundations } from '../system/foundations.ts'
-import type { Environment } from '../system/login-environment.ts'
+import { venvIn } from '../system/virtual-environments.ts'
+import { isUntrustedFork } from './forks.ts'
 
-type Deps = Foundations & { projects: Projects; ports: Ports; setups: Setups; cliFolder: string }
+type Deps = Foundations & { projects: Projects; setups: Setups; isolation: Isolation; cliFolder: string }
+
+interface Particulars {
+  /** Variables of this one process, which the setup's `env` sees too. */
+  own?: Environment
+  /** A caller's environment to start from, in place of the user's login. */
+  inherited?: Environment
+}
+
+/** Where a checkout's agents start: the setup's folder, if this branch has it. */
+export function startFolder({ path }: Worktree, { cwd }: Setup): string {
+  return existsSync(join(path, cwd)) ? join(path, cwd) : path
+}
 
 /** What every process that runs in a checkout is told about it. */
 export class Environments {
@@ -19,52 +37,68 @@ export class Environments {
     this.deps = deps
   }
 
-  /** The setup for a terminal or an agent, which start whatever state it is in: its `env` applies once approved. */
+  /** The setup for a terminal or an agent, which start whatever state it is in: its values apply once approved. */
   async usableSetup(projectId: string): Promise<Setup> {
     const { setups, projects } = this.deps
     const project = projects.get(projectId)
     try {
       const setup = await setups.load(project)
-      return setups.isTrusted(project, setup) ? setup : { ...setup, env: {} }
+      return setups.isTrusted(project, setup) ? setup : { ...setup, env: {}, dotenv: {} }
     } catch (error) {
       if (hasCode(error, 'setup-invalid')) return EMPTY_SETUP
       throw error
     }
   }
 
-  async appPort(worktree: Worktree, setup: Setup, appName: string): Promise<number> {
-    const index = setup.run.findIndex(({ name }) => name === appName)
-    return setup.run[index]?.port ?? (await this.deps.ports.lease(worktree)).first + index
-  }
-
+  /** Only what Spinney and the setup add. */
   async variables(worktree: Worktree, setup: Setup): Promise<Environment> {
-    const { first, count } = await this.deps.ports.lease(worktree)
-    const ports = [
-      ['SPINNEY_PORT', String(first)] as const,
-      ...setup.run.map(
-        ({ name, port }, index) => [appPortVariable(name), String(port ?? first + index)] as const,
-      ),
-    ]
-    const own: Environment = {
-      ...Object.fromEntries(ports),
-      ...Object.fromEntries(ports.map(([name, port]) => [name.replace('SPINNEY', 'OFFSITE'), port])),
-      SPINNEY_PORT_FIRST: String(first),
-      SPINNEY_PORT_COUNT: String(count),
-      SPINNEY_WORKTREE_ID: worktree.id,
-      SPINNEY_WORKTREE_PATH: worktree.path,
-      SPINNEY_ROOT_PATH: this.deps.projects.get(worktree.projectId).path,
-      SPINNEY_BRANCH: worktree.branch ?? '',
-      SPINNEY_BASE: worktree.base,
+    const place = await this.deps.isolation.placeOf(worktree, setup)
+    return this.added(place, await this.deps.loginEnvironment(worktree.path), {})
+  }
+
+  async full(
+    worktree: Worktree,
+    setup: Setup,
+    { own = {}, inherited }: Particulars = {},
+  ): Promise<Environment> {
+    const { isolation, loginEnvironment, cliFolder } = this.deps
+    const place = await isolation.placeOf(worktree, setup)
+    const folder = startFolder(worktree, setup)
+    const login = await loginEnvironment(venvIn(folder) ? folder : worktree.path, inherited)
+    // An inherited value is the main checkout's, and would win over the worktree's own dotenv file.
+    const rewritten = worktree.isMain ? [] : rewrittenNames(setup).filter((name) => name !== 'PATH')
+    const usual = Object.fromEntries(Object.entries(login).filter(([name]) => !rewritten.includes(name)))
+    const loaded = isUntrustedFork(worktree)
+      ? usual
+      : await withFolderTools({ ...usual, ...spinneyVariables(place, null), ...own }, worktree.path)
+    const env = { ...loaded, ...(await this.added(place, loaded, own)) }
+    return { ...env, PATH: [cliFolder, env.PATH].join(delimiter) }
+  }
+
+  async forTerminal(worktree: Worktree, particulars?: Particulars): Promise<Environment> {
+    return this.full(worktree, await this.usableSetup(worktree.projectId), particulars)
+  }
+
+  private async added(place: Place, inherited: Environment, own: Environment): Promise<Environment> {
+    // A terminal must open on a broken Compose file too. Preparing and starting apps report it.
+    const compose = await composeOf(place).catch(() => null)
+    const spinneys = { ...spinneyVariables(place, compose), ...own }
+    const setup = place.worktree.isMain ? await this.withoutWorktreeValues(place) : place.setup
+    return {
+      ...(await this.deps.isolation.variables(place, compose)),
+      ...setupVariables(setup, spinneys, inherited),
+      ...spinneys,
     }
-    return { ...setupVariables(setup, own, await this.deps.loginEnvironment()), ...own }
   }
 
-  async full(worktree: Worktree, setup: Setup): Promise<Environment> {
-    const env = { ...(await this.deps.loginEnvironment()), ...(await this.variables(worktree, setup)) }
-    return { ...env, PATH: [this.deps.cliFolder, env.PATH].join(delimiter) }
-  }
-
-  async forTerminal(worktree: Worktree): Promise<Environment> {
-    return this.full(worktree, await this.usableSetup(worktree.projectId))
+  /** A value made from the worktree's id names something that only a worktree's setup makes. */
+  private async withoutWorktreeValues({ worktree: { path }, setup }: Place): Promise<Setup> {
+    const isPerWorktree = (value: string): boolean => value.includes('${SPINNEY_WORKTREE_ID}')
+    if (!Object.values(setup.env).some(isPerWorktree)) return setup
+    const files = [...(await readAllValues(path, await listDotenvFiles(this.deps.git, path))).values()]
+    const kept = Object.entries(setup.env).filter(
+      ([name, value]) => !isPerWorktree(value) || !files.some((values) => values.has(name)),
+    )
+    return { ...setup, env: Object.fromEntries(kept) }
   }
 }

@@ -8,6 +8,7 @@ import type { Ports } from '../ports/ports.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Environments } from './environments.ts'
+import { present } from './present.ts'
 import type { Worktrees } from './worktrees.ts'
 
 type Deps = Foundations & {
@@ -73,5 +74,7 @@ export function worktreeHandlers({ worktrees, environments, ports }: Deps): Hand
       const worktree = await worktrees.fresh(worktreeId)
       return environments.variables(worktree, await environments.usableSetup(worktree.projectId))
     },
+    'worktrees.commandEnvironment': async ({ worktreeId, inherited }) =>
+      environments.forTerminal(present(await worktrees.fresh(worktreeId)), { inherited }),
   }
 }

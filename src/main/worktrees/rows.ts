@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import type { Preparation, Source } from '../../shared/methods/worktrees.ts'
 import type { Store } from '../store/store.ts'
+import type { KnownCheckout } from '../system/checkout-environment.ts'
+import { isUntrustedFork } from './forks.ts'
 
 export const worktreeTables = `
   CREATE TABLE worktrees (
@@ -77,6 +79,18 @@ export function rowsOf(store: Store, projectId: string): WorktreeRow[] {
       projectId,
     )
     .map(parse)
+}
+
+/** Those of every project, scratch ones included. */
+export function knownCheckouts(store: Store): KnownCheckout[] {
+  const sql = `SELECT id, projectId, path, source FROM worktrees
+    UNION ALL SELECT id, id, path, NULL FROM projects WHERE path NOT IN (SELECT path FROM worktrees)`
+  return store
+    .all<Pick<StoredRow, 'id' | 'projectId' | 'path' | 'source'>>(sql)
+    .map(({ source, ...row }) => ({
+      ...row,
+      trusted: !isUntrustedFork({ source: source === null ? undefined : JSON.parse(source) }),
+    }))
 }
 
 export function saveRow(store: Store, row: WorktreeRow): void {

@@ -1,27 +1,53 @@
 import { Bot, LoaderCircle } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import type { Input } from '../../shared/contract.ts'
 import type { AgentChoice } from '../../shared/methods/agents.ts'
 import type { SetupDraft } from '../../shared/methods/setup.ts'
 import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
 import { useCommands } from '../commands/registry.ts'
 import { call } from '../host/client.ts'
 import { useHost } from '../host/queries.ts'
-import { withApproval } from '../setup/approval.tsx'
-import { openWorktree } from '../shell/navigation.ts'
+import { openPage, openWorktree } from '../shell/navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
+import { toastFailure } from '../ui/toast.ts'
 import { useWork } from '../ui/use-work.ts'
 import { AgentOptions } from './agent-options.tsx'
 import { useInstalledAgents } from './use-agents.ts'
 
 const ASK = 'Let an agent work it out'
 
+/** For a setup that has failed. It leads to the editor, where the agent's proposal arrives. */
+export function AskAgentButton({
+  projectId,
+  tried,
+}: Pick<Input<'proposals.request'>, 'projectId' | 'tried'>): ReactNode {
+  const proposal = useHost('proposals.get', { projectId }).data
+  const hasAgent = (useInstalledAgents() ?? []).length > 0
+  const work = useWork()
+  const request = async (): Promise<void> => {
+    await call('proposals.request', { projectId, tried }).catch(toastFailure)
+    openPage('settings', 'setup')
+  }
+  return (
+    hasAgent &&
+    proposal === null && (
+      <Button icon={Bot} busy={work.busy} onClick={() => work.start(request)}>
+        {ASK}
+      </Button>
+    )
+  )
+}
+
 /** For the setup editor: asks an agent for a setup, and hands its proposal to the form. */
 export function SetupProposal({
   projectId,
+  offers,
   onUse,
 }: {
   projectId: string
+  /** Whether to offer asking while nobody has been asked. */
+  offers: boolean
   onUse: (draft: SetupDraft) => void
 }): ReactNode {
   const proposal = useHost('proposals.get', { projectId }).data
@@ -29,8 +55,7 @@ export function SetupProposal({
   const canAsk = (useInstalledAgents() ?? []).length > 0 && proposal === null
   const [choice, setChoice] = useState<AgentChoice>({})
   const work = useWork()
-  const request = (): void =>
-    work.start(() => withApproval(projectId, () => call('proposals.request', { projectId, ...choice })))
+  const request = (): void => work.start(() => call('proposals.request', { projectId, ...choice }))
   const dismiss = (): void =>
     work.start(async () => {
       if (scratch) await deleteWorktree(scratch)
@@ -39,7 +64,7 @@ export function SetupProposal({
   useCommands([
     canAsk && { id: 'setup.ask-agent', label: 'Let an agent work out the setup', icon: Bot, run: request },
   ])
-  if (!proposal && !canAsk) return null
+  if (!proposal && !(canAsk && offers)) return null
   const { draft, notes } = proposal ?? {}
 
   return (

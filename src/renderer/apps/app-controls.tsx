@@ -1,15 +1,16 @@
-import { ExternalLink, Play, RotateCw, ScrollText } from 'lucide-react'
+import { ExternalLink, Play, RotateCw, ScrollText, Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AppStatus } from '../../shared/methods/apps.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { openCard } from '../board/requests.ts'
 import { useCommands, type Command } from '../commands/registry.ts'
-import { desktop } from '../host/client.ts'
 import { IconButton } from '../ui/button.tsx'
 import { Menu } from '../ui/menu.tsx'
 import { StatusIcon, TONES } from '../ui/status.tsx'
 import { attempt } from '../ui/toast.ts'
-import { isRunning, restartApp, startApps, stopApps, useApps } from './apps.ts'
+import { isRunning, restartApp, servedPort, startApps, stopApps, useApps } from './apps.ts'
+import { mendApp } from './mend-dialog.tsx'
+import { openOutside } from './open-outside.ts'
 import { appStatus } from './status.ts'
 import { StopIcon } from './stop-icon.ts'
 
@@ -21,6 +22,12 @@ function AppControl({ worktree, app }: { worktree: Worktree; app: AppStatus }): 
     ? { id: `app.stop.${name}`, label: `Stop ${name}`, icon: StopIcon, run: () => stopApps(worktree, name) }
     : { id: `app.start.${name}`, label: `Start ${name}`, icon: Play, run: () => startApps(worktree, name) }
   const commands: (Command | false)[] = [
+    app.trouble !== null && {
+      id: `app.mend.${name}`,
+      label: `Mend the port of ${name}`,
+      icon: Wrench,
+      run: () => mendApp(worktree, app),
+    },
     toggle,
     running && {
       id: `app.restart.${name}`,
@@ -34,11 +41,11 @@ function AppControl({ worktree, app }: { worktree: Worktree; app: AppStatus }): 
       icon: ScrollText,
       run: () => openCard(worktree.id, { kind: 'app', subject: name }),
     },
-    running && {
+    app.state === 'listening' && {
       id: `app.outside.${name}`,
       label: `Open ${name} in your browser`,
       icon: ExternalLink,
-      run: () => desktop.openLink(app.url),
+      run: () => openOutside(worktree, app),
     },
   ]
   useCommands(commands)
@@ -50,12 +57,13 @@ function AppControl({ worktree, app }: { worktree: Worktree; app: AppStatus }): 
         trigger={
           <button
             type="button"
-
-            title={status.word}
+            title={app.trouble?.text ?? status.word}
             className="relative flex h-full items-center gap-1.5 rounded-r-lg pr-2 pl-1 hover:bg-line/70"
           >
             <span className="max-w-24 truncate">{name}</span>
-            <span className={`font-mono text-xs ${TONES[status.tone]}`}>:{app.port}</span>
+            {app.state !== 'running' && (
+              <span className={`font-mono text-xs ${TONES[status.tone]}`}>:{servedPort(app)}</span>
+            )}
             <span className="sr-only">{status.word}</span>
             {app.state !== 'stopped' && <StatusIcon status={status} className="size-3" />}
           </button>

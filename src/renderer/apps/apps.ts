@@ -14,7 +14,7 @@ export function useApps(worktree: Worktree): AppStatus[] | undefined {
 }
 
 export function isRunning({ state }: AppStatus): boolean {
-  return state === 'starting' || state === 'listening'
+  return state !== 'stopped' && state !== 'exited'
 }
 
 /** Starts one app, or all of them. */
@@ -35,4 +35,9 @@ export function stopApps({ id: worktreeId, projectId }: Worktree, name?: string)
 
 export function restartApp({ id: worktreeId, projectId }: Worktree, name: string): Promise<unknown> {
   return withApproval(projectId, () => call('apps.restart', { worktreeId, name }))
+}
+
+/** The port that its page is really on. */
+export function servedPort({ url }: AppStatus): string {
+  return new URL(url).port
 }

@@ -13,6 +13,7 @@ import { call } from '../host/client.ts'
 import { invalidate, useHost } from '../host/queries.ts'
 import { readView, saveView, useView } from '../host/views.ts'
 import { withApproval } from '../setup/approval.tsx'
+import { editSetup } from '../setup/detour.ts'
 import { openPage } from '../shell/navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog, isDialogOpen, showDialog } from '../ui/dialog.tsx'
@@ -22,11 +23,23 @@ import { Checkbox } from '../ui/toggles.tsx'
 import { useWork } from '../ui/use-work.ts'
 import { BranchFields, type BranchChoice } from './branch-fields.tsx'
 import { createWorktree } from './create-worktree.ts'
-import { ProposedSetup, useProposedSetup } from './proposed-setup.tsx'
+import { hasProposal, ProposedSetup, useProposedSetup } from './proposed-setup.tsx'
 import { TicketList } from './ticket-list.tsx'
 
 const STARTS = { task: 'Task', issue: 'Issue', pull: 'Pull request' }
 type StartsFrom = keyof typeof STARTS
+
+/** What was chosen in the dialog, beside the task, which is kept anyway. */
+interface Choices {
+  branch: BranchChoice
+  choice: AgentChoice
+  carryChanges: boolean
+}
+const NO_CHOICES: Choices = {
+  branch: { existing: false, branch: '', base: '' },
+  choice: {},
+  carryChanges: false,
+}
 
 const taskKey = (projectId: string): string => `task:${projectId}`
 
@@ -34,9 +47,16 @@ export function openNewWorktree(
   projectId: string,
   failure: Failure | null = null,
   startsFrom: StartsFrom = 'task',
+  chosen: Choices = NO_CHOICES,
 ): Promise<void> {
   return showDialog((close) => (
-    <NewWorktreeDialog projectId={projectId} failure={failure} startsFrom={startsFrom} close={close} />
+    <NewWorktreeDialog
+      projectId={projectId}
+      failure={failure}
+      startsFrom={startsFrom}
+      chosen={chosen}
+      close={close}
+    />
   ))
 }
 
@@ -56,22 +76,24 @@ function NewWorktreeDialog({
   projectId,
   failure,
   startsFrom,
+  chosen,
   close,
 }: {
   projectId: string
   failure: Failure | null
   startsFrom: StartsFrom
+  chosen: Choices
   close: () => void
 }): ReactNode {
   const [task, setTask] = useView(taskKey(projectId))
-  const [branch, setBranch] = useState<BranchChoice>({ existing: false, branch: '', base: '' })
-  const [choice, setChoice] = useState<AgentChoice>({})
+  const [branch, setBranch] = useState(chosen.branch)
+  const [choice, setChoice] = useState(chosen.choice)
   const [from, setFrom] = useState(startsFrom)
   const onForge = Boolean(useForge(projectId)?.repository)
-  const [carryChanges, setCarryChanges] = useState(false)
+  const [carryChanges, setCarryChanges] = useState(chosen.carryChanges)
   const [declined, setDeclined] = useView(`proposal-declined:${projectId}`)
   const agents = useInstalledAgents()
-  const proposal = useProposedSetup(projectId)
+  const { proposal, isPending } = useProposedSetup(projectId)
   const main = useHost('worktrees.list', { projectId }).data?.find(({ isMain }) => isMain)
   const uncommitted = useHost('review.summary', main ? { worktreeId: main.id } : null).data?.uncommitted ?? 0
   const work = useWork(failure)
@@ -95,7 +117,9 @@ function NewWorktreeDialog({
         : undefined)
     if (!ticket && branch.existing && !branch.branch)
       throw new SpinneyError('no-branch', 'No branch is chosen.', 'Choose one, or make a new branch.')
-    if (proposal && !declined) await call('setup.save', { projectId, draft: proposal, where: 'local' })
+    // Enter came before the proposal did. It is shown first, since creating approves it.
+    if (isPending && !declined && (await hasProposal(projectId))) return
+    if (proposal && !declined) await call('setup.save', { projectId, draft: proposal.draft, where: 'local' })
     const name = branch.branch.trim()
     const input = {
       projectId,
@@ -110,6 +134,12 @@ function NewWorktreeDialog({
     )
     if (!picked) setTask('')
     close()
+  }
+
+  function editSetupFirst(): void {
+    close()
+    const goBack = (): void => void openNewWorktree(projectId, null, from, { branch, choice, carryChanges })
+    editSetup({ projectId, label: 'Back to New worktree', goBack })
   }
 
   function leaveFor(part: string): void {
@@ -177,10 +207,10 @@ function NewWorktreeDialog({
       </div>
       {proposal && (
         <ProposedSetup
-          draft={proposal}
+          proposal={proposal}
           accepted={!declined}
           onAccept={(accepted) => setDeclined(accepted ? '' : 'yes')}
-          onEdit={() => leaveFor('setup')}
+          onEdit={editSetupFirst}
         />
       )}
       <FailureNote failure={work.failure} />

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { App } from '../../shared/methods/setup.ts'
+import { Checkbox } from '../ui/toggles.tsx'
 import { CommandList } from './row-list.tsx'
 
 export function AppFields({
@@ -17,7 +18,7 @@ export function AppFields({
       aria-label={label}
       className="flex min-w-0 flex-1 flex-col gap-2 rounded-card border border-line p-3 pb-1.5"
     >
-      <div className="grid grid-cols-3 gap-2.5 text-xs text-muted *:flex *:flex-col *:gap-1 [&_input]:text-text">
+      <div className="grid grid-cols-4 gap-2.5 text-xs text-muted *:flex *:flex-col *:gap-1 [&_input]:text-text">
         <label>
           Name
           <input
@@ -28,12 +29,24 @@ export function AppFields({
           />
         </label>
         <label>
-          Page for the Browser card
+          Page to open
           <input
             className="input font-mono"
             placeholder="None"
             value={app.page ?? ''}
             onChange={(event) => onChange({ ...app, page: event.target.value || null })}
+          />
+        </label>
+        <label title="The port that it takes outside Spinney. The main checkout keeps it.">
+          Usual port
+          <input
+            className="input font-mono"
+            type="number"
+            min={1}
+            max={65535}
+            placeholder="None"
+            value={app.usualPort ?? ''}
+            onChange={(event) => onChange({ ...app, usualPort: event.target.valueAsNumber || undefined })}
           />
         </label>
         <label>
@@ -43,7 +56,7 @@ export function AppFields({
             type="number"
             min={1}
             max={65535}
-            placeholder="Its own in each"
+            placeholder="None"
             value={app.port ?? ''}
             onChange={(event) => onChange({ ...app, port: event.target.valueAsNumber || null })}
           />
@@ -67,6 +80,18 @@ export function AppFields({
         commands={app.secrets ?? []}
         onChange={(secrets) => onChange({ ...app, secrets })}
       />
+      <div className="flex gap-5 pb-1.5 text-xs text-muted">
+        <Checkbox
+          label="Start only when asked for"
+          checked={app.onRequest ?? false}
+          onChange={(onRequest) => onChange({ ...app, onRequest })}
+        />
+        <Checkbox
+          label="It opens no port"
+          checked={app.portless ?? false}
+          onChange={(portless) => onChange({ ...app, portless })}
+        />
+      </div>
     </div>
   )
 }

@@ -71,3 +71,29 @@ export function CommandList({
     </RowList>
   )
 }
+
+/** One line of a row. */
+export function TextCell({
+  label,
+  example,
+  className,
+  value,
+  onChange,
+}: {
+  label: string
+  example: string
+  className: string
+  value: string
+  onChange: (value: string) => void
+}): ReactNode {
+  return (
+    <input
+      aria-label={label}
+      placeholder={example}
+      spellCheck={false}
+      className={`input min-w-0 font-mono text-xs ${className}`}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  )
+}

@@ -1,13 +1,23 @@
-import { Ellipsis, RotateCcw, ShieldCheck, Sparkles, TriangleAlert, Undo2 } from 'lucide-react'
+import {
+  ArrowLeft,
+  Ellipsis,
+  FlaskConical,
+  RotateCcw,
+  ShieldCheck,
+  Sparkles,
+  TriangleAlert,
+  Undo2,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { SetupView } from '../../shared/methods/setup.ts'
-import { SetupProposal } from '../agents/setup-proposal.tsx'
+import { AskAgentButton, SetupProposal } from '../agents/setup-proposal.tsx'
 import { call } from '../host/client.ts'
 import { fetchHost, useHost } from '../host/queries.ts'
 import { useView } from '../host/views.ts'
 import { useProject } from '../shell/navigation.ts'
 import { Button, IconButton } from '../ui/button.tsx'
+import { CodeSpans } from '../ui/code-spans.tsx'
 import { ask } from '../ui/dialog.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
 import { PageBody } from '../ui/field.tsx'
@@ -15,11 +25,15 @@ import { Menu } from '../ui/menu.tsx'
 import { toast } from '../ui/toast.ts'
 import { useWork } from '../ui/use-work.ts'
 import { approveSetup } from './approval.tsx'
-import { SetupFields, toDraft, toForm, type SetupForm } from './setup-fields.tsx'
+import { endDetour, useDetour } from './detour.ts'
+import { BLANK_DRAFT, toDraft, toForm, type SetupForm } from './form.ts'
+import { SetupFields } from './setup-fields.tsx'
+import { saveForTeam } from './team-save.tsx'
+import { failuresOf, TrialPanel, tryDraft, useTrial } from './trial.tsx'
 
 function describeSource(source: SetupView['source'] | undefined): string {
   if (source === undefined) return 'What a new worktree needs before it can run.'
-  if (source === null) return 'Proposed from what is in the repository. Nothing runs until you save it.'
+  if (source === null) return 'Proposed from what is in the repository. Not saved yet.'
   return source === 'local' ? 'Saved on this machine.' : `Read from ${source}.`
 }
 
@@ -28,16 +42,27 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
   const proposal = useHost('setup.propose', setup?.source === null ? { projectId } : null).data
   const [edits, setEdits] = useView(`setup-draft:${projectId}`)
   const work = useWork()
-  const saved = setup?.source === null ? proposal : setup
-  const form = edits ? (JSON.parse(edits) as SetupForm) : saved && toForm(saved)
+  const trying = useWork()
+  const trial = useTrial(projectId)
+  const detour = useDetour(({ detour }) => (detour?.projectId === projectId ? detour : null))
+  const saved = setup?.source === null ? proposal?.draft : setup
+  // Edits that an earlier release stored lack the newer fields.
+  const form = edits
+    ? { ...toForm(saved ?? BLANK_DRAFT), ...(JSON.parse(edits) as SetupForm) }
+    : saved && toForm(saved)
+  const notes = [...(setup?.warnings ?? []), ...(proposal?.notes ?? [])]
 
   const save = (where: 'local' | 'repository'): void =>
     work.start(async () => {
       if (!form) return
-      await call('setup.save', { projectId, draft: toDraft(form), where })
+      const draft = toDraft(form)
+      await (where === 'local'
+        ? call('setup.save', { projectId, draft, where })
+        : saveForTeam(projectId, draft))
       await fetchHost('setup.show', { projectId })
       setEdits('')
       toast('Setup saved', where === 'repository' ? 'Commit .spinney/worktree.json to share it.' : undefined)
+      if (detour) endDetour()
     })
 
   async function forgetLocal(): Promise<void> {
@@ -63,7 +88,8 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
               {
                 label: 'Propose one from the repository',
                 icon: Sparkles,
-                run: async () => setEdits(JSON.stringify(toForm(await call('setup.propose', { projectId })))),
+                run: async () =>
+                  setEdits(JSON.stringify(toForm((await call('setup.propose', { projectId })).draft))),
               },
               !!edits && { label: 'Discard my changes', icon: Undo2, run: () => setEdits('') },
               setup?.source === 'local' && {
@@ -73,6 +99,14 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
               },
             ]}
           />
+          <Button
+            icon={FlaskConical}
+            disabled={!form || Boolean(trial?.controller)}
+            title="Runs it in two scratch worktrees, without saving it"
+            onClick={() => form && trying.start(() => tryDraft(projectId, toDraft(form)))}
+          >
+            Try it
+          </Button>
           <Button
             disabled={!form || work.busy}
             title="Writes .spinney/worktree.json"
@@ -88,14 +122,21 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
     >
       <FailureNote
         className="sticky top-0 z-10 mb-2 bg-card!"
-        failure={work.failure}
-        onDismiss={work.dismiss}
+        failure={work.failure ?? trying.failure}
+        onDismiss={work.failure ? work.dismiss : trying.dismiss}
       />
+      {detour && (
+        <Button variant="link" icon={ArrowLeft} className="h-7" onClick={endDetour}>
+          {detour.label}
+        </Button>
+      )}
       <FailureNote failure={error} actions={[{ label: 'Read it again', run: refetch }]} />
-      {setup?.warnings.map((warning) => (
+      {notes.map((warning) => (
         <p key={warning} className="flex gap-2 py-1 text-muted select-text">
           <TriangleAlert className="mt-0.5" />
-          {warning}
+          <span>
+            <CodeSpans text={warning} />
+          </span>
         </p>
       ))}
       {setup && !setup.trusted && (
@@ -105,7 +146,18 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
           <Button onClick={() => work.start(() => approveSetup(projectId))}>Review and approve</Button>
         </div>
       )}
+      {form && (
+        <TrialPanel projectId={projectId} draft={toDraft(form)}>
+          {trial && (
+            <AskAgentButton
+              projectId={projectId}
+              tried={{ draft: trial.draft, failure: failuresOf(trial) }}
+            />
+          )}
+        </TrialPanel>
+      )}
       <SetupProposal
+        offers={!trial}
         projectId={projectId}
         onUse={(draft) => setEdits(JSON.stringify(toForm({ ...saved, ...draft })))}
       />

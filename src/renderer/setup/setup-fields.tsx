@@ -1,23 +1,10 @@
 import type { ReactNode } from 'react'
-import type { SetupDraft } from '../../shared/methods/setup.ts'
 import { Section } from '../ui/field.tsx'
 import { Checkbox } from '../ui/toggles.tsx'
 import { AppFields } from './app-fields.tsx'
-import { tidyDraft } from './draft.ts'
-import { CommandList, RowList } from './row-list.tsx'
-
-/** Variables are rows here, since two may have one name while the user types. */
-export type SetupForm = Omit<SetupDraft, 'env'> & { env: [string, string][] }
-
-export function toForm(draft: SetupDraft): SetupForm {
-  return { ...tidyDraft(draft), env: Object.entries(draft.env) }
-}
-
-export function toDraft(form: SetupForm): SetupDraft {
-  return tidyDraft({ ...form, env: Object.fromEntries(form.env.filter(([name, value]) => name || value)) })
-}
-
-const TEXT = 'input font-mono text-xs'
+import { AddressFields, DatabaseFields } from './data-fields.tsx'
+import type { SetupForm } from './form.ts'
+import { CommandList, RowList, TextCell } from './row-list.tsx'
 
 export function SetupFields({
   form,
@@ -42,13 +29,12 @@ export function SetupFields({
         >
           {(row, update, label) => (
             <>
-              <input
-                aria-label={label}
-                placeholder="node_modules"
-                spellCheck={false}
-                className={`${TEXT} flex-1`}
+              <TextCell
+                label={label}
+                example="node_modules"
+                className="flex-1"
                 value={row.path}
-                onChange={(event) => update({ ...row, path: event.target.value })}
+                onChange={(path) => update({ ...row, path })}
               />
               <Checkbox label="Link" checked={row.link} onChange={(link) => update({ ...row, link })} />
             </>
@@ -71,9 +57,26 @@ export function SetupFields({
         <CommandList
           noun="setup secret"
           example="NPM_TOKEN"
-          commands={form.secrets ?? []}
+          commands={form.secrets}
           onChange={(secrets) => onChange({ secrets })}
         />
+        <div className="mt-1 flex flex-col items-start gap-2.5">
+          <Checkbox
+            label="Run them again when an update from the base changes dependencies or migrations"
+            checked={form.rerunAfterUpdate}
+            onChange={(rerunAfterUpdate) => onChange({ rerunAfterUpdate })}
+          />
+          <div className="flex items-center gap-2.5">
+            <span className="text-muted">Commands and agents start in</span>
+            <TextCell
+              label="Start folder"
+              example="The root"
+              className="w-44"
+              value={form.cwd}
+              onChange={(cwd) => onChange({ cwd })}
+            />
+          </div>
+        </div>
       </Section>
       <Section
         title="Apps"
@@ -87,7 +90,16 @@ export function SetupFields({
         >
           {(app, update, label) => <AppFields app={app} label={label} onChange={update} />}
         </RowList>
+        {form.run.length > 0 && (
+          <Checkbox
+            label="Run the apps in one worktree at a time"
+            checked={form.oneAtATime}
+            onChange={(oneAtATime) => onChange({ oneAtATime })}
+          />
+        )}
       </Section>
+      <AddressFields form={form} onChange={onChange} />
+      <DatabaseFields form={form} onChange={onChange} />
       <Section title="Checks" hint="What must pass before work lands.">
         <CommandList
           noun="check"
@@ -99,10 +111,17 @@ export function SetupFields({
       <Section title="Clean-up" hint="It runs before a worktree is deleted.">
         <CommandList
           noun="clean-up command"
-          example="dropdb --if-exists app_$SPINNEY_WORKTREE_ID"
+          example="docker compose down --volumes"
           commands={form.cleanup}
           onChange={(cleanup) => onChange({ cleanup })}
         />
+        {form.cleanup.length > 0 && (
+          <Checkbox
+            label="Also run it for the scratch worktree of a landing or a trial"
+            checked={form.cleanupScratch}
+            onChange={(cleanupScratch) => onChange({ cleanupScratch })}
+          />
+        )}
       </Section>
       <Section title="Variables" hint="Set in every terminal, agent and app.">
         <RowList<[string, string]>
@@ -113,21 +132,19 @@ export function SetupFields({
         >
           {([name, value], update, label) => (
             <>
-              <input
-                aria-label={`Name of ${label}`}
-                placeholder="DATABASE_URL"
-                spellCheck={false}
-                className={`${TEXT} w-48`}
+              <TextCell
+                label={`Name of ${label}`}
+                example="LOG_LEVEL"
+                className="w-48"
                 value={name}
-                onChange={(event) => update([event.target.value, value])}
+                onChange={(next) => update([next, value])}
               />
-              <input
-                aria-label={`Value of ${label}`}
-                placeholder="postgres:///app_${SPINNEY_WORKTREE_ID}"
-                spellCheck={false}
-                className={`${TEXT} flex-1`}
+              <TextCell
+                label={`Value of ${label}`}
+                example="debug"
+                className="flex-1"
                 value={value}
-                onChange={(event) => update([name, event.target.value])}
+                onChange={(next) => update([name, next])}
               />
             </>
           )}

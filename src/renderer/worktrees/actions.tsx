@@ -1,10 +1,20 @@
-import { Copy, Pencil, Pin, PinOff, PlaneLanding, SquareArrowOutUpRight, Trash2 } from 'lucide-react'
+import {
+  Copy,
+  Pencil,
+  Pin,
+  PinOff,
+  PlaneLanding,
+  RotateCw,
+  SquareArrowOutUpRight,
+  Trash2,
+} from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
 import type { Command } from '../commands/registry.ts'
 import { call, desktop } from '../host/client.ts'
 import { queueLanding } from '../landing/actions.ts'
+import { withApproval } from '../setup/approval.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog, showDialog } from '../ui/dialog.tsx'
 import { FailureNote } from '../ui/failure-note.tsx'
@@ -13,6 +23,17 @@ import { useWork } from '../ui/use-work.ts'
 
 export function openInEditor(worktreeId: string, path: string = ''): Promise<void> {
   return call('files.openInEditor', { worktreeId, path })
+}
+
+/** Once it has begun, a failure shows on the worktree and is announced by the host. */
+async function rerunSetup({ id: worktreeId, projectId }: Worktree): Promise<void> {
+  let hasBegun = false
+  const onItem = (): void => void (hasBegun = true)
+  await withApproval(projectId, () => call('creation.rerun', { worktreeId }, { onItem })).catch(
+    (error: unknown) => {
+      if (!hasBegun) throw error
+    },
+  )
 }
 
 function RenameDialog({ worktree, close }: { worktree: Worktree; close: () => void }): ReactNode {
@@ -67,6 +88,14 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
         label: 'Add to the landing queue',
         icon: PlaneLanding,
         run: () => queueLanding(worktree.projectId, [worktreeId]),
+      },
+    !isMain &&
+      !missing &&
+      worktree.preparation.state !== 'preparing' && {
+        id: 'worktree.rerun',
+        label: 'Run the setup again',
+        icon: RotateCw,
+        run: () => rerunSetup(worktree),
       },
     !missing && {
       id: 'worktree.edit',

@@ -1,18 +1,11 @@
 import { CircleDashed, CircleX, FolderX, GitBranch, GitMerge, LoaderCircle } from 'lucide-react'
+import { STEP_LABELS } from '../../shared/kinds.ts'
 import type { Agent } from '../../shared/methods/agents.ts'
 import type { ChangeSummary } from '../../shared/methods/review.ts'
-import type { Step, Worktree } from '../../shared/methods/worktrees.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { count } from '../../shared/text.ts'
 import { isAtWork, mostUrgent, statusOf } from '../agents/status.ts'
 import type { Status } from '../ui/status.tsx'
-
-export const STEP_LABELS: Record<Step['name'], string> = {
-  fetch: 'Fetch',
-  branch: 'Branch',
-  checkout: 'Checkout',
-  copy: 'Smart Copy',
-  setup: 'Setup',
-}
 
 export interface WorktreeStatus extends Status {
   detail?: string

@@ -1,16 +1,40 @@
 import { z } from 'zod'
 import { Id, InWorktree, Word, type Methods } from '../method.ts'
+import { SetupDraft } from './setup.ts'
 
 const AppStatus = z.object({
   name: z.string(),
   port: z.number(),
-  state: z.enum(['stopped', 'starting', 'listening', 'exited']),
+  /** `running` is for an app that the setup marks as portless. */
+  state: z.enum(['stopped', 'starting', 'listening', 'running', 'exited']),
   exitCode: z.number().nullable(),
-  /** The app's page at this worktree's port. */
+  /** The app's page, where it really is. */
   url: z.string(),
+  /** The same under the worktree's own host name, for a browser in which worktrees would share cookies. */
+  ownUrl: z.string(),
+  /** Why that would not work: the app answers only to one name, or the setup's addresses say `localhost`. */
+  ownUrlObstacle: z.enum(['host-fixed', 'own-host-off']).nullable(),
+  /** The ports that its processes have opened. */
+  listensOn: z.array(z.number()),
+  trouble: z
+    .object({
+      kind: z.enum(['other-port', 'port-in-use', 'no-port']),
+      port: z.number().nullable(),
+      text: z.string(),
+    })
+    .nullable(),
   terminalId: Id.nullable(),
 })
 export type AppStatus = z.infer<typeof AppStatus>
+
+/** A changed setup to save, or a message for the agent. */
+const Mend = z.object({
+  kind: z.enum(['pass-port', 'ask-agent', 'one-at-a-time']),
+  detail: z.string(),
+  draft: SetupDraft.optional(),
+  message: z.string().optional(),
+})
+export type Mend = z.infer<typeof Mend>
 
 const SomeApps = InWorktree.extend({ name: Word.optional().describe('One app. By default, all of them.') })
 const Statuses = z.array(AppStatus)
@@ -42,6 +66,12 @@ export const appMethods = {
     description: 'Stops apps and starts them again.',
     input: SomeApps,
     output: Statuses,
+    agents: 'own',
+  },
+  'apps.mends': {
+    description: 'The ways to mend an app that does not listen on its port.',
+    input: InWorktree.extend({ name: Word }),
+    output: z.array(Mend),
     agents: 'own',
   },
   'apps.logs': {

@@ -46,12 +46,18 @@ const UpdateRequest = InWorktree.extend({
 })
 export type UpdateRequest = z.infer<typeof UpdateRequest>
 
-const Updated = z.object({
+const CaughtUp = z.object({
+  /** Dependencies or migrations changed, and the setup ran again. */
+  prepared: z.boolean(),
+  warnings: z.array(z.string()),
+})
+export type CaughtUp = z.infer<typeof CaughtUp>
+
+const Updated = CaughtUp.extend({
   branch: z.string(),
   from: z.string(),
   /** How many it took in. */
   commits: z.number(),
-  warnings: z.array(z.string()),
 })
 export type Updated = z.infer<typeof Updated>
 
@@ -70,7 +76,7 @@ export const mergeMethods = {
   'merge.continue': {
     description: 'Stages the resolved files, and goes on with a paused merge or rebase.',
     input: InWorktree,
-    output: Done,
+    output: CaughtUp,
     agents: 'own',
   },
   'merge.abort': {

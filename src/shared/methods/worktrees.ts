@@ -4,7 +4,7 @@ import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.t
 import { AgentChoice, Task } from './agents.ts'
 
 const Step = z.object({
-  name: z.enum(['fetch', 'branch', 'checkout', 'copy', 'setup']),
+  name: z.enum(['fetch', 'branch', 'checkout', 'copy', 'data', 'setup', 'migrate']),
   state: z.enum(['waiting', 'running', 'done', 'skipped', 'failed']),
   /** One line: "Reflinks · 39,000 of 61,000 files · 400 MB". */
   detail: z.string(),
@@ -18,6 +18,8 @@ const Preparation = z.object({
   steps: z.array(Step),
   error: Failure.nullable(),
   warnings: z.array(z.string()),
+  /** What it shares with other worktrees. These are the project's, so one reading does for all. */
+  notes: z.array(z.string()).optional(),
   /** The terminal of the setup commands, while they run and after they fail. */
   terminalId: Id.nullable(),
 })
@@ -119,6 +121,12 @@ export const worktreeMethods = {
     output: z.record(z.string(), z.string()),
     agents: 'project',
   },
+  'worktrees.commandEnvironment': {
+    description: 'A caller’s environment as a command in this checkout should have it.',
+    input: InWorktree.extend({ inherited: z.record(z.string(), z.string()) }),
+    output: z.record(z.string(), z.string()),
+    agents: 'own',
+  },
 } satisfies Methods
 
 export const creationMethods = {
@@ -138,16 +146,24 @@ export const creationMethods = {
     tool: 'create_worktree',
   },
   'creation.cancel': {
-    description: 'Cancels a preparation. Until the setup commands start, that takes back all it made.',
+    description:
+      'Cancels a preparation. Until the setup commands start, that takes back all it made. False if none was under way.',
     input: InWorktree,
-    output: Done,
+    output: z.boolean(),
     agents: 'own',
   },
   'creation.retry': {
-    description: 'Runs the failed steps again, then starts the agent.',
+    description: 'Prepares a worktree that failed again, with the setup as it is now, then starts the agent.',
     input: InWorktree,
     item: Worktree,
     output: Worktree,
+  },
+  'creation.rerun': {
+    description: 'Brings in the files that a worktree lacks, and runs the setup and the migrations again.',
+    input: InWorktree,
+    item: Worktree,
+    output: Worktree,
+    agents: 'own',
   },
   'creation.trustFork': {
     description: 'Trusts a fork’s pull request, and runs the Smart Copy and the setup that were held back.',

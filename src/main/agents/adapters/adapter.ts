@@ -2,7 +2,7 @@
 import type { PermissionMode } from '../../../shared/methods/agents.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
 import type { Glance } from '../../../shared/terminal-host.ts'
-import type { Environment } from '../../system/login-environment.ts'
+import type { Environment } from '../../system/environment.ts'
 import type { UsageRecord } from '../../usage/usage.ts'
 
 /** How long a hook or a tool may wait for the user. */

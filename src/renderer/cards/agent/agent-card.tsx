@@ -7,6 +7,7 @@ import { isAtWork, statusOf } from '../../agents/status.ts'
 import { UnreadMark } from '../../agents/unread-mark.tsx'
 import { useAgents } from '../../agents/use-agents.ts'
 import type { CardBodyProps, CardKind, CardProps } from '../../board/card.ts'
+import { openCard } from '../../board/requests.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { boardKey, useView } from '../../host/views.ts'
@@ -15,6 +16,7 @@ import { ask } from '../../ui/dialog.tsx'
 import { StatusBadge } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { formatTokens } from '../../usage/usage-table.tsx'
+import { worktreeStatus } from '../../worktrees/status.ts'
 import { CardFooter } from '../card-footer.tsx'
 import { Conversation } from './conversation.tsx'
 import { Launcher } from './launcher.tsx'
@@ -25,14 +27,33 @@ function useAgent({ worktree, subject }: CardProps): Agent | undefined {
 }
 
 /** A preparation can be over before its warnings were read. */
-function Warnings({ worktree }: { worktree: Worktree }): ReactNode {
-  const [read, setRead] = useView(boardKey(worktree.id, 'warnings'))
-  const text = worktree.preparation.warnings.join(' ')
-  if (!text || text === read) return null
+function Warnings({ worktree: { id, projectId, preparation } }: { worktree: Worktree }): ReactNode {
+  const [readHere, setReadHere] = useView(boardKey(id, 'warnings'))
+  const [readInProject, setReadInProject] = useView(`notes-read:${projectId}`)
+  const [warnings, notes] = [preparation.warnings.join(' '), preparation.notes?.join(' ') ?? '']
+  const unread = [warnings === readHere ? '' : warnings, notes === readInProject ? '' : notes]
+    .join(' ')
+    .trim()
+  if (!unread) return null
+  const dismiss = (): void => {
+    setReadHere(warnings)
+    if (notes) setReadInProject(notes)
+  }
   return (
-    <CardFooter status={{ icon: TriangleAlert, tone: 'muted', word: text }}>
-      <Button variant="link" onClick={() => setRead(text)}>
+    <CardFooter status={{ icon: TriangleAlert, tone: 'muted', word: unread }}>
+      <Button variant="link" onClick={dismiss}>
         Dismiss
+      </Button>
+    </CardFooter>
+  )
+}
+
+/** Beside a conversation: the setup is running again, or has failed to. */
+function PreparationFooter({ worktree }: { worktree: Worktree }): ReactNode {
+  return (
+    <CardFooter status={worktreeStatus(worktree, [])}>
+      <Button variant="link" onClick={() => openCard(worktree.id, { kind: 'agent' })}>
+        Show
       </Button>
     </CardFooter>
   )
@@ -41,12 +62,12 @@ function Warnings({ worktree }: { worktree: Worktree }): ReactNode {
 function Body(props: CardBodyProps): ReactNode {
   const { worktree, subject, active } = props
   const agent = useAgent(props)
-  if (!subject && worktree.preparation.state !== 'ready')
-    return <PreparationView worktree={worktree} active={active} />
+  const isReady = worktree.preparation.state === 'ready'
+  if (!subject && !isReady) return <PreparationView worktree={worktree} active={active} />
   return (
     <>
       {subject ? agent && <Conversation agent={agent} active={active} /> : <Launcher worktree={worktree} />}
-      <Warnings worktree={worktree} />
+      {isReady ? <Warnings worktree={worktree} /> : <PreparationFooter worktree={worktree} />}
     </>
   )
 }

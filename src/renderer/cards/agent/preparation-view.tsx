@@ -8,16 +8,19 @@ import {
   TriangleAlert,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { STEP_LABELS } from '../../../shared/kinds.ts'
 import type { Step, Worktree } from '../../../shared/methods/worktrees.ts'
+import { AskAgentButton } from '../../agents/setup-proposal.tsx'
 import { call } from '../../host/client.ts'
 import { withApproval } from '../../setup/approval.tsx'
+import { editSetup } from '../../setup/detour.ts'
+import { openWorktree } from '../../shell/navigation.ts'
 import { Terminal } from '../../terminal/terminal.tsx'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { ProgressBar, StatusIcon, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
-import { STEP_LABELS } from '../../worktrees/status.ts'
 
 const STEP_STATUS: Record<Step['state'], Status> = {
   waiting: { icon: Circle, word: 'Waiting', tone: 'muted' },
@@ -53,9 +56,11 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
   const retry = (): void =>
     work.start(() => withApproval(projectId, () => call('creation.retry', { worktreeId })))
   const startAnyway = (): void => work.start(() => call('creation.startAnyway', { worktreeId }))
+  const edit = (): void =>
+    editSetup({ projectId, label: `Back to ${worktree.title}`, goBack: () => openWorktree(worktree) })
   return (
     <>
-      <div className="flex min-h-0 shrink flex-col gap-2.5 overflow-y-auto p-4">
+      <div tabIndex={0} className="flex min-h-0 shrink flex-col gap-2.5 overflow-y-auto p-4 outline-none">
         <div className="flex items-start gap-3">
           <div className="min-w-0 flex-1">
             <h2 className="font-semibold">
@@ -67,6 +72,9 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
             <Button onClick={() => attempt(() => call('creation.cancel', { worktreeId }))}>Cancel</Button>
           )}
         </div>
+        {failed && (
+          <FailureNote failure={work.failure && work.failure.code !== error?.code ? work.failure : error} />
+        )}
         <ol aria-label="Steps">
           {preparation.steps.map((step) => (
             <StepRow key={step.name} step={step} />
@@ -78,16 +86,19 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
             {warning}
           </p>
         ))}
-        {failed && (
-          <FailureNote
-            failure={work.failure && work.failure.code !== error?.code ? work.failure : error}
-            actions={[
-              { label: 'Retry', icon: RotateCw, run: retry },
-              { label: 'Start anyway', run: startAnyway },
-            ]}
-          />
-        )}
       </div>
+      {failed && (
+        <div className="flex shrink-0 flex-wrap gap-2 border-t border-line px-4 py-2.5">
+          <Button variant="primary" icon={RotateCw} onClick={retry}>
+            Retry
+          </Button>
+          <Button onClick={edit}>Edit the setup</Button>
+          {preparation.error?.code === 'setup-failed' && (
+            <AskAgentButton projectId={projectId} tried={{ failure: preparation.error.message }} />
+          )}
+          <Button onClick={startAnyway}>Start anyway</Button>
+        </div>
+      )}
       {preparation.terminalId && (
         <div className="flex min-h-24 flex-1 flex-col border-t border-line">
           <Terminal key={preparation.terminalId} terminalId={preparation.terminalId} active={active} />

@@ -1,8 +1,9 @@
 import { Play, ScrollText } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
-import { isRunning, restartApp, startApps, stopApps, useApps } from '../../apps/apps.ts'
+import { isRunning, restartApp, servedPort, startApps, stopApps, useApps } from '../../apps/apps.ts'
 import { appStatus } from '../../apps/status.ts'
+import { TroubleFooter } from '../../apps/trouble-footer.tsx'
 import type { CardBodyProps, CardKind, CardProps } from '../../board/card.ts'
 import { Terminal } from '../../terminal/terminal.tsx'
 import { Button } from '../../ui/button.tsx'
@@ -25,7 +26,11 @@ function Output({ app, worktree, active }: CardBodyProps & { app: AppStatus }): 
   return (
     <>
       <Terminal key={terminalId} terminalId={terminalId} active={active} />
-      <CardFooter status={appStatus(app)} detail={`port ${app.port}`}>
+      <TroubleFooter worktree={worktree} app={app} />
+      <CardFooter
+        status={appStatus({ ...app, trouble: null })}
+        detail={app.state === 'running' ? undefined : `port ${servedPort(app)}`}
+      >
         {isRunning(app) ? (
           <>
             <Button variant="link" onClick={() => attempt(() => restartApp(worktree, name))}>

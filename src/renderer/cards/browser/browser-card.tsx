@@ -1,9 +1,12 @@
 import { CodeXml, Globe, RotateCw, Unplug } from 'lucide-react'
 import { useEffect, useState, type ReactNode, type Ref } from 'react'
 import { BROWSER_PARTITION_PREFIX } from '../../../shared/desktop.ts'
-import { useApps } from '../../apps/apps.ts'
+import { servedPort, useApps } from '../../apps/apps.ts'
+import { openOutside } from '../../apps/open-outside.ts'
+import { TroubleFooter } from '../../apps/trouble-footer.tsx'
 import type { CardBodyProps, CardKind } from '../../board/card.ts'
 import { useCommands } from '../../commands/registry.ts'
+import { desktop } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
@@ -13,6 +16,8 @@ import { Toolbar } from './toolbar.tsx'
 import { useGuestState, type Guest } from './use-guest.ts'
 import { Waiting } from './waiting.tsx'
 
+const originOf = (address: string): string | undefined => URL.parse(address)?.origin
+
 function Body({ worktree, active }: CardBodyProps): ReactNode {
   const apps = useApps(worktree)
   const setup = useHost('setup.show', { projectId: worktree.projectId })
@@ -20,6 +25,7 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
   const app = setup.isPending ? undefined : (apps?.find(({ name }) => name === withPage?.name) ?? apps?.[0])
   // The guest is created with its first address, and navigates by itself from then on.
   const [firstAddress, setFirstAddress] = useState<string>()
+  const [lastHome, setLastHome] = useState<string>()
   const [guest, setGuest] = useState<Guest | null>(null)
   const [width, setWidth] = useState<number>()
   const state = useGuestState(guest)
@@ -29,7 +35,13 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
     else setFirstAddress(address)
   }
   const onListening = useLatest((home: string) => {
-    if (!firstAddress) go(home)
+    // The app has moved, to its own port or under its own name.
+    const hasMoved =
+      lastHome !== undefined &&
+      originOf(lastHome) !== originOf(home) &&
+      originOf(state.url) === originOf(lastHome)
+    setLastHome(home)
+    if (!firstAddress || hasMoved) go(home)
     else if (state.trouble) guest?.reload()
   })
   const listeningAt = app?.state === 'listening' ? app.url : undefined
@@ -54,10 +66,23 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
       },
   ])
 
-  const appIsDown = app && !listeningAt && URL.parse(state.url)?.port === String(app.port)
+  function goOutside(address: string): Promise<void> {
+    const shown = apps?.find(({ url }) => originOf(url) === originOf(address))
+    return shown ? openOutside(worktree, shown, address) : desktop.openLink(address)
+  }
+
+  const appIsDown = app && !listeningAt && URL.parse(state.url)?.port === servedPort(app)
   return (
     <>
-      <Toolbar guest={guest} state={state} home={app?.url} width={width} onWidth={setWidth} onGo={go} />
+      <Toolbar
+        guest={guest}
+        state={state}
+        home={app?.url}
+        width={width}
+        onWidth={setWidth}
+        onGo={go}
+        onOutside={goOutside}
+      />
       <FailureNote className="m-3" failure={setup.error} />
       <div className="relative min-h-0 flex-1 overflow-x-auto bg-canvas">
         {firstAddress && (
@@ -83,6 +108,7 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
           </div>
         )}
       </div>
+      <TroubleFooter worktree={worktree} app={apps?.find(({ trouble }) => trouble)} />
     </>
   )
 }

@@ -9,7 +9,6 @@ import {
   RotateCw,
 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { desktop } from '../../host/client.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { attempt } from '../../ui/toast.ts'
@@ -30,9 +29,10 @@ interface ToolbarProps {
   width?: number
   onWidth: (width?: number) => void
   onGo: (address: string) => void
+  onOutside: (address: string) => Promise<void>
 }
 
-export function Toolbar({ guest, state, home, width, onWidth, onGo }: ToolbarProps): ReactNode {
+export function Toolbar({ guest, state, home, width, onWidth, onGo, onOutside }: ToolbarProps): ReactNode {
   // Null unless the user is typing, so that a page that navigates does not wipe their text.
   const [typed, setTyped] = useState<string | null>(null)
   const address = state.url || home
@@ -90,7 +90,7 @@ export function Toolbar({ guest, state, home, width, onWidth, onGo }: ToolbarPro
         icon={ExternalLink}
         label="Open in your browser"
         disabled={!address}
-        onClick={() => address && attempt(() => desktop.openLink(address))}
+        onClick={() => address && attempt(() => onOutside(address))}
       />
     </div>
   )

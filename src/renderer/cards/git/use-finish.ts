@@ -14,6 +14,7 @@ import {
 import { useState } from 'react'
 import { cancelled, hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { MergeMethod } from '../../../shared/methods/forge.ts'
+import type { CaughtUp } from '../../../shared/methods/merge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
 import { deleteWorktree } from '../../cleanup/delete-worktree.tsx'
@@ -51,6 +52,13 @@ export interface Finish {
 
 function sendConflicts(worktreeId: string): Promise<void> {
   return sendToAgent(worktreeId, 'the conflicts', () => call('merge.sendConflicts', { worktreeId }))
+}
+
+function describeCatchingUp({ prepared, warnings }: CaughtUp): string {
+  return [
+    ...(prepared ? ['The setup ran again, for its dependencies and migrations.'] : []),
+    ...warnings,
+  ].join(' ')
 }
 
 /** The way from uncommitted changes to a merged and deleted worktree. */
@@ -111,7 +119,7 @@ export function useFinish(worktree: Worktree): Finish {
     perform(async () => {
       setRetry(() => (again: boolean) => update(options, again))
       try {
-        const { commits, from, warnings } = await call('merge.update', {
+        const { commits, from, ...caughtUp } = await call('merge.update', {
           worktreeId,
           commit,
           message: fullMessage,
@@ -119,7 +127,7 @@ export function useFinish(worktree: Worktree): Finish {
         })
         toast(
           commits > 0 ? `Took in ${count(commits, 'commit')} from ${from}` : `Up to date with ${from}`,
-          warnings.join(' '),
+          describeCatchingUp(caughtUp),
         )
       } catch (error) {
         // The card itself shows a paused update.
@@ -154,7 +162,11 @@ export function useFinish(worktree: Worktree): Finish {
     continue: {
       label: `Continue the ${branch?.operation}`,
       icon: Play,
-      run: () => perform(() => call('merge.continue', { worktreeId })),
+      run: () =>
+        perform(async () => {
+          const text = describeCatchingUp(await call('merge.continue', { worktreeId }))
+          if (text) toast('Updated', text)
+        }),
     },
     abort: { label: `Abort the ${branch?.operation}`, icon: X, run: () => perform(abort) },
     sendConflicts: { label: 'Send conflicts to agent', icon: Bot, run: () => sendConflicts(worktreeId) },

@@ -1,17 +1,19 @@
 // A scratch checkout is prepared as any worktree is, beside the others so that Smart Copy is as fast. Its row is
 // written before its folder, and so a restart finds whatever is left of it.
 import { join } from 'node:path'
-import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { addEmptyWorktree, checkOutFiles, completeCheckout } from '../creation/checkout.ts'
-import { NOT_STARTED, Progress } from '../creation/progress.ts'
-import { placeCopy, setupStep, stageCopy, type StepDeps } from '../creation/steps.ts'
+import type { Preparation, Worktree } from '../../shared/methods/worktrees.ts'
+import { addEmptyWorktree, checkOutFiles, completeCheckout } from './checkout.ts'
+import { prepare, stageCopy } from './preparing.ts'
+import { Progress, stepsAfterCheckout } from './progress.ts'
+import type { StepDeps } from './steps.ts'
+import type { Sharing } from '../isolation/review.ts'
 import { listGitWorktrees } from '../git/worktree-list.ts'
 import type { Projects } from '../projects/projects.ts'
 import { runSteps } from '../setup/run-steps.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Setups } from '../setup/setups.ts'
 import { deleteFolder } from '../system/folders.ts'
-import { newWorktreeId, rowsOf } from '../worktrees/rows.ts'
+import { newWorktreeId, READY, rowsOf } from '../worktrees/rows.ts'
 import { isScratch, newScratchName } from '../worktrees/scratch-folders.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 
@@ -22,14 +24,15 @@ const CLEANUP_LIMIT_MS = 2 * 60_000
 interface ScratchJob {
   /** The worktree whose work is tested. */
   source: Worktree
+  purpose: 'landing' | 'trial'
   commit: string
   setup: Setup
   signal: AbortSignal
-  onTerminal: (terminalId: string | null) => void
+  onProgress: (preparation: Preparation) => void
 }
 
 async function remove(
-  { git, projects, worktrees, terminals }: ScratchDeps,
+  { git, projects, worktrees, terminals, copies }: ScratchDeps,
   { id, projectId, path }: Pick<Worktree, 'id' | 'projectId' | 'path'>,
 ): Promise<void> {
   const { commonDir } = projects.get(projectId)
@@ -39,23 +42,21 @@ async function remove(
     if ((await listGitWorktrees(git, commonDir)).some((checkout) => checkout.path === path))
       await git.run(commonDir, ['worktree', 'remove', '--force', '--force', '--', path])
   })
+  copies.release(id)
   worktrees.forget(id)
+  await copies.dropDue()
 }
 
 /** Lends `work` a prepared checkout of a commit. A failing setup throws `setup-failed`. */
 export async function inScratch<Result>(
   deps: ScratchDeps,
-  { source, commit, setup, signal, onTerminal }: ScratchJob,
-  work: (scratch: Worktree) => Promise<Result>,
+  { source, purpose, commit, setup, signal, onProgress }: ScratchJob,
+  work: (scratch: Worktree, sharing: Sharing | null) => Promise<Result>,
 ): Promise<Result> {
   const { git, projects, worktrees, smartCopy, background, log } = deps
   const project = projects.get(source.projectId)
-  const [id, path] = [newWorktreeId('landing'), join(worktrees.folderFor(project, setup), newScratchName())]
-  const preparation = {
-    ...NOT_STARTED,
-    state: 'ready' as const,
-    steps: NOT_STARTED.steps.filter(({ name }) => name === 'copy' || name === 'setup'),
-  }
+  const [id, path] = [newWorktreeId(purpose), join(worktrees.folderFor(project, setup), newScratchName())]
+  const preparation = { ...READY, steps: stepsAfterCheckout(setup) }
   const { projectId, branch, base } = source
   worktrees.insert({
     id,
@@ -64,29 +65,26 @@ export async function inScratch<Result>(
     branch,
     base,
     preparation,
-    title: `the landing of ${source.title}`,
+    title: purpose === 'landing' ? `the landing of ${source.title}` : 'a trial of the setup',
     task: '',
     managed: true,
     pinned: false,
     createdAt: Date.now(),
   })
   const worktree = worktrees.get(id)
-  const progress = new Progress(worktrees, id, (now) => onTerminal(now.preparation.terminalId))
+  const progress = new Progress(worktrees, id, (now) => onProgress(now.preparation))
   const job = { project, worktree, setup, progress, signal, grantee: source }
-  let setUp = false
   try {
     await git.write(project.commonDir, () => addEmptyWorktree(git, project, path, commit))
-    await checkOutFiles(git, { path, commit, tree: null, signal })
+    await checkOutFiles(git, { project, worktree, commit, tree: null, signal })
     await completeCheckout(git, project, path, commit, signal)
-    await placeCopy(deps, job, await stageCopy(deps, job))
-    setUp = true
-    await setupStep(deps, job)
-    return await work(worktree)
+    const sharing = await prepare(deps, job, await stageCopy(deps, job))
+    return await work(worktrees.get(id), sharing)
   } finally {
     // A host that is stopping leaves it to the next one.
     if (!background.signal.aborted) {
       const cleanUp =
-        setUp && setup.cleanup.length > 0
+        progress.find('setup')?.state !== 'waiting' && setup.cleanupScratch && setup.cleanup.length > 0
           ? runSteps(deps, { worktree, setup, kind: 'cleanup', limitMs: CLEANUP_LIMIT_MS })
           : Promise.resolve()
       await cleanUp
@@ -110,6 +108,7 @@ export async function removeLeftovers(deps: ScratchDeps): Promise<void> {
       const setup = await environments.usableSetup(worktree.projectId)
       if (
         !worktree.missing &&
+        setup.cleanupScratch &&
         setup.cleanup.length > 0 &&
         deps.setups.isTrusted(projects.get(worktree.projectId), setup)
       )

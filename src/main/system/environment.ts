@@ -1,0 +1,2 @@
+/** A process's variables. */
+export type Environment = Record<string, string>
