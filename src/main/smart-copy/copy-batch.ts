@@ -26,6 +26,7 @@ import {
   type Stamp,
   type Trees,
 } from './jobs.ts'
+import { FILES_AHEAD, readAhead } from './read-ahead.ts'
 
 /** A job ends after this much, so that progress shows, a cancel is quick and other copies get a turn. */
 const MAX_ENTRIES = 1000
@@ -55,6 +56,7 @@ export function copyBatch(job: Trees & Batch): CopyReport {
   const report: CopyReport = { files: 0, bytes: 0, rest: [], folders: [], warnings: [] }
   const stamps: Stamp[] = []
   const modesKept: ModesKept = new Map()
+  let filesAhead = 0
 
   function leaveOut(path: string, stats: Stats, reason: string | null): void {
     rmSync(pathIn(job.target, path), { recursive: true, force: true })
@@ -99,6 +101,12 @@ export function copyBatch(job: Trees & Batch): CopyReport {
   }
 
   function copyListedFile(path: string): void {
+    // A clone reads no content.
+    if (method === 'plain' && filesAhead-- === 0) {
+      const next = files.slice(-FILES_AHEAD).reverse()
+      readAhead(job.source, [path, ...next])
+      filesAhead = next.length
+    }
     const stats = copyFile(pathIn(job.source, path), pathIn(job.target, path), method, modesKept)
     if (stats) tally(path, stats)
     else paths.push(path)

@@ -22,7 +22,7 @@ import type { CopyMethod } from './jobs.ts'
 
 const CLONE_NOFOLLOW = 1
 /** A listed file may since have become a link or a pipe. Windows has neither flag, which then count as 0. */
-const OPEN_WHAT_IS_THERE = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
+export const OPEN_WHAT_IS_THERE = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
 /** Up to here, reading and writing beats the system's copy, which costs several more calls a file. */
 const buffer = Buffer.allocUnsafeSlow(256 * 1024)
 
@@ -32,7 +32,10 @@ const FICLONE =
     ? 0x40049409
     : null
 
-const native = (library: string, signature: string): ReturnType<ReturnType<typeof Koffi.load>['func']> =>
+export const native = (
+  library: string,
+  signature: string,
+): ReturnType<ReturnType<typeof Koffi.load>['func']> =>
   (createRequire(import.meta.url)('koffi') as typeof Koffi).load(library).func(signature)
 
 let ioctl: ((target: number, request: number, source: number) => number) | null | undefined
