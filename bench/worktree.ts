@@ -1,6 +1,6 @@
 // Times `spinney new` against `git worktree add` plus `cp -a --reflink=auto`; see docs/performance.md.
 import { execFile } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { availableParallelism, loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
@@ -17,6 +17,8 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     files: { type: 'string', default: '60000' },
+    first: { type: 'boolean', default: false },
+    uncached: { type: 'boolean', default: false },
     'disk-to-disk': { type: 'boolean', default: false },
     runs: { type: 'string', default: '5' },
     'under-kb': { type: 'string', default: '4096' },
@@ -29,7 +31,7 @@ async function run(cwd: string, [program = '', ...args]: string[], env = process
 }
 
 /** Fills `node_modules` with this project's own packages, repeated until it has enough files. */
-async function makeRepository(path: string): Promise<string> {
+async function makePackages(path: string): Promise<string> {
   const source = join(ROOT, 'node_modules')
   // Whole runtimes and native binaries would make it a test of a few huge files.
   const listing = await run(source, [
@@ -49,6 +51,10 @@ async function makeRepository(path: string): Promise<string> {
     writeFileSync(`${path}.list`, files.slice(0, wantedFiles - done).join('\0'))
     await run(source, ['sh', '-c', 'tar -c --null -T "$1" | tar -x -C "$2"', 'sh', `${path}.list`, target])
   }
+  return (await run(path, ['du', '-sh', '--apparent-size', 'node_modules'])).split('\t')[0] ?? ''
+}
+
+async function makeRepository(path: string): Promise<void> {
   writeFileSync(join(path, '.gitignore'), 'node_modules/\n')
   mkdirSync(join(path, '.spinney'))
   writeFileSync(join(path, '.spinney/worktree.json'), '{"include": ["node_modules"]}')
@@ -64,7 +70,6 @@ async function makeRepository(path: string): Promise<string> {
     '-m',
     'Start',
   ])
-  return (await run(path, ['du', '-sh', '--apparent-size', 'node_modules'])).split('\t')[0] ?? ''
 }
 
 /** Takes the packages out of the page cache, and the file system's image too, which holds them once more. */
@@ -74,9 +79,17 @@ async function evict(repository: string): Promise<void> {
   await run(scratch, ['vmtouch', '-qe', '-m', '1000G', join(repository, 'node_modules'), ...images])
 }
 
-async function measure(name: string, folder: string): Promise<void> {
-  const [repository, home] = [join(folder, 'shop'), join(folder, 'home')]
-  const size = await makeRepository(repository)
+interface Host {
+  call: Call
+  create: (name: string) => Promise<unknown>
+  idle: () => Promise<void>
+}
+
+async function withHost(
+  repository: string,
+  home: string,
+  work: (host: Host) => Promise<void>,
+): Promise<void> {
   const spinney = (...args: string[]): Promise<string> =>
     run(repository, [process.execPath, join(ROOT, 'bin/spinney.js'), ...args], {
       ...process.env,
@@ -87,55 +100,117 @@ async function measure(name: string, folder: string): Promise<void> {
   const link = await openLink(socketPath(home, 'host'))
   if (!link) throw new Error('The host did not start.')
   const call = link.call as Call
-  const times = { baseline: [] as number[], cold: [] as number[], spare: [] as number[] }
-  const timed = async (kind: keyof typeof times, work: () => Promise<unknown>): Promise<void> => {
-    while ((await call('host.status', {})).running.length > 0) await delay(50)
-    await run(folder, ['sync', '-f', '.'])
-    const isOnDisk = options['disk-to-disk'] && kind !== 'spare'
-    if (isOnDisk) await evict(repository)
-    const start = performance.now()
-    await work()
-    if (isOnDisk) await run(folder, ['sync', '-f', '.'])
-    times[kind].push((performance.now() - start) / 1000)
-  }
   try {
-    for (let round = 0; round < runs; round++) {
-      const plain = join(folder, `plain-${round}`)
-      await timed('baseline', async () => {
-        await run(repository, ['git', 'worktree', 'add', plain])
-        await run(repository, ['cp', '-a', '--reflink=auto', 'node_modules', plain])
-      })
-      await call('settings.update', { warmSpare: true })
-      await timed('cold', () => spinney('new', `cold-${round}`, '--agent', 'none'))
-      await timed('spare', () => spinney('new', `spare-${round}`, '--agent', 'none'))
-      await call('settings.update', { warmSpare: false })
-    }
-    const { pid } = await call('host.status', {})
-    const peak = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1])
-    const baseline = median(times.baseline)
-    const cells = [times.cold, times.spare]
-      .map(median)
-      .map((time) => `${time.toFixed(2)} s (${(time / baseline).toFixed(2)})`)
-    console.log(
-      `| ${name} | ${size} | ${baseline.toFixed(2)} s | ${cells.join(' | ')} | ${Math.round(peak / 1000)} MB | ${loadavg()[0]} |`,
-    )
+    await work({
+      call,
+      create: (name) => spinney('new', name, '--agent', 'none'),
+      idle: async () => {
+        while ((await call('host.status', {})).running.length > 0) await delay(50)
+      },
+    })
   } finally {
     await call('host.stop', { all: true })
     await link.closed
   }
 }
 
-if (!CAN_MOUNT) throw new Error('This benchmark mounts file systems, so it needs root on Linux.')
-if (options['disk-to-disk']) ensurePrograms({ vmtouch: 'vmtouch' })
+async function copyPlainly(repository: string, worktree: string): Promise<void> {
+  await run(repository, ['git', 'worktree', 'add', worktree])
+  await run(repository, ['cp', '-a', '--reflink=auto', 'node_modules', worktree])
+}
+
+/** In seconds, from a quiet host and a disk with nothing left to write. */
+async function timed(
+  host: Host,
+  repository: string,
+  work: () => Promise<unknown>,
+  isOnDisk = options['disk-to-disk'],
+): Promise<number> {
+  await host.idle()
+  await run(repository, ['sync', '-f', '.'])
+  if (isOnDisk) await evict(repository)
+  const start = performance.now()
+  await work()
+  if (isOnDisk) await run(repository, ['sync', '-f', '.'])
+  return (performance.now() - start) / 1000
+}
+
+function against(baseline: number[], times: number[]): string {
+  return `${median(times).toFixed(2)} s (${(median(times) / median(baseline)).toFixed(2)})`
+}
+
+/** One project and one host make worktree after worktree. */
+async function measureRepeated(name: string, folder: string): Promise<void> {
+  const repository = join(folder, 'shop')
+  const size = await makePackages(repository)
+  await makeRepository(repository)
+  await withHost(repository, join(folder, 'home'), async (host) => {
+    const [baseline, cold, spare]: [number[], number[], number[]] = [[], [], []]
+    for (let round = 0; round < runs; round++) {
+      const plain = join(folder, `plain-${round}`)
+      baseline.push(await timed(host, repository, () => copyPlainly(repository, plain)))
+      await host.call('settings.update', { warmSpare: true })
+      cold.push(await timed(host, repository, () => host.create(`cold-${round}`)))
+      spare.push(await timed(host, repository, () => host.create(`spare-${round}`), false))
+      await host.call('settings.update', { warmSpare: false })
+    }
+    const { pid } = await host.call('host.status', {})
+    const peak = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1])
+    console.log(
+      `| ${name} | ${size} | ${median(baseline).toFixed(2)} s | ${against(baseline, cold)} | ${against(baseline, spare)} | ${Math.round(peak / 1000)} MB | ${loadavg()[0]} |`,
+    )
+  })
+}
+
+/** Each round has a new repository, data folder and host. Only the packages move on from round to round. */
+async function measureFirst(name: string, folder: string): Promise<void> {
+  let packages = join(folder, 'packages')
+  const size = await makePackages(packages)
+  const [baseline, first]: [number[], number[]] = [[], []]
+  for (let round = 0; round < runs; round++) {
+    const place = join(folder, `round-${round}`)
+    const repository = join(place, 'shop')
+    mkdirSync(repository, { recursive: true })
+    renameSync(join(packages, 'node_modules'), join(repository, 'node_modules'))
+    packages = repository
+    await makeRepository(repository)
+    await withHost(repository, join(place, 'home'), async (host) => {
+      const turns = [
+        { times: baseline, work: () => copyPlainly(repository, join(place, 'plain')) },
+        { times: first, work: () => host.create('first') },
+      ]
+      for (const { times, work } of round % 2 === 0 ? turns : turns.toReversed()) {
+        await host.idle()
+        // Left to chance, whichever goes first would fetch the packages for the other.
+        await (options.uncached ? evict(repository) : run(repository, ['vmtouch', '-qt', 'node_modules']))
+        times.push(await timed(host, repository, work))
+      }
+      // Stopping now would delete a half-made spare, which would keep the disk busy in the next round.
+      await host.idle()
+    })
+  }
+  const rounds = first.map((time, round) => `${time.toFixed(1)}/${baseline[round]?.toFixed(1)}`).join(' ')
+  console.log(
+    `| ${name} | ${size} | ${median(baseline).toFixed(2)} s | ${against(baseline, first)} | ${rounds} | ${loadavg()[0]} |`,
+  )
+}
+
+const kinds = positionals.length > 0 ? positionals : options.first ? ['tmpdir'] : ['ext4', 'btrfs', 'xfs']
+const [measure, columns] = options.first
+  ? [measureFirst, ['First worktree', 'Each round, and its baseline']]
+  : [measureRepeated, ['Cold', 'With a spare', 'Host’s peak memory']]
+if (!CAN_MOUNT && kinds.some((kind) => kind !== 'tmpdir'))
+  throw new Error('This benchmark mounts file systems, so it needs root on Linux.')
+if (options['disk-to-disk'] || options.first) ensurePrograms({ vmtouch: 'vmtouch' })
 console.log(
   `${wantedFiles} files, median of ${runs}, ${availableParallelism()} cores. Targets: cold 0.75, spare 0.15.\n`,
 )
-console.log('| File system | Size | Baseline | Cold | With a spare | Host’s peak memory | Load |')
-console.log('|---|---|---|---|---|---|---|')
+const heads = ['File system', 'Size', 'Baseline', ...columns, 'Load']
+console.log(`| ${heads.join(' | ')} |\n|${'---|'.repeat(heads.length)}`)
 const scratch = mkdtempSync(join(tmpdir(), 'spinney-bench-'))
 try {
   const bytes = 2 ** 32 + wantedFiles * 16_384 * (3 * runs + 3)
-  for (const kind of positionals.length > 0 ? positionals : ['ext4', 'btrfs', 'xfs'])
+  for (const kind of kinds)
     await (kind === 'tmpdir'
       ? measure(kind, scratch)
       : withMount(kind as FileSystem, scratch, bytes, (folder) => measure(kind, folder)))
