@@ -84,7 +84,7 @@ test('a proposed setup makes the first worktree useful, and the editor shares it
       'package.json': '{"scripts":{"test":"true"}}',
       'package-lock.json': '{}',
     })
-    .write({ 'node_modules/left-pad/index.js': 'pad', '.env': 'A=1' })
+    .write({ 'node_modules/.cache/built': 'pad', '.env': 'A=1' })
   const page = await spinney.launch(repository)
 
   await spinney.shortcut('KeyN')
@@ -93,7 +93,7 @@ test('a proposed setup makes the first worktree useful, and the editor shares it
   await page.keyboard.press('Enter')
   await expect(spinney.row('first')).toContainText('No agent')
   const { path } = (await spinney.cli(repository, 'list')).find(({ branch }) => branch === 'first')
-  expect(new Checkout(path).read('node_modules/left-pad/index.js')).toBe('pad')
+  expect(new Checkout(path).read('node_modules/.cache/built')).toBe('pad')
 
   await spinney.command('Settings: Smart Copy')
   await expect(page.getByRole('region', { name: 'Spares' })).toContainText(/shop.*(Ready|Skipped)/)

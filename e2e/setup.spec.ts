@@ -44,7 +44,7 @@ test('a proposal is edited, tried and saved, and the dialog is as it was left', 
     await page.getByRole('region', { name: 'Own addresses' }).scrollIntoViewIfNeeded()
     await audit(page, 'fields')
     await spinney.button('Try it').click()
-    await expect(trial.getByRole('status')).toHaveText('It works in two worktrees at once.', {
+    await expect(trial.getByRole('status')).toHaveText('The setup works.', {
       timeout: 90_000,
     })
     await expect(trial).toBeInViewport()

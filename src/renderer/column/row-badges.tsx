@@ -1,8 +1,9 @@
-import { Lock } from 'lucide-react'
+import { Lock, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { UnreadMark } from '../agents/unread-mark.tsx'
 import { useAgents } from '../agents/use-agents.ts'
+import { servedPort } from '../apps/apps.ts'
 import { PullRequestBadge } from '../forge/pull-request-badge.tsx'
 import { LaneBadge } from '../groups/lane-badge.tsx'
 import { useHost } from '../host/queries.ts'
@@ -17,7 +18,8 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
     worktree.ports && hasFiles(worktree) ? { worktreeId: worktree.id } : null,
   ).data
   const unread = useAgents(worktree)?.filter((agent) => agent.unread) ?? []
-  const listening = apps?.find(({ state }) => state === 'listening')
+  const troubled = apps?.find(({ trouble }) => trouble)
+  const listening = troubled ? undefined : apps?.find(({ state }) => state === 'listening')
   return (
     <>
       <LandingBadge worktree={worktree} />
@@ -29,9 +31,15 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
           Locked
         </Badge>
       )}
+      {troubled && (
+        <Badge tone="attention" title={troubled.trouble?.text}>
+          <TriangleAlert className="size-2.5" />
+          Port
+        </Badge>
+      )}
       {listening && (
         <Badge tone="good" title={`${listening.name} is listening`}>
-          :{listening.port}
+          :{servedPort(listening)}
         </Badge>
       )}
       {unread.length > 0 && <UnreadMark failed={unread.some(({ turn }) => turn === 'failed')} />}

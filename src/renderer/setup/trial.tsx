@@ -54,7 +54,7 @@ export function failuresOf({ steps }: Trial): string {
 function headline({ controller, ok, now }: Tried, isCurrent: boolean): string {
   if (controller) return `${now}…`
   if (!isCurrent) return `The setup has changed since this trial, which ${ok ? 'passed' : 'failed'}.`
-  return ok ? 'It works in two worktrees at once.' : 'It does not work yet.'
+  return ok ? 'The setup works.' : 'It does not work yet.'
 }
 
 export function TrialPanel({
