@@ -2,7 +2,7 @@
 // hand; see docs/performance.md.
 import { exec, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
@@ -51,15 +51,31 @@ async function ownDisk(folder: string, sharedWith: string): Promise<number> {
   return parseInt(lines[1] ?? '', 10) / 1000
 }
 
+/** `npm ci` refuses a lockfile that names another system's optional package which the registry did not serve. */
+function forgetUnservedPackages(lockfile: string): void {
+  const lock = JSON.parse(readFileSync(lockfile, 'utf8')) as {
+    packages: Record<string, { version?: string; optionalDependencies?: Record<string, string> }>
+  }
+  const served = Object.entries(lock.packages).filter(([, entry]) => entry.version)
+  const isServed = (name: string): boolean => served.some(([path]) => path.endsWith(`node_modules/${name}`))
+  for (const entry of Object.values(lock.packages))
+    entry.optionalDependencies &&= Object.fromEntries(
+      Object.entries(entry.optionalDependencies).filter(([name]) => isServed(name)),
+    )
+  writeFileSync(lockfile, `${JSON.stringify(lock, null, 2)}\n`)
+}
+
 async function measure(manager: keyof typeof MANAGERS): Promise<void> {
   const { frozen, start, target } = MANAGERS[manager]
   const parent = mkdtempSync(join(scratch, manager))
   const repository = join(parent, 'shop')
   const spinney = (args: string): Promise<string> => sh(repository, `"${process.execPath}" "${CLI}" ${args}`)
   await sh(parent, `${SCAFFOLD} --package-manager ${manager} </dev/null`)
+  await sh(repository, `${manager} install`)
+  if (manager === 'npm') forgetUnservedPackages(join(repository, 'package-lock.json'))
   await sh(
     repository,
-    `${manager} install && git init -q && git add -A && git -c user.name=Bench -c user.email=bench@example.invalid commit -qm Start`,
+    'git init -q && git add -A && git -c user.name=Bench -c user.email=bench@example.invalid commit -qm Start',
   )
   await spinney('setup propose --save')
   // The open link keeps the host running, as the app's window would.
