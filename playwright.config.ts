@@ -9,8 +9,6 @@ export default defineConfig({
   // Tests wait for conditions; these limits only catch a hang.
   timeout: 150_000,
   expect: { timeout: 20_000 },
-  // A test that needed its second try is listed as flaky.
-  retries: process.env.CI ? 1 : 0,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
 })

@@ -10,7 +10,6 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 50 } },
-    retry: process.env.CI ? 1 : 0,
     maxWorkers: 3,
   },
 })

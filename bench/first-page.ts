@@ -2,14 +2,13 @@
 // hand; see docs/performance.md.
 import { exec, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { parseArgs, promisify } from 'node:util'
 import { installerSettings, nodeTools } from '../scripts/project-tools.js'
 import type { Call } from '../src/shared/contract.ts'
-import { socketPath } from '../src/sockets/data-folder.ts'
 import { openLink } from '../src/sockets/link.ts'
 import { median, reportRatio, timed } from './report.ts'
 
@@ -28,10 +27,12 @@ const { values: options, positionals } = parseArgs({
   options: { runs: { type: 'string', default: '5' } },
 })
 const scratch = mkdtempSync(join(tmpdir(), 'spinney-bench-'))
+// Under another name, since Spinney takes a `node_modules/.bin` on the PATH for npm's own addition.
+symlinkSync(nodeTools(), join(scratch, 'tools'))
 const env = {
   ...process.env,
   ...installerSettings(),
-  PATH: [nodeTools(), process.env.PATH].join(delimiter),
+  PATH: [join(scratch, 'tools'), process.env.PATH].join(delimiter),
   SPINNEY_HOME: join(scratch, 'home'),
 }
 
@@ -79,7 +80,7 @@ async function measure(manager: keyof typeof MANAGERS): Promise<void> {
   )
   await spinney('setup propose --save')
   // The open link keeps the host running, as the app's window would.
-  const link = await openLink(socketPath(env.SPINNEY_HOME, 'host'))
+  const link = await openLink(env.SPINNEY_HOME, 'host')
   if (!link) throw new Error('The host did not start.')
   const call = link.call as Call
   const settle = async (): Promise<void> => {

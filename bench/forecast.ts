@@ -7,7 +7,6 @@ import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { parseArgs, promisify } from 'node:util'
 import type { Call } from '../src/shared/contract.ts'
-import { socketPath } from '../src/sockets/data-folder.ts'
 import { openLink } from '../src/sockets/link.ts'
 
 const { values: options } = parseArgs({
@@ -136,7 +135,7 @@ try {
     cwd: repository,
     env: { ...process.env, SPINNEY_HOME: home, GIT_TRACE: trace },
   })
-  const link = await openLink(socketPath(home, 'host'))
+  const link = await openLink(home, 'host')
   if (!link) throw new Error('The host did not start.')
   await measure(link.call as Call).finally(() =>
     link.call('host.stop', { all: true }).then(() => link.closed),

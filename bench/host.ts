@@ -82,7 +82,10 @@ export function benchThroughput(): Promise<void> {
       const id = await scene.openShell(scene.worktrees[0]!)
       const terminalHost = (await hostPids(scene)).slice(1)
       const sampling = setInterval(
-        () => void megabytesOf(terminalHost).then((now) => (peak = Math.max(peak, now))),
+        () =>
+          void megabytesOf(terminalHost).then((now) => {
+            peak = Math.max(peak, now)
+          }),
         500,
       )
       own.push(

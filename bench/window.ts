@@ -24,7 +24,13 @@ async function afterKey(
       time: new Promise<number>((resolve, reject) => {
         setTimeout(() => reject(new Error(`${wanted.pattern} never showed.`)), 20_000)
         let pressed = 0
-        addEventListener('keydown', (event) => (pressed = event.timeStamp), { capture: true })
+        addEventListener(
+          'keydown',
+          (event) => {
+            pressed = event.timeStamp
+          },
+          { capture: true },
+        )
         const done = (): void => resolve(performance.now() - pressed)
         const observer = new MutationObserver(() => {
           if (

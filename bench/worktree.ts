@@ -7,7 +7,6 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { parseArgs, promisify } from 'node:util'
 import { ensurePrograms } from '../scripts/system-packages.js'
 import type { Call } from '../src/shared/contract.ts'
-import { socketPath } from '../src/sockets/data-folder.ts'
 import { openLink } from '../src/sockets/link.ts'
 import { CAN_MOUNT, withMount, type FileSystem } from './loop-mount.ts'
 import { median } from './report.ts'
@@ -97,7 +96,7 @@ async function withHost(
     })
   await spinney('list')
   // The open link keeps the host running, as the app's window would.
-  const link = await openLink(socketPath(home, 'host'))
+  const link = await openLink(home, 'host')
   if (!link) throw new Error('The host did not start.')
   const call = link.call as Call
   try {

@@ -75,15 +75,18 @@ test('a bell needs the user; a message is pasted and never entered; an exited co
 
 test('a redraw after a resize does not withdraw a question', async () => {
   const { call, start, states } = await startWith(
-    `trap 'printf "Well?"; touch redrawn' WINCH; printf 'Well?\\a'; while :; do sleep 0.05; done`,
+    `trap 'printf "Well?"' WINCH; printf 'Well?\\a'; while :; do sleep 0.05; done`,
   )
-  const topic = await start('topic')
+  await start('topic')
   await expect.poll(states).toEqual(['needs-you'])
   const [[{ terminalId }], asked] = [await call('agents.list', {}), await call('inbox.list', {})]
+  // A viewer gets the redraw over the same connection as any news of activity, and after it.
+  const seen: string[] = []
+  const onItem = (output) => seen.push(output.type === 'data' ? output.data : output.type)
+  call('terminals.attach', { terminalId: terminalId! }, { onItem }).catch(() => {})
+  await expect.poll(() => seen).toEqual(['screen'])
   await call('terminals.resize', { terminalId: terminalId!, cols: 50, rows: 20 })
-  await expect.poll(() => topic.has('redrawn')).toBe(true)
-  // Nothing announces that a redraw was passed over, so there is only time to wait for.
-  await new Promise((resolve) => setTimeout(resolve, 500))
+  await expect.poll(() => seen).toContain('Well?')
   expect([await states(), await call('inbox.list', {})]).toEqual([['needs-you'], asked])
 })
 

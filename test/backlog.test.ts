@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { socketPath } from '../src/sockets/data-folder.ts'
 import { openLink } from '../src/sockets/link.ts'
 import { startProject } from './support/project.ts'
 
@@ -10,9 +9,7 @@ test('fifty claimers at once never share a task, and none gets one that waits fo
   const first = await add('First')
   const later = await add('Later', [first.id])
   for (let number = 1; number < 30; number++) await add(`Task ${number}`)
-  const links = await Promise.all(
-    Array.from({ length: 50 }, () => openLink(socketPath(spinney.home, 'host'))),
-  )
+  const links = await Promise.all(Array.from({ length: 50 }, () => openLink(spinney.home, 'host')))
   const claims = await Promise.all(
     links.map((link) =>
       link!

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readdirSync } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
@@ -144,6 +144,27 @@ describe.each([
     await aMonthLater(project)
     await expect.poll(async () => (await project.call('host.status', {})).running).toEqual([])
     expect(copies()).toEqual([names[1]])
+  })
+
+  test('a worktree keeps to its copy when the main checkout’s file is copied in, changed or deleted', async () => {
+    const { name } = newDatabase()
+    const dotenv = `DATABASE_URL=${server.url(name)}\nKEY=1\n`
+    const run = [{ name: 'worker', steps: ['sleep 600'], portless: true }]
+    const { spinney, repo, create } = await start({ '.env': dotenv }, { run })
+    const one = await create('one')
+    const own = one.read('.env')
+    one.write({ '.env': dotenv })
+    expect((await spinney.run(['exec', 'one', '--', 'cat', '.env'])).stdout).toBe(own)
+
+    const withOption = (text: string) => text.replace('\n', '?connect_timeout=9\n')
+    repo.write({ '.env': withOption(dotenv) })
+    await spinney.json('setup', 'rerun', 'one')
+    expect(one.read('.env')).toBe(withOption(own))
+
+    rmSync(join(one.path, '.env'))
+    expect([(await spinney.json('run', 'one')).error.code, one.has('.env')]).toEqual(['not-prepared', false])
+    await spinney.json('setup', 'rerun', 'one')
+    expect(one.read('.env')).toBe(withOption(own))
   })
 
   test('a role that may not make databases is told so, and nothing is left', async () => {

@@ -8,7 +8,7 @@ import { Checkout, createRepository } from './support/repository.ts'
 import { temporaryFolder } from './support/sandbox.ts'
 
 const FILE = '.spinney/worktree.json'
-const SERVER = `require('http').createServer((_, response) => response.writeHead(Number(process.argv[3] ?? 200)).end()).listen(process.argv[2], '127.0.0.1')`
+const SERVER = `require('http').createServer(({ url }, response) => response.writeHead(url === '/' ? 302 : Number(process.argv[3] ?? 200), { location: '/shop/' }).end()).listen(process.argv[2], '127.0.0.1')`
 
 async function start(setup: object | null, files = {}) {
   const repo = createRepository({
@@ -127,7 +127,10 @@ test('verify passes a setup that works, names what does not, and leaves nothing 
   expect(
     (await verify({ run: [{ ...web, steps: ['node server.cjs $PORT 500'] }], checks: ['echo red; false'] }))
       .failed,
-  ).toEqual([expect.stringMatching(/^Run web.*answers 500/), expect.stringMatching(/^Checks[^]*red/)])
+  ).toEqual([
+    expect.stringMatching(/^Run web.*leads to \/shop\/, which answers 500/),
+    expect.stringMatching(/^Checks[^]*red/),
+  ])
   repo.write({ '.env': 'DATABASE_URL=postgres://localhost:1/shop\nAPI=http://localhost:4311\n' })
   expect((await verify({ include: ['.env'], run: [{ ...web, usualPort: 4311 }] })).failed).toEqual([
     expect.stringMatching(
@@ -220,4 +223,20 @@ test('exec, path, cd, open and cancel work from a shell', async () => {
   await expect.poll(() => one.has('began.log')).toBe(true)
   expect(await spinney.json('cancel', 'two')).toEqual({ cancelled: true, kept: true })
   expect((await creation).error.code).toBe('cancelled')
+})
+
+test.each(['.venv', 'venv', 'env'])(
+  'the environment %s is active in the very commands that make it',
+  async (name) => {
+    const make = `mkdir -p ${name}/bin; ln -s /bin/echo ${name}/bin/python`
+    const { create } = await start({ setup: [make, 'python own > python.log'] }, { 'requirements.txt': '' })
+    expect((await create('topic')).read('python.log')).toBe('own\n')
+  },
+)
+
+test('a retry shows only its own steps', async () => {
+  const { spinney, change } = await start({ setup: ['false'] })
+  expect((await spinney.run(['new', 'topic', '--agent', 'none'])).stderr).toContain('✗ Setup')
+  change({ setup: ['true'] })
+  expect((await spinney.run(['retry', 'topic', '--trust'])).stderr.match(/. Setup/g)).toEqual(['✓ Setup'])
 })

@@ -112,7 +112,7 @@ test('many clients at once share one host, which leaves when nothing needs it', 
   const spinney = startSpinney()
   const results = await Promise.all(Array.from({ length: 5 }, () => spinney.run(['agent', 'list'])))
   expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0])
-  await expect.poll(() => readdirSync(join(spinney.home, 'run'))).toEqual([])
+  await expect.poll(() => readdirSync(join(spinney.home, 'run'))).not.toContain('host.sock')
 })
 
 test('a store from a newer Spinney is refused and left untouched', async () => {

@@ -1,6 +1,6 @@
 import type { Call } from '../shared/contract.ts'
 import { fromFailure } from '../shared/errors.ts'
-import { dataFolder, socketPath } from '../sockets/data-folder.ts'
+import { dataFolder } from '../sockets/data-folder.ts'
 import { awaitLink, openLink, type Link } from '../sockets/link.ts'
 import { warn } from './format.ts'
 
@@ -11,7 +11,7 @@ const RESTART_AFTER_MS = 1000
 const token = process.env.SPINNEY_AGENT_TOKEN || undefined
 
 export function runningHost(): Promise<Link | null> {
-  return openLink(socketPath(dataFolder(), 'host'), token)
+  return openLink(dataFolder(), 'host', token)
 }
 
 export async function startHeadlessHost(): Promise<Link> {
@@ -30,7 +30,7 @@ export async function startHeadlessHost(): Promise<Link> {
     }
     return Boolean(child.exitCode) || Date.now() > deadline
   }
-  const link = await awaitLink(socketPath(home, 'host'), giveUp, token)
+  const link = await awaitLink(home, 'host', giveUp, token)
   if (!link) throw fromFailure(takeStartFailure(home))
   // It may have had to restore its database.
   if (!token) for (const news of await (link.call as Call)('machine.takeNews', {})) warn(news)

@@ -3,18 +3,18 @@ import { toFailure } from '../shared/errors.ts'
 import { dataFolder } from '../sockets/data-folder.ts'
 import { writeStartFailure } from '../sockets/start-failure.ts'
 import { startHost } from './host.ts'
-import { createLog } from './system/log.ts'
+import { createLog } from '../sockets/log.ts'
 
 const LINGER_MS = 5000
 
 const home = dataFolder()
+process.on('uncaughtException', (error) => createLog(home)('Unexpected fault', error))
 const host = await startHost(home).catch((error: unknown) => {
   writeStartFailure(home, toFailure(error))
   process.exit(1)
 })
 
 if (host) {
-  process.on('uncaughtException', (error) => createLog(home)('Unexpected fault', error))
   let timer: NodeJS.Timeout | undefined
   const review = (): void => {
     clearTimeout(timer)

@@ -5,7 +5,7 @@ import { parentPort, workerData, type MessagePort } from 'node:worker_threads'
 import { createServer, type RawCall } from '../shared/peer.ts'
 import { takeLock } from '../sockets/lock.ts'
 import type { Host } from './host.ts'
-import { createLog } from './system/log.ts'
+import { createLog } from '../sockets/log.ts'
 
 const { home, calls } = workerData as { home: string; calls: MessagePort }
 const SAVE_CODE_AFTER_MS = 1000
@@ -20,9 +20,9 @@ async function start(): Promise<Host | null> {
   if (!unlock) return null
   unlock()
   enableCompileCache(join(home, 'window', 'Host Code Cache'))
+  process.on('uncaughtException', (error) => createLog(home)('Unexpected fault', error))
   const host = await (await import('./host.ts')).startHost(home)
   if (!host) return null
-  process.on('uncaughtException', (error) => createLog(home)('Unexpected fault', error))
   serve(calls, host.call)
   setTimeout(flushCompileCache, SAVE_CODE_AFTER_MS)
   return host

@@ -1,17 +1,18 @@
+import { contract } from '../shared/contract.ts'
 import type { RawCall } from '../shared/peer.ts'
-import { socketPath } from '../sockets/data-folder.ts'
 import { listen } from '../sockets/link.ts'
 import { takeLock } from '../sockets/lock.ts'
 import { wireFeatures } from './wiring/features.ts'
+import { GitProcesses } from './git/processes.ts'
 import { Git } from './git/runner.ts'
-import { MIGRATIONS } from './migrations.ts'
+import { MIGRATIONS } from './store/migrations.ts'
 import { openStore } from './store/backups.ts'
 import { treatArchivesAsFiles } from './system/archives.ts'
 import { Background } from './system/background.ts'
 import { Events, Signal } from './system/events.ts'
-import { createLog } from './system/log.ts'
+import { createLog } from '../sockets/log.ts'
 import { createLoginEnvironment } from './system/login-environment.ts'
-import { knownCheckouts } from './worktrees/rows.ts'
+import { isInUntrustedFork, knownCheckouts } from './worktrees/rows.ts'
 import { Terminals } from './terminals/terminals.ts'
 
 export interface Host {
@@ -56,7 +57,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     loginEnvironment,
     terminals,
     background,
-    git: new Git(loginEnvironment),
+    git: new Git(new GitProcesses(loginEnvironment, (folder) => isInUntrustedFork(store, folder))),
     events: new Events(),
   }
   const features = wireFeatures(foundations, stopRequested.resolve)
@@ -66,11 +67,12 @@ async function run(home: string, unlock: () => void): Promise<Host> {
   terminals.changes.on(() => needsChanged.emit())
   background.changed.on(() => needsChanged.emit())
   const asUser = features.dispatch({ kind: 'user' })
-  const listener = await listen(
-    socketPath(home, 'host'),
-    (token) => (token ? features.dispatch(features.agents.callerFor(token)) : asUser),
-    () => needsChanged.emit(),
-  )
+  const listener = await listen(home, 'host', {
+    capabilities: Object.keys(contract),
+    asUser,
+    asAgent: (token) => features.dispatch(features.agents.callerFor(token)),
+    onConnectionsChanged: () => needsChanged.emit(),
+  })
 
   const stopped = stopRequested.promise.then(async () => {
     background.stop()

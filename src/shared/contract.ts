@@ -25,8 +25,9 @@ import { browserMethods, proposalMethods } from './methods/tools.ts'
 import { usageMethods } from './methods/usage.ts'
 import { creationMethods, worktreeMethods } from './methods/worktrees.ts'
 import type { CallOptions } from './peer.ts'
+import type { Scoped } from './scope.ts'
 
-export const contract = {
+const methods = {
   ...agentMethods,
   ...appMethods,
   ...browserMethods,
@@ -53,6 +54,8 @@ export const contract = {
   ...usageMethods,
   ...worktreeMethods,
 }
+
+export const contract = methods satisfies Scoped<typeof methods>
 
 export type Contract = typeof contract
 export type MethodName = keyof Contract

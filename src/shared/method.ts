@@ -1,7 +1,15 @@
 import { z } from 'zod'
+import type { AgentScope } from './scope.ts'
 
-/** Who is asking. An agent's identity comes from its token, never from an argument. */
-export type Caller = { kind: 'user' } | { kind: 'agent'; agentId: string; worktreeId: string }
+export interface AgentCaller {
+  kind: 'agent'
+  agentId: string
+  worktreeId: string
+  projectId: string
+}
+
+/** Who is asking. That comes from the user's credential or an agent's token, never from an argument. */
+export type Caller = { kind: 'user' } | AgentCaller
 
 export interface Method {
   description: string
@@ -9,11 +17,8 @@ export interface Method {
   output: z.ZodType
   /** What the call streams before it returns: progress, or a subscription's items. */
   item?: z.ZodType
-  /**
-   * Agents may call it too; otherwise it is the user's alone. `own` holds them to their own worktree,
-   * `project` to their own project.
-   */
-  agents?: 'own' | 'project'
+  /** Agents may call it too, this far. Otherwise it is the user's alone. */
+  agents?: AgentScope
   /** The window asks it of many worktrees at once, so it gives way to other calls. */
   unhurried?: boolean
   /** Its name as an MCP tool. The agent's own `worktreeId` and `projectId` are filled in for it. */

@@ -2,6 +2,7 @@
 // A call may stream items before its result; a subscription is a call that streams until cancelled.
 import { cancelled, fromFailure, toFailure } from './errors.ts'
 import type { Failure } from './failure.ts'
+import { tell } from './listeners.ts'
 
 export type Message =
   | { type: 'call'; id: number; method: string; input: unknown }
@@ -56,7 +57,7 @@ export function createClient(send: (message: Message) => void): Peer & { call: R
     },
     receive(message) {
       const call = pending.get(message.id)
-      if (message.type === 'item') call?.onItem?.(message.value)
+      if (message.type === 'item' && call?.onItem) tell(call.onItem, message.value)
       else if (message.type === 'result') call?.resolve(message.value)
       else if (message.type === 'error') call?.reject(fromFailure(message.error))
     },

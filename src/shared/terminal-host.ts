@@ -1,7 +1,11 @@
-// The calls between the host and the terminal host. A terminal host outlives upgrades, so only add to them.
+// The calls between the host and the terminal host. A terminal host outlives upgrades, so only add to them; it names
+// those that it has when a host connects.
 import type { Terminal, TerminalOutput } from './methods/terminals.ts'
 
-export interface TerminalLaunch extends Pick<Terminal, 'id' | 'worktreeId' | 'kind' | 'name'> {
+export interface TerminalLaunch extends Pick<
+  Terminal,
+  'id' | 'worktreeId' | 'kind' | 'name' | 'port' | 'runs'
+> {
   argv: string[]
   cwd: string
   env: Record<string, string>

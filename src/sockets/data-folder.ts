@@ -3,6 +3,7 @@ import { chmodSync, lstatSync, mkdirSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { messageOf, SpinneyError } from '../shared/errors.ts'
+import type { Service } from './protocols.ts'
 
 /** macOS allows 104 bytes, with the terminator. */
 const MAX_SOCKET_PATH_BYTES = 100
@@ -42,7 +43,7 @@ function privateFolder(folder: string): string {
   return folder
 }
 
-export function socketPath(home: string, name: 'host' | 'terminals'): string {
+export function socketPath(home: string, name: Service): string {
   const digest = createHash('sha256').update(home).digest('hex').slice(0, 16)
   if (process.platform === 'win32') return `\\\\.\\pipe\\spinney-${digest}-${name}`
   const fits = Buffer.byteLength(join(home, 'run', 'terminals.sock')) <= MAX_SOCKET_PATH_BYTES

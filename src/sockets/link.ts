@@ -5,14 +5,23 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { hasCode, SpinneyError } from '../shared/errors.ts'
 import { MAX_MESSAGE_CHARS } from '../shared/limits.ts'
 import { createClient, createServer, type Message, type Peer, type RawCall } from '../shared/peer.ts'
+import { credentialOf, isCredential } from './credentials.ts'
+import { socketPath } from './data-folder.ts'
+import { agreeOnVersion, PROTOCOLS, type Hello, type Service, type Welcome } from './protocols.ts'
 
-/** Raised only when an older client could no longer be served. */
-const PROTOCOL_VERSION = 1
-
-export interface Link {
+export interface Link extends Welcome {
   call: RawCall
   close: () => void
   closed: Promise<void>
+}
+
+interface Serving {
+  capabilities: string[]
+  /** Answers whoever has the credential. */
+  asUser: RawCall
+  /** Throws if the token is no agent's. Without it, no agent is served. */
+  asAgent?: (token: string) => RawCall
+  onConnectionsChanged: () => void
 }
 
 export interface Listener {
@@ -34,6 +43,15 @@ function sender(socket: Socket): (message: Message) => void {
   }
 }
 
+function parseMessage(line: string): Message | null {
+  try {
+    return JSON.parse(line) as Message | null
+  } catch {
+    return null
+  }
+}
+
+/** Only a peer that breaks the wire's own rules is cut off. */
 function feed(socket: Socket, peer: Peer): void {
   let partial = ''
   socket.setEncoding('utf8')
@@ -41,11 +59,11 @@ function feed(socket: Socket, peer: Peer): void {
     const lines = chunk.split('\n')
     lines[0] = partial + lines[0]
     partial = lines.pop() ?? ''
-    try {
-      if (partial.length > MAX_MESSAGE_CHARS) throw new Error('Message too large')
-      for (const line of lines) peer.receive(JSON.parse(line) as Message)
-    } catch {
-      socket.destroy()
+    if (partial.length > MAX_MESSAGE_CHARS) return void socket.destroy()
+    for (const line of lines) {
+      const message = parseMessage(line)
+      if (!message) return void socket.destroy()
+      peer.receive(message)
     }
   })
   // `close` follows every error.
@@ -55,16 +73,19 @@ function feed(socket: Socket, peer: Peer): void {
   )
 }
 
-/** Null if nothing listens there. */
-export async function openLink(path: string, token?: string): Promise<Link | null> {
-  const socket = connect(path)
+/** As the user, or with a token as that agent. Null if the service is not running. */
+export async function openLink(home: string, service: Service, token?: string): Promise<Link | null> {
+  const socket = connect(socketPath(home, service))
   try {
     await new Promise((resolve, reject) => socket.once('connect', resolve).once('error', reject))
     const client = createClient(sender(socket))
     feed(socket, client)
     const closed = new Promise<void>((resolve) => socket.once('close', () => resolve()))
-    await client.call('hello', { version: PROTOCOL_VERSION, token })
-    return { call: client.call, close: () => socket.destroy(), closed }
+    const { oldest, newest } = PROTOCOLS[service]
+    const identity = token ? { token } : { credential: credentialOf(home, service) }
+    const hello: Hello = { version: oldest, newest, ...identity }
+    const welcome = (await client.call('hello', hello)) as Welcome
+    return { ...welcome, call: client.call, close: () => socket.destroy(), closed }
   } catch (error) {
     socket.destroy()
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN', 'host-lost')) return null
@@ -73,36 +94,44 @@ export async function openLink(path: string, token?: string): Promise<Link | nul
 }
 
 /** Waits for a process that was just started to listen. Null if `giveUp` says so first. */
-export async function awaitLink(path: string, giveUp: () => boolean, token?: string): Promise<Link | null> {
+export async function awaitLink(
+  home: string,
+  service: Service,
+  giveUp: () => boolean,
+  token?: string,
+): Promise<Link | null> {
   for (;;) {
     const lastTry = giveUp()
-    const link = await openLink(path, token)
+    const link = await openLink(home, service, token)
     if (link || lastTry) return link
     await delay(10)
   }
 }
 
-/** The caller must hold the lock that goes with `path`, since a stale socket file is replaced. */
+/** The caller must hold the service's lock, since a stale socket file is replaced. */
 export async function listen(
-  path: string,
-  greet: (token: string | undefined) => RawCall,
-  onConnectionsChanged: () => void,
+  home: string,
+  service: Service,
+  { capabilities, asUser, asAgent, onConnectionsChanged }: Serving,
 ): Promise<Listener> {
+  function identify({ token, credential }: Hello): RawCall {
+    if (token && asAgent) return asAgent(token)
+    if (isCredential(home, service, credential)) return asUser
+    throw new SpinneyError(
+      'no-credential',
+      'The caller did not show that it is the user or one of their agents.',
+      'Use the `spinney` command that came with the running version.',
+    )
+  }
   const sockets = new Set<Socket>()
   const server = createSocketServer((socket) => {
     let handle: RawCall | undefined
     const answer: RawCall = async (method, input, options) => {
       if (handle) return handle(method, input, options)
-      const { version, token } = input as { version?: number; token?: string }
-      if (method !== 'hello' || version !== PROTOCOL_VERSION) {
-        throw new SpinneyError(
-          'version-mismatch',
-          'Another version of Spinney is running on this data folder.',
-          'Quit it, or run `spinney host stop` with that version.',
-        )
-      }
-      handle = greet(token)
-      return { version }
+      const hello = { version: 0, ...(method === 'hello' && (input as Partial<Hello>)) }
+      const welcome: Welcome = { version: agreeOnVersion(service, hello), capabilities }
+      handle = identify(hello)
+      return welcome
     }
     feed(socket, createServer(sender(socket), answer))
     sockets.add(socket)
@@ -112,6 +141,9 @@ export async function listen(
       onConnectionsChanged()
     })
   })
+  // Before anyone can connect, so that two clients never both make one.
+  credentialOf(home, service)
+  const path = socketPath(home, service)
   if (process.platform !== 'win32') rmSync(path, { force: true })
   await new Promise<void>((resolve, reject) => server.once('error', reject).listen(path, resolve))
   return {

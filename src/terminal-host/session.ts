@@ -54,7 +54,9 @@ export class Session {
       announce('activity')
     }
     this.quietTimer = setTimeout(() => setPrinting(false), QUIET_MS)
-    emulator.onTitleChange((title) => (this.terminal.title = title.slice(0, MAX_TITLE_CHARS)))
+    emulator.onTitleChange((title) => {
+      this.terminal.title = title.slice(0, MAX_TITLE_CHARS)
+    })
     emulator.onBell(() => this.terminal.bells++)
     emulator.onWriteParsed(() => {
       if (identity.kind !== 'agent') return

@@ -1,9 +1,11 @@
 // Owns the PTYs, so that they outlive the app. It holds no rules, and exits when it has no terminal and no client.
-import { dataFolder, socketPath } from '../sockets/data-folder.ts'
+import { dataFolder } from '../sockets/data-folder.ts'
 import { listen } from '../sockets/link.ts'
 import { takeLock } from '../sockets/lock.ts'
+import { createLog } from '../sockets/log.ts'
 import { reclaimMemorySoon } from '../sockets/reclaim.ts'
 import { SpinneyError } from '../shared/errors.ts'
+import { tell } from '../shared/listeners.ts'
 import { untilAborted, type RawCall } from '../shared/peer.ts'
 import type { TerminalEvent, TerminalHostCalls, TerminalHostItem } from '../shared/terminal-host.ts'
 import { Session } from './session.ts'
@@ -22,7 +24,7 @@ const sessions = new Map<string, Session>()
 const watchers = new Set<(event: TerminalEvent) => void>()
 
 function announce(event: TerminalEvent): void {
-  for (const watcher of watchers) watcher(event)
+  for (const watcher of watchers) tell(watcher, event)
 }
 
 function session(id: string): Session {
@@ -67,8 +69,9 @@ const handlers: Handlers = {
 
 const home = dataFolder()
 if (takeLock(home, 'terminals')) {
+  const log = createLog(home, 'terminal-host')
   // One terminal's fault must not end every agent.
-  process.on('uncaughtException', () => {})
+  process.on('uncaughtException', (error) => log('Unexpected fault', error))
   const handle: RawCall = async (method, input, stream) =>
     (handlers[method as keyof Handlers] as (input: unknown, stream: unknown) => unknown)(input, stream)
   const exitIfUnused = (): void => {
@@ -76,6 +79,10 @@ if (takeLock(home, 'terminals')) {
     listener.close()
     process.exit(0)
   }
-  const listener = await listen(socketPath(home, 'terminals'), () => handle, exitIfUnused)
+  const listener = await listen(home, 'terminals', {
+    capabilities: Object.keys(handlers),
+    asUser: handle,
+    onConnectionsChanged: exitIfUnused,
+  })
   setTimeout(exitIfUnused, FIRST_CLIENT_MS)
 }

@@ -8,7 +8,6 @@ export default defineConfig({
     testTimeout: 300_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
-    retry: process.env.CI ? 1 : 0,
     maxWorkers: 2,
   },
 })

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Call } from '../../src/shared/contract.ts'
-import { socketPath } from '../../src/sockets/data-folder.ts'
 import { openLink, type Link } from '../../src/sockets/link.ts'
 import { temporaryFolder } from './sandbox.ts'
 
@@ -22,6 +22,8 @@ export class Spinney {
   readonly env: Record<string, string | undefined>
   /** Where commands run unless told otherwise. */
   cwd: string
+  /** Otherwise stopping fails if the host could not read back a record of its own. */
+  mayHaveBadRecords = false
   private link: Promise<Link> | undefined
 
   constructor(env: Record<string, string | undefined> = process.env, home = temporaryFolder()) {
@@ -77,13 +79,19 @@ export class Spinney {
     const closed = (await this.link)?.closed
     if (closed) await this.call('host.stop', { all: true }).then(() => closed)
     else await this.run(['host', 'stop', '--all'], { cwd: this.home })
+    const aside = join(this.home, 'set-aside')
+    if (existsSync(aside) && !this.mayHaveBadRecords)
+      throw new Error(
+        readdirSync(aside)
+          .map((name) => readFileSync(join(aside, name), 'utf8'))
+          .join('\n'),
+      )
   }
 
   private async connect() {
-    const path = socketPath(this.home, 'host')
     const link =
-      (await openLink(path)) ??
-      (await this.run(['agent', 'list'], { cwd: this.home }).then(() => openLink(path)))
+      (await openLink(this.home, 'host')) ??
+      (await this.run(['agent', 'list'], { cwd: this.home }).then(() => openLink(this.home, 'host')))
     if (!link) throw new Error('The host did not start')
     void link.closed.then(() => (this.link = undefined))
     return link

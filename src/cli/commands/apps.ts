@@ -53,6 +53,13 @@ export const register: Register = (program, context) => {
         warn([`${trouble.text} To mend it:`, ...mends.map(({ detail }) => `  - ${detail}`)].join('\n'))
         if (trouble.kind === 'port-in-use') process.exitCode = 1
       }
+      // A watcher stays alive when the server under it has crashed.
+      for (const app of apps.filter((app) => app.state === 'starting' && !app.trouble)) {
+        const output = await context.call('apps.logs', { worktreeId, name: app.name, lines: 10 })
+        process.stderr.write(
+          `${safe(app.name)} does not listen yet. Its output ends:\n${plainText(output)}\n`,
+        )
+      }
       for (const app of apps.filter((app) => app.exitCode && app.name === (name ?? app.name))) {
         const output = await context.call('apps.logs', { worktreeId, name: app.name, lines: 20 })
         process.stderr.write(`${safe(app.name)} exited with code ${app.exitCode}:\n${plainText(output)}\n`)

@@ -1,7 +1,7 @@
 import { formatBytes } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
-import { safe, table } from '../format.ts'
+import { safe, table, warn } from '../format.ts'
 import { listed } from '../listing.ts'
 import { followPreparation } from '../preparation.ts'
 
@@ -104,6 +104,8 @@ export const register: Register = (program, context) => {
       const worktree = await followPreparation(context, (onItem) =>
         context.call('trash.restore', { id }, { onItem }),
       )
+      if (worktree.preparation.state === 'failed')
+        warn('Its files are back, but its setup did not finish. Run `spinney retry <wt>`.')
       context.print(await listed(context, worktree), () => safe(worktree.path))
     })
 }

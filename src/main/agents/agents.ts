@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import type { Input, Output } from '../../shared/contract.ts'
 import { SpinneyError } from '../../shared/errors.ts'
-import type { Caller } from '../../shared/method.ts'
+import type { AgentCaller } from '../../shared/method.ts'
 import { PERMISSION_MODES, type Agent, type AgentChoice } from '../../shared/methods/agents.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { firstLine, plainText } from '../../shared/text.ts'
@@ -19,6 +19,7 @@ import type { AgentRow } from './rows.ts'
 import type { Runs } from './runs.ts'
 import { Slots } from './slots.ts'
 import { isInTurn } from './turns.ts'
+import { onceUnlocked } from '../store/locked.ts'
 
 type Deps = MonitorDeps & LauncherDeps & { settings: ReadSettings; launcher: Launcher; runs: Runs }
 type Place = { projectId?: string; worktreeId?: string }
@@ -95,9 +96,9 @@ export class Agents {
     return row && !row.closed ? this.describe(row) : undefined
   }
 
-  callerFor(token: string): Extract<Caller, { kind: 'agent' }> {
+  callerFor(token: string): AgentCaller {
     const row = this.deps.rows.all().find((each) => each.token === token && !each.closed)
-    if (row) return { kind: 'agent', agentId: row.id, worktreeId: row.worktreeId }
+    if (row) return { kind: 'agent', agentId: row.id, worktreeId: row.worktreeId, projectId: row.projectId }
     throw new SpinneyError(
       'unknown-agent',
       'SPINNEY_AGENT_TOKEN belongs to no agent.',
@@ -244,7 +245,8 @@ export class Agents {
     const row = this.deps.rows.get(agentId)
     const monitor = this.deps.runs.monitorOf(row)
     if (!(monitor instanceof ConversationMonitor)) return {}
-    return monitor.onHook(payload, () => this.deps.launcher.briefing(row.worktreeId), hungUp)
+    const briefing = (): Promise<string> => this.deps.launcher.briefing(row.worktreeId)
+    return onceUnlocked(() => monitor.onHook(payload, briefing, hungUp), this.deps.background.signal)
   }
 
   onToolsListed(agentId: string): void {

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { AgentChoice, AgentProgram } from '../../shared/methods/agents.ts'
 import type { ReadSettings } from '../settings/settings.ts'
@@ -9,6 +10,9 @@ import { codex } from './adapters/codex.ts'
 import { gemini } from './adapters/gemini.ts'
 import { opencode } from './adapters/opencode.ts'
 import { aider, copilot, cursor, registeredCommand } from './adapters/plain.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
+
+const COMMAND: RecordFormat<string[]> = { what: 'a registered agent', schema: z.array(z.string()) }
 
 const BUILT_IN = [claude, codex, opencode, gemini, copilot, cursor, aider]
 
@@ -97,7 +101,7 @@ export class Programs {
       const hint = 'Use up to 40 letters, digits, dots, dashes and spaces, and no built-in agent’s name.'
       throw new SpinneyError('invalid-agent-name', `“${name}” cannot be an agent’s name.`, hint)
     }
-    this.deps.store.run('REPLACE INTO agentCommands VALUES (?, ?)', name, JSON.stringify(command))
+    this.deps.store.run('REPLACE INTO agentCommands VALUES (?, ?)', name, encode(COMMAND, command))
     this.deps.events.changed('agents')
     return (await this.list()).find((program) => program.name === name) as AgentProgram
   }
@@ -117,6 +121,11 @@ export class Programs {
     const rows = this.deps.store.all<{ name: string; command: string }>(
       'SELECT * FROM agentCommands ORDER BY rowid',
     )
-    return new Map(rows.map(({ name, command }) => [name, JSON.parse(command)]))
+    return new Map(
+      rows.flatMap(({ name, command }) => {
+        const argv = this.deps.store.read(COMMAND, command)
+        return argv ? [[name, argv]] : []
+      }),
+    )
   }
 }

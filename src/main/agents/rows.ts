@@ -1,51 +1,45 @@
+import { z } from 'zod'
 import { SpinneyError } from '../../shared/errors.ts'
-import type { Agent } from '../../shared/methods/agents.ts'
+import { Agent } from '../../shared/methods/agents.ts'
 import type { Store } from '../store/store.ts'
 import { Signal } from '../system/events.ts'
-
-export const agentTables = `
-  CREATE TABLE agentCommands (name TEXT PRIMARY KEY, command TEXT NOT NULL) STRICT;
-  CREATE TABLE agents (
-    id TEXT PRIMARY KEY,
-    worktreeId TEXT NOT NULL REFERENCES worktrees ON DELETE CASCADE,
-    record TEXT NOT NULL
-  ) STRICT;
-  CREATE TABLE loopback (port INTEGER NOT NULL) STRICT;
-`
+import { encode, type RecordFormat } from '../store/records.ts'
 
 /** What outlives the host. Whether an agent is at work now is read afresh from its terminal. */
-export interface AgentRow extends Pick<
-  Agent,
-  | 'id'
-  | 'projectId'
-  | 'worktreeId'
-  | 'name'
-  | 'unread'
-  | 'asleep'
-  | 'topic'
-  | 'permissionMode'
-  | 'turn'
-  | 'turns'
-> {
-  model?: string
-  token: string
-  terminalId: string | null
+const AgentRow = Agent.pick({
+  id: true,
+  projectId: true,
+  worktreeId: true,
+  name: true,
+  unread: true,
+  asleep: true,
+  topic: true,
+  permissionMode: true,
+  turn: true,
+  turns: true,
+  terminalId: true,
+}).extend({
+  model: z.string().optional(),
+  token: z.string(),
   /** Its task, from when it is queued until it is launched. */
-  queuedTask: string | null
+  queuedTask: z.string().nullable(),
   /** The vendor's name for the conversation, once there is one to resume. */
-  sessionId: string | null
-  transcript: string | null
-  hooked: boolean
+  sessionId: z.string().nullable(),
+  transcript: z.string().nullable(),
+  hooked: z.boolean(),
   /** Where it was started, relative to its checkout. */
-  cwd?: string
+  cwd: z.string().optional(),
   /** Spinney gives it its turns and judges them, so their end is no news for the user. */
-  inLane: boolean
-  env?: Record<string, string>
+  inLane: z.boolean(),
+  env: z.record(z.string(), z.string()).optional(),
   /** Its card is closed; the conversation can be opened again. */
-  closed: boolean
+  closed: z.boolean(),
   /** The last thing that it said, or why it failed. */
-  message: string
-}
+  message: z.string(),
+})
+export type AgentRow = z.infer<typeof AgentRow>
+
+const RECORD: RecordFormat<AgentRow> = { what: 'an agent', schema: AgentRow }
 
 export class AgentRows {
   /** Anything about this agent may have changed. */
@@ -55,8 +49,8 @@ export class AgentRows {
 
   constructor(store: Store) {
     this.store = store
-    const saved = store.all<{ id: string; record: string }>('SELECT * FROM agents ORDER BY rowid')
-    this.rows = new Map(saved.map(({ id, record }) => [id, JSON.parse(record)]))
+    const saved = store.records(RECORD, 'SELECT record FROM agents ORDER BY rowid')
+    this.rows = new Map(saved.map((row) => [row.id, row]))
   }
 
   /** Oldest first. A row is one object for as long as it lives, so a holder sees every change. */
@@ -75,16 +69,17 @@ export class AgentRows {
   }
 
   insert(row: AgentRow): void {
-    this.store.run('INSERT INTO agents VALUES (?, ?, ?)', row.id, row.worktreeId, JSON.stringify(row))
+    this.store.run('REPLACE INTO agents VALUES (?, ?, ?)', row.id, row.worktreeId, encode(RECORD, row))
     this.rows.set(row.id, row)
     this.changed.emit(row)
   }
 
   update(row: AgentRow, changes: Partial<AgentRow>): void {
-    const before = JSON.stringify(row)
-    const after = JSON.stringify(Object.assign(row, changes))
-    if (after === before) return
+    const after = encode(RECORD, { ...row, ...changes })
+    if (after === encode(RECORD, row)) return
+    // The write comes first, so that one which fails leaves memory as the database has it.
     this.store.run('UPDATE agents SET record = ? WHERE id = ?', after, row.id)
+    Object.assign(row, changes)
     this.changed.emit(row)
   }
 

@@ -7,6 +7,7 @@ import type { Monitor, MonitorDeps, Status } from './monitor.ts'
 import { OutputMonitor } from './output-monitor.ts'
 import type { Programs } from './programs.ts'
 import type { AgentRow } from './rows.ts'
+import { onceUnlocked } from '../store/locked.ts'
 
 type Deps = MonitorDeps & { programs: Programs; launcher: Launcher }
 
@@ -23,7 +24,7 @@ export class Runs {
       const row = deps.rows.all().find(({ terminalId }) => terminalId === terminal.id)
       if (!row || deps.background.signal.aborted) return
       if (type === 'started') this.follow(row, terminal, false)
-      else if (type === 'activity') this.monitors.get(row.id)?.onActivity(terminal)
+      else if (type === 'activity') this.onActivity(row, terminal)
       else
         deps.background.run(
           'Closing an agent',
@@ -112,12 +113,21 @@ export class Runs {
     return monitor
   }
 
+  private onActivity(row: AgentRow, { id }: Terminal): void {
+    const { terminals, background, log } = this.deps
+    const tell = (): void => {
+      const terminal = terminals.find(id)
+      if (terminal?.exitCode === null) this.monitors.get(row.id)?.onActivity(terminal)
+    }
+    onceUnlocked(tell, background.signal).catch((error: unknown) => log('Following an agent', error))
+  }
+
   private async afterExit(row: AgentRow, terminal: Terminal | undefined): Promise<void> {
     if (terminal && terminal.id !== row.terminalId) return
     const monitor = this.monitors.get(row.id)
     monitor?.dispose()
     try {
-      await monitor?.onExit(terminal?.exitCode ?? null)
+      await onceUnlocked(() => monitor?.onExit(terminal?.exitCode ?? null), this.deps.background.signal)
     } finally {
       this.monitors.delete(row.id)
       this.deps.launcher.tidy(row)

@@ -1,7 +1,7 @@
 // An agent works out a project's setup in a scratch worktree. Its proposal runs nothing until the user saves it.
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Handlers } from '../../shared/method.ts'
-import type { SetupDraft } from '../../shared/methods/setup.ts'
+import { SetupDraft } from '../../shared/methods/setup.ts'
 import type { proposalMethods, SetupProposal } from '../../shared/methods/tools.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { MAX_TASK_BYTES } from '../../shared/limits.ts'
@@ -12,10 +12,9 @@ import { checkContent } from '../setup/write-setup.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Agents } from './agents.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
 
-export const proposalTables = `
-  CREATE TABLE setupProposals (projectId TEXT PRIMARY KEY, worktreeId TEXT NOT NULL, draft TEXT, notes TEXT NOT NULL) STRICT;
-`
+const DRAFT: RecordFormat<SetupDraft> = { what: 'a proposed setup', schema: SetupDraft }
 
 const TASK = `Work out how a fresh Git worktree of this project is made ready to run, and hand that in as Spinney's setup.
 
@@ -53,7 +52,7 @@ export function proposalHandlers({
       'REPLACE INTO setupProposals VALUES (?, ?, ?, ?)',
       projectId,
       worktreeId,
-      draft && JSON.stringify(draft),
+      draft && encode(DRAFT, draft),
       notes,
     )
     events.changed('proposals', { projectId })
@@ -99,7 +98,7 @@ export function proposalHandlers({
         'SELECT worktreeId, draft, notes FROM setupProposals WHERE projectId = ?',
         projectId,
       )
-      return row ? { ...row, draft: JSON.parse(row.draft ?? 'null') } : null
+      return row ? { ...row, draft: store.read(DRAFT, row.draft) ?? null } : null
     },
     'proposals.dismiss'({ projectId }) {
       store.run('DELETE FROM setupProposals WHERE projectId = ?', projectId)

@@ -1,6 +1,6 @@
 import { plainText } from '../../shared/text.ts'
 import { Signal } from '../system/events.ts'
-import type { Log } from '../system/log.ts'
+import type { Log } from '../../sockets/log.ts'
 import type { AgentRow, AgentRows } from './rows.ts'
 
 const MAX_MESSAGE_CHARS = 2000

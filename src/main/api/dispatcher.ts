@@ -1,17 +1,15 @@
 import { contract, type Contract, type MethodName } from '../../shared/contract.ts'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { CallContext, Caller, Handlers, Method } from '../../shared/method.ts'
-import { PERMISSION_MODES } from '../../shared/methods/agents.ts'
 import type { RawCall } from '../../shared/peer.ts'
-import type { Agents } from '../agents/agents.ts'
-import type { Log } from '../system/log.ts'
+import type { Log } from '../../sockets/log.ts'
 import { withoutHurry } from '../system/slots.ts'
-import type { Worktrees } from '../worktrees/worktrees.ts'
+import { withinScope, type AuthorityDeps } from './authority.ts'
 
 /** Gives a caller its way into the host. */
 export type Dispatcher = (caller: Caller) => RawCall
 
-type Deps = { worktrees: Worktrees; agents: Agents; log: Log }
+type Deps = AuthorityDeps & { log: Log }
 
 function parse(method: Method, input: unknown): Record<string, unknown> {
   const parsed = method.input.safeParse(input)
@@ -20,35 +18,6 @@ function parse(method: Method, input: unknown): Record<string, unknown> {
     .slice(0, 3)
     .map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`)
   throw new SpinneyError('invalid-input', `${problems.join('; ')}.`, 'Correct it, then try again.')
-}
-
-/** This prevents an agent's mistakes; it is not a sandbox. */
-function authorize(
-  { worktrees, agents }: Deps,
-  caller: Caller,
-  method: Method,
-  { worktreeId, projectId, permissionMode }: Record<string, unknown>,
-): void {
-  if (caller.kind === 'user') return
-  if (!method.agents)
-    throw new SpinneyError('user-only', 'Only the user can do this.', 'Ask them to do it in Spinney.')
-  const laxness = (mode: unknown): number => PERMISSION_MODES.findIndex((known) => known === mode)
-  if (laxness(permissionMode) > laxness(agents.find(caller.agentId)?.permissionMode))
-    throw new SpinneyError(
-      'user-only',
-      'An agent cannot start one that may do more than itself.',
-      'Leave out the permission mode.',
-    )
-  const own = worktrees.get(caller.worktreeId)
-  const target = typeof worktreeId === 'string' ? worktrees.get(worktreeId) : own
-  const allowed = method.agents === 'own' ? target.id === own.id : target.projectId === own.projectId
-  if (allowed && (projectId ?? own.projectId) === own.projectId) return
-  const scope = method.agents === 'own' ? 'worktree' : 'project'
-  throw new SpinneyError(
-    'not-your-worktree',
-    `An agent can do this only in its own ${scope}.`,
-    'Ask the user to do it.',
-  )
 }
 
 export function createDispatcher(handlers: Handlers<Contract>, deps: Deps): Dispatcher {
@@ -62,8 +31,9 @@ export function createDispatcher(handlers: Handlers<Contract>, deps: Deps): Disp
         )
       }
       const method: Method = contract[name as MethodName]
-      const input = parse(method, rawInput)
-      authorize(deps, caller, method, input)
+      // Nothing is awaited for the user, so that their keys reach a terminal in the order in which they came.
+      const read = (): Record<string, unknown> => parse(method, rawInput)
+      const input = caller.kind === 'user' ? read() : await withinScope(deps, caller, method, read)
       const handler = handlers[name as MethodName] as (
         input: unknown,
         context: CallContext<unknown>,

@@ -9,7 +9,7 @@ import type { Worktrees } from '../worktrees/worktrees.ts'
 type Deps = Foundations & {
   watcher: Watcher
   worktrees: Worktrees
-  diagnose: () => Promise<Diagnosis[]>
+  diagnose: (onlyProject?: string) => Promise<Diagnosis[]>
   stop: () => void
 }
 
@@ -40,13 +40,13 @@ export function hostHandlers({
       stopListening()
     },
     'host.watch': (_input, { signal }) => untilAborted(signal).then(watcher.retain()),
-    async 'host.status'() {
+    async 'host.status'(_input, { caller }) {
       const work = await Promise.all(
         terminals.list().map(async ({ id, worktreeId }) => {
           const program = await terminals.busyWith(id)
-          return program && worktrees.exists(worktreeId)
-            ? [`${program} in ${worktrees.get(worktreeId).title}`]
-            : []
+          if (!program || !worktrees.exists(worktreeId)) return []
+          const { title, projectId } = worktrees.get(worktreeId)
+          return caller.kind === 'user' || caller.projectId === projectId ? [`${program} in ${title}`] : []
         }),
       )
       return {
@@ -54,7 +54,7 @@ export function hostHandlers({
         version: manifest.version,
         home,
         windows,
-        running: [...work.flat(), ...background.labels()],
+        running: [...work.flat(), ...(caller.kind === 'user' ? background.labels() : [])],
       }
     },
     async 'host.stop'({ all }) {
@@ -71,6 +71,6 @@ export function hostHandlers({
       else unshown = { type: 'show', ...place }
       return windows > 0
     },
-    'host.doctor': diagnose,
+    'host.doctor': (_input, { caller }) => diagnose(caller.kind === 'agent' ? caller.projectId : undefined),
   }
 }

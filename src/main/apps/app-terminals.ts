@@ -6,13 +6,12 @@ import type { Terminal } from '../../shared/methods/terminals.ts'
 import type { Ports } from '../ports/ports.ts'
 import { isAnswering } from '../ports/probe.ts'
 import type { Foundations } from '../system/foundations.ts'
-import { newId } from '../system/ids.ts'
 import { listenersAmong } from '../system/listening-sockets.ts'
 import { listProcesses } from '../system/process-table.ts'
 import { treeOf } from '../system/process-tree.ts'
 import { SharedReads } from '../system/queues.ts'
-import { terminalTag } from '../terminals/terminals.ts'
 import { judge, refusedPortIn, START_MS, type Sighting, type Verdict } from './sighting.ts'
+import { terminalTag } from '../terminals/terminals.ts'
 
 const FIRST_POLL_MS = 50
 const SLOWEST_POLL_MS = 2000
@@ -20,9 +19,7 @@ const SLOWEST_POLL_MS = 2000
 const FULL_LOOK_EVERY_MS = 700
 const OUTPUT_LINES = 40
 
-/** The id carries the port, which the setup may no longer tell once it has been edited. */
-export const appTerminalId = (port: number): string => `${newId()}-${port}`
-export const portOf = (terminal: Terminal): number => Number(terminal.id.split('-')[1])
+export const portOf = ({ port = 0 }: Terminal): number => port
 
 export type Seen = Verdict & Pick<Sighting, 'listensOn' | 'refusedPort'> & { isNode: boolean }
 

@@ -20,12 +20,13 @@ import { abortable, KeyedQueue } from '../system/queues.ts'
 import type { Environments } from '../worktrees/environments.ts'
 import { refuseUntrustedFork } from '../worktrees/forks.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
-import { AppTerminals, appTerminalId, portOf, UNSEEN } from './app-terminals.ts'
+import { AppTerminals, portOf, UNSEEN } from './app-terminals.ts'
 import { mendsFor } from './mends.ts'
 import { holderOf } from './port-holders.ts'
 import { refusedPortIn } from './sighting.ts'
 import { statusOf } from './status.ts'
 import { installRedirect, redirectVariables } from './usual-ports.ts'
+import { newId } from '../system/ids.ts'
 
 type Dependencies = Foundations & {
   projects: Projects
@@ -126,6 +127,13 @@ export class Apps {
       throw noSuchApp(
         name,
         setup.run.map((app) => app.name),
+      )
+    const lacked = await isolation.lackedFiles(worktree, setup)
+    if (lacked.length > 0)
+      throw new SpinneyError(
+        'not-prepared',
+        `${worktree.title} lacks ${listSome(lacked)}, which the main checkout has.`,
+        'Run the setup again (`spinney setup rerun <wt>`), which brings it in.',
       )
     const own = (): Terminal[] => apps.flatMap((app) => this.running.find(worktreeId, app.name) ?? [])
     // Before the queue, which must not wait for the user.
@@ -262,7 +270,8 @@ export class Apps {
     await this.deps.keyedTerminals.start(
       {
         ...commandFor(setup, 'app', app.steps, worktree.path, env),
-        id: appTerminalId(port),
+        id: newId(),
+        port,
         worktreeId: worktree.id,
         kind: 'app',
         name: app.name,

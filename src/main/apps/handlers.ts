@@ -1,4 +1,3 @@
-import { SpinneyError } from '../../shared/errors.ts'
 import type { Handlers } from '../../shared/method.ts'
 import type { appMethods } from '../../shared/methods/apps.ts'
 import type { Apps } from './apps.ts'
@@ -6,15 +5,7 @@ import type { Apps } from './apps.ts'
 export function appHandlers(apps: Apps): Handlers<typeof appMethods> {
   return {
     'apps.list': ({ worktreeId }) => apps.list(worktreeId),
-    'apps.start'({ worktreeId, name, move }, { caller, signal }) {
-      if (move && caller.kind === 'agent')
-        throw new SpinneyError(
-          'user-only',
-          'Only the user may stop another worktree’s app.',
-          'Ask them to move it.',
-        )
-      return apps.start(worktreeId, name, { move }, signal)
-    },
+    'apps.start': ({ worktreeId, name, move }, { signal }) => apps.start(worktreeId, name, { move }, signal),
     'apps.stop': ({ worktreeId, name }) => apps.stop(worktreeId, name),
     'apps.restart': ({ worktreeId, name }, { signal }) =>
       apps.start(worktreeId, name, { restart: true }, signal),

@@ -12,7 +12,7 @@ export async function holderOf({ terminals, worktrees }: Deps, port: number): Pr
   const listener = (await listenersAmong(processes.map(({ pid }) => pid))).find((one) => one.port === port)
   const holder = processes.find(({ pid }) => pid === listener?.pid)
   if (!holder) return null
-  const terminal = terminals.list().find(({ id }) => holder.hasVariable(terminalTag(id)))
+  const terminal = terminals.list().find(({ id }) => holder.tags.includes(terminalTag(id)))
   const place =
     terminal && worktrees.exists(terminal.worktreeId)
       ? `, started by ${terminal.name} in ${worktrees.get(terminal.worktreeId).title}`

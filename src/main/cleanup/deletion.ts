@@ -19,16 +19,17 @@ import { deleteFolder } from '../system/folders.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import { isTaken } from '../system/paths.ts'
-import { KeyedQueue } from '../system/queues.ts'
 import type { Environments } from '../worktrees/environments.ts'
 import { isUntrustedFork } from '../worktrees/forks.ts'
 import { refusalFor, type AssessDeps } from './assess.ts'
-import { deleteRemoteBranch, planBranches, type BranchDeps } from './branches.ts'
+import { deleteRemoteBranch, planBranches, type BranchDeps, type BranchPlan } from './branches.ts'
 import { detachedCommits, inspect, type Inspection } from './inspect.ts'
 import { processesIn } from './processes.ts'
 import { saveToTrash } from './save.ts'
 import { saveTrashRow, trashRows, type TrashRow } from './trash-rows.ts'
 import type { Trash } from './trash.ts'
+import type { CheckoutGate } from '../worktrees/gate.ts'
+import { removeWorktree } from '../git/remove-worktree.ts'
 
 type Deps = Foundations &
   AssessDeps &
@@ -37,6 +38,7 @@ type Deps = Foundations &
     setups: Setups
     environments: Environments
     trash: Trash
+    gate: CheckoutGate
     stopApps: (worktreeId: string) => Promise<void>
   }
 
@@ -64,7 +66,6 @@ function refuseFindings(worktree: Worktree, findings: Finding[], force: boolean)
 
 export class Deletion {
   private readonly deps: Deps
-  private readonly queue = new KeyedQueue()
 
   constructor(deps: Deps) {
     this.deps = deps
@@ -97,7 +98,7 @@ export class Deletion {
   remove(request: RemovalRequest, askingAgent?: string, approved?: () => Promise<void>): Promise<Removal> {
     const { worktrees, background } = this.deps
     const { title } = worktrees.get(request.worktreeId)
-    const removal = this.queue.run(request.worktreeId, () => this.run(request, askingAgent, approved))
+    const removal = this.run(request, askingAgent, approved)
     background.run(
       `Deleting ${title}`,
       removal.catch(() => {}),
@@ -123,11 +124,13 @@ export class Deletion {
   }
 
   private async run(
-    { worktreeId, force, remote, skipCleanup, callerPid }: RemovalRequest,
+    request: RemovalRequest,
     askingAgent?: string,
     approved?: () => Promise<void>,
   ): Promise<Removal> {
-    const { git, store, projects, worktrees, terminals, trash } = this.deps
+    const { git, gate, projects, worktrees, terminals } = this.deps
+    const { worktreeId, force, remote, skipCleanup, callerPid } = request
+    gate.refuseDeleting(worktreeId)
     const project = projects.get(worktrees.get(worktreeId).projectId)
     const defaultBase = await detectBase(git, project.commonDir)
     const check = async (): Promise<[Worktree, Inspection]> => {
@@ -144,23 +147,41 @@ export class Deletion {
       return [worktree, inspection]
     }
 
-    const [before] = await check()
-    const setup =
-      skipCleanup || before.missing || isUntrustedFork(before) ? null : await this.setupWithCleanup(project)
-    await approved?.()
-    const plan = await planBranches(this.deps, project, before, remote)
-    await this.deps.stopApps(worktreeId)
-    await terminals.closeAll(worktreeId)
-    if (setup) await this.runCleanup(before, setup)
-    const [worktree, inspection] = await check()
+    const cleanupFor = async (worktree: Worktree): Promise<Setup | null> =>
+      skipCleanup || worktree.missing || isUntrustedFork(worktree) ? null : this.setupWithCleanup(project)
 
+    // The user may take hours to answer, so the gate stays open until they have.
+    if (approved) {
+      const [asked] = await check()
+      await cleanupFor(asked)
+      await approved()
+    }
+    return gate.delete(worktreeId, async () => {
+      const [before] = await check()
+      const setup = await cleanupFor(before)
+      const plan = await planBranches(this.deps, project, before, remote)
+      await this.deps.stopApps(worktreeId)
+      await terminals.closeAll(worktreeId)
+      if (setup) await this.runCleanup(before, setup)
+      const [worktree, inspection] = await check()
+      return this.moveToTrash(project, worktree, inspection, { ...plan, branch: before.branch })
+    })
+  }
+
+  private async moveToTrash(
+    project: Project,
+    worktree: Worktree,
+    inspection: Inspection,
+    plan: BranchPlan & Pick<Worktree, 'branch'>,
+  ): Promise<Removal> {
+    const { store, trash } = this.deps
     const { id, projectId, path, branch, head, base, title, task, source, missing } = worktree
     const row: TrashRow = {
       id: newId(),
       state: 'saving',
       deletedAt: Date.now(),
       worktree: { id, projectId, path, branch, head, base, title, task, source, missing },
-      provenTip: branch === before.branch ? plan.provenTip : null,
+      provenTip: branch === plan.branch ? plan.provenTip : null,
       deleted: inspection.deleted,
       keepsSubmodules: inspection.keepsSubmodules,
     }
@@ -181,10 +202,10 @@ export class Deletion {
     }
     const branchDeleted = await this.finish(project, row)
     if (plan.provenTip && !branchDeleted)
-      plan.notes.push(`The branch ${before.branch} stays. It has moved, or is checked out elsewhere.`)
+      plan.notes.push(`The branch ${plan.branch} stays. It has moved, or is checked out elsewhere.`)
     const failure =
-      plan.remote && before.branch
-        ? await deleteRemoteBranch(this.deps, project, before.branch, plan.remote)
+      plan.remote && plan.branch
+        ? await deleteRemoteBranch(this.deps, project, plan.branch, plan.remote)
         : null
     return {
       id: row.id,
@@ -219,11 +240,9 @@ export class Deletion {
   private async finish({ commonDir }: Project, row: TrashRow): Promise<boolean> {
     const { git, store, worktrees, events } = this.deps
     const { id, path, branch } = row.worktree
+    await removeWorktree(git, commonDir, path, 'moved-away')
     const branchDeleted = await git.write(commonDir, async () => {
       const checkouts = await listGitWorktrees(git, commonDir)
-      // With its folder gone, this removes only Git's record of this one worktree.
-      if (checkouts.some((checkout) => checkout.path === path) && !existsSync(path))
-        await git.run(commonDir, ['worktree', 'remove', '--force', '--', path])
       if (
         !branch ||
         !row.provenTip ||
@@ -244,10 +263,12 @@ export class Deletion {
   }
 
   private erase(row: TrashRow): void {
-    const { store, background } = this.deps
-    const erased = deleteFolder(asideOf(row)).then(() =>
-      store.run("UPDATE trash SET state = 'deleted' WHERE id = ? AND state = 'erasing'", row.id),
-    )
+    const { store, background, trash } = this.deps
+    const erased = deleteFolder(asideOf(row)).then(() => {
+      store.run("UPDATE trash SET state = 'deleted' WHERE id = ? AND state = 'erasing'", row.id)
+      // It may have expired while no host ran.
+      trash.purgeExpired()
+    })
     background.run(`Freeing the space of ${row.worktree.title}`, erased)
   }
 }

@@ -52,12 +52,6 @@ export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
     },
     'cleanup.remove'(request, { caller, signal }) {
       if (caller.kind === 'user') return deletion.remove(request)
-      if (request.force || request.skipCleanup)
-        throw new SpinneyError(
-          'user-only',
-          'Only the user can force a deletion.',
-          'Ask them to do it in Spinney.',
-        )
       const note = request.remote
         ? 'Its branch goes too, here and on the remote, if the base holds it.'
         : 'Its branch goes too, if the base holds it.'
@@ -72,9 +66,7 @@ export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
       const { bytes, hardLinked } = await folderJob('measure', path)
       return {
         bytes,
-        shared:
-          hardLinked ||
-          preparation.steps.some(({ name, detail }) => name === 'copy' && /reflink|clone/i.test(detail)),
+        shared: hardLinked || preparation.sharesSpace === true,
       }
     },
     'trash.list': ({ projectId }) => trash.list(projectId),

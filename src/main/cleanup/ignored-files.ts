@@ -1,10 +1,17 @@
 // Which ignored files are someone's work. Those that the setup made and nobody has changed are not, and neither
 // are dependencies, caches and build output.
+import { z } from 'zod'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { listIgnored } from '../git/ignored-paths.ts'
 import type { FolderSurvey } from '../system/folder-jobs.ts'
 import { folderJob } from '../system/folders.ts'
 import type { Foundations } from '../system/foundations.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
+
+const PREPARED: RecordFormat<FolderSurvey['files']> = {
+  what: 'the files that a setup made',
+  schema: z.record(z.string(), z.object({ bytes: z.number(), changedAt: z.number() })),
+}
 
 type Deps = Pick<Foundations, 'git' | 'store'>
 
@@ -31,7 +38,7 @@ async function surveyIgnored(
 /** Call it once the setup is done, before anyone else works there. */
 export async function recordIgnored(deps: Deps, worktree: Worktree, disposable: string[]): Promise<void> {
   const { files } = await surveyIgnored(deps, worktree.path, disposable, false)
-  deps.store.run('REPLACE INTO preparedFiles VALUES (?, ?)', worktree.id, JSON.stringify(files))
+  deps.store.run('REPLACE INTO preparedFiles VALUES (?, ?)', worktree.id, encode(PREPARED, files))
 }
 
 export async function ignoredWork(
@@ -44,7 +51,7 @@ export async function ignoredWork(
     'SELECT files FROM preparedFiles WHERE worktreeId = ?',
     worktree.id,
   )
-  const prepared: FolderSurvey['files'] = JSON.parse(row?.files ?? '{}')
+  const prepared = deps.store.read(PREPARED, row?.files) ?? {}
   const changed = Object.entries(files).filter(
     ([path, now]) => prepared[path]?.bytes !== now.bytes || prepared[path].changedAt !== now.changedAt,
   )

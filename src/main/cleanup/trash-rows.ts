@@ -1,14 +1,8 @@
 import { join } from 'node:path'
-import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { z } from 'zod'
+import { Worktree } from '../../shared/methods/worktrees.ts'
 import type { Store } from '../store/store.ts'
-
-export const cleanupTables = `
-  CREATE TABLE preparedFiles (
-    worktreeId TEXT PRIMARY KEY REFERENCES worktrees ON DELETE CASCADE,
-    files TEXT NOT NULL
-  ) STRICT;
-  CREATE TABLE trash (id TEXT PRIMARY KEY, state TEXT NOT NULL, deletedAt INTEGER NOT NULL, record TEXT NOT NULL) STRICT;
-`
+import { encode, type RecordFormat } from '../store/records.ts'
 
 /**
  * Each state is written before its work starts.
@@ -22,15 +16,29 @@ export const cleanupTables = `
  */
 export type TrashState = 'saving' | 'removing' | 'erasing' | 'deleted' | 'restoring' | 'restored' | 'purging'
 
-interface TrashRecord {
-  worktree: Pick<
-    Worktree,
-    'id' | 'projectId' | 'path' | 'branch' | 'head' | 'base' | 'title' | 'task' | 'source' | 'missing'
-  >
+const TrashRecord = z.object({
+  worktree: Worktree.pick({
+    id: true,
+    projectId: true,
+    path: true,
+    branch: true,
+    head: true,
+    base: true,
+    title: true,
+    task: true,
+    source: true,
+    missing: true,
+  }),
   /** The branch goes only if it is still at this commit, which was proven held. */
-  provenTip: string | null
-  deleted: string[]
-  keepsSubmodules: boolean
+  provenTip: z.string().nullable(),
+  deleted: z.array(z.string()),
+  keepsSubmodules: z.boolean(),
+})
+type TrashRecord = z.infer<typeof TrashRecord>
+
+const RECORD: RecordFormat<TrashRecord> = {
+  what: 'a deleted worktree, whose files stay in the trash folder,',
+  schema: TrashRecord,
 }
 
 export interface TrashRow extends TrashRecord {
@@ -48,7 +56,10 @@ export function trashRows(store: Store): TrashRow[] {
     .all<Omit<TrashRow, keyof TrashRecord> & { record: string }>(
       'SELECT * FROM trash ORDER BY deletedAt DESC',
     )
-    .map(({ record, ...row }) => ({ ...(JSON.parse(record) as TrashRecord), ...row }))
+    .flatMap(({ record: text, ...row }) => {
+      const record = store.read(RECORD, text)
+      return record ? [{ ...record, ...row }] : []
+    })
 }
 
 export function saveTrashRow(
@@ -56,5 +67,5 @@ export function saveTrashRow(
   { id, deletedAt, state: _before, ...record }: TrashRow,
   state: TrashState,
 ): void {
-  store.run('REPLACE INTO trash VALUES (?, ?, ?, ?)', id, state, deletedAt, JSON.stringify(record))
+  store.run('REPLACE INTO trash VALUES (?, ?, ?, ?)', id, state, deletedAt, encode(RECORD, record))
 }

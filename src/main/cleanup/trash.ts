@@ -12,7 +12,7 @@ import type { DatabaseCopies } from '../databases/copies.ts'
 import type { Isolation } from '../isolation/isolation.ts'
 import { gitDirOf } from '../git/git-dir.ts'
 import { HEADS, listRefs } from '../git/refs.ts'
-import { listGitWorktrees } from '../git/worktree-list.ts'
+import { removeWorktree } from '../git/remove-worktree.ts'
 import type { Ports } from '../ports/ports.ts'
 import type { Projects } from '../projects/projects.ts'
 import { deleteFolder, folderJob } from '../system/folders.ts'
@@ -23,10 +23,14 @@ import { knownCheckouts, READY } from '../worktrees/rows.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { DAY_MS } from './assess.ts'
 import { saveTrashRow, trashFolder, trashRef, trashRows, type TrashRow } from './trash-rows.ts'
+import type { CheckoutGate } from '../worktrees/gate.ts'
+import type { HeldGit } from '../git/held.ts'
+import { isUntrustedFork } from '../worktrees/forks.ts'
 
 type Deps = Foundations & {
   projects: Projects
   worktrees: Worktrees
+  gate: CheckoutGate
   ports: Ports
   creation: Creation
   copies: DatabaseCopies
@@ -103,7 +107,7 @@ export class Trash {
     this.purgeExpired()
   }
 
-  private purgeExpired(): void {
+  purgeExpired(): void {
     const { store, background } = this.deps
     for (const row of trashRows(store)) {
       if (row.state === 'deleted' && isExpired(row)) background.run('Emptying the trash', this.purge(row))
@@ -147,7 +151,7 @@ export class Trash {
   }
 
   private async bringBack(id: string): Promise<TrashRow> {
-    const { store, projects, worktrees, ports, events } = this.deps
+    const { store, projects, worktrees, gate, ports, events } = this.deps
     const found = trashRows(store).find((row) => row.id === id && isRestorable(row))
     if (!found)
       throw new SpinneyError(
@@ -163,7 +167,7 @@ export class Trash {
     try {
       await worktrees.holding(kept.id, async () => {
         worktrees.insert({ ...kept, managed: true, pinned: false, preparation: READY, createdAt: Date.now() })
-        await this.checkOut(project, row)
+        await gate.fill(kept.id, ({ git }) => this.checkOut(git, project, row))
       })
     } catch (error) {
       await this.takeBack(row)
@@ -176,10 +180,11 @@ export class Trash {
   }
 
   private async checkOut(
+    git: HeldGit,
     { commonDir }: Project,
     { id, worktree, deleted, keepsSubmodules }: TrashRow,
   ): Promise<void> {
-    const { git, home } = this.deps
+    const { home } = this.deps
     const { path, branch } = worktree
     const head = worktree.head ?? trashRef(id)
     await git.write(commonDir, async () => {
@@ -198,7 +203,8 @@ export class Trash {
     if (branch) await git.run(path, ['symbolic-ref', '-m', 'checkout: Restored', 'HEAD', HEADS + branch])
     else await git.run(path, ['update-ref', '--no-deref', '-m', 'checkout: Restored', 'HEAD', head])
     await git.run(path, ['checkout-index', '--all', '--force', '--index'], { slow: true })
-    if ((!keepsSubmodules || worktree.missing) && existsSync(join(path, '.gitmodules'))) {
+    const lacksSubmodules = (!keepsSubmodules || worktree.missing) && existsSync(join(path, '.gitmodules'))
+    if (lacksSubmodules && !isUntrustedFork(worktree)) {
       await git.run(path, ['submodule', '--quiet', 'update', '--init', '--recursive'], {
         slow: true,
         expect: 'any',
@@ -222,12 +228,7 @@ export class Trash {
     const { git, store, projects, worktrees, events } = this.deps
     const { id, path, projectId } = row.worktree
     const { commonDir, missing } = projects.get(projectId)
-    if (!missing && (await listGitWorktrees(git, commonDir)).some((checkout) => checkout.path === path)) {
-      await deleteFolder(path)
-      await git.write(commonDir, () =>
-        git.run(commonDir, ['worktree', 'remove', '--force', '--force', '--', path]),
-      )
-    }
+    if (!missing) await removeWorktree(git, commonDir, path, 'disposable')
     worktrees.forget(id)
     saveTrashRow(store, row, 'deleted')
     events.changed('trash')

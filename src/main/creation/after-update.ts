@@ -13,7 +13,8 @@ import type { Creation } from './creation.ts'
 
 const MANIFEST =
   /(^|\/)(package\.json|pyproject\.toml|setup\.py|[\w-]*requirements[^/]*\.txt|requirements\/[^/]+\.txt|Gemfile|go\.mod|Cargo\.toml|composer\.json)$/
-const MIGRATION = /(^|\/)(migrations?|migrate|drizzle|alembic)\/|\.prisma$/
+const MIGRATION =
+  /(^|\/)(migrations?|migrate|drizzle|alembic|db\/(.*\/)?schema)\/|\.prisma$|(^|\/)db\/(.*\/)?schema\.[jt]s$/
 
 /** `before` is the commit that the worktree was at. It never throws for the setup, since the update has happened. */
 export type AfterUpdate = (worktree: Worktree, before: string) => Promise<CaughtUp>

@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Project } from '../../shared/methods/projects.ts'
@@ -10,6 +11,8 @@ import { gitMessage, type Git } from '../git/runner.ts'
 import { snapshotTree } from '../git/snapshot.ts'
 import { isInside } from '../system/paths.ts'
 import { isUntrustedFork } from '../worktrees/forks.ts'
+import type { HeldGit } from '../git/held.ts'
+import { readStatus } from '../git/status.ts'
 
 /** Registers the worktree, with no files yet, so that the slow part can run outside the write queue. */
 export async function addEmptyWorktree(
@@ -68,7 +71,7 @@ interface CheckoutJob {
 }
 
 export async function checkOutFiles(
-  git: Git,
+  git: HeldGit,
   { project, worktree, commit, tree, signal }: CheckoutJob,
 ): Promise<void> {
   const { path } = worktree
@@ -78,14 +81,41 @@ export async function checkOutFiles(
   if (tree) await git.run(path, ['read-tree', '--reset', commit], options)
 }
 
+/** The unchanged files that a filter such as Git LFS would have written. In an untrusted checkout none has run. */
+export async function unfilteredFiles(git: HeldGit): Promise<string[]> {
+  const changed = new Set((await readStatus(git, git.checkout)).map(({ path }) => path))
+  const filtered = await git.fields(git.checkout, [
+    'ls-files',
+    '-z',
+    '--stage',
+    '--',
+    '.',
+    ':(exclude,attr:!filter)',
+  ])
+  return filtered
+    .flatMap((entry) => /^100\d+ \S+ 0\t(.*)$/s.exec(entry)?.[1] ?? [])
+    .filter((path) => !changed.has(path))
+}
+
+/** Writes these files afresh, now through their filters. Returns warnings. */
+export async function applyFilters(git: HeldGit, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return []
+  // Git leaves alone a file that looks up to date.
+  for (const path of paths) await rm(join(git.checkout, path), { force: true })
+  const input = paths.map((path) => `${path}\0`).join('')
+  const args = ['checkout-index', '--index', '-z', '--stdin']
+  const result = await git.run(git.checkout, args, { input, slow: true, expect: 'any' })
+  return result.code === 0 ? [] : [`A filter failed, so some files are missing: ${gitMessage(result)}`]
+}
+
 /** The submodules and the hook, which may run the checkout's own code. Returns warnings: a failure spoils nothing. */
 export async function completeCheckout(
-  git: Git,
+  git: HeldGit,
   project: Project,
-  path: string,
   commit: string,
   signal: AbortSignal,
 ): Promise<string[]> {
+  const path = git.checkout
   const options = { signal, slow: true }
   const warnings: string[] = []
   const attempt = async (what: string, args: string[]): Promise<void> => {

@@ -14,7 +14,7 @@ import { isUntrustedFork, refuseUntrustedFork } from '../worktrees/forks.ts'
 import { present } from '../worktrees/present.ts'
 import { newWorktreeId } from '../worktrees/rows.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
-import { completeCheckout } from './checkout.ts'
+import { applyFilters, completeCheckout, unfilteredFiles } from './checkout.ts'
 import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
 import {
   clearIntent,
@@ -186,24 +186,26 @@ export class Creation {
 
   /** Does what was held back from a fork's pull request, but starts no agent. */
   async trustFork(id: string, onChange: OnChange): Promise<Worktree> {
-    const { git, store, worktrees, setups, projects } = this.deps
+    const { gate, store, worktrees, setups, projects } = this.deps
     const setup = await setups.loadTrusted(projects.get(worktrees.get(id).projectId))
-    const { source, ...worktree } = present(await worktrees.fresh(id))
-    if (!source?.fork || source.fork.trusted || this.running.has(id))
-      throw new SpinneyError(
-        'not-a-fork',
-        `${worktree.title} does not wait to be trusted.`,
-        'There is nothing to do.',
-      )
-    worktrees.update(id, { source: { ...source, fork: { ...source.fork, trusted: true } } })
+    const filterWarnings = await gate.change(id, async ({ git, worktree: { source, title } }) => {
+      if (!source?.fork || source.fork.trusted || this.running.has(id))
+        throw new SpinneyError(
+          'not-a-fork',
+          `${title} does not wait to be trusted.`,
+          'There is nothing to do.',
+        )
+      const unfiltered = await unfilteredFiles(git)
+      worktrees.update(id, { source: { ...source, fork: { ...source.fork, trusted: true } } })
+      return applyFilters(git, unfiltered)
+    })
     writeIntent(store, id, { ...NEW_INTENT, kept: true })
-    return this.prepareAgain(
-      worktrees.get(id),
-      onChange,
-      async () => setup,
-      async ({ project, signal }) =>
-        worktree.head ? completeCheckout(git, project, worktree.path, worktree.head, signal) : [],
-    )
+    const complete = ({ project, signal }: Job): Promise<string[]> =>
+      gate.change(id, async ({ git, worktree: { head } }) => [
+        ...filterWarnings,
+        ...(head ? await completeCheckout(git, project, head, signal) : []),
+      ])
+    return this.prepareAgain(worktrees.get(id), onChange, async () => setup, complete)
   }
 
   /** `first` returns warnings. */
@@ -214,7 +216,9 @@ export class Creation {
     first: (job: Job) => Promise<string[]> = async () => [],
   ): Promise<Worktree> {
     const { deps } = this
+    deps.gate.refuseDeleting(worktree.id)
     return this.run(worktree.id, onChange, async (run) => {
+      run.progress.forgetLastRun()
       await this.clearFailure(worktree, run)
       const setup = await loadSetup(run)
       run.progress.restart(setup)
@@ -262,7 +266,7 @@ export class Creation {
     const { store, worktrees, terminals, projects, setups } = this.deps
     for (const id of unfinishedCreations(store)) {
       if (worktrees.get(id).preparation.state !== 'preparing') continue
-      const terminal = terminals.list(id).find(({ kind }) => kind === 'setup')
+      const terminal = terminals.list(id).find(({ kind, runs }) => kind === 'setup' && !runs)
       const carryOn = async (run: Run): Promise<void> => {
         const step = run.progress.isOver('setup') ? 'migrate' : 'setup'
         if (terminal && !run.progress.isOver(step)) await awaitCommands(this.deps, run, step, terminal.id)
@@ -283,7 +287,7 @@ export class Creation {
     throw new SpinneyError(
       'not-failed',
       `The preparation of ${worktree.title} has not failed.`,
-      'There is nothing to retry.',
+      'To prepare it again all the same, run `spinney setup rerun <wt>`.',
     )
   }
 

@@ -46,7 +46,7 @@ export async function fetchPullHead(
     const local = await resolveCommit(git, project.commonDir, HEADS + branch)
     if (!local || local === head) return
     if (await isAncestor(git, project.commonDir, local, head))
-      await advanceBranch(git, project.commonDir, branch, local, head)
+      await advanceBranch(git, project.commonDir, branch, local, head, null)
     else progress.warn(`${branch} has commits here that #${number} lacks, so it is checked out as it is.`)
   })
   return head

@@ -1,4 +1,3 @@
-import { SpinneyError } from '../../shared/errors.ts'
 import type { Handlers } from '../../shared/method.ts'
 import type { creationMethods } from '../../shared/methods/worktrees.ts'
 import { HEADS, listRefs } from '../git/refs.ts'
@@ -22,11 +21,7 @@ export function creationHandlers({
       const refs = await listRefs(git, projects.get(projectId).commonDir, [HEADS, 'refs/remotes/'])
       return suggestBranch(task, branchNames(refs, worktrees.known(projectId)))
     },
-    'creation.create'(request, { emit, caller }) {
-      if (request.trustFork && caller.kind === 'agent')
-        throw new SpinneyError('user-only', 'Only the user can trust a fork.', 'Leave out `trustFork`.')
-      return creation.create(request, emit)
-    },
+    'creation.create': (request, { emit }) => creation.create(request, emit),
     'creation.trustFork': ({ worktreeId }, { emit }) => creation.trustFork(worktreeId, emit),
     'creation.cancel': ({ worktreeId }) => creation.cancel(worktreeId),
     'creation.retry': ({ worktreeId }, { emit }) => creation.retry(worktreeId, emit),

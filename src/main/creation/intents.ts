@@ -1,26 +1,28 @@
-import type { AgentChoice } from '../../shared/methods/agents.ts'
+import { z } from 'zod'
+import { AgentChoice } from '../../shared/methods/agents.ts'
 import type { Store } from '../store/store.ts'
-
-export const creationTables = `
-  CREATE TABLE creations (
-    worktreeId TEXT PRIMARY KEY REFERENCES worktrees ON DELETE CASCADE,
-    intent TEXT NOT NULL
-  ) STRICT;
-`
+import { encode, type RecordFormat } from '../store/records.ts'
 
 /** Written before the steps it describes, and kept until the worktree is ready. */
-export interface Intent {
+const Intent = z.object({
   /** Null for no agent. */
-  agent: AgentChoice | null
+  agent: AgentChoice.nullable(),
   /** Where this attempt makes the branch; null if the branch was there before. */
-  madeBranchAt: string | null
+  madeBranchAt: z.string().nullable(),
   /** This attempt has begun to make the folder. */
-  madeFolder: boolean
-  lockfilesChanged: boolean
+  madeFolder: z.boolean(),
+  lockfilesChanged: z.boolean(),
   /** It failed and was handed to the user, so it is never taken back. */
-  kept: boolean
+  kept: z.boolean(),
   /** Nobody waits for it to be ready, so only a failure is announced. */
-  quiet?: boolean
+  quiet: z.boolean().optional(),
+})
+export type Intent = z.infer<typeof Intent>
+
+/** A scratch checkout's holds only what was set. */
+const RECORD: RecordFormat<Partial<Intent>> = {
+  what: 'a worktree that is being made',
+  schema: Intent.partial(),
 }
 
 export const NEW_INTENT: Intent = {
@@ -33,14 +35,15 @@ export const NEW_INTENT: Intent = {
 
 export function readIntent(store: Store, worktreeId: string): Intent | undefined {
   const row = store.get<{ intent: string }>('SELECT intent FROM creations WHERE worktreeId = ?', worktreeId)
-  return row && JSON.parse(row.intent)
+  const intent = store.read(RECORD, row?.intent)
+  return intent && { ...NEW_INTENT, ...intent }
 }
 
 export function writeIntent(store: Store, worktreeId: string, changes: Partial<Intent>): void {
   store.run(
     'REPLACE INTO creations VALUES (?, ?)',
     worktreeId,
-    JSON.stringify({ ...readIntent(store, worktreeId), ...changes }),
+    encode(RECORD, { ...readIntent(store, worktreeId), ...changes }),
   )
 }
 

@@ -62,9 +62,10 @@ async function placeCopy(
   if (!staged) return []
   try {
     signal.throwIfAborted()
-    const { detail, warnings, lockfilesChanged, placed } = await staged.place()
+    const { detail, warnings, lockfilesChanged, placed, sharesSpace } = await staged.place()
     writeIntent(store, worktree.id, { lockfilesChanged })
     progress.warn(...warnings)
+    if (sharesSpace) progress.set({ sharesSpace })
     progress.step('copy', 'done', detail)
     return placed
   } catch (error) {

@@ -46,10 +46,15 @@ export class Progress {
     return this.steps.find((step) => step.name === name)
   }
 
-  /** Begins anew from the checkout on, with the steps of the setup as it is now. */
+  /** Keeps only how the checkout was made, so that nothing of the last run is shown as this one's. */
+  forgetLastRun(): void {
+    const steps = this.steps.filter(({ name }) => MAKING.includes(name))
+    this.set({ state: 'preparing', steps, error: null, warnings: [], notes: [] })
+  }
+
+  /** Goes on from the checkout, with the steps of the setup as it is now. */
   restart(setup: Setup): void {
-    const made = this.steps.filter(({ name }) => MAKING.includes(name))
-    this.set({ ...notStarted(setup), steps: [...made, ...stepsAfterCheckout(setup)], notes: [] })
+    this.set({ ...notStarted(setup), steps: [...this.steps, ...stepsAfterCheckout(setup)] })
   }
 
   isOver(name: Step['name']): boolean {
@@ -59,10 +64,10 @@ export class Progress {
   }
 
   set(changes: Partial<Preparation>): void {
-    this.preparation = { ...this.preparation, ...changes }
-    if (!this.worktrees.exists(this.id)) return
-    this.worktrees.update(this.id, { preparation: this.preparation })
-    this.onChange(this.worktrees.get(this.id))
+    const preparation = { ...this.preparation, ...changes }
+    this.worktrees.update(this.id, { preparation })
+    this.preparation = preparation
+    if (this.worktrees.exists(this.id)) this.onChange(this.worktrees.get(this.id))
   }
 
   step(name: Step['name'], state: Step['state'], detail: string = '', progress: number | null = null): void {

@@ -7,7 +7,7 @@ import { prepare, stageCopy } from './preparing.ts'
 import { Progress, stepsAfterCheckout } from './progress.ts'
 import type { StepDeps } from './steps.ts'
 import type { Sharing } from '../isolation/review.ts'
-import { listGitWorktrees } from '../git/worktree-list.ts'
+import { removeWorktree } from '../git/remove-worktree.ts'
 import type { Projects } from '../projects/projects.ts'
 import { runSteps } from '../setup/run-steps.ts'
 import type { Setup } from '../setup/setup.ts'
@@ -37,11 +37,9 @@ async function remove(
 ): Promise<void> {
   const { commonDir } = projects.get(projectId)
   await terminals.closeAll(id)
+  // Also where Git has lost its record of it.
   await deleteFolder(path)
-  await git.write(commonDir, async () => {
-    if ((await listGitWorktrees(git, commonDir)).some((checkout) => checkout.path === path))
-      await git.run(commonDir, ['worktree', 'remove', '--force', '--force', '--', path])
-  })
+  await removeWorktree(git, commonDir, path, 'disposable')
   copies.release(id)
   worktrees.forget(id)
   await copies.dropDue()
@@ -53,7 +51,7 @@ export async function inScratch<Result>(
   { source, purpose, commit, setup, signal, onProgress }: ScratchJob,
   work: (scratch: Worktree, sharing: Sharing | null) => Promise<Result>,
 ): Promise<Result> {
-  const { git, projects, worktrees, smartCopy, background, log } = deps
+  const { git, gate, projects, worktrees, smartCopy, background, log } = deps
   const project = projects.get(source.projectId)
   const [id, path] = [newWorktreeId(purpose), join(worktrees.folderFor(project, setup), newScratchName())]
   const preparation = { ...READY, steps: stepsAfterCheckout(setup) }
@@ -76,8 +74,10 @@ export async function inScratch<Result>(
   const job = { project, worktree, setup, progress, signal, grantee: source }
   try {
     await git.write(project.commonDir, () => addEmptyWorktree(git, project, path, commit))
-    await checkOutFiles(git, { project, worktree, commit, tree: null, signal })
-    await completeCheckout(git, project, path, commit, signal)
+    await gate.fill(id, async (held) => {
+      await checkOutFiles(held.git, { project, worktree, commit, tree: null, signal })
+      await completeCheckout(held.git, project, commit, signal)
+    })
     const sharing = await prepare(deps, job, await stageCopy(deps, job))
     return await work(worktrees.get(id), sharing)
   } finally {

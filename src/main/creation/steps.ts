@@ -12,7 +12,6 @@ import { dropEarlierTrust } from '../system/folder-tools.ts'
 import type { KeyedTerminals } from '../secrets/keyed-terminals.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { SmartCopy } from '../smart-copy/smart-copy.ts'
-import { deleteFolder } from '../system/folders.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { abortable } from '../system/queues.ts'
 import type { Environments } from '../worktrees/environments.ts'
@@ -22,9 +21,12 @@ import { addEmptyWorktree, checkOutFiles, completeCheckout, withMainChanges } fr
 import { readIntent, writeIntent } from './intents.ts'
 import type { Survey } from './plan.ts'
 import type { Progress } from './progress.ts'
+import type { CheckoutGate } from '../worktrees/gate.ts'
+import { removeWorktree } from '../git/remove-worktree.ts'
 
 export type StepDeps = Foundations & {
   fetcher: Fetcher
+  gate: CheckoutGate
   smartCopy: SmartCopy
   environments: Environments
   isolation: Isolation
@@ -127,7 +129,7 @@ export async function branchStep(
 }
 
 export async function checkoutStep(
-  { git, store, loginEnvironment }: StepDeps,
+  { git, gate, store, loginEnvironment }: StepDeps,
   job: Job,
   commit: string,
   carryChanges: boolean,
@@ -140,10 +142,12 @@ export async function checkoutStep(
     writeIntent(store, worktree.id, { madeFolder: true })
     await addEmptyWorktree(git, project, worktree.path, branchOf(worktree))
   })
-  await checkOutFiles(git, { project, worktree, commit, tree, signal })
-  await dropEarlierTrust(worktree.path, await loginEnvironment())
-  if (!isUntrustedFork(worktree))
-    progress.warn(...(await completeCheckout(git, project, worktree.path, commit, signal)))
+  await gate.fill(worktree.id, async (held) => {
+    await checkOutFiles(held.git, { project, worktree, commit, tree, signal })
+    await dropEarlierTrust(worktree.path, await loginEnvironment())
+    if (!isUntrustedFork(worktree))
+      progress.warn(...(await completeCheckout(held.git, project, commit, signal)))
+  })
   progress.step('checkout', 'done', carryChanges ? 'With the main checkout’s changes' : '')
 }
 
@@ -155,13 +159,9 @@ export async function rollBack(
 ): Promise<void> {
   const intent = readIntent(store, worktree.id)
   if (!intent || project.missing) return
+  if (intent.madeFolder) await removeWorktree(git, project.commonDir, worktree.path, 'disposable')
   await git.write(project.commonDir, async () => {
     const checkouts = await listGitWorktrees(git, project.commonDir)
-    if (intent.madeFolder && checkouts.some(({ path }) => path === worktree.path)) {
-      await deleteFolder(worktree.path)
-      // Twice, because an interrupted `worktree add` leaves its entry locked.
-      await git.run(project.commonDir, ['worktree', 'remove', '--force', '--force', '--', worktree.path])
-    }
     const usedElsewhere = checkouts.some(
       ({ branch, path }) => branch === worktree.branch && path !== worktree.path,
     )

@@ -1,7 +1,8 @@
 // A worktree's copies of the main checkout's databases. Each is written down before it is made, under a name that
 // holds the worktree's random id, and only what is written down here is ever dropped.
 import { basename, join } from 'node:path'
-import type { Database } from '../../shared/methods/setup.ts'
+import { z } from 'zod'
+import { Database } from '../../shared/methods/setup.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { readDotenvValues } from '../dotenv/dotenv-file.ts'
 import type { Projects } from '../projects/projects.ts'
@@ -12,17 +13,7 @@ import { mysql } from './mysql.ts'
 import { postgres } from './postgres.ts'
 import { isSameDatabase, isSameServer, sourceOf, type EngineName, type Location } from './sources.ts'
 import { sqlite } from './sqlite.ts'
-
-export const databaseTables = `
-  CREATE TABLE databaseCopies (
-    name TEXT PRIMARY KEY,
-    worktreeId TEXT NOT NULL,
-    projectId TEXT NOT NULL,
-    origin TEXT NOT NULL,
-    state TEXT NOT NULL,
-    dropAt INTEGER
-  ) STRICT;
-`
+import { encode, type RecordFormat } from '../store/records.ts'
 
 const ENGINES: Record<EngineName, Engine> = { postgres, mysql, sqlite }
 /** With a worktree's id and Django's `test_` before it, a name must fit PostgreSQL's 63 bytes. */
@@ -31,6 +22,18 @@ const MAX_SOURCE_CHARS = 18
 /** The password is read from the main checkout's file each time, and never stored. */
 export interface Origin extends Location {
   entry: Database & { file: string; variable: string }
+}
+
+const ORIGIN: RecordFormat<Origin> = {
+  what: 'a copy of a database, which is now never dropped,',
+  schema: z.object({
+    engine: z.enum(['postgres', 'mysql', 'sqlite']),
+    host: z.string(),
+    port: z.string(),
+    user: z.string(),
+    name: z.string(),
+    entry: Database.extend({ file: z.string(), variable: z.string() }),
+  }),
 }
 
 export interface Copy {
@@ -59,7 +62,10 @@ export class DatabaseCopies {
     return this.deps.store
       .all<Omit<Copy, 'origin'> & { origin: string }>('SELECT * FROM databaseCopies ORDER BY rowid')
       .filter((row) => !worktreeId || row.worktreeId === worktreeId)
-      .map((row) => ({ ...row, origin: JSON.parse(row.origin) as Origin }))
+      .flatMap((row) => {
+        const origin = this.deps.store.read(ORIGIN, row.origin)
+        return origin ? [{ ...row, origin }] : []
+      })
   }
 
   find(worktreeId: string, source: Location): Copy | undefined {
@@ -81,7 +87,7 @@ export class DatabaseCopies {
     while (taken.includes(nameOf(number))) number++
     const copy: Copy = { name: nameOf(number), worktreeId, projectId, origin, state: 'named', dropAt: null }
     const sql = `INSERT INTO databaseCopies VALUES (?, ?, ?, ?, 'named', NULL)`
-    this.deps.store.run(sql, copy.name, worktreeId, projectId, JSON.stringify(origin))
+    this.deps.store.run(sql, copy.name, worktreeId, projectId, encode(ORIGIN, origin))
     return copy
   }
 

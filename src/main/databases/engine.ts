@@ -50,8 +50,8 @@ export function clientProgram(names: string[], env: Environment, install: string
 export function serverDown(product: string, connection: Connection): SpinneyError {
   return new SpinneyError(
     'database-down',
-    `${product} does not answer at ${addressOf(connection)}, so the worktree has no copy of ${connection.name} yet.`,
-    'Start the server, then retry.',
+    `${product} does not answer at ${addressOf(connection)}, so the worktree’s copy of ${connection.name} can be neither made nor checked.`,
+    'Start the server, then try again.',
   )
 }
 

@@ -4,7 +4,7 @@ import { CHANNELS } from '../../shared/desktop.ts'
 import { toFailure } from '../../shared/errors.ts'
 import type { Place } from '../../shared/methods/host.ts'
 import { dataFolder } from '../../sockets/data-folder.ts'
-import { createLog } from '../system/log.ts'
+import { createLog } from '../../sockets/log.ts'
 import { HostConnection } from './host-connection.ts'
 import { serveWindows } from './ipc.ts'
 import { serveBrowserTools } from './browser-tools.ts'
@@ -50,7 +50,9 @@ function start(home: string): void {
     if (event.type === 'forgotten') clearBrowserData(event.worktreeId)
     if (event.type === 'changed' && ['settings', 'host'].includes(event.topic)) {
       host.call('settings.get', {}).then(
-        ({ theme }) => (nativeTheme.themeSource = theme),
+        ({ theme }) => {
+          nativeTheme.themeSource = theme
+        },
         () => {},
       )
     }

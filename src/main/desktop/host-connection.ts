@@ -2,8 +2,8 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { Call } from '../../shared/contract.ts'
 import type { HostEvent } from '../../shared/methods/host.ts'
 import type { RawCall } from '../../shared/peer.ts'
-import { socketPath } from '../../sockets/data-folder.ts'
 import { openLink } from '../../sockets/link.ts'
+import { PROTOCOLS } from '../../sockets/protocols.ts'
 import { spawnDetached } from '../../sockets/spawn-detached.ts'
 import { Signal } from '../system/events.ts'
 import { programPath } from '../system/programs.ts'
@@ -57,8 +57,12 @@ export class HostConnection {
         this.own.stopped.then(() => end(), end)
         return this.own.call
       }
-      const link = await openLink(socketPath(this.home, 'host'))
-      if (link) {
+      const link = await openLink(this.home, 'host')
+      if (link && link.version < PROTOCOLS.host.newest) {
+        // It lacks some of what this window asks for. Its agents, queues and groups go on under the next host.
+        await link.call('host.stop', { all: false }).catch(() => {})
+        await link.closed
+      } else if (link) {
         void link.closed.then(() => {
           if (!this.leaving) this.current = this.connect()
         })

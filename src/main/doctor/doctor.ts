@@ -28,15 +28,11 @@ async function examine(name: string, check: () => Promise<Finding>): Promise<Dia
   }
 }
 
-export function diagnose({
-  git,
-  home,
-  keychain,
-  programs,
-  projects,
-  setups,
-  loginEnvironment,
-}: Deps): Promise<Diagnosis[]> {
+export function diagnose(
+  { git, home, keychain, programs, projects, setups, loginEnvironment }: Deps,
+  onlyProject?: string,
+): Promise<Diagnosis[]> {
+  const shown = onlyProject ? [projects.get(onlyProject)] : projects.list()
   return Promise.all([
     examine('Git', () => checkGitVersion(git, home)),
     examine('Git identity', async () => {
@@ -75,7 +71,7 @@ export function diagnose({
       const detail = `${home}, ${formatBytes(bavail * bsize)} free`
       return bavail * bsize > LOW_DISK_BYTES ? detail : { warning: detail, fix: 'Free some space.' }
     }),
-    ...projects.list().map((project) =>
+    ...shown.map((project) =>
       examine(`Project ${project.name}`, async () => {
         if (project.missing)
           return { warning: `${project.path} is not there.`, fix: 'Put it back, or remove the project.' }

@@ -8,13 +8,18 @@ import type { Changes } from '../review/changes.ts'
 import type { ReadSettings } from '../settings/settings.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { present } from '../worktrees/present.ts'
-import type { Watcher } from '../worktrees/watcher.ts'
+import type { CheckoutGate } from '../worktrees/gate.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { openInEditor } from './editor.ts'
 import { resolveInside } from './inside.ts'
 import { readCheckoutFile, writeCheckoutFile } from './read-write.ts'
 
-type Deps = Foundations & { worktrees: Worktrees; watcher: Watcher; changes: Changes; settings: ReadSettings }
+type Deps = Foundations & {
+  worktrees: Worktrees
+  gate: CheckoutGate
+  changes: Changes
+  settings: ReadSettings
+}
 
 const MAX_MATCHES = 50
 const byName = new Intl.Collator('en', { numeric: true })
@@ -22,7 +27,7 @@ const byName = new Intl.Collator('en', { numeric: true })
 export function fileHandlers({
   git,
   worktrees,
-  watcher,
+  gate,
   changes,
   settings,
   loginEnvironment,
@@ -77,11 +82,8 @@ export function fileHandlers({
       return fuzzysort.go(query, paths, { limit: MAX_MATCHES, threshold: 0 }).map(({ target }) => target)
     },
     'files.read': ({ worktreeId, path }) => readCheckoutFile(checkoutOf(worktreeId), path),
-    async 'files.write'({ worktreeId, path, text, version }) {
-      const saved = await writeCheckoutFile(checkoutOf(worktreeId), path, text, version)
-      watcher.touch(worktrees.get(worktreeId))
-      return saved
-    },
+    'files.write': ({ worktreeId, path, text, version }) =>
+      gate.change(worktreeId, ({ worktree }) => writeCheckoutFile(worktree.path, path, text, version)),
     'files.openInEditor': async ({ worktreeId, path }) =>
       openInEditor(
         settings().editor,

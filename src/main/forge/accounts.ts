@@ -1,12 +1,10 @@
 // A token is tied to a server before it is used. No token is ever tried on a host that a remote merely names.
-import { execFile } from 'node:child_process'
-import { promisify } from 'node:util'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Account, ForgeKind } from '../../shared/methods/forge.ts'
-import { resolveArgv } from '../system/executables.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Keychain } from '../system/keychain.ts'
 import type { Environment } from '../system/environment.ts'
+import { outputOf } from '../system/run-program.ts'
 import { isOn, parseServer, type Address } from './address.ts'
 
 type Deps = Foundations & { keychain: Keychain }
@@ -17,21 +15,9 @@ export interface Credentials {
   token: string
 }
 
-const PROGRAM_LIMIT_MS = 10_000
 /** Anything else would be refused as a header, by an error that repeats it. */
 const isToken = (text: string): boolean => /^[!-~]+$/.test(text.trim())
 const keychainName = (url: string): string => `forge ${url}`
-
-/** What a program prints, or nothing if it is missing or fails. */
-async function outputOf(command: string[], env: Environment): Promise<string> {
-  const [program, ...args] = resolveArgv(command, env) ?? []
-  if (!program) return ''
-  const run = promisify(execFile)(program, args, { env, timeout: PROGRAM_LIMIT_MS, windowsHide: true })
-  return run.then(
-    ({ stdout }) => stdout.trim(),
-    () => '',
-  )
-}
 
 function fromEnvironment(env: Environment): Credentials[] {
   const candidates: [string | undefined, ForgeKind, string | undefined][] = [

@@ -1,8 +1,14 @@
 // What the forge last said is kept, so that it shows at once and while offline. Whatever acts on it asks afresh.
+import { z } from 'zod'
 import { setTimeout as delay } from 'node:timers/promises'
 import { hasCode, SpinneyError, toFailure } from '../../shared/errors.ts'
 import type { Failure } from '../../shared/failure.ts'
-import type { ForgeStatus, MergeMethod, NewPullRequest, PullRequest } from '../../shared/methods/forge.ts'
+import {
+  type ForgeStatus,
+  type MergeMethod,
+  type NewPullRequest,
+  PullRequest,
+} from '../../shared/methods/forge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { mergeTrees } from '../git/merge-tree.ts'
 import { HEADS, listRefs, resolveCommit } from '../git/refs.ts'
@@ -20,6 +26,23 @@ import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Lookup } from './forge.ts'
 import type { Forges, Hosting } from './forges.ts'
 import { propose } from './proposal.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
+
+/** The rest is text that a forge may leave out, which must not hide the pull request. */
+const Essentials = PullRequest.pick({
+  number: true,
+  state: true,
+  head: true,
+  base: true,
+  methods: true,
+}).extend({
+  checks: z.array(z.object({})),
+  reviews: z.array(z.object({})),
+})
+const RECORD: RecordFormat<PullRequest> = {
+  what: 'a pull request',
+  schema: z.custom<PullRequest>((record) => Essentials.safeParse(record).success),
+}
 
 type Deps = Foundations & {
   projects: Projects
@@ -48,8 +71,7 @@ export class PullRequests {
   known({ id, branch }: Worktree): PullRequest | null {
     // A rebase detaches the checkout for a while.
     const sql = 'SELECT record FROM pullRequests WHERE worktreeId = ? AND branch = coalesce(?, branch)'
-    const row = this.deps.store.get<{ record: string }>(sql, id, branch)
-    return row ? JSON.parse(row.record) : null
+    return this.deps.store.records(RECORD, sql, id, branch)[0] ?? null
   }
 
   async status(projectId: string): Promise<ForgeStatus> {
@@ -259,7 +281,7 @@ export class PullRequests {
         'REPLACE INTO pullRequests VALUES (?, ?, ?)',
         worktree.id,
         branchOf(worktree),
-        JSON.stringify(pull),
+        encode(RECORD, pull),
       )
     else store.run('DELETE FROM pullRequests WHERE worktreeId = ?', worktree.id)
     events.changed('forge', { projectId: worktree.projectId })

@@ -4,10 +4,12 @@ import { isRebasing } from './git-dir.ts'
 import { HEADS } from './refs.ts'
 import { gitMessage, type Git } from './runner.ts'
 import { listGitWorktrees } from './worktree-list.ts'
+import type { HeldGit } from './held.ts'
 
 /**
  * Fast-forwards a branch from `from` (null: it does not exist yet) to `to`. Where it is checked out, the files
- * move with it, and nothing uncommitted or ignored is overwritten. Call it inside the write queue.
+ * move with it, and nothing uncommitted or ignored is overwritten. Call it inside the write queue, with `held`
+ * for that checkout.
  */
 export async function advanceBranch(
   git: Git,
@@ -15,6 +17,7 @@ export async function advanceBranch(
   branch: string,
   from: string | null,
   to: string,
+  held: HeldGit | null,
 ): Promise<void> {
   const checkouts = await listGitWorktrees(git, commonDir)
   const moved = new SpinneyError(
@@ -40,7 +43,7 @@ export async function advanceBranch(
     if (code !== 0) throw moved
     return
   }
-  if (checkout.head !== from) throw moved
+  if (checkout.head !== from || held?.checkout !== checkout.path) throw moved
   const args = [
     'merge',
     '--quiet',
@@ -51,7 +54,7 @@ export async function advanceBranch(
     '--no-verify-signatures',
     to,
   ]
-  const result = await git.run(checkout.path, args, { slow: true, expect: 'any' })
+  const result = await held.run(checkout.path, args, { slow: true, expect: 'any' })
   if (result.code === 0) return
   const inTheWay = [...result.stderr.matchAll(/^\t(.+)$/gm)].map(([, path = '']) => path)
   throw new SpinneyError(

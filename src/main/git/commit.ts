@@ -3,6 +3,7 @@ import { listSome } from '../../shared/text.ts'
 import { operationInProgress } from './git-dir.ts'
 import { gitMessage, type Git, type GitResult } from './runner.ts'
 import { conflictsIn, readStatus, type StatusEntry } from './status.ts'
+import type { HeldGit } from './held.ts'
 
 function commitFailure(result: GitResult): SpinneyError {
   if (/Please tell me who you are|empty ident|no (name|email) was given/.test(result.stderr)) {
@@ -29,54 +30,37 @@ export function refuseConflicts(status: StatusEntry[]): void {
   )
 }
 
-async function stageForCommit(
-  git: Git,
-  cwd: string,
-  status: StatusEntry[],
-  what: 'staged' | 'all',
-): Promise<void> {
+async function stageForCommit(git: HeldGit, status: StatusEntry[], what: 'staged' | 'all'): Promise<void> {
   refuseConflicts(status)
   if (what === 'all' || status.every(({ staged }) => staged === 'no'))
-    await git.run(cwd, ['add', '--all'], { slow: true })
+    await git.run(git.checkout, ['add', '--all'], { slow: true })
 }
 
-async function runCommit(
-  git: Git,
-  cwd: string,
-  args: string[],
-  message: string | undefined,
-): Promise<string> {
+async function runCommit(git: HeldGit, args: string[], message: string | undefined): Promise<string> {
   const flags = ['--quiet', '--cleanup=whitespace', message === undefined ? '--no-edit' : '--file=-']
-  const result = await git.run(cwd, [...args, ...flags], { input: message, slow: true, expect: 'any' })
+  const result = await git.run(git.checkout, [...args, ...flags], {
+    input: message,
+    slow: true,
+    expect: 'any',
+  })
   if (result.code !== 0) throw commitFailure(result)
-  return git.text(cwd, ['rev-parse', 'HEAD'])
+  return git.text(git.checkout, ['rev-parse', 'HEAD'])
 }
 
 /** Commits as the user, with their hooks. `staged` takes everything when nothing is staged. */
-export async function commitChanges(
-  git: Git,
-  cwd: string,
-  message: string,
-  what: 'staged' | 'all',
-  gitOptions: string[] = [],
-): Promise<string> {
-  const status = await readStatus(git, cwd)
-  if (status.length === 0 && operationInProgress(cwd) !== 'merge') {
+export async function commitChanges(git: HeldGit, message: string, what: 'staged' | 'all'): Promise<string> {
+  const status = await readStatus(git, git.checkout)
+  if (status.length === 0 && operationInProgress(git.checkout) !== 'merge') {
     throw new SpinneyError('nothing-to-commit', 'There is nothing to commit.', 'Change a file first.')
   }
-  await stageForCommit(git, cwd, status, what)
-  return runCommit(git, cwd, [...gitOptions, 'commit'], message)
+  await stageForCommit(git, status, what)
+  return runCommit(git, ['commit'], message)
 }
 
 /** With no message, the commit keeps its own. */
-export async function amendCommit(
-  git: Git,
-  cwd: string,
-  message: string | undefined,
-  gitOptions: string[],
-): Promise<string> {
-  await stageForCommit(git, cwd, await readStatus(git, cwd), 'staged')
-  return runCommit(git, cwd, [...gitOptions, 'commit', '--amend'], message)
+export async function amendCommit(git: HeldGit, message: string | undefined): Promise<string> {
+  await stageForCommit(git, await readStatus(git, git.checkout), 'staged')
+  return runCommit(git, ['commit', '--amend'], message)
 }
 
 /** A commit of a finished tree, as the user and signed if they sign, on no branch yet. */

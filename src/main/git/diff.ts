@@ -40,32 +40,35 @@ export async function diffFiles(
     '--ignore-submodules=none',
   ]
   const fields = (await git.fields(cwd, [...config, 'diff', ...flags, ...revisions, '--'], { env })).values()
-  const next = (): string => fields.next().value ?? ''
+  const nextField = (): string => fields.next().value ?? ''
   const entries = new Map<string, DiffEntry>()
+
+  function readStatusLine(line: string): void {
+    const letter = line.split(' ')[4]?.[0] ?? ''
+    const oldPath = letter === 'R' ? nextField() : null
+    const path = nextField()
+    const status = STATUSES[letter] ?? 'modified'
+    entries.set(path, { path, oldPath, status, added: 0, removed: 0, binary: false })
+  }
+
+  /** A rename's old and new path follow its counts as fields of their own. */
+  function readRenamedPath(): string {
+    nextField()
+    return nextField()
+  }
+
+  function readCounts(line: string): void {
+    const [, added, removed, path] = /^(\S+)\t(\S+)\t(.*)$/s.exec(line) ?? []
+    const entry = entries.get(path || readRenamedPath())
+    if (!entry) return
+    entry.binary = added === '-'
+    entry.added = entry.binary ? 0 : Number(added)
+    entry.removed = entry.binary ? 0 : Number(removed)
+  }
+
   for (const field of fields) {
-    if (field.startsWith(':')) {
-      const letter = field.split(' ')[4]?.[0] ?? ''
-      const oldPath = letter === 'R' ? next() : null
-      const path = next()
-      entries.set(path, {
-        path,
-        oldPath,
-        status: STATUSES[letter] ?? 'modified',
-        added: 0,
-        removed: 0,
-        binary: false,
-      })
-    } else {
-      const [, added, removed, inline] = /^(\S+)\t(\S+)\t(.*)$/s.exec(field) ?? []
-      // A rename's two paths follow as fields of their own.
-      const entry = entries.get(inline || (next() && next()))
-      if (entry)
-        Object.assign(entry, {
-          added: Number(added) || 0,
-          removed: Number(removed) || 0,
-          binary: added === '-',
-        })
-    }
+    if (field.startsWith(':')) readStatusLine(field)
+    else readCounts(field)
   }
   return [...entries.values()]
 }

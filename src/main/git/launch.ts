@@ -1,4 +1,5 @@
-import { simpleGit } from 'simple-git'
+import type { ChildProcess } from 'node:child_process'
+import { simpleGit, type SimpleGit } from 'simple-git'
 import type { Environment } from '../system/environment.ts'
 
 export interface Launch {
@@ -16,6 +17,21 @@ export interface Exit {
 }
 
 const keyOf = (pair: string): string => pair.split('=')[0] ?? ''
+
+type AfterSpawn = (data: unknown, run: { spawned: ChildProcess; close: (exitCode: number) => void }) => void
+
+/**
+ * simple-git waits 50 ms more after a command that printed nothing, though no output can follow the pipes' closing.
+ * This plugin ends the command there. The list of plugins is not public, so a test holds upgrades to it.
+ */
+function finishOnClose(git: SimpleGit): void {
+  const { _plugins } = git as unknown as {
+    _plugins: { append: (type: 'spawn.after', action: AfterSpawn) => void }
+  }
+  _plugins.append('spawn.after', (_data, { spawned, close }) =>
+    spawned.once('close', (code) => close(code ?? -1)),
+  )
+}
 
 /** Runs Git as a child of this process. Null if it could not be started. */
 export async function launchGit(
@@ -45,8 +61,7 @@ export async function launchGit(
       return undefined
     },
   })
-  // simple-git waits 50 ms after a command that prints nothing, unless it has seen a `data` event.
-  git.env(env).outputHandler((_command, stdout) => queueMicrotask(() => stdout.emit('data', Buffer.alloc(0))))
-  await git.raw(args)
+  finishOnClose(git)
+  await git.env(env).raw(args)
   return exit && !/spawn git ENOENT/.test(exit.stderr) ? exit : null
 }

@@ -35,7 +35,8 @@ function throughHelper(): Launcher {
   }
   return async (launch, signal) => {
     signal?.throwIfAborted()
-    const call = (helper ??= start())
+    helper ??= start()
+    const call = helper
     const key = ++lastKey
     const cancel = (): void => void call('cancel', { key }).catch(() => {})
     signal?.addEventListener('abort', cancel)

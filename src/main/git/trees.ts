@@ -8,6 +8,7 @@ import { mergeOver } from './merge-tree.ts'
 import { runOnPaths } from './pathspec.ts'
 import type { Git } from './runner.ts'
 import { privateCommit, withIndexCopy, writeFilesAsTree } from './snapshot.ts'
+import type { HeldGit } from './held.ts'
 
 export interface PathChange {
   path: string
@@ -83,11 +84,8 @@ export function resetPaths(
 }
 
 /** Replaces the files on disk with the tree that `choose` makes of them. A file that changes meanwhile stops it. */
-export function rewriteFiles(
-  git: Git,
-  checkout: string,
-  choose: (now: string) => Promise<string>,
-): Promise<void> {
+export function rewriteFiles(git: HeldGit, choose: (now: string) => Promise<string>): Promise<void> {
+  const { checkout } = git
   return withIndexCopy(checkout, async (env) => {
     const now = await writeFilesAsTree(git, checkout, env)
     const wanted = await choose(now)
@@ -97,8 +95,9 @@ export function rewriteFiles(
 }
 
 /** Makes the change between two trees in the files on disk, keeping every other edit. */
-export function replayChange(git: Git, checkout: string, from: string, to: string): Promise<void> {
-  return rewriteFiles(git, checkout, async (now) => {
+export function replayChange(git: HeldGit, from: string, to: string): Promise<void> {
+  const { checkout } = git
+  return rewriteFiles(git, async (now) => {
     if (now === from) return to
     const merged = await mergeOver(git, checkout, await privateCommit(git, checkout, from, []), [now, to])
     if (merged.clean) return merged.tree

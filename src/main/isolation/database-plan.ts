@@ -6,11 +6,13 @@ import type { KeyFiles } from '../secrets/key-files.ts'
 import type { Environment } from '../system/environment.ts'
 import type { Place } from './addresses.ts'
 
-export type Planned = { file: string; variable: string } & (
-  | { kind: 'own'; copy: Copy }
-  | { kind: 'to-point'; origin: Origin; source: Source }
-  | { kind: 'shared'; reason: string }
-)
+export type Planned = { file: string; variable: string } &
+  /** `source` is set while the main checkout still names the database that was copied; its password may be new. */
+  (
+    | { kind: 'own'; copy: Copy; source: Source | null }
+    | { kind: 'to-point'; origin: Origin; source: Source }
+    | { kind: 'shared'; reason: string }
+  )
 
 interface Deps {
   copies: DatabaseCopies
@@ -45,7 +47,14 @@ async function planOne(
   )
   const copy =
     here && isLocalSource(here, env) && copies.list(worktree.id).find(({ name }) => name === here.name)
-  if (copy) return { file, variable, kind: 'own', copy }
+  if (copy)
+    return {
+      file,
+      variable,
+      kind: 'own',
+      copy,
+      source: source && isSameDatabase(copy.origin, source) ? source : null,
+    }
   if (keyFiles.imported(project.id).some((key) => key.file === file && key.name === variable))
     return shared(
       'is kept as a secret, which Spinney never writes into a file. All worktrees share that database.',

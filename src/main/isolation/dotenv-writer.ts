@@ -10,16 +10,6 @@ import { ignoredAmong } from '../git/ignored-paths.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { isInside, isTaken, realPath } from '../system/paths.ts'
 
-/** `writtenValues` outlives its worktree's row, since the files come back from the trash. */
-export const dotenvTables = `
-  CREATE TABLE writtenValues (worktreeId TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (worktreeId, digest)) STRICT;
-  CREATE TABLE unwritableFiles (
-    worktreeId TEXT NOT NULL REFERENCES worktrees ON DELETE CASCADE,
-    file TEXT NOT NULL,
-    PRIMARY KEY (worktreeId, file)
-  ) STRICT;
-`
-
 const NEW_FILE = { text: '', encoding: 'utf8', mode: 0o600 } as const
 
 /** By file, then by name. */

@@ -101,7 +101,8 @@ export class Isolation {
           values: this.wanted(place, compose, plan),
           creates: (file) =>
             makeMissingFiles || (compose !== null && file === dotenvBeside(compose.files[0] ?? '')),
-          isDecided: (file, name) => plan.some((one) => one.file === file && one.variable === name),
+          isDecided: (file, name) =>
+            plan.some((one) => one.kind === 'to-point' && one.file === file && one.variable === name),
         })
       }
       const editsTrustedFile = rewrittenFiles(setup).some((file) => basename(file) === '.envrc')
@@ -149,6 +150,17 @@ export class Isolation {
     return provided
   }
 
+  /** The main checkout's dotenv files that the worktree should have a copy of, and lacks. */
+  async lackedFiles(worktree: Worktree, setup: Setup): Promise<string[]> {
+    const { git, projects } = this.deps
+    const main = projects.get(worktree.projectId).path
+    const lacked = rewrittenFiles(setup).filter((file) => {
+      const path = join(worktree.path, file)
+      return existsSync(join(main, file)) && !isTaken(path) && existsSync(dirname(path))
+    })
+    return lacked.length === 0 ? [] : ignoredAmong(git, worktree.path, lacked)
+  }
+
   async review(worktree: Worktree, setup: Setup, env: Environment): Promise<Sharing> {
     const place = await this.placeOf(worktree, setup)
     return reviewSharing(this.deps.git, place, await this.plan(place), env)
@@ -193,7 +205,8 @@ export class Isolation {
       set(file, 'COMPOSE_FILE', paths.join(delimiter))
     }
     for (const one of plan) {
-      const copy = one.kind === 'to-point' && this.deps.copies.find(worktree.id, one.source)
+      if (one.kind === 'shared' || !one.source) continue
+      const copy = this.deps.copies.find(worktree.id, one.source)
       if (copy) set(one.file, one.variable, one.source.valueFor(copy.name))
     }
     return values

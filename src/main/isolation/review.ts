@@ -10,12 +10,12 @@ import {
   readAllValues,
   servicesIn,
   sharedNote,
+  SHELL_ENVIRONMENT,
   type Service,
 } from './sharing.ts'
 
 /** The database that migration tools use unless told otherwise. */
 const MAIN_DATABASE = /^(DATABASE_URL|DB_NAME|DB_DATABASE|POSTGRES_DB|PGDATABASE)$/
-const ENVIRONMENT = 'your shell’s environment'
 
 export interface Sharing {
   /** What Spinney cannot keep apart. */
@@ -38,7 +38,8 @@ export async function reviewSharing(
   for (const values of files.values())
     for (const name of values.keys()) if (name in env) values.set(name, env[name]!)
   const isInFile = [...files.values()].some((values) => values.has('DATABASE_URL'))
-  if (env.DATABASE_URL && !isInFile) files.set(ENVIRONMENT, new Map([['DATABASE_URL', env.DATABASE_URL]]))
+  if (env.DATABASE_URL && !isInFile)
+    files.set(SHELL_ENVIRONMENT, new Map([['DATABASE_URL', env.DATABASE_URL]]))
 
   const isOwn = ({ file, variable, host, port }: Service): boolean => {
     const values = files.get(file) ?? new Map<string, string>()

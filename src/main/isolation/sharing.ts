@@ -20,6 +20,9 @@ const SERVICES: [scheme: RegExp, name: string][] = [
 
 export const LOCAL_ADDRESS = new RegExp(String.raw`(?<![\w.-])(${LOOPBACK}):(\d{2,5})(?!\d)`, 'g')
 
+/** Stands for a file's name where a variable is in none. */
+export const SHELL_ENVIRONMENT = 'your shell’s environment'
+
 export interface Service {
   file: string
   variable: string
@@ -73,8 +76,9 @@ export function servicesIn(files: DotenvValues): Service[] {
 
 export function sharedNote({ name, variable, file, host, canBeCopied }: Service): string {
   const where = isOnThisMachine({ host, port: '' }) ? '' : ` on ${host}`
+  const first = file === SHELL_ENVIRONMENT ? 'Put it in an ignored dotenv file, and list' : 'List'
   const advice = canBeCopied
-    ? 'List it among the setup’s databases to give each a copy.'
+    ? `${first} it among the setup’s databases to give each a copy.`
     : 'Spinney does not touch it.'
   return `All worktrees share the ${name}${where} that ${variable} in ${file} names. ${advice}`
 }

@@ -4,7 +4,7 @@ import { count } from '../../shared/text.ts'
 import { snapshotTree } from '../git/snapshot.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { ReadSettings } from '../settings/settings.ts'
-import { runSteps, TERMINAL_NAMES } from '../setup/run-steps.ts'
+import { runSteps } from '../setup/run-steps.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Setups } from '../setup/setups.ts'
 import type { Foundations } from '../system/foundations.ts'
@@ -89,7 +89,7 @@ export class Checks {
     await Promise.all(
       terminals
         .list()
-        .filter(({ kind, name }) => kind === 'setup' && name === TERMINAL_NAMES.checks)
+        .filter(({ runs }) => runs === 'checks')
         .map(({ id }) => terminals.close(id)),
     )
   }

@@ -1,40 +1,37 @@
-import type { Landing } from '../../shared/methods/landing.ts'
+import { z } from 'zod'
+import { Landing } from '../../shared/methods/landing.ts'
 import type { Store } from '../store/store.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
 
-export const landingTables = `
-  CREATE TABLE landings (
-    place INTEGER PRIMARY KEY AUTOINCREMENT,
-    worktreeId TEXT NOT NULL UNIQUE REFERENCES worktrees ON DELETE CASCADE,
-    projectId TEXT NOT NULL,
-    entry TEXT NOT NULL
-  ) STRICT;
-`
-
-export interface Entry extends Landing {
-  squash: boolean
-  message?: string
+const Entry = Landing.extend({
+  squash: z.boolean(),
+  message: z.string().optional(),
   /** Whoever queued it deals with a failure, so none is sent back by itself. */
-  attended: boolean
+  attended: z.boolean(),
   /** The merge of `tip` onto the base's commit `onto`. It is written before the base moves to it. */
-  candidate: { onto: string; commit: string } | null
+  candidate: z.object({ onto: z.string(), commit: z.string() }).nullable(),
   /** The tree, and the commands, that the checks passed on. */
-  passed: string | null
+  passed: z.string().nullable(),
   /** The base is protected, so the forge does the merge. */
-  onForge: boolean
+  onForge: z.boolean(),
   /** It was put in the forge's own merge queue. */
-  handedOver?: boolean
-}
+  handedOver: z.boolean().optional(),
+})
+export type Entry = z.infer<typeof Entry>
+
+const RECORD: RecordFormat<Entry> = { what: 'a landing', schema: Entry }
 
 export function findEntry(store: Store, worktreeId: string): Entry | undefined {
-  const row = store.get<{ entry: string }>('SELECT entry FROM landings WHERE worktreeId = ?', worktreeId)
-  return row && JSON.parse(row.entry)
+  return store.records(RECORD, 'SELECT entry AS record FROM landings WHERE worktreeId = ?', worktreeId)[0]
 }
 
 /** In the order they were queued. */
 export function entriesOf(store: Store, projectId: string): Entry[] {
-  return store
-    .all<{ entry: string }>('SELECT entry FROM landings WHERE projectId = ? ORDER BY place', projectId)
-    .map(({ entry }) => JSON.parse(entry))
+  return store.records(
+    RECORD,
+    'SELECT entry AS record FROM landings WHERE projectId = ? ORDER BY place',
+    projectId,
+  )
 }
 
 /** At the end of the queue, in place of the worktree's last one. */
@@ -43,12 +40,12 @@ export function appendEntry(store: Store, entry: Entry): void {
     'REPLACE INTO landings (worktreeId, projectId, entry) VALUES (?, ?, ?)',
     entry.worktreeId,
     entry.projectId,
-    JSON.stringify(entry),
+    encode(RECORD, entry),
   )
 }
 
 export function saveEntry(store: Store, entry: Entry): void {
-  store.run('UPDATE landings SET entry = ? WHERE worktreeId = ?', JSON.stringify(entry), entry.worktreeId)
+  store.run('UPDATE landings SET entry = ? WHERE worktreeId = ?', encode(RECORD, entry), entry.worktreeId)
 }
 
 export function removeEntry(store: Store, worktreeId: string): void {

@@ -136,12 +136,6 @@ function offerLocalMerge(error: unknown): never {
 export async function mergeBranch(deps: FinishDeps, request: MergeRequest, asking: Asking): Promise<Merged> {
   const { worktrees, merges, pullRequests } = deps
   const byAgent = asking.caller.kind === 'agent'
-  if (byAgent && request.local)
-    throw new SpinneyError(
-      'user-only',
-      'Only the user can pass over a pull request.',
-      'Merge without `local`.',
-    )
   const worktree = await worktrees.fresh(request.worktreeId)
   const branch = branchOf(worktree)
   const method = request.method ?? (request.squash ? 'squash' : undefined)

@@ -15,13 +15,20 @@ import { HEADS, isAncestor, listRemotes, resolveCommit, treeOf } from '../git/re
 import { readStatus } from '../git/status.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Foundations } from '../system/foundations.ts'
-import { hookOptions } from '../worktrees/forks.ts'
+import type { CheckoutGate, Held } from '../worktrees/gate.ts'
 import { branchOf, present } from '../worktrees/present.ts'
 import type { Watcher } from '../worktrees/watcher.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { push, requirePushTarget } from './push.ts'
+import type { HeldGit } from '../git/held.ts'
 
-type Deps = Foundations & { projects: Projects; worktrees: Worktrees; watcher: Watcher; fetcher: Fetcher }
+type Deps = Foundations & {
+  projects: Projects
+  worktrees: Worktrees
+  watcher: Watcher
+  gate: CheckoutGate
+  fetcher: Fetcher
+}
 
 interface MergeOptions {
   squash: boolean
@@ -55,6 +62,21 @@ export function headMoved({ branch }: Worktree): SpinneyError {
   )
 }
 
+/** Leaves nothing uncommitted, or refuses. */
+export async function commitAll({ worktree, git }: Held, { commit, message }: Committing): Promise<void> {
+  const status = await readStatus(git, worktree.path)
+  if (status.length === 0) return
+  if (!commit) {
+    const files = `${count(status.length, 'uncommitted file')}: ${listSome(status.map(({ path }) => path))}`
+    throw new SpinneyError(
+      'uncommitted-changes',
+      `${worktree.branch} has ${files}.`,
+      'Commit first, or add --commit.',
+    )
+  }
+  await commitChanges(git, message ?? worktree.title, 'all')
+}
+
 export class Merges {
   private readonly deps: Deps
 
@@ -83,36 +105,22 @@ export class Merges {
     )
   }
 
-  /** Leaves nothing uncommitted, or refuses. */
-  async commitAll(worktree: Worktree, { commit, message }: Committing): Promise<void> {
-    const { git, watcher } = this.deps
-    const status = await readStatus(git, worktree.path)
-    if (status.length === 0) return
-    if (!commit) {
-      const files = `${count(status.length, 'uncommitted file')}: ${listSome(status.map(({ path }) => path))}`
-      throw new SpinneyError(
-        'uncommitted-changes',
-        `${worktree.branch} has ${files}.`,
-        'Commit first, or add --commit.',
-      )
-    }
-    await commitChanges(git, worktree.path, message ?? worktree.title, 'all', hookOptions(worktree)).finally(
-      () => watcher.touch(worktree),
-    )
-  }
-
   /** Makes sure that all of a worktree's work is committed on a branch of its own, and returns that branch's tip. */
-  async committedTip(worktree: Worktree, committing: Committing): Promise<string> {
-    refuseOperation(worktree)
-    const branch = branchOf(worktree)
-    if (branch === worktree.base)
-      throw new SpinneyError(
-        'nothing-to-merge',
-        `${branch} is the base itself.`,
-        'Choose a worktree with a branch of its own.',
-      )
-    await this.commitAll(worktree, committing)
-    return this.deps.git.text(worktree.path, ['rev-parse', HEADS + branch])
+  committedTip(asked: Worktree, committing: Committing): Promise<string> {
+    return this.deps.gate.change(asked.id, async (held) => {
+      const { worktree, git } = held
+      refuseOperation(worktree)
+      const branch = branchOf(worktree)
+      if (branch !== asked.branch) throw headMoved(asked)
+      if (branch === worktree.base)
+        throw new SpinneyError(
+          'nothing-to-merge',
+          `${branch} is the base itself.`,
+          'Choose a worktree with a branch of its own.',
+        )
+      await commitAll(held, committing)
+      return git.text(worktree.path, ['rev-parse', HEADS + branch])
+    })
   }
 
   /** Refuses if the branch is no longer at the commit that was looked at. */
@@ -203,14 +211,18 @@ export class Merges {
 
   /** Moves the local base to the descendant that `choose` picks, with no other write of Spinney's in between. */
   async moveBase(worktree: Worktree, choose: (base: Base) => Promise<string>): Promise<string> {
-    const { git, projects, worktrees, watcher } = this.deps
+    const { git, projects, worktrees, watcher, gate } = this.deps
     const { commonDir } = projects.get(worktree.projectId)
-    const commit = await git.write(commonDir, async () => {
-      const base = await readBase(git, commonDir, worktree.base)
-      const chosen = await choose(base)
-      if (chosen !== base.local) await advanceBranch(git, commonDir, base.name, base.local, chosen)
-      return chosen
-    })
+    const move = (held: HeldGit | null): Promise<string> =>
+      git.write(commonDir, async () => {
+        const base = await readBase(git, commonDir, worktree.base)
+        const chosen = await choose(base)
+        if (chosen !== base.local) await advanceBranch(git, commonDir, base.name, base.local, chosen, held)
+        return chosen
+      })
+    const { name } = await readBase(git, commonDir, worktree.base)
+    const ofBase = (await worktrees.list(worktree.projectId)).find(({ branch }) => branch === name)
+    const commit = await (ofBase ? gate.change(ofBase.id, (held) => move(held.git)) : move(null))
     for (const checkout of await worktrees.list(worktree.projectId)) watcher.touch(checkout)
     return commit
   }

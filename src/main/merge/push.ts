@@ -7,7 +7,6 @@ import { FETCH } from '../git/fetch.ts'
 import { divergence, HEADS, resolveCommit } from '../git/refs.ts'
 import { readRemotes } from '../git/remotes.ts'
 import { gitMessage, type Git, type GitResult } from '../git/runner.ts'
-import { hookOptions } from '../worktrees/forks.ts'
 import { branchOf } from '../worktrees/present.ts'
 
 /** Long enough for a pre-push hook that runs the tests. */
@@ -137,7 +136,6 @@ export async function push(
       git,
       cwd,
       [
-        ...hookOptions(worktree),
         'push',
         '--porcelain',
         '--no-follow-tags',

@@ -1,6 +1,4 @@
 // Nothing is stashed, since all worktrees share the stash: an update starts from committed work.
-import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { hasCode, SpinneyError } from '../../shared/errors.ts'
 import type { Delivery } from '../../shared/methods/delivery.ts'
 import type { CaughtUp, Updated, UpdateRequest } from '../../shared/methods/merge.ts'
@@ -10,6 +8,7 @@ import { listSome } from '../../shared/text.ts'
 import type { Agents } from '../agents/agents.ts'
 import type { AfterUpdate } from '../creation/after-update.ts'
 import type { Base } from '../git/base.ts'
+import { refuseConflictMarkers } from '../git/conflict-markers.ts'
 import { operationInProgress, type Operation } from '../git/git-dir.ts'
 import { runOnPaths } from '../git/pathspec.ts'
 import { divergence, HEADS, mergeBase } from '../git/refs.ts'
@@ -17,21 +16,23 @@ import { gitMessage } from '../git/runner.ts'
 import { conflictsIn, readStatus } from '../git/status.ts'
 import { changedPaths, refuseOverwriting } from '../git/trees.ts'
 import type { Foundations } from '../system/foundations.ts'
-import { KeyedQueue } from '../system/queues.ts'
-import { hookOptions } from '../worktrees/forks.ts'
+import type { CheckoutGate, Held } from '../worktrees/gate.ts'
 import { branchOf, present } from '../worktrees/present.ts'
-import type { Watcher } from '../worktrees/watcher.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
-import { refuseOperation, type Merges } from './merges.ts'
+import { commitAll, refuseOperation, type Merges } from './merges.ts'
 import { fetchRef, requirePushTarget } from './push.ts'
+import type { HeldGit } from '../git/held.ts'
 
 type Deps = Foundations & {
   worktrees: Worktrees
-  watcher: Watcher
+  gate: CheckoutGate
   merges: Merges
   agents: Agents
   afterUpdate: AfterUpdate
 }
+
+type Incoming = Pick<Base, 'name' | 'tip'>
+type Options = Omit<UpdateRequest, 'worktreeId' | 'from'>
 
 /** The user's settings must not stash, fold commits, or move other worktrees' branches. */
 const REBASE = ['rebase', '--no-autostash', '--no-autosquash', '--no-update-refs', '--no-fork-point']
@@ -55,66 +56,103 @@ function pausedIn({ path, title }: Worktree): Operation {
   )
 }
 
+async function drive(git: HeldGit, args: string[]): Promise<void> {
+  const result = await git.run(git.checkout, args, { slow: true, expect: 'any' })
+  if (result.code === 0) return
+  const conflicts = conflictsIn(await readStatus(git, git.checkout))
+  if (conflicts.length === 0)
+    throw new SpinneyError(
+      'git-failed',
+      `The ${args[0]} stopped: ${gitMessage(result)}`,
+      'Mend what Git reports, then try again.',
+    )
+  throw new SpinneyError(
+    'merge-conflict',
+    `The ${args[0]} is paused with conflicts in ${listSome(conflicts)}.`,
+    'Resolve them and run `spinney update <wt> --continue`, or give up with --abort.',
+  )
+}
+
+/** `before` is where the branch was; null if nothing came in. */
+async function integrate(
+  held: Held,
+  { name, tip }: Incoming,
+  { rebase, ...committing }: Options,
+): Promise<{ branch: string; commits: number; before: string | null }> {
+  const { worktree, git } = held
+  refuseOperation(worktree)
+  const branch = branchOf(worktree)
+  const { ahead, behind } = await divergence(git, worktree.path, HEADS + branch, tip)
+  if (behind === 0) return { branch, commits: 0, before: null }
+  const start = await mergeBase(git, worktree.path, 'HEAD', tip)
+  const incoming = await changedPaths(git, worktree.path, start ?? 'HEAD', tip)
+  const touched = new Set(incoming.map(({ path }) => path))
+  // A fast-forward that goes round the uncommitted files cannot stop half-way, so they may stay.
+  const forward = ahead === 0 && !(await readStatus(git, worktree.path)).some(({ path }) => touched.has(path))
+  if (!forward) await commitAll(held, committing)
+  const added = new Set(incoming.filter(({ kind }) => kind === 'A').map(({ path }) => path))
+  const fromHere = await changedPaths(git, worktree.path, 'HEAD', tip)
+  refuseOverwriting(
+    worktree.path,
+    fromHere.filter(({ kind, path }) => kind === 'D' || added.has(path)),
+  )
+  const before = await git.text(worktree.path, ['rev-parse', 'HEAD'])
+  await drive(
+    git,
+    rebase && !forward ? [...REBASE, tip] : [...MERGE, '-m', `Merge ${name} into ${branch}`, tip],
+  )
+  return { branch, commits: behind, before }
+}
+
 export class Updates {
   private readonly deps: Deps
-  private readonly queue = new KeyedQueue()
 
   constructor(deps: Deps) {
     this.deps = deps
   }
 
   /** Fetches first. */
-  update({ worktreeId, from, ...options }: UpdateRequest, signal: AbortSignal): Promise<Updated> {
+  async update({ worktreeId, from, ...options }: UpdateRequest, signal: AbortSignal): Promise<Updated> {
     const { git, merges, worktrees } = this.deps
-    return this.inWorktree(worktreeId, async (worktree) => {
-      refuseOperation(worktree)
-      if (from === 'remote') {
-        const { remote, branch, tracking } = await requirePushTarget(git, worktree)
-        const tip = await fetchRef(git, worktree.path, remote, HEADS + branch, tracking, signal)
-        return this.takeIn(worktree, { name: `the remote ${branch}`, tip }, options)
-      }
-      const warnings = await merges.fetchBase(worktree)
-      const updated = await this.takeIn(worktree, await worktrees.baseOf(worktree), options)
-      return { ...updated, warnings: [...warnings, ...updated.warnings] }
-    })
+    const worktree = await worktrees.fresh(worktreeId)
+    refuseOperation(worktree)
+    if (from === 'remote') {
+      const { remote, branch, tracking } = await requirePushTarget(git, worktree)
+      const tip = await fetchRef(git, worktree.path, remote, HEADS + branch, tracking, signal)
+      return this.takeIn(worktreeId, { name: `the remote ${branch}`, tip }, options)
+    }
+    const warnings = await merges.fetchBase(worktree)
+    const updated = await this.takeIn(worktreeId, await worktrees.baseOf(worktree), options)
+    return { ...updated, warnings: [...warnings, ...updated.warnings] }
   }
 
   /** Merges in a base that was just read, with no fetch. */
   async mergeBase(worktreeId: string, base: Base): Promise<void> {
-    await this.inWorktree(worktreeId, (worktree) => {
-      refuseOperation(worktree)
-      return this.takeIn(worktree, base, { rebase: false, commit: false })
-    })
+    await this.takeIn(worktreeId, base, { rebase: false, commit: false })
   }
 
-  continue(worktreeId: string): Promise<CaughtUp> {
-    const { git } = this.deps
-    return this.inWorktree(worktreeId, async (worktree) => {
+  async continue(worktreeId: string): Promise<CaughtUp> {
+    const { gate, worktrees, afterUpdate } = this.deps
+    const before = await gate.change(worktreeId, async ({ worktree, git }) => {
       const operation = pausedIn(worktree)
       const conflicts = conflictsIn(await readStatus(git, worktree.path))
-      const texts = await Promise.all(
-        conflicts.map((path) => readFile(join(worktree.path, path), 'utf8').catch(() => '')),
-      )
-      const marked = conflicts.filter((_path, index) => /^(<{7}|>{7}) /m.test(texts[index] ?? ''))
-      if (marked.length > 0)
-        throw new SpinneyError(
-          'unresolved-conflicts',
-          `Conflict markers remain in ${listSome(marked)}.`,
-          'Resolve them, then continue.',
-        )
+      await refuseConflictMarkers(worktree.path, conflicts)
       await runOnPaths(git, worktree.path, ['add', '--all'], conflicts)
       // A paused rebase has moved HEAD already.
-      const before = await git.text(worktree.path, [
+      const start = await git.text(worktree.path, [
         'rev-parse',
         operation === 'rebase' ? 'ORIG_HEAD' : 'HEAD',
       ])
-      await this.drive(worktree, [operation, '--continue'])
-      return this.deps.afterUpdate(worktree, before)
+      await drive(git, [operation, '--continue'])
+      return start
     })
+    return afterUpdate(worktrees.get(worktreeId), before)
   }
 
   abort(worktreeId: string): Promise<void> {
-    return this.inWorktree(worktreeId, (worktree) => this.drive(worktree, [pausedIn(worktree), '--abort']))
+    return this.deps.gate.change(worktreeId, ({ worktree, git }) =>
+      drive(git, [pausedIn(worktree), '--abort']),
+    )
   }
 
   /** Null if the update went through without a conflict. */
@@ -137,66 +175,15 @@ export class Updates {
     return agents.send({ worktreeId, text }, signal)
   }
 
-  private inWorktree<Result>(
-    worktreeId: string,
-    work: (worktree: Worktree) => Promise<Result>,
-  ): Promise<Result> {
-    const { worktrees, watcher } = this.deps
-    return this.queue.run(worktreeId, async () => {
-      const worktree = present(await worktrees.fresh(worktreeId))
-      return work(worktree).finally(async () => watcher.touch(await worktrees.fresh(worktreeId)))
-    })
-  }
-
-  private async takeIn(
-    worktree: Worktree,
-    { name, tip }: { name: string; tip: string },
-    { rebase, ...committing }: Omit<UpdateRequest, 'worktreeId' | 'from'>,
-  ): Promise<Updated> {
-    const { git, merges } = this.deps
-    const branch = branchOf(worktree)
-    const { ahead, behind } = await divergence(git, worktree.path, HEADS + branch, tip)
-    const updated = { branch, from: name, commits: behind, prepared: false, warnings: [] }
-    if (behind === 0) return updated
-    const start = await mergeBase(git, worktree.path, 'HEAD', tip)
-    const incoming = await changedPaths(git, worktree.path, start ?? 'HEAD', tip)
-    const touched = new Set(incoming.map(({ path }) => path))
-    // A fast-forward that goes round the uncommitted files cannot stop half-way, so they may stay.
-    const forward =
-      ahead === 0 && !(await readStatus(git, worktree.path)).some(({ path }) => touched.has(path))
-    if (!forward) await merges.commitAll(worktree, committing)
-    const added = new Set(incoming.filter(({ kind }) => kind === 'A').map(({ path }) => path))
-    const fromHere = await changedPaths(git, worktree.path, 'HEAD', tip)
-    refuseOverwriting(
-      worktree.path,
-      fromHere.filter(({ kind, path }) => kind === 'D' || added.has(path)),
+  private async takeIn(worktreeId: string, incoming: Incoming, options: Options): Promise<Updated> {
+    const { gate, worktrees, afterUpdate } = this.deps
+    const { branch, commits, before } = await gate.change(worktreeId, (held) =>
+      integrate(held, incoming, options),
     )
-    const before = await git.text(worktree.path, ['rev-parse', 'HEAD'])
-    await this.drive(
-      worktree,
-      rebase && !forward ? [...REBASE, tip] : [...MERGE, '-m', `Merge ${name} into ${branch}`, tip],
-    )
-    return { ...updated, ...(await this.deps.afterUpdate(worktree, before)) }
-  }
-
-  private async drive(worktree: Worktree, args: string[]): Promise<void> {
-    const { git } = this.deps
-    const result = await git.run(worktree.path, [...hookOptions(worktree), ...args], {
-      slow: true,
-      expect: 'any',
-    })
-    if (result.code === 0) return
-    const conflicts = conflictsIn(await readStatus(git, worktree.path))
-    if (conflicts.length === 0)
-      throw new SpinneyError(
-        'git-failed',
-        `The ${args[0]} stopped: ${gitMessage(result)}`,
-        'Mend what Git reports, then try again.',
-      )
-    throw new SpinneyError(
-      'merge-conflict',
-      `The ${args[0]} is paused with conflicts in ${listSome(conflicts)}.`,
-      'Resolve them and run `spinney update <wt> --continue`, or give up with --abort.',
-    )
+    // Outside the gate, since an install may take minutes.
+    const caughtUp = before
+      ? await afterUpdate(worktrees.get(worktreeId), before)
+      : { prepared: false, warnings: [] }
+    return { branch, from: incoming.name, commits, ...caughtUp }
   }
 }

@@ -18,9 +18,13 @@ type Deps = PlanDeps & { threads: Threads }
 
 const ACCEPTED = 'Accepted. Your job is done; end your turn.'
 
-function groupOf({ journal }: Deps, caller: Caller): { group?: GroupState; agentId: string } {
+function groupThatBriefed({ journal }: Deps, agentId: string): GroupState | undefined {
+  return journal.all().find(({ briefed }) => Object.hasOwn(briefed, agentId))
+}
+
+function groupOf(deps: Deps, caller: Caller): { group?: GroupState; agentId: string } {
   const agentId = caller.kind === 'agent' ? caller.agentId : ''
-  return { agentId, group: journal.all().find(({ briefed }) => Object.hasOwn(briefed, agentId)) }
+  return { agentId, group: groupThatBriefed(deps, agentId) }
 }
 
 /** The lane that waits for this agent, or that failed while it did. */
@@ -104,7 +108,7 @@ export function submitVerdicts(deps: Deps, caller: Caller, verdicts: Verdict[]):
 
 /** False if the agent has no job in a lane, or means another task. */
 export function finishJob(deps: Deps, agentId: string, taskId: string | undefined, summary: string): boolean {
-  const { group } = groupOf(deps, { kind: 'agent', agentId, worktreeId: '' })
+  const group = groupThatBriefed(deps, agentId)
   const job = jobOf(group, agentId)
   if (!group) return false
   const own = group.lanes.some((lane) => lane.taskId === taskId || lane.id === taskId)

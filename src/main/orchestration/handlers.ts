@@ -15,8 +15,7 @@ import { describeGroup, waitsForUser, type ViewDeps } from './view.ts'
 type Deps = StartDeps & ViewDeps & { groups: Groups; outside: Outside; inbox: Inbox }
 
 export function groupHandlers(deps: Deps): Handlers<typeof groupMethods> {
-  const { journal, groups, runner, roles, outside, agents, inbox, events, threads, worktrees, pullRequests } =
-    deps
+  const { journal, groups, runner, roles, outside, agents, inbox, events, threads, pullRequests } = deps
   const describe = (group: GroupState): Group => describeGroup(deps, group)
   const inProject = (projectId: string): GroupState[] =>
     journal.all().filter((group) => group.projectId === projectId)
@@ -26,17 +25,13 @@ export function groupHandlers(deps: Deps): Handlers<typeof groupMethods> {
     if (event.type === 'changed' && ['agents', 'landing'].includes(event.topic) && journal.all().length > 0)
       events.changed('groups')
   })
-  threads.removing.on((id) => {
+  threads.removalGuards.push((id) => {
     if (journal.all().some(({ threadId }) => threadId === id))
       throw new SpinneyError('thread-in-use', 'A group runs on this thread.', 'Clean the group up first.')
   })
 
   return {
-    async 'groups.orchestrate'(request, { caller }) {
-      if (request.auto && caller.kind === 'agent')
-        throw new SpinneyError('user-only', 'Only the user can skip the approvals.', 'Leave out `auto`.')
-      return describe(await startGoal(deps, request))
-    },
+    'groups.orchestrate': async (request) => describe(await startGoal(deps, request)),
     'groups.parallel': async (request) => describe(await startFile(deps, request)),
     'groups.vary': async (request) => describe(await startVariations(deps, request)),
     async 'groups.list'({ projectId, refresh }) {
@@ -49,15 +44,6 @@ export function groupHandlers(deps: Deps): Handlers<typeof groupMethods> {
       return inProject(projectId).map(describe)
     },
     'groups.wait'({ groupId, untilQuestion }, { caller, signal, emit }) {
-      if (
-        caller.kind === 'agent' &&
-        journal.get(groupId).projectId !== worktrees.get(caller.worktreeId).projectId
-      )
-        throw new SpinneyError(
-          'not-your-worktree',
-          'That group is another project’s.',
-          'Ask the user about it.',
-        )
       const over = Promise.withResolvers<Group>()
       let last = describe(journal.get(groupId))
       emit(last)
@@ -65,7 +51,8 @@ export function groupHandlers(deps: Deps): Handlers<typeof groupMethods> {
         const group = journal.find(groupId)
         if (!group) return over.resolve({ ...last, state: 'stopped' })
         const now = describe(group)
-        if (JSON.stringify(now) !== JSON.stringify(last)) emit((last = now))
+        if (JSON.stringify(now) !== JSON.stringify(last)) emit(now)
+        last = now
         const asks = inbox
           .list()
           .some(

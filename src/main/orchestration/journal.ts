@@ -3,13 +3,8 @@ import type { Store } from '../store/store.ts'
 import { Signal } from '../system/events.ts'
 import type { Entry, GroupSpec, GroupState } from './model.ts'
 import { apply, replay } from './state.ts'
-
-export const groupTables = `
-  CREATE TABLE groups (id TEXT PRIMARY KEY, spec TEXT NOT NULL, handedOver INTEGER NOT NULL) STRICT;
-  CREATE TABLE journal (groupId TEXT NOT NULL REFERENCES groups ON DELETE CASCADE, at INTEGER NOT NULL, entry TEXT NOT NULL) STRICT;
-  CREATE INDEX journalByGroup ON journal (groupId);
-  CREATE TABLE roles (projectId TEXT NOT NULL, name TEXT NOT NULL, prompt TEXT, choice TEXT NOT NULL, PRIMARY KEY (projectId, name)) STRICT;
-`
+import { encode } from '../store/records.ts'
+import { GROUP_RECORD, JOURNAL_RECORD } from './records.ts'
 
 /** Every group's entries, and the state that they add up to. */
 export class Journal {
@@ -20,20 +15,12 @@ export class Journal {
 
   constructor(store: Store) {
     this.store = store
-    for (const { id, spec } of store.all<{ id: string; spec: string }>(
-      'SELECT * FROM groups ORDER BY rowid',
-    )) {
-      const rows = store.all<{ entry: string }>(
-        'SELECT entry FROM journal WHERE groupId = ? ORDER BY rowid',
-        id,
-      )
-      this.states.set(
-        id,
-        replay(
-          JSON.parse(spec),
-          rows.map(({ entry }) => JSON.parse(entry)),
-        ),
-      )
+    for (const spec of store.records(GROUP_RECORD, 'SELECT spec AS record FROM groups ORDER BY rowid')) {
+      const entries = store
+        .all<{ entry: string }>('SELECT entry FROM journal WHERE groupId = ? ORDER BY rowid', spec.id)
+        .map(({ entry }) => store.read(JOURNAL_RECORD, entry))
+      // With a step missing, the rest would add up to a state that never was.
+      if (entries.every((entry) => entry !== undefined)) this.states.set(spec.id, replay(spec, entries))
     }
   }
 
@@ -52,13 +39,13 @@ export class Journal {
   }
 
   create(spec: GroupSpec): GroupState {
-    this.store.run('INSERT INTO groups VALUES (?, ?, 0)', spec.id, JSON.stringify(spec))
+    this.store.run('INSERT INTO groups VALUES (?, ?, 0)', spec.id, encode(GROUP_RECORD, spec))
     return this.publish(replay(spec, []))
   }
 
   record(id: string, entry: Entry): GroupState {
     const next = apply(this.get(id), entry)
-    this.store.run('INSERT INTO journal VALUES (?, ?, ?)', id, Date.now(), JSON.stringify(entry))
+    this.store.run('INSERT INTO journal VALUES (?, ?, ?)', id, Date.now(), encode(JOURNAL_RECORD, entry))
     return this.publish(next)
   }
 

@@ -12,7 +12,7 @@ import type { LandingQueue } from '../landing/queue.ts'
 import type { Merges } from '../merge/merges.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Proofs } from '../proof/proofs.ts'
-import type { Watcher } from '../worktrees/watcher.ts'
+import type { CheckoutGate } from '../worktrees/gate.ts'
 import { runJob, type JobDeps } from './jobs.ts'
 import {
   laneAgentId,
@@ -33,7 +33,7 @@ export type WorkDeps = WorkplaceDeps &
     projects: Projects
     proofs: Proofs
     pullRequests: PullRequests
-    watcher: Watcher
+    gate: CheckoutGate
     merges: Merges
     checks: Checks
     landing: LandingQueue
@@ -94,20 +94,18 @@ async function prepare(deps: WorkDeps, work: Work): Promise<LaneEntry> {
 }
 
 async function restack(deps: WorkDeps, work: Work, found: Worktree): Promise<LaneEntry> {
-  const { git, worktrees, watcher } = deps
+  const { gate, worktrees } = deps
   const { group, lane } = work
   // The last host died in the middle of this very step.
-  if (operationInProgress(found.path) === 'rebase') await git.run(found.path, ['rebase', '--abort'])
-  const worktree = await worktrees.fresh(found.id)
-  const stacked = await stack(
-    git,
-    worktree,
-    lane.stackedOn,
-    await targetsOf(deps, work),
-    lane.pushed === null && lane.coded,
-  )
-  watcher.touch(worktree)
-  if (worktree.head && stacked.conflicts.length === 0) await deps.afterUpdate(worktree, worktree.head)
+  if (operationInProgress(found.path) === 'rebase')
+    await gate.change(found.id, ({ git }) => git.run(found.path, ['rebase', '--abort']))
+  const targets = await targetsOf(deps, work)
+  const mayRewrite = lane.pushed === null && lane.coded
+  const { before, ...stacked } = await gate.change(found.id, async (held) => ({
+    before: held.worktree.head,
+    ...(await stack(held, lane.stackedOn, targets, mayRewrite)),
+  }))
+  if (before && stacked.conflicts.length === 0) await deps.afterUpdate(worktrees.get(found.id), before)
   // After a conflict some targets may not be in yet, so the footing stays stale.
   return {
     type: 'stacked',
@@ -166,23 +164,22 @@ async function consult(
 }
 
 async function check(
-  { git, checks, watcher }: WorkDeps,
+  { git, checks, gate }: WorkDeps,
   { lane, signal }: Work,
   worktree: Worktree,
 ): Promise<LaneEntry> {
   let head: string
   try {
-    head = await commitLeftovers(git, worktree, lane.conflicts)
+    head = await gate.change(worktree.id, (held) => commitLeftovers(held, lane.conflicts))
   } catch (error) {
     if (!hasCode(error, 'unresolved-conflicts', 'commit-failed', 'detached')) throw error
     return { type: 'check-failed', lane: lane.id, output: messageOf(error) }
   }
-  watcher.touch(worktree)
   const { outcome, summary, output } = await checks.run(worktree, { signal })
   if (outcome !== 'passed' && outcome !== 'none')
     return { type: 'check-failed', lane: lane.id, output: `${summary}\n\n${output}`.trim() }
   // What the checks wrote and Git does not ignore, a formatter's changes say, goes with the lane. Landing tests it again.
-  head = await commitLeftovers(git, worktree)
+  head = await gate.change(worktree.id, commitLeftovers)
   const before = await forkPoint(git, worktree.path, head, lane.stackedOn)
   const empty = (await treeOf(git, worktree.path, before)) === (await treeOf(git, worktree.path, head))
   return { type: 'checked', lane: lane.id, checks: outcome, head, empty }

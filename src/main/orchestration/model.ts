@@ -18,6 +18,10 @@ export interface GroupSpec extends Pick<
   folder: string | null
   /** The branch of the worktree where the planner and the reviewer work. */
   deskBranch: string
+  /** How often a lane goes back to its coder before it goes to the user. */
+  maxMends: number
+  /** The failure after which the debug role looks for the cause. */
+  debugAt: number
 }
 
 export interface LaneSpec extends Pick<Lane, 'id' | 'title' | 'branch' | 'dependsOn'> {

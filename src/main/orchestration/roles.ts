@@ -1,9 +1,12 @@
-import type { AgentChoice } from '../../shared/methods/agents.ts'
+import { AgentChoice } from '../../shared/methods/agents.ts'
 import type { Role, RoleName } from '../../shared/methods/groups.ts'
 import type { Programs } from '../agents/programs.ts'
 import type { Projects } from '../projects/projects.ts'
 import { readSetupText } from '../setup/setup-text.ts'
 import type { Foundations } from '../system/foundations.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
+
+const CHOICE: RecordFormat<AgentChoice> = { what: 'a role’s agent', schema: AgentChoice }
 
 const MAX_PROMPT_CHARS = 10_000
 
@@ -46,7 +49,7 @@ export class Roles {
     if (changes.choice?.agent) await programs.resolve(changes.choice)
     const before = this.saved(projects.get(projectId).id, name)
     const { prompt = before.prompt, choice = before.choice } = changes
-    store.run('REPLACE INTO roles VALUES (?, ?, ?, ?)', projectId, name, prompt, JSON.stringify(choice))
+    store.run('REPLACE INTO roles VALUES (?, ?, ?, ?)', projectId, name, prompt, encode(CHOICE, choice))
     events.changed('roles', { projectId })
   }
 
@@ -68,6 +71,6 @@ export class Roles {
   private saved(projectId: string, name: RoleName): Saved {
     const sql = 'SELECT prompt, choice FROM roles WHERE projectId = ? AND name = ?'
     const row = this.deps.store.get<{ prompt: string | null; choice: string }>(sql, projectId, name)
-    return { prompt: row?.prompt ?? null, choice: JSON.parse(row?.choice ?? '{}') }
+    return { prompt: row?.prompt ?? null, choice: this.deps.store.read(CHOICE, row?.choice) ?? {} }
   }
 }

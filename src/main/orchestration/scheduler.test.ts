@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { Entry, GroupSpec, GroupState, LaneSpec, Step } from './model.ts'
 import { footingOf, isWorking, nextSteps, parentsOf } from './scheduler.ts'
-import { apply, MAX_MENDS, replay } from './state.ts'
+import { apply, replay } from './state.ts'
 
 const runs = fc.record({
   kind: fc.constantFrom('goal', 'file'),
@@ -21,6 +21,8 @@ function start({ kind, auto, max, parents }) {
     auto: auto && kind === 'goal',
     max,
     planOnly: false,
+    maxMends: 3,
+    debugAt: 2,
     opensPullRequests: kind === 'file',
   } as GroupSpec
   const lanes = parents.map((earlier: number[], index: number) => ({
@@ -157,7 +159,7 @@ test('a lane that keeps failing is debugged once, goes to the user in the end, a
     'implement,implement,debug,implement,implement',
   )
   expect(group.lanes).toMatchObject([
-    { stage: 'failed', failures: MAX_MENDS },
+    { stage: 'failed', failures: 3 },
     { stage: 'queued' },
     { stage: 'ready', pullRequest: 1 },
   ])

@@ -1,9 +1,5 @@
 // How a lane's branch sits on its parents and the base. All of it can be run again after a crash.
-import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { SpinneyError } from '../../shared/errors.ts'
-import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { listSome } from '../../shared/text.ts'
 import { commitChanges, commitTree } from '../git/commit.ts'
 import { operationInProgress } from '../git/git-dir.ts'
 import { mergeTrees } from '../git/merge-tree.ts'
@@ -11,6 +7,9 @@ import { isAncestor, mergeBase } from '../git/refs.ts'
 import { gitMessage, type Git } from '../git/runner.ts'
 import { conflictsIn, readStatus } from '../git/status.ts'
 import { branchOf } from '../worktrees/present.ts'
+import type { HeldGit } from '../git/held.ts'
+import { refuseConflictMarkers } from '../git/conflict-markers.ts'
+import type { Held } from '../worktrees/gate.ts'
 
 /** The subject of a merge that holds no work of its own, and so may be dropped. */
 const COMBINED = 'Combine the branches that this one builds on'
@@ -43,33 +42,22 @@ export async function forkPoint(git: Git, cwd: string, head: string, stackedOn: 
 }
 
 /** Commits all that an agent left, a resolved merge included, since some cannot commit from their sandbox. */
-export async function commitLeftovers(
-  git: Git,
-  worktree: Worktree,
-  conflicts: string[] = [],
-): Promise<string> {
+export async function commitLeftovers({ git, worktree }: Held, conflicts: string[] = []): Promise<string> {
   const { path, title } = worktree
   branchOf(worktree)
   const status = await readStatus(git, path)
-  const marked: string[] = []
-  for (const file of new Set([...conflicts, ...conflictsIn(status)]))
-    if (/^<{7} [^]*^>{7} /m.test(await readFile(join(path, file), 'utf8').catch(() => ''))) marked.push(file)
-  if (marked.length > 0)
-    throw new SpinneyError(
-      'unresolved-conflicts',
-      `Conflict markers remain in ${listSome(marked)}.`,
-      'Resolve them.',
-    )
+  await refuseConflictMarkers(path, [...conflicts, ...conflictsIn(status)])
   if (status.length > 0 || operationInProgress(path) === 'merge') {
     await git.run(path, ['add', '--all'], { slow: true })
     if ((await readStatus(git, path)).length > 0 || operationInProgress(path) === 'merge')
-      await commitChanges(git, path, title, 'all')
+      await commitChanges(git, title, 'all')
   }
   return git.text(path, ['rev-parse', 'HEAD'])
 }
 
 /** False, with nothing changed, if its commits do not move cleanly. */
-async function moveOwnCommits(git: Git, cwd: string, below: string[], targets: string[]): Promise<boolean> {
+async function moveOwnCommits(git: HeldGit, below: string[], targets: string[]): Promise<boolean> {
+  const cwd = git.checkout
   const onto = await combine(git, cwd, targets)
   const log = await git.fields(cwd, [
     'log',
@@ -110,8 +98,7 @@ export interface Stacked {
 
 /** Puts the lane on `targets`. Its own commits move there if they may and can; otherwise the targets are merged in. */
 export async function stack(
-  git: Git,
-  worktree: Worktree,
+  { git, worktree }: Held,
   below: string[],
   targets: string[],
   mayRewrite: boolean,
@@ -124,9 +111,9 @@ export async function stack(
   if (targets.length === 0) return { stackedOn: below, conflicts: [] }
   const paused = await conflicted()
   if (paused.conflicts.length > 0) return paused
-  const head = await commitLeftovers(git, worktree)
+  const head = await commitLeftovers({ git, worktree })
   const held = await Promise.all(targets.map((target) => isAncestor(git, path, target, head)))
-  if (held.includes(false) && !(mayRewrite && (await moveOwnCommits(git, path, below, targets)))) {
+  if (held.includes(false) && !(mayRewrite && (await moveOwnCommits(git, below, targets)))) {
     for (const target of targets) {
       const args = [
         'merge',

@@ -65,6 +65,8 @@ function create(
       folder: null,
       deskBranch: '',
       warnings: [],
+      maxMends: 3,
+      debugAt: 2,
     }
     const group = journal.create({ ...usual, ...basics, id: newId(), threadId: thread.id })
     if (planned.length === 0) return group

@@ -1,12 +1,9 @@
+// A journal must add up to the same state in every later release. So each limit that matters here is part of the
+// group's own record, never a constant.
 import type { Verdict } from '../../shared/methods/groups.ts'
 import { listSome } from '../../shared/text.ts'
 import { deskAgentId, isAgentStage, laneAgentId } from './model.ts'
 import type { Entry, GroupSpec, GroupState, LaneEntry, LaneSpec, LaneState, Stage } from './model.ts'
-
-/** How often a lane goes back to its coder before it goes to the user. */
-export const MAX_MENDS = 3
-/** The failure after which the debug role looks for the cause. */
-const DEBUG_AT = 2
 
 function newLane(spec: LaneSpec): LaneState {
   return {
@@ -46,16 +43,23 @@ function fail(lane: LaneState, reason: string, retryAt: Stage): void {
   move(lane, 'failed')
 }
 
-function sendBack(lane: LaneState, feedback: string, why: string, retryAt: Stage): void {
+function sendBack(
+  { maxMends, debugAt }: GroupSpec,
+  lane: LaneState,
+  feedback: string,
+  why: string,
+  retryAt: Stage,
+): void {
   Object.assign(lane, { feedback, verdict: null })
-  if (lane.failures >= MAX_MENDS) return fail(lane, `${why} after ${MAX_MENDS} attempts to mend it.`, retryAt)
+  if (lane.failures >= maxMends) return fail(lane, `${why} after ${maxMends} attempts to mend it.`, retryAt)
   lane.failures++
-  move(lane, lane.failures === DEBUG_AT ? 'debug' : 'implement')
+  move(lane, lane.failures === debugAt ? 'debug' : 'implement')
 }
 
-function judge(lane: LaneState, verdict: Verdict | null | undefined): void {
+function judge(group: GroupSpec, lane: LaneState, verdict: Verdict | null | undefined): void {
   if (verdict?.verdict === 'changes')
     return sendBack(
+      group,
       lane,
       `The review asks for changes:\n\n${verdict.findings}`,
       'The review still asks for changes',
@@ -111,9 +115,9 @@ function applyToLane(group: GroupState, lane: LaneState, entry: LaneEntry): void
       return move(lane, group.kind === 'file' ? 'verify' : 'review')
     case 'check-failed':
       lane.checks = 'failed'
-      return sendBack(lane, entry.output, 'The checks still fail', 'check')
+      return sendBack(group, lane, entry.output, 'The checks still fail', 'check')
     case 'verified':
-      return judge(lane, entry.verdict)
+      return judge(group, lane, entry.verdict)
     case 'edited':
       lane.verdict = null
       return move(lane, 'check')
@@ -133,9 +137,11 @@ function applyToLane(group: GroupState, lane: LaneState, entry: LaneEntry): void
       // Its parents may have changed meanwhile, which only a resting lane notices.
       return move(lane, lane.retryAt === 'land' || lane.retryAt === 'open' ? 'ready' : lane.retryAt)
     case 'wanted':
-      return void (lane.wanted = entry.what)
+      lane.wanted = entry.what
+      return
     case 'seen':
-      return void (lane.seen = true)
+      lane.seen = true
+      return
     case 'skipped':
       return skip(group, lane)
   }
@@ -152,39 +158,53 @@ function applyInPlace(group: GroupState, entry: Entry): void {
   }
   switch (entry.type) {
     case 'desk':
-      return void (group.desk = entry.worktreeId)
+      group.desk = entry.worktreeId
+      return
     case 'proposed':
-      return void (group.stage = group.planOnly ? 'planned' : 'proposed')
+      group.stage = group.planOnly ? 'planned' : 'proposed'
+      return
     case 'shelved':
-      return void (group.stage = 'planned')
+      group.stage = 'planned'
+      return
     case 'approved':
-      return void Object.assign(group, { stage: 'running', lanes: entry.lanes.map(newLane) })
+      group.stage = 'running'
+      group.lanes = entry.lanes.map(newLane)
+      return
     case 'briefed':
-      return void (group.briefed[entry.agentId] = { step: entry.step, turns: entry.turns })
+      group.briefed[entry.agentId] = { step: entry.step, turns: entry.turns }
+      return
     case 'handed-in':
-      return void (group.handedIn[entry.agentId] = entry.result)
+      group.handedIn[entry.agentId] = entry.result
+      return
     case 'review-begun':
-      return void Object.assign(group, { review: entry.heads, reviews: group.reviews + 1 })
+      group.review = entry.heads
+      group.reviews++
+      return
     case 'reviewed':
       for (const lane of group.lanes.filter(
         ({ id, stage, head }) => stage === 'review' && group.review?.[id] === head,
       )) {
         judge(
+          group,
           lane,
           entry.verdicts.find((verdict) => verdict.lane === lane.id),
         )
         lane.reason = entry.failure ?? ''
       }
       delete group.handedIn[deskAgentId(group, 'review')]
-      return void (group.review = null)
+      group.review = null
+      return
     case 'halted':
-      return void (group.halt = { state: entry.state, reason: entry.reason })
+      group.halt = { state: entry.state, reason: entry.reason }
+      return
     case 'resumed':
       // Halting closed the agents, so each must be told its job again.
       for (const briefing of Object.values(group.briefed)) briefing.step = ''
-      return void (group.halt = null)
+      group.halt = null
+      return
     case 'budget':
-      return void (group.budget = entry.budget)
+      group.budget = entry.budget
+      return
   }
 }
 

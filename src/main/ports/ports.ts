@@ -5,15 +5,6 @@ import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import { isPortFree } from './probe.ts'
 
-export const portTables = `
-  CREATE TABLE portLeases (
-    first INTEGER PRIMARY KEY,
-    worktreeId TEXT NOT NULL UNIQUE REFERENCES worktrees ON DELETE CASCADE,
-    title TEXT NOT NULL,
-    usedAt INTEGER NOT NULL
-  ) STRICT;
-`
-
 const LOWEST_PORT = 10_100
 const WINDOW_SIZE = 100
 /** Up to 32699: Linux hands out the ports from 32768 on by itself. */

@@ -10,16 +10,6 @@ import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import { realPath } from '../system/paths.ts'
 
-export const projectTables = `
-  CREATE TABLE projects (
-    id TEXT PRIMARY KEY,
-    name TEXT NOT NULL,
-    path TEXT NOT NULL,
-    commonDir TEXT NOT NULL UNIQUE,
-    hidden INTEGER NOT NULL DEFAULT 0
-  ) STRICT;
-`
-
 type Row = Omit<Project, 'missing'> & { hidden: number }
 
 function toProject({ hidden, ...row }: Row): Project {
@@ -81,7 +71,8 @@ export class Projects {
     this.deps.events.changed('projects')
   }
 
-  private async locate(folder: string): Promise<string> {
+  /** The Git folder of the repository that holds `folder`. */
+  async locate(folder: string): Promise<string> {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
       throw new SpinneyError(
         'not-a-repository',

@@ -1,16 +1,5 @@
 import type { Store } from '../store/store.ts'
 
-/** It outlives the worktree, since the branch may too. */
-export const mergedPullTables = `
-  CREATE TABLE mergedPulls (
-    projectId TEXT NOT NULL,
-    number INTEGER NOT NULL,
-    head TEXT NOT NULL,
-    mergeCommit TEXT NOT NULL,
-    PRIMARY KEY (projectId, number)
-  ) STRICT;
-`
-
 export interface MergedPull {
   number: number
   head: string

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Checkout, createRepository } from '../../../test/support/repository.ts'
-import { Git } from '../git/runner.ts'
+import { createGit } from '../../../test/support/git.ts'
 import { Proofs } from './proofs.ts'
 
 const numbered = (prefix: string) =>
@@ -96,7 +96,7 @@ class History extends Checkout {
   }
 
   async verdict() {
-    const proofs = new Proofs({ git: new Git(async () => process.env as never), projects: null! })
+    const proofs = new Proofs({ git: createGit(), projects: null! })
     const [tip, base] = this.git('rev-parse', 'refs/heads/topic', 'refs/heads/main').split('\n')
     return (await proofs.against(join(this.path, '.git'), tip, { name: 'main', tip: base })).verdict
   }

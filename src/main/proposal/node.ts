@@ -123,6 +123,9 @@ function checksOf({ scope, root, members }: Installation): string[] {
 /** A member's own script goes before the root's, which would only call it through a task runner. */
 function migrationsOf({ scope: { runner, repository }, root, members }: Installation): string[] {
   const migration = ({ folder, manifest: { scripts } }: Package): string[] => {
+    // With no migration files, the project pushes its schema, and a migration would pass with nothing done.
+    const pushes = scripts['db:push'] && repository.below(folder, /\.sql$/).length === 0
+    if (pushes) return [within(folder, `${runner} run db:push`)]
     const name = MIGRATE_SCRIPTS.find((one) => scripts[one])
     // `migrate dev` asks questions, and may reset the database.
     if (name && !/migrate dev/.test(scripts[name] ?? '')) return [within(folder, `${runner} run ${name}`)]

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { createRepository } from '../../../test/support/repository.ts'
-import { Git } from '../git/runner.ts'
+import { createGit } from '../../../test/support/git.ts'
 import { NativeFile } from '../setup/native-format.ts'
 import { proposeSetup } from './propose.ts'
 
@@ -16,7 +16,7 @@ async function propose(
   const checkout = createRepository({ '.gitignore': IGNORED })
   checkout.commit(typeof files === 'function' ? files(checkout.path) : files)
   const loginEnvironment = async () => process.env as never
-  const deps = { git: new Git(loginEnvironment), loginEnvironment, keyFiles: { imported: () => imported } }
+  const deps = { git: createGit(), loginEnvironment, keyFiles: { imported: () => imported } }
   const { draft, notes } = await proposeSetup(deps, { id: 'p', path: checkout.path })
   expect(NativeFile.safeParse(draft).error).toBeUndefined()
   const apps = Object.fromEntries(
@@ -262,4 +262,12 @@ test.each([
   ],
 ])('%s', async (_what, files, expected) => {
   expect(await propose(files)).toMatchObject(expected)
+})
+
+test.each([
+  ['drizzle/.gitkeep', 'npm run db:push'],
+  ['drizzle/0000_start.sql', 'npm run db:migrate'],
+])('with %s, the schema is brought up to date by `%s`', async (file, command) => {
+  const scripts = { 'db:push': 'drizzle-kit push', 'db:migrate': 'drizzle-kit migrate' }
+  expect((await propose({ 'package.json': manifest(scripts), [file]: '' })).migrate).toEqual([command])
 })

@@ -1,7 +1,7 @@
 import { SpinneyError } from '../../shared/errors.ts'
 import { MAX_TASK_BYTES } from '../../shared/limits.ts'
 import type { Delivery } from '../../shared/methods/delivery.ts'
-import type { Comment } from '../../shared/methods/review.ts'
+import { Comment } from '../../shared/methods/review.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { byteLength, oneLine, quoted } from '../../shared/quoting.ts'
 import type { Agents } from '../agents/agents.ts'
@@ -9,6 +9,9 @@ import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import type { Scopes } from './scopes.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
+
+const RECORD: RecordFormat<Comment> = { what: 'a line comment', schema: Comment }
 
 type Deps = Foundations & { agents: Agents; scopes: Scopes }
 
@@ -32,8 +35,7 @@ export class Comments {
 
   list(worktreeId: string): Comment[] {
     return this.deps.store
-      .all<{ comment: string }>('SELECT comment FROM lineComments WHERE worktreeId = ?', worktreeId)
-      .map(({ comment }): Comment => JSON.parse(comment))
+      .records(RECORD, 'SELECT comment AS record FROM lineComments WHERE worktreeId = ?', worktreeId)
       .sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line)
   }
 
@@ -52,7 +54,7 @@ export class Comments {
       )
     store.transaction(() => {
       if (replaces) this.remove(worktreeId, replaces)
-      store.run('INSERT INTO lineComments VALUES (?, ?, ?)', comment.id, worktreeId, JSON.stringify(comment))
+      store.run('INSERT INTO lineComments VALUES (?, ?, ?)', comment.id, worktreeId, encode(RECORD, comment))
     })
     events.changed('comments', { worktreeId })
   }

@@ -6,7 +6,6 @@ import type { Undoable } from '../../shared/methods/review.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { count } from '../../shared/text.ts'
 import { refuseConflicts } from '../git/commit.ts'
-import type { Git } from '../git/runner.ts'
 import { withIndexCopy } from '../git/snapshot.ts'
 import { readStatus } from '../git/status.ts'
 import { editTree, replayChange, resetPaths, rewriteFiles } from '../git/trees.ts'
@@ -15,8 +14,9 @@ import type { Environment } from '../system/environment.ts'
 import { contentInTree } from './sides.ts'
 import type { Snapshots } from './snapshots.ts'
 import { indexText, putInIndex, requireHunk } from './staging.ts'
+import type { HeldGit } from '../git/held.ts'
 
-type Deps = { git: Git; snapshots: Snapshots }
+type Deps = { git: HeldGit; snapshots: Snapshots }
 
 const MOST_KEPT = 20
 
@@ -33,7 +33,7 @@ async function discard(
   const id = newId()
   const staged = await withIndexCopy(worktree.path, (env) => git.text(worktree.path, ['write-tree'], { env }))
   let stagedAfter = staged
-  await rewriteFiles(git, worktree.path, async (before) => {
+  await rewriteFiles(git, async (before) => {
     const { files, index } = await plan(before)
     const after = await editTree(git, worktree.path, before, files)
     stagedAfter = await editTree(git, worktree.path, staged, index)
@@ -97,7 +97,7 @@ export async function discardHunk(
   })
 }
 
-export function latestDiscard({ snapshots }: Deps, worktree: Worktree): Undoable['discard'] {
+export function latestDiscard(snapshots: Snapshots, worktree: Worktree): Undoable['discard'] {
   const [id] = snapshots.discardIds(worktree)
   const details = id && snapshots.get(worktree, `discard-${id}`)?.details
   return details ? { id, label: details.label } : null
@@ -112,7 +112,7 @@ export async function undoDiscard({ git, snapshots }: Deps, worktree: Worktree, 
       `The last ${MOST_KEPT} of a worktree are kept.`,
     )
   const { before, after, staged, stagedAfter } = snapshot.trees
-  await replayChange(git, worktree.path, after, before)
+  await replayChange(git, after, before)
   // What was staged or committed there since then is newer, and stays.
   const touched = new Set(
     await git.fields(worktree.path, ['diff-index', '--cached', '-z', '--name-only', stagedAfter, '--']),

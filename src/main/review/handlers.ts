@@ -8,10 +8,7 @@ import { conflictsIn } from '../git/status.ts'
 import { resetPaths } from '../git/trees.ts'
 import { remoteState } from '../merge/push.ts'
 import type { Foundations } from '../system/foundations.ts'
-import { KeyedQueue } from '../system/queues.ts'
-import { hookOptions } from '../worktrees/forks.ts'
 import { present } from '../worktrees/present.ts'
-import type { Watcher } from '../worktrees/watcher.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Changes } from './changes.ts'
 import type { Comments } from './comments.ts'
@@ -23,10 +20,11 @@ import type { Snapshots } from './snapshots.ts'
 import { indexText, putInIndex, readHunks, requireHunk } from './staging.ts'
 import type { Turns } from './turns.ts'
 import { setViewed } from './viewed.ts'
+import type { CheckoutGate } from '../worktrees/gate.ts'
 
 type Deps = Foundations & {
   worktrees: Worktrees
-  watcher: Watcher
+  gate: CheckoutGate
   changes: Changes
   scopes: Scopes
   snapshots: Snapshots
@@ -35,17 +33,8 @@ type Deps = Foundations & {
 }
 
 export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
-  const { git, store, worktrees, watcher, changes, scopes, turns, comments } = deps
+  const { git, store, worktrees, gate, snapshots, changes, scopes, turns, comments } = deps
   const open = (worktreeId: string): Worktree => present(worktrees.get(worktreeId))
-  // Quick clicks must not meet each other's index lock.
-  const edits = new KeyedQueue()
-  const edit = <Result>(
-    worktreeId: string,
-    work: (worktree: Worktree) => Promise<Result>,
-  ): Promise<Result> => {
-    const worktree = open(worktreeId)
-    return edits.run(worktreeId, () => work(worktree)).finally(() => watcher.touch(worktree))
-  }
   return {
     'review.summary': ({ worktreeId }) => changes.summary(open(worktreeId)),
     async 'review.branch'({ worktreeId }) {
@@ -90,7 +79,7 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths, now)
     },
     'review.stage': ({ worktreeId, paths }) =>
-      edit(worktreeId, async ({ path: checkout }) => {
+      gate.change(worktreeId, async ({ git, worktree: { path: checkout } }) => {
         // Git refuses a path that is gone from both the disk and the index, as a staged deletion is.
         const unstaged = new Set(
           (await changes.status(checkout)).filter(({ staged }) => staged !== 'yes').map(({ path }) => path),
@@ -103,32 +92,34 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
         )
       }),
     'review.unstage': ({ worktreeId, paths }) =>
-      edit(worktreeId, ({ path }) => resetPaths(git, path, 'HEAD', paths)),
+      gate.change(worktreeId, ({ git }) => resetPaths(git, git.checkout, 'HEAD', paths)),
     'review.stageHunk': ({ worktreeId, path, hunkId, staged }) =>
-      edit(worktreeId, async ({ path: checkout }) => {
+      gate.change(worktreeId, async ({ git, worktree: { path: checkout } }) => {
         const hunk = await requireHunk(git, checkout, path, hunkId, await contentOnDisk(git, checkout, path))
         await putInIndex(git, checkout, path, indexText(hunk, staged))
       }),
     'review.discard': ({ worktreeId, paths }) =>
-      edit(worktreeId, async (worktree) => ({ id: await discardFiles(deps, worktree, paths) })),
+      gate.change(worktreeId, async ({ git, worktree }) => ({
+        id: await discardFiles({ git, snapshots }, worktree, paths),
+      })),
     'review.discardHunk': ({ worktreeId, path, hunkId }) =>
-      edit(worktreeId, async (worktree) => ({ id: await discardHunk(deps, worktree, path, hunkId) })),
+      gate.change(worktreeId, async ({ git, worktree }) => ({
+        id: await discardHunk({ git, snapshots }, worktree, path, hunkId),
+      })),
     'review.undoable'({ worktreeId }) {
       const worktree = open(worktreeId)
-      return { turn: turns.state(worktree), discard: latestDiscard(deps, worktree) }
+      return { turn: turns.state(worktree), discard: latestDiscard(snapshots, worktree) }
     },
     'review.undoDiscard': ({ worktreeId, id }) =>
-      edit(worktreeId, (worktree) => undoDiscard(deps, worktree, id)),
+      gate.change(worktreeId, ({ git, worktree }) => undoDiscard({ git, snapshots }, worktree, id)),
     'review.undoTurn': ({ worktreeId, undone }) =>
-      edit(worktreeId, (worktree) => turns.setUndone(worktree, undone)),
+      gate.change(worktreeId, (held) => turns.setUndone(held, undone)),
     'review.commit': ({ worktreeId, message }) =>
-      edit(worktreeId, async (worktree) => ({
-        commit: await commitChanges(git, worktree.path, message, 'staged', hookOptions(worktree)),
-      })),
+      gate.change(worktreeId, async ({ git }) => ({ commit: await commitChanges(git, message, 'staged') })),
     'review.amend': ({ worktreeId, message }) =>
-      edit(worktreeId, async (worktree) => {
-        await refuseAmendingBase(deps, await worktrees.fresh(worktreeId))
-        return { commit: await amendCommit(git, worktree.path, message, hookOptions(worktree)) }
+      gate.change(worktreeId, async ({ git, worktree }) => {
+        await refuseAmendingBase(deps, worktree)
+        return { commit: await amendCommit(git, message) }
       }),
     'comments.list': ({ worktreeId }) => comments.list(worktreeId),
     'comments.save': ({ worktreeId, ...comment }) => comments.save(open(worktreeId).id, comment),

@@ -1,8 +1,10 @@
 // A snapshot is a few trees under one private ref. The ref names a tree, so no log or branch list shows it.
+import { z } from 'zod'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
 
 type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
 type NoDetails = Record<string, never>
@@ -19,6 +21,20 @@ interface Kinds {
   }
 }
 
+const TREES: RecordFormat<Record<string, string>> = {
+  what: 'a snapshot',
+  schema: z.record(z.string(), z.string()),
+}
+const DETAILS: RecordFormat<object> = {
+  what: 'a snapshot',
+  schema: z.union([
+    z.strictObject({}),
+    z.object({ undone: z.boolean() }),
+    z.object({ start: z.string() }),
+    z.object({ label: z.string(), paths: z.array(z.string()) }),
+  ]),
+}
+
 const folderOf = (worktreeId: string): string => `refs/spinney/snapshots/${worktreeId}/`
 
 export class Snapshots {
@@ -33,8 +49,10 @@ export class Snapshots {
 
   get<Name extends keyof Kinds>({ id }: Worktree, name: Name): Kinds[Name] | undefined {
     const sql = 'SELECT trees, details FROM snapshots WHERE worktreeId = ? AND name = ?'
-    const row = this.deps.store.get<{ trees: string; details: string }>(sql, id, name)
-    return row && ({ trees: JSON.parse(row.trees), details: JSON.parse(row.details) } as Kinds[Name])
+    const { store } = this.deps
+    const row = store.get<{ trees: string; details: string }>(sql, id, name)
+    const [trees, details] = [store.read(TREES, row?.trees), store.read(DETAILS, row?.details)]
+    return trees && details && ({ trees, details } as Kinds[Name])
   }
 
   /** Newest first. */
@@ -59,8 +77,8 @@ export class Snapshots {
       'REPLACE INTO snapshots VALUES (?, ?, ?, ?)',
       worktree.id,
       name,
-      JSON.stringify(trees),
-      JSON.stringify(details),
+      encode(TREES, trees),
+      encode(DETAILS, details),
     )
     // It changes with every viewed mark, and whoever set that knows.
     if (name !== 'seen') this.announce(worktree)

@@ -9,6 +9,7 @@ import type { Foundations } from '../system/foundations.ts'
 import { KeyedQueue } from '../system/queues.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import type { Snapshots } from './snapshots.ts'
+import type { Held } from '../worktrees/gate.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; agents: Agents; snapshots: Snapshots }
 
@@ -34,8 +35,8 @@ export class Turns {
     return !turn ? 'none' : turn.details.undone ? 'undone' : 'done'
   }
 
-  async setUndone(worktree: Worktree, undone: boolean): Promise<void> {
-    const { git, snapshots, agents } = this.deps
+  async setUndone({ worktree, git }: Held, undone: boolean): Promise<void> {
+    const { snapshots, agents } = this.deps
     if (agents.list({ worktreeId: worktree.id }).some(isAtWork))
       throw new SpinneyError('agent-working', 'An agent is working here.', 'Let it finish, or stop it.')
     await this.mark(worktree.id, false)
@@ -49,7 +50,7 @@ export class Turns {
         )
       if (turn.details.undone === undone) return
       const { before, after } = turn.trees
-      await replayChange(git, worktree.path, undone ? after : before, undone ? before : after)
+      await replayChange(git, undone ? after : before, undone ? before : after)
       await snapshots.save(worktree, 'turn', { trees: turn.trees, details: { undone } })
     })
   }

@@ -83,7 +83,8 @@ export class Gateway {
       await once(this.server.listen(port, '127.0.0.1'), 'listening')
       return (this.server.address() as AddressInfo).port
     }
-    return (this.listening ??= listen(this.lastPort()).catch(() => listen(0)))
+    this.listening ??= listen(this.lastPort()).catch(() => listen(0))
+    return this.listening
   }
 
   private identify({ headers, socket, method }: IncomingMessage): {

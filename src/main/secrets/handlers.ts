@@ -39,9 +39,8 @@ export function secretHandlers(deps: Deps): Handlers<typeof secretMethods> {
       : { who: 'You' }),
   })
   return {
-    'secrets.list'({ projectId }, { caller }) {
-      const scope = caller.kind === 'agent' ? worktrees.get(caller.worktreeId).projectId : projectId
-      return (scope ? vault.usableBy(scope) : vault.all()).map((secret) => ({
+    'secrets.list'({ projectId }) {
+      return (projectId ? vault.usableBy(projectId) : vault.all()).map((secret) => ({
         ...secret,
         grants: grants.of(secret.id),
       }))

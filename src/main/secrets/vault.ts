@@ -1,10 +1,13 @@
 import { SpinneyError } from '../../shared/errors.ts'
-import type { Api, Secret } from '../../shared/methods/secrets.ts'
+import { Api, type Secret } from '../../shared/methods/secrets.ts'
 import { listSome } from '../../shared/text.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import type { Keychain } from '../system/keychain.ts'
 import { KeyedQueue } from '../system/queues.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
+
+const API: RecordFormat<Api> = { what: 'a key’s API rules', schema: Api }
 
 export type StoredSecret = Omit<Secret, 'grants'>
 type Deps = Pick<Foundations, 'store' | 'events'> & { keychain: Keychain }
@@ -35,7 +38,7 @@ export class Vault {
       .all<Omit<StoredSecret, 'api'> & { api: string | null }>(
         'SELECT * FROM secrets ORDER BY name, projectId',
       )
-      .map((row) => ({ ...row, api: JSON.parse(row.api ?? 'null') as Api | null }))
+      .map((row) => ({ ...row, api: this.deps.store.read(API, row.api) ?? null }))
   }
 
   /** A project's own secret hides a shared one of the same name. */
@@ -102,7 +105,7 @@ export class Vault {
         id,
         name,
         projectId,
-        rules ? JSON.stringify(rules) : null,
+        rules ? encode(API, rules) : null,
         Date.now(),
       )
       events.changed('secrets')

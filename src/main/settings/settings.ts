@@ -1,13 +1,10 @@
 import { isAbsolute } from 'node:path'
+import type { z } from 'zod'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Handlers } from '../../shared/method.ts'
-import { DEFAULT_SETTINGS, type Settings, type settingsMethods } from '../../shared/methods/settings.ts'
+import { DEFAULT_SETTINGS, Settings, type settingsMethods } from '../../shared/methods/settings.ts'
 import type { Foundations } from '../system/foundations.ts'
-
-export const settingsTables = `
-  CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
-  CREATE TABLE views (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
-`
+import { encode, type RecordFormat } from '../store/records.ts'
 
 interface Pair {
   key: string
@@ -16,9 +13,20 @@ interface Pair {
 
 export type ReadSettings = () => Settings
 
+const FORMATS = new Map<string, RecordFormat<unknown>>(
+  Object.entries<z.ZodType>(Settings.shape).map(([key, schema]) => [
+    key,
+    { what: `the setting ${key}`, schema },
+  ]),
+)
+
 export function settingsReader({ store }: Pick<Foundations, 'store'>): ReadSettings {
   return () => {
-    const saved = store.all<Pair>('SELECT * FROM settings').map(({ key, value }) => [key, JSON.parse(value)])
+    const saved = store.all<Pair>('SELECT * FROM settings').flatMap(({ key, value: text }) => {
+      const format = FORMATS.get(key)
+      const value = format && store.read(format, text)
+      return value === undefined ? [] : [[key, value]]
+    })
     return { ...DEFAULT_SETTINGS, ...Object.fromEntries(saved) }
   }
 }
@@ -41,8 +49,9 @@ export function settingsHandlers({ store, events }: Foundations): Handlers<typeo
       }
       store.transaction(() => {
         for (const [key, value] of Object.entries(changes)) {
-          if (value !== undefined)
-            store.run('REPLACE INTO settings VALUES (?, ?)', key, JSON.stringify(value))
+          const format = FORMATS.get(key)
+          if (format && value !== undefined)
+            store.run('REPLACE INTO settings VALUES (?, ?)', key, encode(format, value))
         }
       })
       events.changed('settings')

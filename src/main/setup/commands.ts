@@ -5,6 +5,7 @@ import type { Environment } from '../system/environment.ts'
 import { findExecutable } from '../system/executables.ts'
 import { scriptCalls, type ScriptCall } from './named-scripts.ts'
 import type { Setup } from './setup.ts'
+import { inQuotes } from '../../shared/shell-words.ts'
 
 export type CommandKind = 'setup' | 'cleanup' | 'checks' | 'app'
 
@@ -46,7 +47,7 @@ function posixArgv(shell: string, prelude: string, steps: Step[], separate: bool
 }
 
 function windowsArgv(prelude: string, steps: Step[], separate: boolean): string[] {
-  const quote = (text: string): string => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`
+  const quote = (text: string): string => inQuotes(text, 'powershell')
   const lines = steps.flatMap(({ text, script }) => [
     `Write-Host ${quote(`$ ${text}`)} -ForegroundColor DarkGray`,
     '$global:LASTEXITCODE = 0',

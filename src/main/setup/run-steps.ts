@@ -7,7 +7,7 @@ import type { Setup } from './setup.ts'
 
 type Deps = Pick<Foundations, 'terminals'> & { environments: Environments }
 
-export const TERMINAL_NAMES = { checks: 'Checks', cleanup: 'Clean-up' }
+const TERMINAL_NAMES = { checks: 'Checks', cleanup: 'Clean-up' }
 
 interface Job {
   worktree: Worktree
@@ -31,6 +31,7 @@ export async function runSteps(
     worktreeId: worktree.id,
     kind: 'setup',
     name: TERMINAL_NAMES[kind],
+    runs: kind,
     ...commandFor(setup, kind, setup[kind], worktree.path, env),
   })
   try {

@@ -8,11 +8,15 @@ import { Store } from '../store/store.ts'
 import { Events } from '../system/events.ts'
 import { digestOf } from './approval.ts'
 import { NATIVE_FILE, NativeFile } from './native-format.ts'
-import { Setups, setupTables } from './setups.ts'
+import { MIGRATIONS } from '../store/migrations.ts'
+import { Setups } from './setups.ts'
 
 function start(files: Record<string, string>) {
   const checkout = createRepository(files)
-  const setups = new Setups({ store: new Store(':memory:', [setupTables]), events: new Events() })
+  const setups = new Setups({
+    store: new Store(':memory:', MIGRATIONS, ({ fault }) => expect.fail(fault)),
+    events: new Events(),
+  })
   const project = { id: 'p', name: 'shop', path: checkout.path, commonDir: '', missing: false }
   const draft = async (changes = {}) => ({ ...SetupDraft.parse(await setups.load(project)), ...changes })
   return { checkout, setups, project, draft }

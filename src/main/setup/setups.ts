@@ -10,11 +10,6 @@ import { completeSetup, findSetup, type SetupSource } from './read-setup.ts'
 import { EMPTY_CONTENT, type Setup, type SetupContent } from './setup.ts'
 import { checkContent, setupText, writeSetupFile } from './write-setup.ts'
 
-export const setupTables = `
-  CREATE TABLE local_setups (project_id TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;
-  CREATE TABLE approved_setups (project_id TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT;
-`
-
 type Where = 'local' | 'repository'
 type Dependencies = Pick<Foundations, 'store' | 'events' | 'home'>
 

@@ -1,11 +1,11 @@
 // The little shell text that Spinney writes into a setup itself.
+import { asWord, shellOf } from '../../shared/shell-words.ts'
 
 export const ON_WINDOWS = process.platform === 'win32'
 
 /** One word for the shell that runs setups here, whatever it holds. */
 export function shellWord(text: string): string {
-  if (/^[\w./:][\w./:@=-]*$/.test(text) || /^--?\w[\w./:@=-]*$/.test(text)) return text
-  return ON_WINDOWS ? `'${text.replace(/['‘’‚‛]/g, '$&$&')}'` : `'${text.replaceAll("'", `'\\''`)}'`
+  return asWord(text, shellOf(process.platform))
 }
 
 export function shellVariable(name: string): string {

@@ -7,10 +7,6 @@ import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import { COPY_FOLDER_PREFIX } from './jobs.ts'
 
-export const spareTables = `
-  CREATE TABLE copy_folders (path TEXT PRIMARY KEY, spare TEXT) STRICT;
-`
-
 export const filesIn = (folder: string): string => join(folder, 'files')
 export const recordsIn = (folder: string): string => join(folder, 'records')
 

@@ -7,14 +7,13 @@ import { CAN_MOUNT, withMount } from '../../../bench/loop-mount.ts'
 import { Checkout } from '../../../test/support/repository.ts'
 import { temporaryFolder } from '../../../test/support/sandbox.ts'
 import { DEFAULT_SETTINGS } from '../../shared/methods/settings.ts'
-import { Git } from '../git/runner.ts'
+import { createGit } from '../../../test/support/git.ts'
 import { EMPTY_SETUP, type Setup } from '../setup/setup.ts'
 import { KeyFiles } from '../secrets/key-files.ts'
-import { secretTables } from '../secrets/tables.ts'
 import { Store } from '../store/store.ts'
 import { Background } from '../system/background.ts'
 import { Events } from '../system/events.ts'
-import { spareTables } from './copy-folders.ts'
+import { MIGRATIONS } from '../store/migrations.ts'
 import { SmartCopy } from './smart-copy.ts'
 
 const sh = (cwd: string, script: string) => execFileSync('bash', ['-ec', script], { cwd, encoding: 'latin1' })
@@ -44,11 +43,11 @@ function start(files: Record<string, string | Buffer>, setup: Partial<Setup> = {
   }
   const settings = { ...DEFAULT_SETTINGS }
   const log = (_what: string, error: unknown) => expect.soft(error).toBeUndefined()
-  const store = new Store(':memory:', [spareTables, secretTables])
+  const store = new Store(':memory:', MIGRATIONS, ({ fault }) => expect.fail(fault))
   const deps = {
     store,
     keyFiles: new KeyFiles({ store }),
-    git: new Git(async () => process.env as never),
+    git: createGit(),
     events: new Events(),
     background: new Background(log),
     settings: () => settings,

@@ -26,7 +26,13 @@ export interface CopyRequest {
 
 export interface StagedCopy {
   /** Call it once the worktree is checked out. */
-  place: () => Promise<{ detail: string; warnings: string[]; lockfilesChanged: boolean; placed: string[] }>
+  place: () => Promise<{
+    detail: string
+    warnings: string[]
+    lockfilesChanged: boolean
+    placed: string[]
+    sharesSpace: boolean
+  }>
   discard: () => Promise<void>
 }
 
@@ -180,6 +186,7 @@ export class SmartCopy {
           warnings: [...warnings, ...staging.copied.warnings, ...result.warnings].map(plainText),
           lockfilesChanged: differ || !placed.some(({ path }) => holdsDependencies(path)),
           placed: placed.map(({ path }) => path),
+          sharesSpace: placed.length > links && trees.method !== 'plain',
         }
       },
     }

@@ -3,6 +3,7 @@
 import { readdir, statfs } from 'node:fs/promises'
 import { uptime } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
+import { z } from 'zod'
 import { toFailure } from '../../shared/errors.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Spare } from '../../shared/methods/spares.ts'
@@ -13,6 +14,7 @@ import { abortable } from '../system/queues.ts'
 import type { Copied, Copier, Recorded, Watcher } from './copier.ts'
 import { filesIn, recordsIn, type CopyFolders } from './copy-folders.ts'
 import type { CopyMethod, Tally } from './jobs.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
 
 /** What the last creation copied, and so what the next one will probably want. */
 export interface SparePlan extends Tally {
@@ -26,6 +28,22 @@ interface ReadySpare extends SparePlan, Copied {
   projectId: string
   madeAt: number
   recordCount: number
+}
+
+const RECORD: RecordFormat<ReadySpare> = {
+  what: 'a spare copy',
+  schema: z.object({
+    projectId: z.string(),
+    source: z.string(),
+    parent: z.string(),
+    paths: z.array(z.string()),
+    method: z.enum(['clone', 'reflink', 'plain']),
+    files: z.number(),
+    bytes: z.number(),
+    warnings: z.array(z.string()),
+    madeAt: z.number(),
+    recordCount: z.number(),
+  }),
 }
 
 interface Preparation {
@@ -148,9 +166,10 @@ export class Spares {
   }
 
   private ready(): (ReadySpare & { folder: string })[] {
-    return this.deps.folders
-      .list()
-      .flatMap(({ path, spare }) => (spare ? [{ ...(JSON.parse(spare) as ReadySpare), folder: path }] : []))
+    return this.deps.folders.list().flatMap(({ path, spare }) => {
+      const ready = this.deps.store.read(RECORD, spare)
+      return ready ? [{ ...ready, folder: path }] : []
+    })
   }
 
   private async make(projectId: string, plan: SparePlan, watcher: Watcher): Promise<void> {
@@ -172,10 +191,7 @@ export class Spares {
       const copied = await copier.copy(trees, plan.paths, watcher)
       const recordCount = (await readdir(trees.records)).length
       watcher.signal.throwIfAborted()
-      folders.mark(
-        folder,
-        JSON.stringify({ ...plan, ...copied, projectId, madeAt, recordCount } satisfies ReadySpare),
-      )
+      folders.mark(folder, encode(RECORD, { ...plan, ...copied, projectId, madeAt, recordCount }))
     } catch (error) {
       await folders.remove(folder)
       throw error

@@ -1,41 +1,42 @@
 // Keeps one recent, whole copy of the database, and falls back on it when the database is damaged.
 import { copyFileSync, existsSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Log } from '../system/log.ts'
+import type { Log } from '../../sockets/log.ts'
 import { leaveNews } from '../system/news.ts'
 import { isDamage, Store } from './store.ts'
+import { setAside } from './set-aside.ts'
 
 const BACKUP_EVERY_MS = 5 * 60_000
 
-function setAside(path: string, to: string): void {
+function moveAside(path: string, to: string): void {
   for (const ending of ['-wal', '-shm', ''])
     if (existsSync(path + ending)) renameSync(path + ending, to + ending)
 }
 
 /** Null if it is damaged. */
-function openWhole(path: string, migrations: string[]): Store | null {
+function openWhole(open: () => Store): Store | null {
   try {
-    return new Store(path, migrations)
+    return open()
   } catch (error) {
     if (isDamage(error)) return null
     throw error
   }
 }
 
-function openOrRestore(home: string, path: string, backup: string, migrations: string[]): Store {
+function openOrRestore(home: string, path: string, backup: string, open: () => Store): Store {
   const saved = statSync(backup, { throwIfNoEntry: false })
   // SQLite would take an emptied file for a new database.
   const emptied = saved && statSync(path, { throwIfNoEntry: false })?.size === 0
-  const store = !emptied && openWhole(path, migrations)
+  const store = !emptied && openWhole(open)
   if (store) return store
 
   const aside = join(home, `spinney.damaged-${Date.now()}.db`)
   // The copy comes first, so that a full disk fails before anything has moved.
   if (saved) copyFileSync(backup, `${path}.new`)
-  setAside(path, aside)
+  moveAside(path, aside)
   if (saved) renameSync(`${path}.new`, path)
-  const restored = saved && openWhole(path, migrations)
-  if (saved && !restored) setAside(path, `${aside}.backup`)
+  const restored = saved && openWhole(open)
+  if (saved && !restored) moveAside(path, `${aside}.backup`)
   const outcome = restored
     ? `The backup of ${saved.mtime.toLocaleString()} was restored, so later changes to tasks, notes and settings are missing.`
     : 'There was no whole backup, so Spinney starts empty: add your repositories again.'
@@ -43,13 +44,15 @@ function openOrRestore(home: string, path: string, backup: string, migrations: s
     home,
     `Spinney’s database was damaged, and was set aside as ${aside}. ${outcome} Branches and worktrees are untouched.`,
   )
-  return restored || new Store(path, migrations)
+  return restored || open()
 }
 
 /** `close` also takes a last backup. */
 export function openStore(home: string, migrations: string[], log: Log): { store: Store; close: () => void } {
   const backup = join(home, 'spinney.backup.db')
-  const store = openOrRestore(home, join(home, 'spinney.db'), backup, migrations)
+  const path = join(home, 'spinney.db')
+  const open = (): Store => new Store(path, migrations, (record) => setAside(home, log, record))
+  const store = openOrRestore(home, path, backup, open)
   let changesSaved = -1
   const save = (): void => {
     const draft = `${backup}.new`
@@ -58,7 +61,7 @@ export function openStore(home: string, migrations: string[], log: Log): { store
       if (changes === changesSaved) return
       rmSync(draft, { force: true })
       // It reads every row, so it fails rather than put damage over a good backup.
-      store.run('VACUUM INTO ?', draft)
+      store.all('VACUUM INTO ?', draft)
       renameSync(draft, backup)
       changesSaved = store.get<{ changes: number }>('SELECT total_changes() AS changes')!.changes
     } catch (error) {

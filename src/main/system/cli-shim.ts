@@ -1,17 +1,20 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { inQuotes } from '../../shared/shell-words.ts'
 import { programPath } from './programs.ts'
-
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
 /** Writes a command that runs a program of this very build, and returns its path. */
 function installShim(home: string, name: string, program: string): string {
   const path = join(home, 'bin', name)
   const argv = [process.execPath, programPath(program)]
   mkdirSync(join(home, 'bin'), { recursive: true })
-  writeFileSync(path, `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${argv.map(quoted).join(' ')} "$@"\n`, {
-    mode: 0o755,
-  })
+  writeFileSync(
+    path,
+    `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${argv.map((word) => inQuotes(word, 'posix')).join(' ')} "$@"\n`,
+    {
+      mode: 0o755,
+    },
+  )
   if (process.platform === 'win32')
     writeFileSync(`${path}.cmd`, `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${argv.join('" "')}" %*\r\n`)
   return path
@@ -26,5 +29,5 @@ export function installCliShim(home: string): string {
 export function installHookShim(home: string): string {
   const path = installShim(home, 'spinney-hook', 'hook')
   // Agents use several shells on Windows, and a bare name on the PATH is the one form that all of them read.
-  return process.platform === 'win32' ? 'spinney-hook' : quoted(path)
+  return process.platform === 'win32' ? 'spinney-hook' : inQuotes(path, 'posix')
 }

@@ -1,6 +1,8 @@
 import type { Topic } from '../../shared/contract.ts'
+import { tell } from '../../shared/listeners.ts'
 import type { HostEvent, Place } from '../../shared/methods/host.ts'
 
+/** Tells listeners what has happened. One that throws harms neither the teller nor the others. */
 export class Signal<Value> {
   private readonly listeners = new Set<(value: Value) => void>()
 
@@ -11,7 +13,7 @@ export class Signal<Value> {
   }
 
   emit(value: Value): void {
-    for (const listener of [...this.listeners]) listener(value)
+    for (const listener of [...this.listeners]) tell(listener, value)
   }
 }
 

@@ -3,7 +3,7 @@ import type { Store } from '../store/store.ts'
 import type { Terminals } from '../terminals/terminals.ts'
 import type { Background } from './background.ts'
 import type { Events } from './events.ts'
-import type { Log } from './log.ts'
+import type { Log } from '../../sockets/log.ts'
 import type { LoginEnvironment } from './login-environment.ts'
 
 /** What every feature stands on. */

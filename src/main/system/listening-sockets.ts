@@ -1,6 +1,6 @@
 // Which processes listen on which TCP ports.
 import { readdir, readFile, readlink } from 'node:fs/promises'
-import { outputOf } from './process-table.ts'
+import { outputOf } from './run-program.ts'
 
 const LISTEN_STATE = '0A'
 
@@ -51,7 +51,7 @@ export async function listenersAmong(pids: number[]): Promise<Listener[]> {
   if (process.platform === 'linux') return linuxListeners(pids)
   const all =
     process.platform === 'win32'
-      ? parseNetstat(await outputOf('netstat', ['-ano']))
-      : parseLsof(await outputOf('lsof', ['-nP', '-w', '-iTCP', '-sTCP:LISTEN', '-Fpn']))
+      ? parseNetstat(await outputOf(['netstat', '-ano']))
+      : parseLsof(await outputOf(['lsof', '-nP', '-w', '-iTCP', '-sTCP:LISTEN', '-Fpn']))
   return all.filter(({ pid }) => pids.includes(pid))
 }

@@ -96,8 +96,12 @@ async function read(home: string): Promise<Environment> {
 export function createLoginEnvironment(home: string, checkouts: () => KnownCheckout[]): LoginEnvironment {
   const environment = read(home)
   let profile: Promise<Environment> | undefined
+  function profileOnce(): Promise<Environment> {
+    profile ??= readProfile()
+    return profile
+  }
   return async (folder, instead) => {
     const env = instead ? { ...(await inheritedFrom(instead)), SPINNEY_HOME: home } : await environment
-    return folder ? environmentIn(folder, env, checkouts(), () => (profile ??= readProfile())) : env
+    return folder ? environmentIn(folder, env, checkouts(), profileOnce) : env
   }
 }

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises'
-import { outputOf } from './process-table.ts'
+import { outputOf } from './run-program.ts'
 
 export interface ProcessLoad {
   bytes: number
@@ -27,8 +27,8 @@ export async function loadOf(pids: number[]): Promise<Map<number, ProcessLoad>> 
   if (process.platform === 'linux') return new Map(await Promise.all(pids.map(linuxLoad)))
   const query = 'Get-Process | % { "$($_.Id) $($_.WorkingSet64 -shr 10) $($_.CPU)" }'
   const table = await (process.platform === 'win32'
-    ? outputOf('powershell.exe', ['-NoProfile', '-Command', query])
-    : outputOf('ps', ['-ax', '-o', 'pid=,rss=,time=']))
+    ? outputOf(['powershell.exe', '-NoProfile', '-Command', query])
+    : outputOf(['ps', '-ax', '-o', 'pid=,rss=,time=']))
   return new Map(
     table.split('\n').map((line) => {
       const [pid, kilobytes, time = '0'] = line.trim().split(/\s+/)

@@ -1,55 +1,51 @@
-import { execFile } from 'node:child_process'
-import { readFileSync, readlinkSync } from 'node:fs'
-import { readdir } from 'node:fs/promises'
+// Nothing here is read synchronously: the same thread relays keys, and a busy process can hold up a read of /proc.
+import { readdir, readFile, readlink } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { outputOf } from './run-program.ts'
+
+/** Bounds the files that are open at once. */
+const READ_AT_ONCE = 64
+/** In /proc/<pid>/stat, counted from the field after the parent. */
+const THREADS_FIELD = 15
 
 export interface ProcessEntry {
   pid: number
   parent: number
   name: string
-  /** Whether its environment holds `NAME=value`. */
-  hasVariable: (entry: string) => boolean
-}
-
-/** A program's output, whatever its exit code; empty if it is not installed. */
-export function outputOf(program: string, args: string[]): Promise<string> {
-  return new Promise((resolve) => {
-    execFile(program, args, { maxBuffer: 256_000_000, windowsHide: true }, (_error, stdout) =>
-      resolve(stdout),
-    )
-  })
+  /** Spinney's entries in its environment, as `NAME=value`. They say who started it, even after it has left that tree. */
+  tags: string[]
 }
 
 /** A process can end at any moment, and another user's cannot be read. */
-function orEmpty(read: () => string): string {
-  try {
-    return read()
-  } catch {
-    return ''
-  }
+const orEmpty = (read: Promise<string>): Promise<string> => read.catch(() => '')
+
+const tagsAmong = (variables: string[]): string[] => variables.filter((entry) => entry.startsWith('SPINNEY_'))
+
+async function linuxProcess(pid: string): Promise<ProcessEntry | null> {
+  const stat = await orEmpty(readFile(`/proc/${pid}/stat`, 'utf8'))
+  const [, thread = '', rest = ''] = /\((.*)\) (.*)/s.exec(stat) ?? []
+  const [state, parent, ...more] = rest.split(' ')
+  // A process shows as dead once its first thread is, while the others still hold its ports and files.
+  const isDead = state === 'Z' && Number(more[THREADS_FIELD]) <= 1
+  if (!state || isDead) return null
+  // Node renames its main thread.
+  const name = thread === 'MainThread' ? basename(await orEmpty(readlink(`/proc/${pid}/exe`))) : thread
+  const environment = await orEmpty(readFile(`/proc/${pid}/environ`, 'latin1'))
+  return { pid: Number(pid), parent: Number(parent), name, tags: tagsAmong(environment.split('\0')) }
 }
 
 async function linuxProcesses(): Promise<ProcessEntry[]> {
-  return (await readdir('/proc')).flatMap((pid) => {
-    const stat = /^\d+$/.test(pid) ? orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) : ''
-    const [, thread = '', state, parent] = /\((.*)\) (\S) (\d+)/s.exec(stat) ?? []
-    if (!state || state === 'Z') return []
-    // Node renames its main thread.
-    const name = thread === 'MainThread' ? basename(orEmpty(() => readlinkSync(`/proc/${pid}/exe`))) : thread
-    const hasVariable = (entry: string): boolean =>
-      orEmpty(() => readFileSync(`/proc/${pid}/environ`, 'latin1'))
-        .split('\0')
-        .includes(entry)
-    return [{ pid: Number(pid), parent: Number(parent), name, hasVariable }]
-  })
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name))
+  const entries: (ProcessEntry | null)[] = []
+  while (pids.length > 0) entries.push(...(await Promise.all(pids.splice(0, READ_AT_ONCE).map(linuxProcess))))
+  return entries.filter((entry) => entry !== null)
 }
 
 function parseTable(table: string): ProcessEntry[] {
   return table.split(/\r?\n/).flatMap((line) => {
     const [pid, parent, state = 'Z', program = '', ...words] = line.trim().split(/\s+/)
     if (state.startsWith('Z')) return []
-    const hasVariable = (entry: string): boolean => words.includes(entry)
-    return [{ pid: Number(pid), parent: Number(parent), name: basename(program), hasVariable }]
+    return [{ pid: Number(pid), parent: Number(parent), name: basename(program), tags: tagsAmong(words) }]
   })
 }
 
@@ -57,18 +53,22 @@ function parseTable(table: string): ProcessEntry[] {
 export async function listProcesses(): Promise<ProcessEntry[]> {
   if (process.platform === 'linux') return linuxProcesses()
   if (process.platform !== 'win32')
-    return parseTable(await outputOf('ps', ['-axEww', '-o', 'pid=,ppid=,stat=,command=']))
+    return parseTable(await outputOf(['ps', '-axEww', '-o', 'pid=,ppid=,stat=,command=']))
   const query = 'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) R $($_.Name)" }'
-  return parseTable(await outputOf('powershell.exe', ['-NoProfile', '-Command', query]))
+  return parseTable(await outputOf(['powershell.exe', '-NoProfile', '-Command', query]))
 }
 
 /** Each process's current folder. Empty on Windows, which refuses to move a folder that is in use anyway. */
 export async function currentFolders(processes: ProcessEntry[]): Promise<Map<number, string>> {
   if (process.platform === 'win32') return new Map()
   if (process.platform === 'linux') {
-    return new Map(processes.map(({ pid }) => [pid, orEmpty(() => readlinkSync(`/proc/${pid}/cwd`))]))
+    const folderOf = async ({ pid }: ProcessEntry): Promise<[number, string]> => [
+      pid,
+      await orEmpty(readlink(`/proc/${pid}/cwd`)),
+    ]
+    return new Map(await Promise.all(processes.map(folderOf)))
   }
-  const listing = await outputOf('lsof', ['-d', 'cwd', '-Fpn', '-w'])
+  const listing = await outputOf(['lsof', '-d', 'cwd', '-Fpn', '-w'])
   return new Map(
     [...listing.matchAll(/^p(\d+)\n(?:f.*\n)?n(.*)$/gm)].map(([, pid, path = '']) => [Number(pid), path]),
   )

@@ -9,7 +9,7 @@ const POLL_MS = 30
 export function treeOf(processes: ProcessEntry[], roots: number[], tag?: string): number[] {
   const members = new Set(
     processes
-      .filter((entry) => roots.includes(entry.pid) || (tag && entry.hasVariable(tag)))
+      .filter((entry) => roots.includes(entry.pid) || (tag && entry.tags.includes(tag)))
       .map(({ pid }) => pid),
   )
   members.delete(process.pid)

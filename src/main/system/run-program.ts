@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process'
 import type { Readable, Writable } from 'node:stream'
-import { SpinneyError } from '../../shared/errors.ts'
+import { hasCode, SpinneyError } from '../../shared/errors.ts'
 import { resolveArgv } from './executables.ts'
 import type { Environment } from './environment.ts'
 
-const MAX_OUTPUT_CHARS = 4_000_000
+const MAX_OUTPUT_CHARS = 32_000_000
+const QUESTION_LIMIT_MS = 30_000
 /** A daemon that the program started may keep its pipes open for good. */
 const DRAIN_MS = 1000
 
@@ -65,4 +66,17 @@ export async function runProgram(
   }
   signal?.throwIfAborted()
   return { ...result, code: child.exitCode }
+}
+
+/** What a program prints to its standard output, whatever its exit code. Empty if it is not installed. */
+export async function outputOf(
+  command: string[],
+  env: Environment = process.env as Environment,
+): Promise<string> {
+  try {
+    return (await runProgram(command, { env, limitMs: QUESTION_LIMIT_MS })).stdout.trim()
+  } catch (error) {
+    if (hasCode(error, 'program-not-found')) return ''
+    throw error
+  }
 }

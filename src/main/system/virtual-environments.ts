@@ -29,16 +29,20 @@ function findVenv(folder: string): string | undefined {
 }
 
 /**
- * As if the folder's environment had been activated. A Python project that has none yet gets its place on the
- * PATH, so that a `pip` after `python -m venv .venv` in the same shell is already the right one.
+ * As if the folder's environment had been activated. A Python project that has none yet gets each place
+ * that it may take on the PATH, so that a `python` after `python3 -m venv venv` in the same shell is the right one.
  */
 export function withOwnVenv(env: Environment, folder: string): Environment {
-  const first = (venv: string): string => {
-    const programs = join(venv, VENV_PROGRAMS)
-    return [programs, ...(env.PATH?.split(delimiter) ?? []).filter((one) => one !== programs)].join(delimiter)
+  const first = (...venvs: string[]): string => {
+    const programs = venvs.map((venv) => join(venv, VENV_PROGRAMS))
+    const others = (env.PATH?.split(delimiter) ?? []).filter((one) => !programs.includes(one))
+    return [...programs, ...others].join(delimiter)
   }
   const venv = findVenv(folder)
   if (venv) return { ...env, VIRTUAL_ENV: venv, PATH: first(venv) }
+  const places = VENV_NAMES.map((name) => join(folder, name)).filter(
+    (place) => !existsSync(join(place, VENV_PROGRAMS)),
+  )
   const isPython = PROJECT_FILES.some((file) => existsSync(join(folder, file)))
-  return isPython ? { ...env, PATH: first(join(folder, '.venv')) } : env
+  return isPython ? { ...env, PATH: first(...places) } : env
 }

@@ -8,17 +8,14 @@ import type {
   TerminalHostItem,
   TerminalLaunch,
 } from '../../shared/terminal-host.ts'
-import { socketPath } from '../../sockets/data-folder.ts'
-import { awaitLink, openLink, type Link } from '../../sockets/link.ts'
-import { spawnDetached } from '../../sockets/spawn-detached.ts'
 import { Signal } from '../system/events.ts'
 import { resolveArgv } from '../system/executables.ts'
 import { newId } from '../system/ids.ts'
 import { listProcesses } from '../system/process-table.ts'
 import { endTree } from '../system/process-tree.ts'
-import { programPath } from '../system/programs.ts'
+import { FIRST_CAPABILITIES, withFields } from './released-terminals.ts'
+import { TerminalLink } from './terminal-link.ts'
 
-const START_LIMIT_MS = 20_000
 /** The exit code of a terminal that was closed, or lost with the terminal host. */
 const HUNG_UP = 129
 
@@ -32,18 +29,17 @@ export function terminalTag(id: string): string {
 export class Terminals {
   readonly changes = new Signal<TerminalChange>()
   private readonly known = new Map<string, Terminal>()
-  private readonly home: string
-  private link: Promise<Link> | undefined
-  private stopped = false
+  private readonly link: TerminalLink
 
   constructor(home: string) {
-    this.home = home
+    this.link = new TerminalLink(home, (event) =>
+      event.type === 'all' ? this.catchUp(event.terminals) : this.apply(event),
+    )
   }
 
   /** Finds the terminals that outlived the last host. */
-  async reconnect(): Promise<void> {
-    const link = await openLink(socketPath(this.home, 'terminals'))
-    if (link) await (this.link = this.mirror(link))
+  reconnect(): Promise<void> {
+    return this.link.reconnect()
   }
 
   list(worktreeId?: string): Terminal[] {
@@ -122,55 +118,37 @@ export class Terminals {
     input: TerminalHostCalls[Name]['input'],
     options?: CallOptions<TerminalHostItem<Name>>,
   ): Promise<TerminalHostCalls[Name]['output']> {
-    const link = await (this.link ??= this.launch())
+    const link = await this.link.get()
+    if (!(link.capabilities ?? FIRST_CAPABILITIES).includes(name))
+      throw new SpinneyError(
+        'terminal-host-too-old',
+        'The terminals still run under an earlier version of Spinney, which cannot do this.',
+        'When no agent is working, run `spinney host stop --all`, then try again.',
+      )
     return (await link.call(name, input, options as CallOptions)) as TerminalHostCalls[Name]['output']
   }
 
   /** Lets go of the terminal host; its terminals go on. */
-  async disconnect(): Promise<void> {
-    this.stopped = true
-    const link = await this.link?.catch(() => undefined)
-    link?.close()
+  disconnect(): Promise<void> {
+    return this.link.close()
   }
 
-  private async launch(): Promise<Link> {
-    const deadline = Date.now() + START_LIMIT_MS
-    let child = spawnDetached(process.execPath, programPath('terminal-host'), this.home)
-    const link = await awaitLink(socketPath(this.home, 'terminals'), () => {
-      // It leaves quietly if one that is on its way out still holds the lock.
-      if (child.exitCode === 0)
-        child = spawnDetached(process.execPath, programPath('terminal-host'), this.home)
-      return Boolean(child.exitCode) || Date.now() > deadline
-    })
-    if (link) return this.mirror(link)
-    this.link = undefined
-    throw new SpinneyError(
-      'terminal-host-failed',
-      'The terminal host did not start.',
-      'Install Spinney’s packages again.',
-    )
+  /** Tells of all that happened while there was no connection. */
+  private catchUp(terminals: Terminal[]): void {
+    for (const terminal of this.list())
+      if (!terminals.some(({ id }) => id === terminal.id)) this.apply({ type: 'closed', terminal })
+    for (const terminal of terminals) {
+      const before = this.known.get(terminal.id)
+      if (!before) this.apply({ type: 'started', terminal })
+      if (terminal.exitCode === null) this.apply({ type: 'activity', terminal })
+      else if (!before || before.exitCode === null) this.apply({ type: 'exited', terminal })
+    }
   }
 
-  private mirror(link: Link): Promise<Link> {
-    return new Promise((resolve) => {
-      const onItem = (item: unknown): void => {
-        const event = item as TerminalEvent
-        if (event.type !== 'all') return this.apply(event)
-        for (const terminal of event.terminals) this.known.set(terminal.id, terminal)
-        resolve(link)
-      }
-      link.call('watch', {}, { onItem }).catch(() => {
-        resolve(link)
-        if (this.stopped) return
-        this.link = undefined
-        for (const terminal of this.list()) this.apply({ type: 'closed', terminal })
-      })
-    })
-  }
-
-  private apply(change: TerminalChange): void {
-    if (change.type === 'closed') this.known.delete(change.terminal.id)
-    else this.known.set(change.terminal.id, change.terminal)
-    this.changes.emit(change)
+  private apply({ type, terminal: reported }: TerminalChange): void {
+    const terminal = withFields(reported)
+    if (type === 'closed') this.known.delete(terminal.id)
+    else this.known.set(terminal.id, terminal)
+    this.changes.emit({ type, terminal })
   }
 }

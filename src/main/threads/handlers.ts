@@ -13,6 +13,7 @@ import { holderFor } from './claims.ts'
 import { commitFile, toMarkdown } from './markdown.ts'
 import { describeTask, type Holder, type StoredTask, type Tasks } from './tasks.ts'
 import type { Threads } from './threads.ts'
+import type { CheckoutGate } from '../worktrees/gate.ts'
 
 type Deps = Foundations & {
   threads: Threads
@@ -21,6 +22,7 @@ type Deps = Foundations & {
   projects: Projects
   worktrees: Worktrees
   creation: Creation
+  gate: CheckoutGate
   /** True if the agent has a job in a lane, and this finishes it. */
   finishJob: (agentId: string, taskId: string | undefined, summary: string) => boolean
 }
@@ -29,7 +31,7 @@ type Scope = { worktreeId: string; threadId?: string }
 const USER: Holder = { kind: 'user', id: 'user', label: 'the user' }
 
 export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
-  const { threads, tasks, agents, projects, worktrees, creation, git, store } = deps
+  const { threads, tasks, agents, projects, worktrees, creation, gate, store } = deps
 
   function threadFor({ worktreeId, threadId }: Scope): Thread {
     const general = threads.general(worktrees.get(worktreeId).projectId)
@@ -112,15 +114,10 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
       const own = { ...scope, threadId: thread.id }
       const path = asked ?? `docs/plans/${suggestBranch(thread.title, [])}.md`
       const text = toMarkdown(thread, tasksIn(own), notesIn(own))
+      const message = `Write down the plan: ${thread.title}`
       return {
         path,
-        commit: await commitFile(
-          git,
-          worktrees.get(scope.worktreeId),
-          path,
-          text,
-          `Write down the plan: ${thread.title}`,
-        ),
+        commit: await gate.change(scope.worktreeId, (held) => commitFile(held, path, text, message)),
       }
     },
     'tasks.list': (scope) => tasksIn(scope, true),

@@ -2,11 +2,11 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { BacklogTask, Note, Thread } from '../../shared/methods/threads.ts'
-import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { resolveInside } from '../files/inside.ts'
-import { gitMessage, type Git } from '../git/runner.ts'
+import { gitMessage } from '../git/runner.ts'
 import { refuseOperation } from '../merge/merges.ts'
 import { isTaken } from '../system/paths.ts'
+import type { Held } from '../worktrees/gate.ts'
 
 const indented = (text: string): string => text.trim().replace(/\n(?=.)/g, '\n  ')
 
@@ -29,8 +29,7 @@ export function toMarkdown({ title, plan }: Thread, tasks: BacklogTask[], notes:
 
 /** Commits one file, and leaves whatever else is staged or changed as it is. */
 export async function commitFile(
-  git: Git,
-  worktree: Worktree,
+  { git, worktree }: Held,
   path: string,
   text: string,
   message: string,

@@ -1,23 +1,29 @@
 // One host owns the store, and nothing here awaits between reading a task and writing it. So a claim is atomic.
+import { z } from 'zod'
 import { SpinneyError } from '../../shared/errors.ts'
-import type { BacklogTask } from '../../shared/methods/threads.ts'
+import { BacklogTask } from '../../shared/methods/threads.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 import { graphFault } from './graph.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
 
 /** `worktree` holds a task until the agent that was started for it is there. */
-export interface Holder {
-  kind: 'user' | 'agent' | 'worktree' | 'group'
-  id: string
-  label: string
-}
+const Holder = z.object({
+  kind: z.enum(['user', 'agent', 'worktree', 'group']),
+  id: z.string(),
+  label: z.string(),
+})
+export type Holder = z.infer<typeof Holder>
 
-export interface StoredTask extends Omit<BacklogTask, 'state' | 'free' | 'claimedBy'> {
-  projectId: string
-  position: number
-  done: boolean
-  holder: Holder | null
-}
+const StoredTask = BacklogTask.omit({ state: true, free: true, claimedBy: true }).extend({
+  projectId: z.string(),
+  position: z.number(),
+  done: z.boolean(),
+  holder: Holder.nullable(),
+})
+export type StoredTask = z.infer<typeof StoredTask>
+
+const RECORD: RecordFormat<StoredTask> = { what: 'a task', schema: StoredTask }
 
 type NewTask = Pick<StoredTask, 'title'> &
   Partial<Pick<StoredTask, 'detail' | 'dependsOn' | 'key' | 'agent' | 'research'>>
@@ -174,8 +180,13 @@ export class Tasks {
   }
 
   private where(path: string, value: string): StoredTask[] {
-    const sql = `SELECT record FROM tasks WHERE ${path === 'id' ? 'id' : `record ->> '$.${path}'`} = ? ORDER BY position`
-    return this.deps.store.all<{ record: string }>(sql, value).map(({ record }) => JSON.parse(record))
+    // A record that is no JSON is selected too, so that reading it reports it.
+    const matches = path === 'id' ? 'id = ?' : `iif(json_valid(record), record ->> '$.${path}' = ?, 1)`
+    return this.deps.store.records(
+      RECORD,
+      `SELECT record FROM tasks WHERE ${matches} ORDER BY position`,
+      value,
+    )
   }
 
   private save(task: StoredTask): StoredTask {
@@ -184,7 +195,7 @@ export class Tasks {
       task.id,
       task.threadId,
       task.position,
-      JSON.stringify(task),
+      encode(RECORD, task),
     )
     this.deps.events.changed('tasks', { projectId: task.projectId })
     return task

@@ -6,32 +6,11 @@ import { Signal } from '../system/events.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { newId } from '../system/ids.ts'
 
-export const threadTables = `
-  CREATE TABLE threads (id TEXT PRIMARY KEY, projectId TEXT NOT NULL REFERENCES projects, title TEXT NOT NULL, plan TEXT NOT NULL) STRICT;
-  CREATE TABLE threadWorktrees (
-    worktreeId TEXT PRIMARY KEY REFERENCES worktrees ON DELETE CASCADE,
-    threadId TEXT NOT NULL REFERENCES threads ON DELETE CASCADE
-  ) STRICT;
-  CREATE TABLE notes (
-    id TEXT PRIMARY KEY,
-    threadId TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
-    text TEXT NOT NULL,
-    author TEXT NOT NULL,
-    createdAt INTEGER NOT NULL
-  ) STRICT;
-  CREATE TABLE tasks (
-    id TEXT PRIMARY KEY,
-    threadId TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
-    position REAL NOT NULL,
-    record TEXT NOT NULL
-  ) STRICT;
-`
-
 type Row = Omit<Thread, 'worktreeIds'>
 
 export class Threads {
-  /** A thread's id, just before it is deleted. A listener may refuse by throwing. */
-  readonly removing = new Signal<string>()
+  /** Each gets a thread's id before it is deleted, and throws to refuse that. */
+  readonly removalGuards: ((id: string) => void)[] = []
   readonly removed = new Signal<string>()
   private readonly deps: Pick<Foundations, 'store' | 'events'>
 
@@ -99,7 +78,7 @@ export class Threads {
         'The general thread cannot be deleted.',
         'Delete its tasks and notes instead.',
       )
-    this.removing.emit(id)
+    for (const guard of this.removalGuards) guard(id)
     this.deps.store.run('DELETE FROM threads WHERE id = ?', id)
     for (const topic of ['threads', 'tasks', 'notes'] as const) this.deps.events.changed(topic, { projectId })
     this.removed.emit(id)

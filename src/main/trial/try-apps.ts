@@ -9,6 +9,7 @@ import type { Setup } from '../setup/setup.ts'
 /** A first start may have to compile the project. */
 const START_LIMIT_MS = 65_000
 const PAGE_LIMIT_MS = 60_000
+const MAX_REDIRECTS = 5
 
 export interface AppDeps {
   apps: Apps
@@ -22,20 +23,31 @@ interface Job {
 
 type Finding = { ok: boolean; detail: string }
 
+/** Redirects are followed within the app, never to another server. */
+async function follow(
+  url: URL,
+  signal: AbortSignal,
+  left: number = MAX_REDIRECTS,
+): Promise<{ status: number; path: string }> {
+  const response = await fetch(url, { redirect: 'manual', signal })
+  await response.body?.cancel()
+  const location = response.status >= 300 && response.status < 400 ? response.headers.get('location') : null
+  const next = location === null ? null : URL.parse(location, url.href)
+  if (next?.origin !== url.origin || left === 0) return { status: response.status, path: url.pathname }
+  return follow(next, signal, left - 1)
+}
+
 async function openPage({ url }: AppStatus, signal: AbortSignal): Promise<Finding> {
   // Node does not resolve the names below `localhost` everywhere.
   const address = url.replace(/\/\/[^/:]+\.localhost/, '//localhost')
   try {
-    const response = await fetch(address, {
-      redirect: 'manual',
-      signal: AbortSignal.any([signal, AbortSignal.timeout(PAGE_LIMIT_MS)]),
-    })
-    await response.body?.cancel()
+    const { status, path } = await follow(
+      new URL(address),
+      AbortSignal.any([signal, AbortSignal.timeout(PAGE_LIMIT_MS)]),
+    )
+    const where = path === new URL(address).pathname ? url : `${url} leads to ${path}, which`
     // An API has no page at its root, and a page may ask for a sign-in. 400 is how Django refuses a host name.
-    return {
-      ok: response.status < 500 && response.status !== 400,
-      detail: `${url} answers ${response.status}.`,
-    }
+    return { ok: status < 500 && status !== 400, detail: `${where} answers ${status}.` }
   } catch (error) {
     signal.throwIfAborted()
     return { ok: false, detail: `${url} gives no answer (${messageOf(error)}).` }

@@ -5,28 +5,6 @@ import type { Projects } from '../projects/projects.ts'
 import type { Foundations } from '../system/foundations.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 
-export const usageTables = `
-  CREATE TABLE usageSources (
-    agentId TEXT PRIMARY KEY,
-    worktreeId TEXT NOT NULL,
-    projectId TEXT NOT NULL,
-    agent TEXT NOT NULL,
-    worktree TEXT NOT NULL,
-    project TEXT NOT NULL
-  ) STRICT;
-  CREATE TABLE usage (
-    id TEXT PRIMARY KEY,
-    agentId TEXT NOT NULL REFERENCES usageSources,
-    model TEXT NOT NULL,
-    input INTEGER NOT NULL,
-    output INTEGER NOT NULL,
-    cacheRead INTEGER NOT NULL,
-    cacheWrite INTEGER NOT NULL,
-    cost REAL
-  ) STRICT;
-  CREATE INDEX usageByAgent ON usage (agentId, model);
-`
-
 /** `input` leaves out what was read from a cache. */
 export type UsageRecord = { id: string; model: string } & Partial<Omit<UsageTotals, 'tokens'>>
 

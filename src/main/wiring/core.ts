@@ -15,6 +15,7 @@ import { Threads } from '../threads/threads.ts'
 import { Environments } from '../worktrees/environments.ts'
 import { Watcher } from '../worktrees/watcher.ts'
 import { Worktrees } from '../worktrees/worktrees.ts'
+import { CheckoutGate } from '../worktrees/gate.ts'
 
 /** Projects and their checkouts, which every other feature builds on. */
 export interface Core extends Foundations {
@@ -34,6 +35,7 @@ export interface Core extends Foundations {
   isolation: Isolation
   environments: Environments
   watcher: Watcher
+  gate: CheckoutGate
   smartCopy: SmartCopy
 }
 
@@ -51,6 +53,7 @@ export function wireCore(foundations: Foundations): Core {
     threads: new Threads(foundations),
   }
   const worktrees = new Worktrees(base)
+  const watcher = new Watcher({ ...base, worktrees })
   const copies = new DatabaseCopies(base)
   const isolation = new Isolation({ ...base, copies })
   return {
@@ -60,7 +63,8 @@ export function wireCore(foundations: Foundations): Core {
     worktrees,
     proofs: new Proofs(base),
     environments: new Environments({ ...base, isolation }),
-    watcher: new Watcher({ ...base, worktrees }),
+    watcher,
+    gate: new CheckoutGate({ ...base, worktrees, watcher }),
     smartCopy: new SmartCopy(base),
   }
 }

@@ -83,7 +83,7 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
     ...appHandlers(apps),
     ...cleanupHandlers(all),
     ...fileHandlers(all),
-    ...hostHandlers({ ...all, diagnose: () => diagnose(all), stop: stopHost }),
+    ...hostHandlers({ ...all, diagnose: (projectId) => diagnose(all, projectId), stop: stopHost }),
     ...machineHandlers(all),
     ...projectHandlers(all),
     ...proposalHandlers(all),
@@ -95,7 +95,7 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
     ...terminalHandlers(all),
     ...worktreeHandlers(all),
   }
-  const dispatch = createDispatcher(handlers, all)
+  const dispatch = createDispatcher(handlers, { ...all, ...plans })
   core.worktrees.forgotten.on(({ id, title }) => core.background.run(`Closing ${title}`, tidyAfter(core, id)))
 
   return {

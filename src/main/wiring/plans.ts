@@ -25,6 +25,8 @@ type Deps = Core &
 
 /** The backlog, and the groups that run it. */
 export interface PlanFeatures {
+  tasks: Tasks
+  journal: Journal
   handlers: Handlers<typeof threadMethods & typeof groupMethods>
   /** Call it once agents, creations and landings are recovered. */
   start: () => void
@@ -42,6 +44,8 @@ export function wirePlans(features: Deps): PlanFeatures {
   const all = { ...base, runner, groups: new Groups({ ...base, runner }), outside: new Outside(base) }
   askAboutGroups(all)
   return {
+    tasks: base.tasks,
+    journal: base.journal,
     handlers: {
       ...threadHandlers({ ...all, finishJob: (...job) => finishJob(all, ...job) }),
       ...groupHandlers(all),

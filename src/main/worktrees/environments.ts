@@ -62,6 +62,7 @@ export class Environments {
     { own = {}, inherited }: Particulars = {},
   ): Promise<Environment> {
     const { isolation, loginEnvironment, cliFolder } = this.deps
+    await this.pointBack(worktree, setup)
     const place = await isolation.placeOf(worktree, setup)
     const folder = startFolder(worktree, setup)
     const login = await loginEnvironment(venvIn(folder) ? folder : worktree.path, inherited)
@@ -77,6 +78,16 @@ export class Environments {
 
   async forTerminal(worktree: Worktree, particulars?: Particulars): Promise<Environment> {
     return this.full(worktree, await this.usableSetup(worktree.projectId), particulars)
+  }
+
+  /** Someone may have copied the main checkout's dotenv file in since, and with it that checkout's database. */
+  private async pointBack(worktree: Worktree, setup: Setup): Promise<void> {
+    const { isolation, log } = this.deps
+    if (!worktree.preparation.steps.some(({ name, state }) => name === 'data' && state === 'done')) return
+    // A terminal must open all the same. Preparing and starting apps report the failure.
+    await isolation
+      .point(worktree, setup, { makeMissingFiles: false })
+      .catch((error: unknown) => log('Writing a worktree’s own values', error))
   }
 
   private async added(place: Place, inherited: Environment, own: Environment): Promise<Environment> {

@@ -1,4 +1,3 @@
-import { devNull } from 'node:os'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 
@@ -14,9 +13,4 @@ export function refuseUntrustedFork(worktree: Worktree): void {
     `${worktree.title} comes from the fork ${worktree.source?.fork?.repository}, whose code may not run here yet.`,
     'Read its changes, then trust it in the Git card or with `spinney retry <wt> --trust-fork`.',
   )
-}
-
-/** Git options that keep hooks from running a fork's code, as a tracked hooks folder or a lint script would. */
-export function hookOptions(worktree: Worktree): string[] {
-  return isUntrustedFork(worktree) ? ['-c', `core.hooksPath=${devNull}`] : []
 }

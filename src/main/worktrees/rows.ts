@@ -1,26 +1,10 @@
 import { randomBytes } from 'node:crypto'
-import type { Preparation, Source } from '../../shared/methods/worktrees.ts'
+import { Preparation, Source } from '../../shared/methods/worktrees.ts'
 import type { Store } from '../store/store.ts'
 import type { KnownCheckout } from '../system/checkout-environment.ts'
 import { isUntrustedFork } from './forks.ts'
-
-export const worktreeTables = `
-  CREATE TABLE worktrees (
-    id TEXT PRIMARY KEY,
-    projectId TEXT NOT NULL REFERENCES projects,
-    path TEXT NOT NULL,
-    branch TEXT,
-    base TEXT NOT NULL,
-    title TEXT NOT NULL,
-    task TEXT NOT NULL,
-    managed INTEGER NOT NULL,
-    pinned INTEGER NOT NULL,
-    preparation TEXT NOT NULL,
-    createdAt INTEGER NOT NULL,
-    source TEXT,
-    UNIQUE (projectId, path)
-  ) STRICT;
-`
+import { encode, type RecordFormat } from '../store/records.ts'
+import { isInside } from '../system/paths.ts'
 
 /** What Git does not know about a checkout. `branch` is the last one seen there. */
 export interface WorktreeRow {
@@ -47,6 +31,36 @@ type StoredRow = Omit<WorktreeRow, 'managed' | 'pinned' | 'preparation' | 'sourc
 
 export const READY: Preparation = { state: 'ready', steps: [], error: null, warnings: [], terminalId: null }
 
+const PREPARATION: RecordFormat<Preparation> = {
+  what: 'a worktree’s preparation',
+  schema: Preparation,
+  upgrades: [
+    // Version 1 said how it had copied only in the step's text.
+    (earlier) => {
+      const copy = Preparation.parse(earlier).steps.find(({ name }) => name === 'copy')
+      return { ...earlier, sharesSpace: /reflink|clone/i.test(copy?.detail ?? '') }
+    },
+  ],
+}
+const UNKNOWN_PREPARATION: Preparation = {
+  ...READY,
+  warnings: ['The record of how it was prepared could not be read. If it does not run, run the setup again.'],
+}
+
+const SOURCE: RecordFormat<Source> = { what: 'a worktree’s issue or pull request', schema: Source }
+/** It may have been a stranger's, so it waits to be trusted. */
+const UNKNOWN_SOURCE: Source = {
+  kind: 'pull',
+  number: 0,
+  url: '',
+  push: null,
+  fork: { repository: 'of an unknown owner', trusted: false },
+}
+
+function sourceIn(store: Store, text: string | null): Source | undefined {
+  return text === null ? undefined : (store.read(SOURCE, text) ?? UNKNOWN_SOURCE)
+}
+
 /** Unique on this machine, and fit for a database name. */
 export function newWorktreeId(name: string): string {
   const readable = name
@@ -58,18 +72,18 @@ export function newWorktreeId(name: string): string {
   return `${readable || 'worktree'}_${randomBytes(4).toString('hex')}`
 }
 
-function parse(row: StoredRow): WorktreeRow {
+function parse(store: Store, row: StoredRow): WorktreeRow {
   return {
     ...row,
     managed: row.managed === 1,
     pinned: row.pinned === 1,
-    preparation: JSON.parse(row.preparation),
-    source: row.source === null ? undefined : JSON.parse(row.source),
+    preparation: store.read(PREPARATION, row.preparation) ?? UNKNOWN_PREPARATION,
+    source: sourceIn(store, row.source),
   }
 }
 
 export function findRow(store: Store, id: string): WorktreeRow | undefined {
-  return store.all<StoredRow>('SELECT * FROM worktrees WHERE id = ?', id).map(parse)[0]
+  return store.all<StoredRow>('SELECT * FROM worktrees WHERE id = ?', id).map((row) => parse(store, row))[0]
 }
 
 export function rowsOf(store: Store, projectId: string): WorktreeRow[] {
@@ -78,7 +92,7 @@ export function rowsOf(store: Store, projectId: string): WorktreeRow[] {
       'SELECT * FROM worktrees WHERE projectId = ? ORDER BY pinned DESC, createdAt, rowid',
       projectId,
     )
-    .map(parse)
+    .map((row) => parse(store, row))
 }
 
 /** Those of every project, scratch ones included. */
@@ -89,8 +103,16 @@ export function knownCheckouts(store: Store): KnownCheckout[] {
     .all<Pick<StoredRow, 'id' | 'projectId' | 'path' | 'source'>>(sql)
     .map(({ source, ...row }) => ({
       ...row,
-      trusted: !isUntrustedFork({ source: source === null ? undefined : JSON.parse(source) }),
+      trusted: !isUntrustedFork({ source: sourceIn(store, source) }),
     }))
+}
+
+export function isInUntrustedFork(store: Store, folder: string): boolean {
+  return store
+    .all<Pick<StoredRow, 'path' | 'source'>>('SELECT path, source FROM worktrees WHERE source IS NOT NULL')
+    .some(
+      ({ path, source }) => isInside(path, folder) && isUntrustedFork({ source: sourceIn(store, source) }),
+    )
 }
 
 export function saveRow(store: Store, row: WorktreeRow): void {
@@ -107,8 +129,8 @@ export function saveRow(store: Store, row: WorktreeRow): void {
     row.task,
     Number(row.managed),
     Number(row.pinned),
-    JSON.stringify(row.preparation),
+    encode(PREPARATION, row.preparation),
     row.createdAt,
-    row.source ? JSON.stringify(row.source) : null,
+    row.source ? encode(SOURCE, row.source) : null,
   )
 }

@@ -59,7 +59,10 @@ export function connect(
 
   function draw(output: TerminalOutput): void {
     if (output.type === 'screen') return drawScreen(output)
-    if (output.type === 'exit') return void (exited = true)
+    if (output.type === 'exit') {
+      exited = true
+      return
+    }
     const sentTo = viewer
     xterm.write(output.data, () => {
       sentTo.drawn += output.data.length

@@ -72,8 +72,12 @@ export function createXterm(parent: HTMLElement, options: ITerminalOptions, onFi
     // A link's text can differ from its address, so the address shows on hover.
     linkHandler: {
       activate: openLink,
-      hover: (_event, url) => (parent.title = url),
-      leave: () => (parent.title = ''),
+      hover: (_event, url) => {
+        parent.title = url
+      },
+      leave: () => {
+        parent.title = ''
+      },
     },
     ...options,
   })

@@ -18,7 +18,7 @@ import { connect, reportSize, type Connection } from './connection.ts'
 import { createXterm, type Xterm } from './create-xterm.ts'
 import { FindBar } from './find-bar.tsx'
 import { TERMINAL_THEMES } from './palette.ts'
-import { quotePath } from './quote-path.ts'
+import { asWord, shellOf } from '../../shared/shell-words.ts'
 
 function fitTo({ terminal, fit }: Xterm, terminalId: string): void {
   const { cols, rows } = terminal
@@ -95,7 +95,9 @@ export function TerminalView({
 
   async function pastePaths(files: File[]): Promise<void> {
     const paths = await Promise.all(files.map(attachmentPath))
-    xterm?.terminal.paste(paths.map((path) => `${quotePath(plainText(path), desktop.platform)} `).join(''))
+    xterm?.terminal.paste(
+      paths.map((path) => `${asWord(plainText(path), shellOf(desktop.platform))} `).join(''),
+    )
     xterm?.terminal.focus()
   }
 

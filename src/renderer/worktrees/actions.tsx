@@ -28,7 +28,9 @@ export function openInEditor(worktreeId: string, path: string = ''): Promise<voi
 /** Once it has begun, a failure shows on the worktree and is announced by the host. */
 async function rerunSetup({ id: worktreeId, projectId }: Worktree): Promise<void> {
   let hasBegun = false
-  const onItem = (): void => void (hasBegun = true)
+  const onItem = (): void => {
+    hasBegun = true
+  }
   await withApproval(projectId, () => call('creation.rerun', { worktreeId }, { onItem })).catch(
     (error: unknown) => {
       if (!hasBegun) throw error

@@ -36,7 +36,7 @@ const AgentProgram = z.object({
 })
 export type AgentProgram = z.infer<typeof AgentProgram>
 
-const Agent = z.object({
+export const Agent = z.object({
   id: Id,
   projectId: Id,
   worktreeId: Id,
@@ -71,7 +71,7 @@ export const agentMethods = {
     description: 'The agents that Spinney knows, and which are installed.',
     input: Nothing,
     output: z.array(AgentProgram),
-    agents: 'project',
+    agents: {},
   },
   'agents.register': {
     description: 'Registers a command as an agent. An argument `{task}` becomes the message.',
@@ -92,7 +92,7 @@ export const agentMethods = {
       closed: z.boolean().default(false),
     }),
     output: z.array(Agent),
-    agents: 'project',
+    agents: { projectId: 'own-project', worktreeId: 'project-worktree' },
   },
   'agents.start': {
     description: 'Starts an agent in a checkout.',
@@ -122,13 +122,13 @@ export const agentMethods = {
     description: 'What an agent in this checkout is told when it starts.',
     input: InWorktree,
     output: z.string(),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'agents.notify': {
     description: 'Shows the user a short notification. Spinney tells them by itself when you finish or ask.',
     input: InWorktree.extend({ message: z.string().trim().min(1).max(1000) }),
     output: Done,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'notify_user',
   },
   'agents.close': { description: 'Ends an agent and closes its card.', input: OfAgent, output: Done },

@@ -44,7 +44,7 @@ export const appMethods = {
     description: "This worktree's apps, with their ports and states.",
     input: InWorktree,
     output: Statuses,
-    agents: 'project',
+    agents: { worktreeId: 'project-worktree' },
     tool: 'list_apps',
   },
   'apps.start': {
@@ -52,33 +52,33 @@ export const appMethods = {
     /** `move` stops it in the worktree that has it, after `app-running-elsewhere`. */
     input: SomeApps.extend({ move: z.boolean().default(false) }),
     output: Statuses,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', move: 'user-only' },
     tool: 'start_apps',
   },
   'apps.stop': {
     description: "Stops this worktree's apps and all that they started.",
     input: SomeApps,
     output: Statuses,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'stop_apps',
   },
   'apps.restart': {
     description: 'Stops apps and starts them again.',
     input: SomeApps,
     output: Statuses,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'apps.mends': {
     description: 'The ways to mend an app that does not listen on its port.',
     input: InWorktree.extend({ name: Word }),
     output: z.array(Mend),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'apps.logs': {
     description: "The end of an app's output.",
     input: InWorktree.extend({ name: Word, lines: z.number().int().min(1).max(5000).default(200) }),
     output: z.string(),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'read_app_logs',
   },
 } satisfies Methods

@@ -52,7 +52,7 @@ export const conflictMethods = {
         .describe('Look at every worktree again, rather than go by the file watcher.'),
     }),
     output: Forecast,
-    agents: 'project',
+    agents: { projectId: 'own-project' },
     tool: 'list_conflicts',
   },
   'conflicts.lines': {
@@ -65,7 +65,7 @@ export const conflictMethods = {
       'Which other worktrees are changing a file or folder, uncommitted work included. Ask before a wide edit.',
     input: InWorktree.extend({ path: Word.describe('Relative to the worktree, or absolute.') }),
     output: z.array(Changer),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'who_is_changing',
   },
   'conflicts.tell': {

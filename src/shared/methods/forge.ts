@@ -20,7 +20,7 @@ const Check = z.object({
 })
 export type Check = z.infer<typeof Check>
 
-const PullRequest = z.object({
+export const PullRequest = z.object({
   number: z.number(),
   url: z.string(),
   title: z.string(),
@@ -100,7 +100,7 @@ export const forgeMethods = {
     description: 'The worktree’s pull request with its checks and reviews, or null if it has none.',
     input: InWorktree,
     output: PullRequest.nullable(),
-    agents: 'project',
+    agents: { worktreeId: 'project-worktree' },
     tool: 'pull_request_status',
   },
   'forge.propose': {
@@ -113,14 +113,14 @@ export const forgeMethods = {
       'Pushes the branch and opens its pull request. If one is open already, pushes and returns that.',
     input: NewPullRequest,
     output: PullRequest,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'open_pull_request',
   },
   'forge.markReady': {
     description: 'Makes a draft ready for review.',
     input: InWorktree,
     output: PullRequest,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'forge.send': {
     description:

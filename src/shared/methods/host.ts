@@ -56,7 +56,7 @@ export const hostMethods = {
       windows: z.number(),
       running: z.array(z.string()),
     }),
-    agents: 'project',
+    agents: {},
   },
   'host.stop': {
     description: 'Stops the host; with `all`, every terminal too.',
@@ -67,12 +67,17 @@ export const hostMethods = {
     description: 'Brings the window forward on a place. False if no window is open.',
     input: Place,
     output: z.boolean(),
-    agents: 'project',
+    agents: {
+      projectId: 'own-project',
+      worktreeId: 'project-worktree',
+      agentId: 'project-agent',
+      groupId: 'project-group',
+    },
   },
   'host.doctor': {
     description: 'What is missing on this machine, and how to fix it.',
     input: Nothing,
     output: z.array(Diagnosis),
-    agents: 'project',
+    agents: {},
   },
 } satisfies Methods

@@ -3,7 +3,7 @@ import { Done, Id, InProject, InWorktree, type Methods } from '../method.ts'
 import { Delivery } from './delivery.ts'
 import { Committing, Pushed } from './merge.ts'
 
-const Landing = z.object({
+export const Landing = z.object({
   worktreeId: Id,
   projectId: Id,
   branch: z.string(),
@@ -46,7 +46,7 @@ export const landingMethods = {
     description: 'A project’s landing queue, with how each worktree’s last landing ended.',
     input: InProject,
     output: z.array(Landing),
-    agents: 'project',
+    agents: { projectId: 'own-project' },
   },
   'landing.add': {
     description: 'Queues worktrees in this order. If one is refused, none is queued.',
@@ -58,14 +58,14 @@ export const landingMethods = {
     input: InWorktree,
     item: Landing,
     output: Landing,
-    agents: 'project',
+    agents: { worktreeId: 'project-worktree' },
   },
   'landing.request': {
     description:
       'With the user’s approval, tests the worktree’s branch merged onto the base, and lands it if the project’s checks pass. Returns how that ended, with the output of a failure.',
     input: InWorktree.extend(LandingOptions.shape),
     output: Landing,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'land_branch',
   },
   'landing.cancel': {

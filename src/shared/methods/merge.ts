@@ -70,20 +70,20 @@ export const mergeMethods = {
       'Fetches, then brings the base’s new commits into the worktree. On `merge-conflict` the merge or rebase stays paused: resolve the files, then continue it with Git.',
     input: UpdateRequest,
     output: Updated,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'update_from_base',
   },
   'merge.continue': {
     description: 'Stages the resolved files, and goes on with a paused merge or rebase.',
     input: InWorktree,
     output: CaughtUp,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'merge.abort': {
     description: 'Gives up a paused merge or rebase.',
     input: InWorktree,
     output: Done,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'merge.sendConflicts': {
     description:
@@ -102,7 +102,7 @@ export const mergeMethods = {
         ),
     }),
     output: Pushed,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'push_branch',
   },
   'merge.run': {
@@ -110,7 +110,7 @@ export const mergeMethods = {
       'Merges the worktree’s branch into its base: through its pull request if it has one, else locally. An agent needs the user’s approval, and is refused while a check is red or running.',
     input: MergeRequest,
     output: Merged,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', local: 'user-only' },
     tool: 'merge_branch',
   },
   'merge.reconcileBase': {

@@ -19,7 +19,7 @@ export const projectMethods = {
     description: 'The project of the repository that holds a folder; it is added on first use.',
     input: z.object({ path: Word }),
     output: Project,
-    agents: 'project',
+    agents: { path: 'project-folder' },
   },
   'projects.remove': {
     description:

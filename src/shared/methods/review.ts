@@ -80,7 +80,7 @@ const NewComment = z.object({
   code: z.string().max(2000),
   text: z.string().trim().min(1).max(10_000),
 })
-const Comment = NewComment.extend({ id: Id })
+export const Comment = NewComment.extend({ id: Id })
 export type Comment = z.infer<typeof Comment>
 
 const LoggedCommit = z.object({
@@ -112,7 +112,7 @@ export const reviewMethods = {
     description: 'How a checkout differs from its base.',
     input: InWorktree,
     output: ChangeSummary,
-    agents: 'project',
+    agents: { worktreeId: 'project-worktree' },
   },
   'review.branch': {
     description: 'How a checkout’s branch stands with its remote, and what Git has paused there.',

@@ -31,7 +31,7 @@ function isApiOrigin(text: string): boolean {
 }
 
 /** Where the gateway may send the key. */
-const Api = z.object({
+export const Api = z.object({
   origin: Word.trim()
     .toLowerCase()
     .overwrite((text) => text.replace(/\/$/, ''))
@@ -121,14 +121,14 @@ export const secretMethods = {
     description: 'Every secret’s name, rules and grants; with a project, those that it can use.',
     input: z.object({ projectId: Id.optional() }),
     output: z.array(Secret),
-    agents: 'project',
+    agents: { projectId: 'own-project' },
   },
   'secrets.available': {
     description:
       'The names of the keys that Spinney keeps for this project, and which are granted to this worktree. You never see a value: use call_api or api_endpoint for a key with an `api`, else run_with_secrets.',
     input: InWorktree,
     output: z.array(z.object({ name: z.string(), granted: z.boolean(), api: Api.nullable() })),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'list_secrets',
   },
   'secrets.set': {
@@ -174,7 +174,7 @@ export const secretMethods = {
       waitSeconds,
     }),
     output: Done,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'request_secrets',
   },
   'secrets.run': {
@@ -188,7 +188,7 @@ export const secretMethods = {
       truncated: z.boolean(),
       timedOut: z.boolean(),
     }),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'run_with_secrets',
   },
   'secrets.endpoint': {
@@ -196,7 +196,7 @@ export const secretMethods = {
       'A loopback base URL and a placeholder token for a granted key’s API. Give them to any SDK in place of the real ones; Spinney adds the key.',
     input: InWorktree.extend({ name: SecretName }),
     output: z.object({ baseUrl: z.string(), token: z.string(), origin: z.string() }),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'api_endpoint',
   },
   'secrets.fetch': {
@@ -208,7 +208,7 @@ export const secretMethods = {
       body: z.string(),
       truncated: z.boolean(),
     }),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
     tool: 'call_api',
   },
   'secrets.log': {

@@ -22,7 +22,7 @@ const App = z.object({
 export type App = z.infer<typeof App>
 
 /** An SQLite file by its `path`, or the `variable` of a dotenv `file` that names a database. */
-const Database = z.object({
+export const Database = z.object({
   path: z.string().optional(),
   file: z.string().optional(),
   variable: z.string().optional(),
@@ -98,7 +98,7 @@ export const setupMethods = {
     description: "The project's setup.",
     input: InProject,
     output: SetupView,
-    agents: 'project',
+    agents: { projectId: 'own-project' },
   },
   'setup.trust': {
     description: 'Approves the setup that was shown. Fails with `setup-changed` if it has changed since.',

@@ -7,6 +7,10 @@ const Terminal = z.object({
   worktreeId: Id,
   kind: z.enum(['shell', 'agent', 'setup', 'app']),
   name: z.string(),
+  /** An app's. The setup may no longer tell it, once that has been edited. */
+  port: z.number().optional(),
+  /** Which steps of the setup it runs, if not those that prepare the worktree. */
+  runs: z.enum(['checks', 'cleanup']).optional(),
   pid: z.number(),
   /** Null while it runs. */
   exitCode: z.number().nullable(),

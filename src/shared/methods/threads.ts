@@ -18,7 +18,7 @@ const Thread = z.object({
 })
 export type Thread = z.infer<typeof Thread>
 
-const BacklogTask = z.object({
+export const BacklogTask = z.object({
   id: Id,
   threadId: Id,
   title: z.string(),
@@ -51,7 +51,7 @@ export const threadMethods = {
     description: 'A project’s threads: the general one, then the newest first.',
     input: InProject,
     output: z.array(Thread),
-    agents: 'project',
+    agents: { projectId: 'own-project' },
   },
   'threads.create': {
     description: 'Starts a thread; with a worktree, that one joins it.',
@@ -78,7 +78,7 @@ export const threadMethods = {
       'The plan, tasks and notes of the work that this worktree belongs to, as Markdown. Read it before you begin.',
     input: InThread,
     output: z.string(),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', threadId: 'project-thread' },
     tool: 'read_plan',
   },
   'threads.writePlan': {
@@ -91,7 +91,7 @@ export const threadMethods = {
       ),
     }),
     output: Thread,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', threadId: 'own-thread' },
     tool: 'write_plan',
   },
   'threads.commit': {
@@ -99,13 +99,13 @@ export const threadMethods = {
       'Writes the plan, tasks and notes into the checkout as Markdown, and commits that file alone.',
     input: InThread.extend({ path: Word.optional().describe('By default, in docs/plans.') }),
     output: z.object({ path: z.string(), commit: z.string() }),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', threadId: 'project-thread' },
   },
   'tasks.list': {
     description: 'The tasks of this worktree’s thread and of the general backlog, in order.',
     input: InThread,
     output: z.array(BacklogTask),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', threadId: 'project-thread' },
     tool: 'list_tasks',
   },
   'tasks.all': {
@@ -117,14 +117,14 @@ export const threadMethods = {
     description: 'Adds a task to the backlog, for any agent to take later.',
     input: InThread.extend({ title: Title, detail: Detail.default(''), dependsOn: DependsOn.default([]) }),
     output: BacklogTask,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', threadId: 'own-or-general-thread' },
     tool: 'add_task',
   },
   'tasks.claim': {
     description: 'Takes a task, so that nobody else does. It is released if you exit before you finish it.',
     input: InThread.extend({ id: Id.optional().describe('By default, the first that is free.') }),
     output: BacklogTask,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', threadId: 'project-thread', id: 'project-task' },
     tool: 'claim_task',
   },
   'tasks.update': {
@@ -138,7 +138,7 @@ export const threadMethods = {
       before: Id.nullable().optional().describe('Move it in front of this task; null for the end.'),
     }),
     output: BacklogTask,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', id: 'own-task' },
     tool: 'update_task',
   },
   'tasks.finish': {
@@ -149,7 +149,7 @@ export const threadMethods = {
     }),
     /** Null for a lane's job: its task is done once it has landed. */
     output: BacklogTask.nullable(),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', id: 'own-task' },
     tool: 'finish_task',
   },
   'tasks.remove': { description: 'Deletes a task.', input: OfTask, output: Done },
@@ -163,7 +163,7 @@ export const threadMethods = {
     description: 'The notes of this worktree’s thread and the general ones, oldest first.',
     input: InThread,
     output: z.array(Note),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', threadId: 'project-thread' },
     tool: 'list_notes',
   },
   'notes.all': {
@@ -175,7 +175,7 @@ export const threadMethods = {
     description: 'Leaves a note for later agents and the user: a finding, a decision, a dead end.',
     input: InThread.extend({ text: Detail.trim().min(1) }),
     output: Note,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree', threadId: 'own-or-general-thread' },
     tool: 'add_note',
   },
   'notes.remove': { description: 'Deletes a note.', input: z.object({ id: Id }), output: Done },

@@ -13,20 +13,22 @@ const Step = z.object({
 })
 export type Step = z.infer<typeof Step>
 
-const Preparation = z.object({
+export const Preparation = z.object({
   state: z.enum(['preparing', 'failed', 'ready']),
   steps: z.array(Step),
   error: Failure.nullable(),
   warnings: z.array(z.string()),
   /** What it shares with other worktrees. These are the project's, so one reading does for all. */
   notes: z.array(z.string()).optional(),
+  /** Its copied files share their disk space with the main checkout's, until either is changed. */
+  sharesSpace: z.boolean().optional(),
   /** The terminal of the setup commands, while they run and after they fail. */
   terminalId: Id.nullable(),
 })
 export type Preparation = z.infer<typeof Preparation>
 
 /** The issue or pull request that a worktree was started from. */
-const Source = z.object({
+export const Source = z.object({
   kind: z.enum(['issue', 'pull']),
   number: z.number(),
   url: z.string(),
@@ -87,7 +89,7 @@ export const worktreeMethods = {
     description: "The project's checkouts: the main one, then pinned ones, then the rest by age.",
     input: InProject,
     output: z.array(Worktree),
-    agents: 'project',
+    agents: { projectId: 'own-project' },
     tool: 'list_worktrees',
   },
   'worktrees.known': {
@@ -99,7 +101,7 @@ export const worktreeMethods = {
     description: 'The checkout with this branch or path; with no name, the one that holds `cwd`.',
     input: z.object({ cwd: Word, name: Word.optional() }),
     output: Worktree,
-    agents: 'project',
+    agents: { cwd: 'project-folder' },
   },
   'worktrees.update': {
     description: 'Renames or pins a worktree. The branch keeps its name.',
@@ -108,7 +110,7 @@ export const worktreeMethods = {
       pinned: z.boolean().optional(),
     }),
     output: Done,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'worktrees.adopt': {
     description: 'Adds a worktree made outside Spinney.',
@@ -119,13 +121,13 @@ export const worktreeMethods = {
     description: "The variables that a checkout's terminals, agents and setup get.",
     input: InWorktree,
     output: z.record(z.string(), z.string()),
-    agents: 'project',
+    agents: { worktreeId: 'project-worktree' },
   },
   'worktrees.commandEnvironment': {
     description: 'A caller’s environment as a command in this checkout should have it.',
     input: InWorktree.extend({ inherited: z.record(z.string(), z.string()) }),
     output: z.record(z.string(), z.string()),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
 } satisfies Methods
 
@@ -142,7 +144,7 @@ export const creationMethods = {
     /** The first item comes once the input is accepted. The work goes on if the caller leaves. */
     item: Worktree,
     output: Worktree,
-    agents: 'project',
+    agents: { projectId: 'own-project', permissionMode: 'no-laxer', trustFork: 'user-only' },
     tool: 'create_worktree',
   },
   'creation.cancel': {
@@ -150,7 +152,7 @@ export const creationMethods = {
       'Cancels a preparation. Until the setup commands start, that takes back all it made. False if none was under way.',
     input: InWorktree,
     output: z.boolean(),
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'creation.retry': {
     description: 'Prepares a worktree that failed again, with the setup as it is now, then starts the agent.',
@@ -163,7 +165,7 @@ export const creationMethods = {
     input: InWorktree,
     item: Worktree,
     output: Worktree,
-    agents: 'own',
+    agents: { worktreeId: 'own-worktree' },
   },
   'creation.trustFork': {
     description: 'Trusts a fork’s pull request, and runs the Smart Copy and the setup that were held back.',

@@ -1,6 +1,5 @@
 import { expect, onTestFailed, onTestFinished } from 'vitest'
 import { isNews } from '../../../src/shared/kinds.ts'
-import { socketPath } from '../../../src/sockets/data-folder.ts'
 import { openLink } from '../../../src/sockets/link.ts'
 import { addProject, startSpinney } from '../../support/project.ts'
 import { createRepository } from '../../support/repository.ts'
@@ -21,7 +20,7 @@ export async function startWithAgents(repo = createRepository(), { trusted = tru
 
   /** What its terminal shows. */
   async function screenOf({ terminalId }: { terminalId: string | null }) {
-    const link = await openLink(socketPath(spinney.home, 'terminals'))
+    const link = await openLink(spinney.home, 'terminals')
     return String(await link?.call('text', { id: terminalId, lines: 60 }).catch(String).finally(link.close))
   }
 

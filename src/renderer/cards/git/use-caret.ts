@@ -13,8 +13,12 @@ export function useCaret(frame: RefObject<HTMLElement | null>): Caret {
   const awaited = useRef(false)
   const caret = useMemo<Caret>(
     () => ({
-      ask: () => void (awaited.current = true),
-      cancel: () => void (awaited.current = false),
+      ask() {
+        awaited.current = true
+      },
+      cancel() {
+        awaited.current = false
+      },
       isAwaited: () => awaited.current,
       place() {
         const box = awaited.current && frame.current?.querySelector('textarea')

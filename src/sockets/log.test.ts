@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { temporaryFolder } from '../../../test/support/sandbox.ts'
+import { temporaryFolder } from '../../test/support/sandbox.ts'
 import { createLog } from './log.ts'
 
 test('the log rotates, and keeps two files of about a megabyte at most', () => {

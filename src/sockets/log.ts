@@ -6,8 +6,8 @@ const MAX_LOG_BYTES = 1_000_000
 /** Records a fault. Never pass it terminal text, a task or a secret. */
 export type Log = (what: string, error: unknown) => void
 
-export function createLog(home: string): Log {
-  const file = join(home, 'host.log')
+export function createLog(home: string, name: 'host' | 'terminal-host' = 'host'): Log {
+  const file = join(home, `${name}.log`)
   return (what, error) => {
     try {
       if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES)

@@ -1,0 +1,113 @@
+// Holds an agent's call to the scope that its method declares. This prevents mistakes; it is not a sandbox.
+import { SpinneyError } from '../../shared/errors.ts'
+import type { AgentCaller, Method } from '../../shared/method.ts'
+import { PERMISSION_MODES } from '../../shared/methods/agents.ts'
+import type { Reach } from '../../shared/scope.ts'
+import type { Agents } from '../agents/agents.ts'
+import type { Journal } from '../orchestration/journal.ts'
+import type { Projects } from '../projects/projects.ts'
+import type { Tasks } from '../threads/tasks.ts'
+import type { Threads } from '../threads/threads.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
+
+export interface AuthorityDeps {
+  projects: Projects
+  worktrees: Worktrees
+  agents: Agents
+  threads: Threads
+  tasks: Tasks
+  journal: Journal
+}
+
+interface Rule {
+  allows: (value: string) => boolean | Promise<boolean>
+  refusal: (input: string) => SpinneyError
+}
+
+const outside = (place: 'worktree' | 'project') => (): SpinneyError =>
+  new SpinneyError(
+    'not-your-worktree',
+    `An agent can do this only in its own ${place}.`,
+    'Ask the user to do it.',
+  )
+
+const otherThread = (): SpinneyError =>
+  new SpinneyError(
+    'not-your-thread',
+    'An agent can change only the thread that its worktree is in.',
+    'Leave out the thread, or ask the user to do it.',
+  )
+
+const laxness = (mode: string | undefined): number => PERMISSION_MODES.findIndex((known) => known === mode)
+
+function rulesFor(
+  { projects, worktrees, agents, threads, tasks, journal }: AuthorityDeps,
+  { agentId, worktreeId, projectId }: AgentCaller,
+): Record<Reach, Rule> {
+  const inProject = (allows: Rule['allows']): Rule => ({ allows, refusal: outside('project') })
+  const isOwnThread = (id: string): boolean => {
+    const joined = threads.of(worktreeId)
+    return joined ? id === joined.id : id === projectId && worktrees.get(worktreeId).isMain
+  }
+  const isOwnOrGeneral = (id: string): boolean => id === projectId || isOwnThread(id)
+  return {
+    'own-worktree': { allows: (id) => worktrees.get(id).id === worktreeId, refusal: outside('worktree') },
+    'project-worktree': inProject((id) => worktrees.get(id).projectId === projectId),
+    'own-project': inProject((id) => id === projectId),
+    'project-folder': inProject(
+      async (path) => (await projects.locate(path)) === projects.get(projectId).commonDir,
+    ),
+    'project-group': inProject((id) => journal.get(id).projectId === projectId),
+    'project-agent': inProject((id) => agents.find(id)?.projectId === projectId),
+    'project-thread': inProject((id) => id === projectId || threads.get(id).projectId === projectId),
+    'project-task': inProject((id) => tasks.get(projectId, id).projectId === projectId),
+    'own-thread': { allows: isOwnThread, refusal: otherThread },
+    'own-or-general-thread': { allows: isOwnOrGeneral, refusal: otherThread },
+    'own-task': {
+      allows(id) {
+        // An id that is no task of this project's may be a lane's; the handler knows.
+        const task = tasks.find(projectId, id)
+        return !task || task.worktreeId === worktreeId || isOwnOrGeneral(task.threadId)
+      },
+      refusal: otherThread,
+    },
+    'no-laxer': {
+      allows: (mode) => laxness(mode) <= laxness(agents.find(agentId)?.permissionMode),
+      refusal: () =>
+        new SpinneyError(
+          'user-only',
+          'An agent cannot start one that may do more than itself.',
+          'Leave out the permission mode.',
+        ),
+    },
+    'user-only': {
+      allows: () => false,
+      refusal: (input) =>
+        new SpinneyError(
+          'user-only',
+          `Only the user can use \`${input}\` here.`,
+          'Leave it out, or ask them to do it.',
+        ),
+    },
+  }
+}
+
+/** Returns the input as the handler should have it, or refuses. */
+export async function withinScope(
+  deps: AuthorityDeps,
+  caller: AgentCaller,
+  method: Method,
+  readInput: () => Record<string, unknown>,
+): Promise<Record<string, unknown>> {
+  if (!method.agents)
+    throw new SpinneyError('user-only', 'Only the user can do this.', 'Ask them to do it in Spinney.')
+  const rules = rulesFor(deps, caller)
+  const scoped = readInput()
+  for (const [name, reach] of Object.entries(method.agents)) {
+    if (reach === 'own-project') scoped[name] ??= caller.projectId
+    const value = scoped[name]
+    const isGiven = value !== undefined && value !== false
+    if (isGiven && !(await rules[reach].allows(String(value)))) throw rules[reach].refusal(name)
+  }
+  return scoped
+}

@@ -1,0 +1,7 @@
+CREATE TABLE projects (
+  id TEXT PRIMARY KEY,
+  name TEXT NOT NULL,
+  path TEXT NOT NULL,
+  commonDir TEXT NOT NULL UNIQUE,
+  hidden INTEGER NOT NULL DEFAULT 0
+) STRICT;

@@ -1,0 +1,4 @@
+CREATE TABLE creations (
+  worktreeId TEXT PRIMARY KEY REFERENCES worktrees ON DELETE CASCADE,
+  intent TEXT NOT NULL
+) STRICT;

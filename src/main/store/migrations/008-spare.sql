@@ -1,0 +1,1 @@
+CREATE TABLE copy_folders (path TEXT PRIMARY KEY, spare TEXT) STRICT;

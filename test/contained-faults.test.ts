@@ -1,0 +1,111 @@
+// A fault stays where it happened: it never makes a running agent look ended.
+import { once } from 'node:events'
+import { readFileSync, renameSync } from 'node:fs'
+import { connect, createServer, type Socket } from 'node:net'
+import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
+import { expect, onTestFinished, test } from 'vitest'
+import { listProcesses } from '../src/main/system/process-table.ts'
+import { socketPath } from '../src/sockets/data-folder.ts'
+import { startProject } from './support/project.ts'
+
+/** Works until `rest` is there, and ends when `end` is. */
+const WORK = 'until [ -e rest ]; do echo .; sleep 0.1; done; until [ -e end ]; do sleep 0.1; done'
+
+async function startAgents(...branches: string[]) {
+  const project = await startProject()
+  await project.call('agents.register', { name: 'worker', command: ['sh', '-c', WORK, '{task}'] })
+  const checkouts = []
+  for (const branch of branches)
+    checkouts.push(await project.create(branch, { agent: 'worker', task: 'Work' }))
+  const agents = () => project.call('agents.list', {})
+  await expect.poll(agents).toMatchObject(branches.map(() => ({ state: 'working', turn: 'open' })))
+  return { ...project, checkouts, agents, before: await agents() }
+}
+
+test('while the database is locked an agent stays running, and how its turn ended is recorded afterwards', async () => {
+  const { spinney, call, checkouts, agents, before } = await startAgents('rests', 'ends')
+  const locker = new DatabaseSync(join(spinney.home, 'spinney.db'))
+  locker.exec('BEGIN IMMEDIATE')
+  checkouts[0].write({ rest: '' })
+  checkouts[1].write({ rest: '', end: '' })
+  const terminals = () =>
+    Promise.all(checkouts.map(async (checkout) => (await call('terminals.list', checkout))[0]))
+  await expect.poll(terminals).toMatchObject([{ printing: false, exitCode: null }, { exitCode: 0 }])
+
+  await expect(call('settings.update', { maxAgents: 3 })).rejects.toMatchObject({ code: 'database-locked' })
+  expect(await call('agents.resume', { agentId: before[0].id })).toMatchObject({
+    pid: before[0].pid,
+    turn: 'open',
+  })
+  locker.close()
+  await expect.poll(agents).toMatchObject([
+    { state: 'done', turn: 'finished', pid: before[0].pid },
+    { state: 'exited', turn: 'finished' },
+  ])
+  expect(await call('terminals.list', checkouts[0])).toHaveLength(1)
+})
+
+test('a broken connection to the terminal host is made again, and what happened meanwhile is caught up', async () => {
+  const { spinney, call, checkouts, agents, before } = await startAgents('stays', 'ends')
+  // The next host connects through a relay, which the test can hold up and cut.
+  const path = socketPath(spinney.home, 'terminals')
+  renameSync(path, `${path}2`)
+  const connections: Socket[] = []
+  let opened = Promise.resolve()
+  const relay = createServer(async (near) => {
+    await opened
+    const far = connect(`${path}2`)
+    connections.push(near, far)
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ])
+      from
+        .on('error', () => {})
+        .on('close', () => to.destroy())
+        .pipe(to)
+  }).listen(path)
+  onTestFinished(() => void relay.close())
+  await once(relay, 'listening')
+  await spinney.killHost()
+  expect(await agents()).toMatchObject(before.map(({ pid }) => ({ pid })))
+
+  const reopen = Promise.withResolvers<void>()
+  opened = reopen.promise
+  const reconnected = once(relay, 'connection')
+  for (const socket of connections) socket.destroy()
+  await reconnected
+  checkouts[1].write({ rest: '', end: '' })
+  await expect.poll(async () => (await listProcesses()).some(({ pid }) => pid === before[1].pid)).toBe(false)
+  expect((await agents())[0]).toMatchObject({ state: 'working', pid: before[0].pid })
+  reopen.resolve()
+  await expect.poll(agents).toMatchObject([
+    { state: 'working', pid: before[0].pid },
+    { state: 'exited', turn: 'finished' },
+  ])
+  expect(await call('terminals.open', checkouts[0])).toMatchObject({ exitCode: null })
+})
+
+test('agents count as ended once the terminal host is really gone, and a new one starts', async () => {
+  const { call, agents, before } = await startAgents('topic')
+  process.kill((await listProcesses()).find(({ pid }) => pid === before[0].pid)!.parent, 'SIGKILL')
+  await expect.poll(agents).toMatchObject([{ state: 'exited', pid: null }])
+  expect((await call('agents.resume', { agentId: before[0].id })).pid).toEqual(expect.any(Number))
+})
+
+test('the terminal host logs an uncaught error, and goes on', async () => {
+  const project = await startProject()
+  await project.spinney.stop()
+  // Loaded into every Node process that the host starts; only the terminal host is sent the signal.
+  project.repo.write({ 'fault.cjs': `process.on('SIGUSR2', () => { throw new Error('A planted fault') })` })
+  project.spinney.env.NODE_OPTIONS = `--require ${join(project.repo.path, 'fault.cjs')}`
+  const topic = await project.create('topic')
+  const shell = await project.call('terminals.open', topic)
+  process.kill((await listProcesses()).find(({ pid }) => pid === shell.pid)!.parent, 'SIGUSR2')
+  await expect
+    .poll(() => readFileSync(join(project.spinney.home, 'terminal-host.log'), 'utf8'))
+    .toContain('A planted fault')
+  expect(await project.call('terminals.open', topic)).toMatchObject({ exitCode: null })
+  expect(await project.call('terminals.list', topic)).toHaveLength(2)
+})
