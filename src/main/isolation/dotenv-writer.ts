@@ -50,8 +50,9 @@ export class DotenvWriter {
     const { store } = this.deps
     const { worktree, values } = job
     const warnings: string[] = []
+    const targets = await this.writableTargets(worktree.path, [...values.keys()])
     for (const [file, wanted] of values) {
-      const target = await this.writableTarget(worktree.path, file)
+      const target = targets.get(file)
       const sql = target
         ? 'DELETE FROM unwritableFiles WHERE worktreeId = ? AND file = ?'
         : 'REPLACE INTO unwritableFiles VALUES (?, ?)'
@@ -71,12 +72,20 @@ export class DotenvWriter {
   }
 
   /** A link within the worktree stands for the file that it leads to. A link out of it is replaced. */
-  private async writableTarget(checkout: string, file: string): Promise<string | null> {
-    const [root, path] = [realPath(checkout), join(checkout, file)]
-    if (!isInside(root, realPath(dirname(path)))) return null
-    const real = realPath(path)
-    const target = isInside(root, real) ? relative(root, real).replaceAll(sep, '/') : file
-    return (await ignoredAmong(this.deps.git, checkout, [target])).length > 0 ? target : null
+  private async writableTargets(checkout: string, files: string[]): Promise<Map<string, string>> {
+    const root = realPath(checkout)
+    const targets = files.flatMap((file): [string, string][] => {
+      const path = join(checkout, file)
+      if (!isInside(root, realPath(dirname(path)))) return []
+      const real = realPath(path)
+      return [[file, isInside(root, real) ? relative(root, real).replaceAll(sep, '/') : file]]
+    })
+    const ignored = await ignoredAmong(
+      this.deps.git,
+      checkout,
+      targets.map(([, target]) => target),
+    )
+    return new Map(targets.filter(([, target]) => ignored.includes(target)))
   }
 
   private async writeFile(

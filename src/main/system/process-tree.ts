@@ -30,13 +30,14 @@ function send(pids: number[], signal: NodeJS.Signals): void {
   }
 }
 
-/** Asks, waits, then kills. The tag finds a process that left the tree, as a daemon does. */
+/** Asks, waits, then kills. The tag finds a process that left the tree, as a daemon does. Returns their ids. */
 export async function endTree(
   roots: number[],
   tag?: string,
   first: NodeJS.Signals = 'SIGTERM',
-): Promise<void> {
-  let members = treeOf(await listProcesses(), roots, tag)
+): Promise<number[]> {
+  const ended = treeOf(await listProcesses(), roots, tag)
+  let members = ended
   send(members, process.platform === 'win32' ? 'SIGTERM' : first)
   const killAt = Date.now() + GRACE_MS
   while (members.length > 0 && Date.now() < killAt + GRACE_MS) {
@@ -44,4 +45,19 @@ export async function endTree(
     members = treeOf(await listProcesses(), members, tag)
     if (Date.now() > killAt) send(members, 'SIGKILL')
   }
+  return ended
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** Until the system has cleared a dead process away, a server that left its id in a lock file seems to run still. */
+export async function untilClearedAway(pids: number[]): Promise<void> {
+  const giveUpAt = Date.now() + GRACE_MS
+  while (pids.some(exists) && Date.now() < giveUpAt) await delay(POLL_MS)
 }

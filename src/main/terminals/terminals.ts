@@ -12,7 +12,7 @@ import { Signal } from '../system/events.ts'
 import { resolveArgv } from '../system/executables.ts'
 import { newId } from '../system/ids.ts'
 import { listProcesses } from '../system/process-table.ts'
-import { endTree } from '../system/process-tree.ts'
+import { endTree, untilClearedAway } from '../system/process-tree.ts'
 import { FIRST_CAPABILITIES, withFields } from './released-terminals.ts'
 import { TerminalLink } from './terminal-link.ts'
 
@@ -96,7 +96,10 @@ export class Terminals {
     if (!terminal) return
     const roots = terminal.exitCode === null ? [terminal.pid] : []
     // What a user detached from their shell, an editor say, is theirs to keep.
-    await (terminal.kind === 'shell' ? endTree(roots, undefined, 'SIGHUP') : endTree(roots, terminalTag(id)))
+    const ended = await (terminal.kind === 'shell'
+      ? endTree(roots, undefined, 'SIGHUP')
+      : endTree(roots, terminalTag(id)))
+    if (terminal.kind === 'app') await untilClearedAway(ended)
   }
 
   async close(id: string): Promise<void> {
