@@ -1,5 +1,5 @@
 import { isNews } from '../../shared/kinds.ts'
-import type { Call, MonitorDeps } from './monitor.ts'
+import type { Summons, MonitorDeps } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
 import type { Runs } from './runs.ts'
 
@@ -7,9 +7,9 @@ import type { Runs } from './runs.ts'
 export function mirrorInInbox({ rows, runs, inbox, log }: MonitorDeps & { runs: Runs }): void {
   const shown = new Map<string, { key: string; withdraw: AbortController }>()
 
-  function callOf(row: AgentRow): Call | null {
+  function summonsOf(row: AgentRow): Summons | null {
     if (row.closed) return null
-    const asked = runs.monitorOf(row)?.call()
+    const asked = runs.monitorOf(row)?.summons()
     if (asked || !row.unread) return asked ?? null
     return {
       ...(row.turn === 'failed'
@@ -22,13 +22,13 @@ export function mirrorInInbox({ rows, runs, inbox, log }: MonitorDeps & { runs: 
   }
 
   rows.changed.on((row) => {
-    const call = callOf(row)
-    const key = JSON.stringify(call)
+    const summons = summonsOf(row)
+    const key = JSON.stringify(summons)
     if (key === shown.get(row.id)?.key) return
     shown.get(row.id)?.withdraw.abort()
     shown.delete(row.id)
-    if (!call) return
-    const { answer, ...prompt } = call
+    if (!summons) return
+    const { answer, ...prompt } = summons
     const withdraw = new AbortController()
     shown.set(row.id, { key, withdraw })
     // News has its own notice, as the turn ends; this also runs for old news when a host starts.

@@ -7,7 +7,7 @@ import { ALLOW_OR_DENY } from '../inbox/inbox.ts'
 import type { Protocol, Screen } from './adapters/adapter.ts'
 import { firstBelief, judge, type Belief, type Observation } from './belief.ts'
 import { HeldPrompts } from './held-prompts.ts'
-import { restingStatus, type Call, type Monitor, type MonitorDeps, type Status } from './monitor.ts'
+import { restingStatus, type Summons, type Monitor, type MonitorDeps, type Status } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
 import { Transcript } from './transcript.ts'
 import { isInTurn, type Outcome } from './turns.ts'
@@ -48,7 +48,7 @@ export class ConversationMonitor implements Monitor {
   }
 
   status(): Status {
-    const asked = this.prompts.firstTitle ?? this.call()?.title
+    const asked = this.prompts.firstTitle ?? this.summons()?.title
     if (asked !== undefined) return { state: 'needs-you', detail: asked }
     if (this.row.turn === 'open') return { state: 'working', detail: this.doing }
     return this.row.turn === 'expected' || !this.belief.ready
@@ -56,7 +56,7 @@ export class ConversationMonitor implements Monitor {
       : restingStatus(this.row)
   }
 
-  call(): Call | null {
+  summons(): Summons | null {
     const { dialog } = this.belief
     if (!dialog) return null
     const { title, text: detail, keys } = dialog

@@ -12,7 +12,7 @@ export type MonitorDeps = Foundations & { rows: AgentRows; turns: Turns; inbox: 
 export type Status = Pick<Agent, 'state' | 'detail'>
 
 /** Something that the user should see in the inbox for as long as it lasts. */
-export interface Call extends Prompt {
+export interface Summons extends Prompt {
   answer?: (choice: string) => Promise<void> | void
 }
 
@@ -20,7 +20,7 @@ export interface Call extends Prompt {
 export interface Monitor {
   status: () => Status
   /** What its terminal waits for. */
-  call: () => Call | null
+  summons: () => Summons | null
   onActivity: (terminal: Terminal) => void
   /** Its program has ended; null if the terminal was lost with it. */
   onExit: (exitCode: number | null) => Promise<void>

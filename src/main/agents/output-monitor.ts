@@ -1,5 +1,5 @@
 import type { Terminal } from '../../shared/methods/terminals.ts'
-import { restingStatus, type Call, type Monitor, type MonitorDeps, type Status } from './monitor.ts'
+import { restingStatus, type Summons, type Monitor, type MonitorDeps, type Status } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
 import { isInTurn } from './turns.ts'
 
@@ -27,13 +27,13 @@ export class OutputMonitor implements Monitor {
   }
 
   status(): Status {
-    const call = this.call()
-    if (call) return { state: 'needs-you', detail: call.title }
+    const summons = this.summons()
+    if (summons) return { state: 'needs-you', detail: summons.title }
     const working = this.active || isInTurn(this.row)
     return working ? { state: 'working', detail: '' } : restingStatus(this.row)
   }
 
-  call(): Call | null {
+  summons(): Summons | null {
     const { title } = this.terminal
     if (!ASKING.test(title) && (!this.rang || this.active)) return null
     return { kind: 'terminal', title: ASKING.test(title) ? title : 'Rang the bell', detail: '', choices: [] }
@@ -50,7 +50,7 @@ export class OutputMonitor implements Monitor {
     } else {
       this.dispose()
       // In a lane, the turn lasts until the program exits.
-      if (row.turn === 'open' && !row.inLane && !this.call()) deps.turns.end(row, 'finished')
+      if (row.turn === 'open' && !row.inLane && !this.summons()) deps.turns.end(row, 'finished')
     }
     deps.rows.changed.emit(row)
   }

@@ -28,7 +28,7 @@ import { titleFrom } from './names.ts'
 import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
 import { afterSetup, awaitCommands, prepare, stageCopy } from './preparing.ts'
 import { notStarted, Progress } from './progress.ts'
-import { branchStep, checkoutStep, fetchStep, rollBack, type Job, type StepDeps } from './steps.ts'
+import { branchStep, checkoutStep, fetchStep, rollBack, type PreparationJob, type StepDeps } from './steps.ts'
 
 type Deps = StepDeps & {
   projects: Projects
@@ -47,7 +47,7 @@ interface Arrangement extends Pick<Intent, 'quiet'> {
   /** Takes the place of the project's own. */
   setup?: Setup
 }
-type Run = Pick<Job, 'progress' | 'signal'>
+type Run = Pick<PreparationJob, 'progress' | 'signal'>
 
 const interrupted = (): SpinneyError =>
   new SpinneyError(
@@ -200,7 +200,7 @@ export class Creation {
       return applyFilters(git, unfiltered)
     })
     writeIntent(store, id, { ...NEW_INTENT, kept: true })
-    const complete = ({ project, signal }: Job): Promise<string[]> =>
+    const complete = ({ project, signal }: PreparationJob): Promise<string[]> =>
       gate.change(id, async ({ git, worktree: { head } }) => [
         ...filterWarnings,
         ...(head ? await completeCheckout(git, project, head, signal) : []),
@@ -213,7 +213,7 @@ export class Creation {
     worktree: Worktree,
     onChange: OnChange,
     loadSetup: (run: Run) => Promise<Setup>,
-    first: (job: Job) => Promise<string[]> = async () => [],
+    first: (job: PreparationJob) => Promise<string[]> = async () => [],
   ): Promise<Worktree> {
     const { deps } = this
     deps.gate.refuseDeleting(worktree.id)

@@ -5,7 +5,7 @@ import { HEADS, isAncestor, resolveCommit } from '../git/refs.ts'
 import { fetchRef, pullRef } from '../merge/push.ts'
 import { branchOf } from '../worktrees/present.ts'
 import { checkBranchName, firstFree, isValidBranch, suggestBranch, titleFrom } from './names.ts'
-import type { Job, StepDeps } from './steps.ts'
+import type { PreparationJob, StepDeps } from './steps.ts'
 
 /** The request that an issue or a pull request stands for. `taken` are the branch names in use. */
 export function requestFor(
@@ -36,7 +36,7 @@ export function sourceFor({ ticket: { kind, number, url }, pull }: Start, branch
 /** Fetches a pull request's head to a private ref. A branch of its name that is merely behind catches up. */
 export async function fetchPullHead(
   { git }: StepDeps,
-  { project, worktree, progress, signal }: Job,
+  { project, worktree, progress, signal }: PreparationJob,
   remote: string,
   number: number,
 ): Promise<string> {

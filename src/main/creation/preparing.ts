@@ -16,7 +16,7 @@ import { newId } from '../system/ids.ts'
 import { abortable } from '../system/queues.ts'
 import { isUntrustedFork } from '../worktrees/forks.ts'
 import { readIntent, writeIntent } from './intents.ts'
-import type { Job, StepDeps } from './steps.ts'
+import type { PreparationJob, StepDeps } from './steps.ts'
 
 const HELD_BACK = 'The fork is not trusted'
 const COMMANDS = {
@@ -26,7 +26,7 @@ const COMMANDS = {
 export type CommandStep = keyof typeof COMMANDS
 
 /** A file that gets the worktree's own values comes along whether or not it is listed. */
-function withRewrittenFiles({ project, setup }: Job): Setup {
+function withRewrittenFiles({ project, setup }: PreparationJob): Setup {
   const files = rewrittenFiles(setup).filter(
     (path) => existsSync(join(project.path, path)) && !setup.include.some((one) => one.path === path),
   )
@@ -36,7 +36,7 @@ function withRewrittenFiles({ project, setup }: Job): Setup {
   }
 }
 
-export async function stageCopy({ smartCopy }: StepDeps, job: Job): Promise<StagedCopy | null> {
+export async function stageCopy({ smartCopy }: StepDeps, job: PreparationJob): Promise<StagedCopy | null> {
   const { project, worktree, progress, signal } = job
   const setup = withRewrittenFiles(job)
   if (!hasIncludes(setup) || isUntrustedFork(worktree)) {
@@ -56,7 +56,7 @@ export async function stageCopy({ smartCopy }: StepDeps, job: Job): Promise<Stag
 /** Returns the paths that it brought. */
 async function placeCopy(
   { store }: StepDeps,
-  { worktree, progress, signal }: Job,
+  { worktree, progress, signal }: PreparationJob,
   staged: StagedCopy | null,
 ): Promise<string[]> {
   if (!staged) return []
@@ -76,7 +76,7 @@ async function placeCopy(
 
 async function dataStep(
   { isolation }: StepDeps,
-  { worktree, setup, progress, signal }: Job,
+  { worktree, setup, progress, signal }: PreparationJob,
   brought: string[],
 ): Promise<void> {
   if (!needsIsolating(setup)) return
@@ -90,7 +90,7 @@ async function dataStep(
 /** Waits for a step's terminal, which may be one that outlived the last host. */
 export async function awaitCommands(
   { terminals }: StepDeps,
-  { progress, signal }: Pick<Job, 'progress' | 'signal'>,
+  { progress, signal }: Pick<PreparationJob, 'progress' | 'signal'>,
   step: CommandStep,
   terminalId: string,
 ): Promise<void> {
@@ -113,7 +113,7 @@ export async function awaitCommands(
   await terminals.forget(terminalId)
 }
 
-async function runCommands(deps: StepDeps, job: Job, step: CommandStep): Promise<void> {
+async function runCommands(deps: StepDeps, job: PreparationJob, step: CommandStep): Promise<void> {
   const { worktree, setup, progress, signal } = job
   const lockfilesChanged = readIntent(deps.store, worktree.id)?.lockfilesChanged ?? true
   const env = {
@@ -146,7 +146,7 @@ async function runCommands(deps: StepDeps, job: Job, step: CommandStep): Promise
  */
 async function keepingDotenvFiles(
   { git, home }: StepDeps,
-  { worktree, progress }: Job,
+  { worktree, progress }: PreparationJob,
   work: () => Promise<void>,
 ): Promise<void> {
   const { id, path } = worktree
@@ -167,7 +167,7 @@ async function keepingDotenvFiles(
 }
 
 /** All that follows the setup commands, which may have written dotenv files of their own. */
-export async function afterSetup(deps: StepDeps, job: Job): Promise<Sharing> {
+export async function afterSetup(deps: StepDeps, job: PreparationJob): Promise<Sharing> {
   const { isolation, environments } = deps
   const { worktree, setup, progress, signal } = job
   progress.warn(...(await isolation.point(worktree, setup, { makeMissingFiles: true })))
@@ -183,7 +183,11 @@ export async function afterSetup(deps: StepDeps, job: Job): Promise<Sharing> {
 }
 
 /** Null for an untrusted fork, in which nothing is done. */
-export async function prepare(deps: StepDeps, job: Job, staged: StagedCopy | null): Promise<Sharing | null> {
+export async function prepare(
+  deps: StepDeps,
+  job: PreparationJob,
+  staged: StagedCopy | null,
+): Promise<Sharing | null> {
   const { project, worktree, setup, progress } = job
   if (isUntrustedFork(worktree)) {
     for (const { name, state } of progress.steps)

@@ -34,7 +34,7 @@ export type StepDeps = Foundations & {
   keyedTerminals: KeyedTerminals
 }
 
-export interface Job {
+export interface PreparationJob {
   project: Project
   worktree: Worktree
   /** Loaded and approved once, so that exactly that text runs. */
@@ -49,7 +49,7 @@ export interface Job {
 
 export async function fetchStep(
   { fetcher }: StepDeps,
-  { project, progress, signal }: Job,
+  { project, progress, signal }: PreparationJob,
   { refs, remotes, base }: Survey,
 ): Promise<void> {
   if (remotes.length === 0) return progress.step('fetch', 'skipped', 'No remote')
@@ -72,7 +72,7 @@ export async function fetchStep(
 /** Makes the branch if it is not there, and returns its commit. */
 export async function branchStep(
   { git, store }: StepDeps,
-  job: Job,
+  job: PreparationJob,
   request: NewWorktree,
   startAt: string | null,
 ): Promise<string> {
@@ -130,7 +130,7 @@ export async function branchStep(
 
 export async function checkoutStep(
   { git, gate, store, loginEnvironment }: StepDeps,
-  job: Job,
+  job: PreparationJob,
   commit: string,
   carryChanges: boolean,
 ): Promise<void> {

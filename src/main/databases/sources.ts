@@ -15,7 +15,7 @@ export interface Location {
   name: string
 }
 
-export interface Source extends Location {
+export interface DatabaseSource extends Location {
   password: string
   /** The variable's value with another database in this one's place. */
   valueFor: (name: string) => string
@@ -39,7 +39,7 @@ function decoded(text: string = ''): string {
   }
 }
 
-function fromServerUrl(value: string): Source | null {
+function fromServerUrl(value: string): DatabaseSource | null {
   const parts = SERVER_URL.exec(value)?.groups
   if (!parts) return null
   const { start = '', scheme = '', query = '' } = parts
@@ -59,7 +59,7 @@ function fromServerUrl(value: string): Source | null {
   }
 }
 
-function fromSqliteUrl(value: string): Source | null {
+function fromSqliteUrl(value: string): DatabaseSource | null {
   const { start = '', name = '', query = '' } = SQLITE_URL.exec(value)?.groups ?? {}
   // With three slashes, Python's libraries read the path as relative.
   const isRelative = !isAbsolute(name) || /^sqlite.*:\/\/$/i.test(start)
@@ -82,7 +82,11 @@ function engineOf(hints: string): EngineName | undefined {
 }
 
 /** `DB_NAME`, with `DB_HOST` and the rest beside it. */
-function fromParts(values: Map<string, string>, variable: string, given: Database['engine']): Source | null {
+function fromParts(
+  values: Map<string, string>,
+  variable: string,
+  given: Database['engine'],
+): DatabaseSource | null {
   const prefix = NAME_VARIABLE.exec(variable)?.groups?.prefix
   const name = values.get(variable)
   if (prefix === undefined || !name) return null
@@ -108,7 +112,7 @@ export function sourceOf(
   values: Map<string, string>,
   variable: string,
   engine?: Database['engine'],
-): Source | null {
+): DatabaseSource | null {
   const value = values.get(variable) ?? ''
   const source = fromServerUrl(value) ?? fromSqliteUrl(value) ?? fromParts(values, variable, engine)
   return source?.name ? source : null

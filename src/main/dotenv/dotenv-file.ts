@@ -3,11 +3,11 @@ import { join } from 'node:path'
 import { SpinneyError } from '../../shared/errors.ts'
 import { MAX_SETUP_BYTES } from '../../shared/limits.ts'
 import { newId } from '../system/ids.ts'
-import { parseDotenv, valuesOf, withoutEntries, type Entry } from './dotenv.ts'
+import { parseDotenv, valuesOf, withoutEntries, type Assignment } from './dotenv.ts'
 
 export interface DotenvFile {
   text: string
-  entries: Entry[]
+  entries: Assignment[]
   encoding: 'utf8' | 'utf16le' | 'latin1'
   mode: number
 }
@@ -57,6 +57,6 @@ export async function writeDotenv(
   }
 }
 
-export async function writeWithout(path: string, dotenv: DotenvFile, entries: Entry[]): Promise<void> {
+export async function writeWithout(path: string, dotenv: DotenvFile, entries: Assignment[]): Promise<void> {
   if (entries.length > 0) await writeDotenv(path, { ...dotenv, text: withoutEntries(dotenv.text, entries) })
 }

@@ -1,7 +1,7 @@
 // Reads dotenv files as the common loaders do, and keeps each entry's place so that it can be cut out or rewritten.
 import { SpinneyError } from '../../shared/errors.ts'
 
-export interface Entry {
+export interface Assignment {
   name: string
   value: string
   /** A loader would fill in another variable, so the text is not the value. */
@@ -27,7 +27,7 @@ const SECRET_VALUE =
 export const isDotenvName = (path: string): boolean =>
   /(^|\/)(\.env(\.[\w.-]+)?|[\w.-]+\.env|\.dev\.vars)$/.test(path)
 
-export function looksSecret({ name, value }: Pick<Entry, 'name' | 'value'>): boolean {
+export function looksSecret({ name, value }: Pick<Assignment, 'name' | 'value'>): boolean {
   return SECRET_VALUE.test(value) || (value.length >= 8 && SECRET_NAME.test(name) && !PUBLIC_NAME.test(name))
 }
 
@@ -40,8 +40,8 @@ function matchAt(pattern: RegExp, text: string, start: number): RegExpExecArray 
  * A line that it cannot read is an error, since guessing could leave part of a key behind. With `lenient` it is
  * passed over, as the loaders do.
  */
-export function parseDotenv(file: string, text: string, lenient: boolean = false): Entry[] {
-  const entries: Entry[] = []
+export function parseDotenv(file: string, text: string, lenient: boolean = false): Assignment[] {
+  const entries: Assignment[] = []
   for (let start = text.startsWith('\ufeff') ? 1 : 0; start < text.length;) {
     const blank = matchAt(SKIPPED, text, start)
     const entry = blank ? null : matchAt(ENTRY, text, start)
@@ -73,7 +73,7 @@ export function parseDotenv(file: string, text: string, lenient: boolean = false
 }
 
 /** The text with a comment in place of each of these entries. */
-export function withoutEntries(text: string, entries: Entry[]): string {
+export function withoutEntries(text: string, entries: Assignment[]): string {
   return entries.reduceRight((result, { name, start, end }) => {
     const lineEnd = /\r\n?$|\n$/.exec(text.slice(start, end))?.[0] ?? ''
     return `${result.slice(0, start)}# ${name} is kept by Spinney: see \`spinney secret --help\`${lineEnd}${result.slice(end)}`
@@ -81,7 +81,7 @@ export function withoutEntries(text: string, entries: Entry[]): string {
 }
 
 /** What a loader makes of the entries: the last of a name wins, and `${NAME}` is filled in. */
-export function valuesOf(entries: Entry[]): Map<string, string> {
+export function valuesOf(entries: Assignment[]): Map<string, string> {
   const values = new Map<string, string>()
   for (const { name, value, expands } of entries)
     values.set(name, expands ? expandReferences(value, values) : value)
@@ -105,7 +105,7 @@ function written(value: string, quote: string): string {
 }
 
 /** The text with these values, and every other byte as it was. A name that it lacks is added at the end. */
-export function withValues(text: string, entries: Entry[], values: Map<string, string>): string {
+export function withValues(text: string, entries: Assignment[], values: Map<string, string>): string {
   const edited = entries.reduceRight((result, { name, valueStart, valueEnd, quote }) => {
     const value = values.get(name)
     if (value === undefined) return result

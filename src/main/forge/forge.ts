@@ -14,7 +14,7 @@ export interface Remark {
   body: string
 }
 
-export interface Thread {
+export interface Discussion {
   /** Null for what a review says of the whole change. */
   path: string | null
   line: number | null
@@ -63,7 +63,7 @@ export interface Forge {
   /** An answer for each lookup, in as few requests as the forge allows. */
   pullRequests: (lookups: Lookup[]) => Promise<(PullRequest | null)[]>
   /** Unresolved comments, and reviews that ask for changes. */
-  objections: (number: number) => Promise<Thread[]>
+  objections: (number: number) => Promise<Discussion[]>
   log: (check: Check) => Promise<string>
   open: (opening: Opening) => Promise<number>
   markReady: (pull: PullRequest) => Promise<void>

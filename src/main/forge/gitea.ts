@@ -17,7 +17,7 @@ import {
   type PullOrigin,
   type Remark,
   type RestTicket,
-  type Thread,
+  type Discussion,
 } from './forge.ts'
 import type { Branch, Pull, Repository, Review, ReviewComment, User } from './gitea-shapes.ts'
 
@@ -115,7 +115,7 @@ export class Gitea implements Forge {
     return found
   }
 
-  async objections(number: number): Promise<Thread[]> {
+  async objections(number: number): Promise<Discussion[]> {
     const reviews = await this.reviews(number)
     const requests = verdictsIn(reviews).filter(({ state, body }) => state === 'REQUEST_CHANGES' && body)
     return [
@@ -227,7 +227,7 @@ export class Gitea implements Forge {
   }
 
   /** The comments on one line are a thread, and the first says whether it is resolved. */
-  private async unresolved(number: number, reviews: Review[]): Promise<Thread[]> {
+  private async unresolved(number: number, reviews: Review[]): Promise<Discussion[]> {
     const comments: ReviewComment[] = []
     for (const { id } of reviews.filter(({ comments_count }) => comments_count > 0))
       comments.push(

@@ -17,7 +17,7 @@ import {
   type Opening,
   type PullOrigin,
   type Remark,
-  type Thread,
+  type Discussion,
 } from './forge.ts'
 import {
   batchQuery,
@@ -163,7 +163,7 @@ export class GitHub implements Forge {
     return found
   }
 
-  async objections(number: number): Promise<Thread[]> {
+  async objections(number: number): Promise<Discussion[]> {
     const threads = await this.allPages(
       number,
       QUERIES.threads,

@@ -1,5 +1,5 @@
 import { createServer, type Message } from '../../shared/peer.ts'
-import { launchGit, type Launch } from './launch.ts'
+import { launchGit, type GitCommand } from './launch.ts'
 
 const running = new Map<number, AbortController>()
 
@@ -7,7 +7,7 @@ const running = new Map<number, AbortController>()
 const server = createServer(
   (message) => process.connected && process.send?.(message),
   async (method, input) => {
-    const { key, launch } = input as { key: number; launch: Launch }
+    const { key, launch } = input as { key: number; launch: GitCommand }
     if (method === 'cancel') return running.get(key)?.abort()
     const controller = new AbortController()
     running.set(key, controller)

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process'
 import { simpleGit, type SimpleGit } from 'simple-git'
 import type { Environment } from '../system/environment.ts'
 
-export interface Launch {
+export interface GitCommand {
   cwd: string
   args: string[]
   config: string[]
@@ -35,7 +35,7 @@ function finishOnClose(git: SimpleGit): void {
 
 /** Runs Git as a child of this process. Null if it could not be started. */
 export async function launchGit(
-  { cwd, args, config, env, input }: Launch,
+  { cwd, args, config, env, input }: GitCommand,
   signal?: AbortSignal,
 ): Promise<Exit | null> {
   const ownConfig = args.filter((_arg, index) => args[index - 1] === '-c')

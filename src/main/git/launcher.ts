@@ -5,14 +5,14 @@ import { SpinneyError } from '../../shared/errors.ts'
 import { createClient, type Message, type RawCall } from '../../shared/peer.ts'
 import { withOwnDescriptors } from '../../sockets/own-descriptors.ts'
 import { programPath } from '../system/programs.ts'
-import type { Exit, Launch } from './launch.ts'
+import type { Exit, GitCommand } from './launch.ts'
 
-export type Launcher = (launch: Launch, signal?: AbortSignal) => Promise<Exit | null>
+export type StartGit = (launch: GitCommand, signal?: AbortSignal) => Promise<Exit | null>
 
 /** Starting the helper costs as much as fifty forks, which the opening window cannot spare. */
 const HELPER_AFTER_MS = 3000
 
-function throughHelper(): Launcher {
+function throughHelper(): StartGit {
   let lastKey = 0
   let helper: RawCall | undefined
   const start = (): RawCall => {
@@ -47,9 +47,9 @@ function throughHelper(): Launcher {
 }
 
 /** A `lasting` Git may run long or leave a daemon behind, so it must never hold Electron's descriptors. */
-export function createLauncher(): Record<'brief' | 'lasting', Launcher> {
+export function createStarters(): Record<'brief' | 'lasting', StartGit> {
   const library = import('./launch.ts')
-  const directly: Launcher = async (launch, signal) => (await library).launchGit(launch, signal)
+  const directly: StartGit = async (launch, signal) => (await library).launchGit(launch, signal)
   if (process.platform !== 'linux' || !process.versions.electron || process.env.ELECTRON_RUN_AS_NODE)
     return { brief: directly, lasting: directly }
   const helped = throughHelper()

@@ -3,9 +3,9 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { Environment } from '../system/environment.ts'
 import type { LoginEnvironment } from '../system/login-environment.ts'
 import { KeyedQueue } from '../system/queues.ts'
-import { Slots } from '../system/slots.ts'
-import type { Launch } from './launch.ts'
-import { createLauncher } from './launcher.ts'
+import { ConcurrencyLimit } from '../system/slots.ts'
+import type { GitCommand } from './launch.ts'
+import { createStarters } from './launcher.ts'
 import { PROGRAM_SETTINGS, withoutPrograms } from './untrusted.ts'
 
 /** Keeps a burst of refreshes from becoming a storm of processes. */
@@ -45,7 +45,7 @@ export interface GitResult {
   stderr: string
 }
 
-type Call = Pick<Launch, 'args' | 'config'>
+type Invocation = Pick<GitCommand, 'args' | 'config'>
 
 export function subcommandOf(args: string[]): string {
   return args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? ''
@@ -56,8 +56,8 @@ export class GitProcesses {
   readonly writes = new KeyedQueue()
   private readonly loginEnvironment: LoginEnvironment
   private readonly isUntrusted: (folder: string) => boolean
-  private readonly slots = new Slots(MAX_PROCESSES)
-  private readonly launchers = createLauncher()
+  private readonly limit = new ConcurrencyLimit(MAX_PROCESSES)
+  private readonly starters = createStarters()
 
   /** `isUntrusted` tells the folders of a stranger's checkout, where Git must run no program. */
   constructor(loginEnvironment: LoginEnvironment, isUntrusted: (folder: string) => boolean) {
@@ -72,7 +72,7 @@ export class GitProcesses {
         ? this.spawnRead(cwd, call, options)
         : this.spawn(cwd, call, options)
     }
-    return options.slow ? start() : this.slots.run(start)
+    return options.slow ? start() : this.limit.run(start)
   }
 
   private async configFor(cwd: string): Promise<string[]> {
@@ -82,7 +82,7 @@ export class GitProcesses {
     return [...FIXED_CONFIG, ...withoutPrograms(stdout.split('\0').filter(Boolean))]
   }
 
-  private async spawnRead(cwd: string, call: Call, options: GitOptions): Promise<GitResult> {
+  private async spawnRead(cwd: string, call: Invocation, options: GitOptions): Promise<GitResult> {
     const limit = new AbortController()
     const giveUp = (): void =>
       limit.abort(
@@ -99,7 +99,7 @@ export class GitProcesses {
 
   private async spawn(
     cwd: string,
-    { args, config }: Call,
+    { args, config }: Invocation,
     { input, signal, ...options }: GitOptions,
   ): Promise<GitResult> {
     if (!existsSync(cwd)) {
@@ -116,7 +116,7 @@ export class GitProcesses {
       ...FIXED_ENVIRONMENT,
       ...options.env,
     }
-    const launch = options.slow ? this.launchers.lasting : this.launchers.brief
+    const launch = options.slow ? this.starters.lasting : this.starters.brief
     const exit = await launch({ cwd, args, env, input, config }, signal).finally(() =>
       signal?.throwIfAborted(),
     )

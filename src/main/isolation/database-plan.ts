@@ -1,6 +1,6 @@
 // Decides, for each variable in a setup's `databases`, whether the worktree has or gets a copy of its own.
 import type { Copy, DatabaseCopies, Origin } from '../databases/copies.ts'
-import { isOnThisMachine, isSameDatabase, sourceOf, type Source } from '../databases/sources.ts'
+import { isOnThisMachine, isSameDatabase, sourceOf, type DatabaseSource } from '../databases/sources.ts'
 import { readDotenvValues } from '../dotenv/dotenv-file.ts'
 import type { KeyFiles } from '../secrets/key-files.ts'
 import type { Environment } from '../system/environment.ts'
@@ -9,8 +9,8 @@ import type { Place } from './addresses.ts'
 export type Planned = { file: string; variable: string } &
   /** `source` is set while the main checkout still names the database that was copied; its password may be new. */
   (
-    | { kind: 'own'; copy: Copy; source: Source | null }
-    | { kind: 'to-point'; origin: Origin; source: Source }
+    | { kind: 'own'; copy: Copy; source: DatabaseSource | null }
+    | { kind: 'to-point'; origin: Origin; source: DatabaseSource }
     | { kind: 'shared'; reason: string }
   )
 
@@ -20,7 +20,7 @@ interface Deps {
 }
 
 /** A URL with no host goes wherever the client's own variable says. */
-function isLocalSource(source: Source, env: Environment): boolean {
+function isLocalSource(source: DatabaseSource, env: Environment): boolean {
   const fallback = { postgres: env.PGHOSTADDR ?? env.PGHOST, mysql: env.MYSQL_HOST, sqlite: '' }[
     source.engine
   ]

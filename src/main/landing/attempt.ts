@@ -16,7 +16,7 @@ import { refuseDiverged, type Merges } from '../merge/merges.ts'
 import type { Proofs } from '../proof/proofs.ts'
 import { digestOf } from '../setup/approval.ts'
 import type { Checks } from './checks.ts'
-import type { Entry } from './entries.ts'
+import type { QueuedLanding } from './entries.ts'
 import { inScratch, type ScratchDeps } from '../creation/scratch.ts'
 
 export type AttemptDeps = ScratchDeps & {
@@ -28,21 +28,21 @@ export type AttemptDeps = ScratchDeps & {
 }
 
 /** `queued`: try again at once. `waiting`: try again in a while. */
-export type Outcome = Pick<Entry, 'state' | 'detail'> & Partial<Entry>
+export type AttemptOutcome = Pick<QueuedLanding, 'state' | 'detail'> & Partial<QueuedLanding>
 
 const UNREACHABLE = ['offline', 'rate-limited', 'forge-failed', 'remote-unreachable']
 
 export class Attempt {
   private readonly deps: AttemptDeps
   private readonly signal: AbortSignal
-  private readonly onChange: (changes: Partial<Entry>) => void
-  private entry: Entry
+  private readonly onChange: (changes: Partial<QueuedLanding>) => void
+  private entry: QueuedLanding
 
   constructor(
     deps: AttemptDeps,
-    entry: Entry,
+    entry: QueuedLanding,
     signal: AbortSignal,
-    onChange: (changes: Partial<Entry>) => void,
+    onChange: (changes: Partial<QueuedLanding>) => void,
   ) {
     this.deps = deps
     this.entry = entry
@@ -50,7 +50,7 @@ export class Attempt {
     this.onChange = onChange
   }
 
-  async run(): Promise<Outcome> {
+  async run(): Promise<AttemptOutcome> {
     try {
       return await this.land()
     } catch (error) {
@@ -65,12 +65,12 @@ export class Attempt {
     }
   }
 
-  private save(changes: Partial<Entry>): void {
+  private save(changes: Partial<QueuedLanding>): void {
     this.entry = { ...this.entry, ...changes }
     this.onChange(changes)
   }
 
-  private landed(commit: string | null): Outcome {
+  private landed(commit: string | null): AttemptOutcome {
     const { base, checked } = this.entry
     return {
       state: 'landed',
@@ -79,7 +79,7 @@ export class Attempt {
     }
   }
 
-  private async land(): Promise<Outcome> {
+  private async land(): Promise<AttemptOutcome> {
     const { git, projects, worktrees, merges, proofs } = this.deps
     const { worktreeId, tip, candidate, branch, state, onForge } = this.entry
     // A rebase may have detached the checkout; what counts is the branch that was queued.
@@ -113,7 +113,7 @@ export class Attempt {
   }
 
   /** Returns the merge of the branch onto `onto` once it has passed, or else the failure. */
-  private async test(worktree: Worktree, onto: string): Promise<string | Outcome> {
+  private async test(worktree: Worktree, onto: string): Promise<string | AttemptOutcome> {
     const { git, projects, merges, checks } = this.deps
     const { tip, candidate, squash, message, base } = this.entry
     await merges.refuseMoved(worktree, tip)
@@ -210,7 +210,7 @@ export class Attempt {
   }
 
   /** Null when the forge would merge it now. */
-  private hindrance(pull: PullRequest): Outcome | null {
+  private hindrance(pull: PullRequest): AttemptOutcome | null {
     const { tip, base } = this.entry
     const name = `#${pull.number}`
     if (pull.head !== tip)
@@ -232,7 +232,7 @@ export class Attempt {
     return kind === 'ready' ? null : { state: 'waiting', detail: `${name}: ${text}.` }
   }
 
-  private async landOnForge(worktree: Worktree): Promise<Outcome> {
+  private async landOnForge(worktree: Worktree): Promise<AttemptOutcome> {
     const { pullRequests, merges } = this.deps
     const { worktreeId, tip, squash, message } = this.entry
     const wasOpen = pullRequests.known(worktree)?.state === 'open'

@@ -3,7 +3,7 @@ import { Landing } from '../../shared/methods/landing.ts'
 import type { Store } from '../store/store.ts'
 import { encode, type RecordFormat } from '../store/records.ts'
 
-const Entry = Landing.extend({
+const QueuedLanding = Landing.extend({
   squash: z.boolean(),
   message: z.string().optional(),
   /** Whoever queued it deals with a failure, so none is sent back by itself. */
@@ -17,16 +17,16 @@ const Entry = Landing.extend({
   /** It was put in the forge's own merge queue. */
   handedOver: z.boolean().optional(),
 })
-export type Entry = z.infer<typeof Entry>
+export type QueuedLanding = z.infer<typeof QueuedLanding>
 
-const RECORD: RecordFormat<Entry> = { what: 'a landing', schema: Entry }
+const RECORD: RecordFormat<QueuedLanding> = { what: 'a landing', schema: QueuedLanding }
 
-export function findEntry(store: Store, worktreeId: string): Entry | undefined {
+export function findEntry(store: Store, worktreeId: string): QueuedLanding | undefined {
   return store.records(RECORD, 'SELECT entry AS record FROM landings WHERE worktreeId = ?', worktreeId)[0]
 }
 
 /** In the order they were queued. */
-export function entriesOf(store: Store, projectId: string): Entry[] {
+export function entriesOf(store: Store, projectId: string): QueuedLanding[] {
   return store.records(
     RECORD,
     'SELECT entry AS record FROM landings WHERE projectId = ? ORDER BY place',
@@ -35,7 +35,7 @@ export function entriesOf(store: Store, projectId: string): Entry[] {
 }
 
 /** At the end of the queue, in place of the worktree's last one. */
-export function appendEntry(store: Store, entry: Entry): void {
+export function appendEntry(store: Store, entry: QueuedLanding): void {
   store.run(
     'REPLACE INTO landings (worktreeId, projectId, entry) VALUES (?, ?, ?)',
     entry.worktreeId,
@@ -44,7 +44,7 @@ export function appendEntry(store: Store, entry: Entry): void {
   )
 }
 
-export function saveEntry(store: Store, entry: Entry): void {
+export function saveEntry(store: Store, entry: QueuedLanding): void {
   store.run('UPDATE landings SET entry = ? WHERE worktreeId = ?', encode(RECORD, entry), entry.worktreeId)
 }
 
@@ -61,6 +61,6 @@ export function toLanding({
   onForge,
   handedOver,
   ...landing
-}: Entry): Landing {
+}: QueuedLanding): Landing {
   return landing
 }

@@ -2,12 +2,12 @@ import { SpinneyError } from '../../shared/errors.ts'
 import { quoted } from '../../shared/quoting.ts'
 import { failingChecksMessage } from '../forge/messages.ts'
 import type { AttemptDeps } from './attempt.ts'
-import type { Entry } from './entries.ts'
+import type { QueuedLanding } from './entries.ts'
 
 /** What the agent that wrote a branch is told when it does not land. */
 export async function failureMessage(
   { forges, pullRequests, worktrees }: AttemptDeps,
-  { worktreeId, projectId, base, state, detail, output, onForge, passed, checked }: Entry,
+  { worktreeId, projectId, base, state, detail, output, onForge, passed, checked }: QueuedLanding,
 ): Promise<string> {
   const update = `Bring in ${base} first, with the update_from_base tool or \`spinney update .\`.`
   if (state === 'conflict')

@@ -21,7 +21,7 @@ import {
   removeEntry,
   saveEntry,
   toLanding,
-  type Entry,
+  type QueuedLanding,
 } from './entries.ts'
 import { failureMessage } from './failure-message.ts'
 import { removeLeftovers } from '../creation/scratch.ts'
@@ -84,7 +84,7 @@ export class LandingQueue {
     { attended = false, approve, squash, ...committing }: AddOptions,
   ): Promise<Landing[]> {
     const { git, store, worktrees, merges, checks, proofs } = this.deps
-    const entries: Entry[] = []
+    const entries: QueuedLanding[] = []
     for (const id of new Set(worktreeIds)) {
       const worktree = await worktrees.fresh(id)
       refuseUntrustedFork(worktree)
@@ -131,7 +131,7 @@ export class LandingQueue {
         attended,
       })
     }
-    const isQueued = ({ worktreeId, tip }: Entry): boolean => {
+    const isQueued = ({ worktreeId, tip }: QueuedLanding): boolean => {
       const present = findEntry(store, worktreeId)
       return present?.tip === tip && !isOver(present)
     }
@@ -207,7 +207,7 @@ export class LandingQueue {
     }
   }
 
-  private entry(worktreeId: string): Entry {
+  private entry(worktreeId: string): QueuedLanding {
     const entry = findEntry(this.deps.store, worktreeId)
     if (entry) return entry
     throw new SpinneyError(
@@ -222,7 +222,7 @@ export class LandingQueue {
     this.changed.emit(worktreeId)
   }
 
-  private save(worktreeId: string, changes: Partial<Entry>): void {
+  private save(worktreeId: string, changes: Partial<QueuedLanding>): void {
     const { store, background } = this.deps
     const entry = background.signal.aborted ? undefined : findEntry(store, worktreeId)
     if (!entry || JSON.stringify({ ...entry, ...changes }) === JSON.stringify(entry)) return
@@ -252,7 +252,7 @@ export class LandingQueue {
       while (!background.signal.aborted) {
         const open = entriesOf(store, projectId).filter((entry) => !isOver(entry))
         if (open.length === 0) return
-        const dueIn = ({ worktreeId }: Entry): number =>
+        const dueIn = ({ worktreeId }: QueuedLanding): number =>
           (this.pauses.get(worktreeId)?.until ?? 0) - Date.now()
         const next = open.find((entry) => dueIn(entry) <= 0)
         if (next) {
@@ -273,7 +273,7 @@ export class LandingQueue {
     }
   }
 
-  private async attempt(entry: Entry, signal: AbortSignal): Promise<void> {
+  private async attempt(entry: QueuedLanding, signal: AbortSignal): Promise<void> {
     const { events, settings, background, store } = this.deps
     const { worktreeId, projectId, branch } = entry
     // It may have been queued again meanwhile, at another commit.

@@ -1,7 +1,7 @@
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Store } from '../store/store.ts'
 import { Signal } from '../system/events.ts'
-import type { Entry, GroupSpec, GroupState } from './model.ts'
+import type { JournalEntry, GroupSpec, GroupState } from './model.ts'
 import { apply, replay } from './state.ts'
 import { encode } from '../store/records.ts'
 import { GROUP_RECORD, JOURNAL_RECORD } from './records.ts'
@@ -43,7 +43,7 @@ export class Journal {
     return this.publish(replay(spec, []))
   }
 
-  record(id: string, entry: Entry): GroupState {
+  record(id: string, entry: JournalEntry): GroupState {
     const next = apply(this.get(id), entry)
     this.store.run('INSERT INTO journal VALUES (?, ?, ?)', id, Date.now(), encode(JOURNAL_RECORD, entry))
     return this.publish(next)

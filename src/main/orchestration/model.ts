@@ -109,7 +109,7 @@ export type LaneEntry = { lane: string } & (
   | { type: 'seen' }
 )
 
-export type Entry =
+export type JournalEntry =
   | LaneEntry
   | { type: 'desk'; worktreeId: string | null }
   | { type: 'proposed' }
@@ -123,11 +123,11 @@ export type Entry =
   | { type: 'resumed' }
   | { type: 'budget'; budget: number | null }
 
-export type Step = { key: string } & (
+export type GroupStep = { key: string } & (
   | { type: 'desk' | 'plan' | 'approve' | 'review' }
   | { type: 'work'; lane: LaneState; stage: WorkStage }
   /** A decision that takes no work. */
-  | { type: 'record'; entry: Entry }
+  | { type: 'record'; entry: JournalEntry }
 )
 
 /** A lane has one agent for each stage, and so one conversation. */
@@ -144,7 +144,7 @@ export function isAgentStage(stage: Stage): stage is AgentStage {
 }
 
 /** The agent that a step waits for, if any. */
-export function agentOf(group: GroupState, step: Step): string | null {
+export function agentOf(group: GroupState, step: GroupStep): string | null {
   if (step.type === 'plan' || step.type === 'review') return deskAgentId(group, step.type)
   return step.type === 'work' && isAgentStage(step.stage) ? laneAgentId(group, step.lane, step.stage) : null
 }

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { AgentChoice } from '../../shared/methods/agents.ts'
 import type { RecordFormat } from '../store/records.ts'
-import type { Entry, GroupSpec } from './model.ts'
+import type { JournalEntry, GroupSpec } from './model.ts'
 
 const [text, texts, flag, number] = [z.string(), z.array(z.string()), z.boolean(), z.number()]
 
@@ -47,7 +47,7 @@ const LaneSpec = z.object({
 })
 const OfLane = z.object({ lane: text })
 
-export const JOURNAL_RECORD: RecordFormat<Entry> = {
+export const JOURNAL_RECORD: RecordFormat<JournalEntry> = {
   what: 'a step of a group, and so of that whole group,',
   schema: z.discriminatedUnion('type', [
     OfLane.extend({ type: z.enum(['implemented', 'edited', 'landed', 'retried', 'skipped', 'seen']) }),

@@ -4,7 +4,7 @@ import { untilAborted } from '../../shared/peer.ts'
 import { count, firstLine } from '../../shared/text.ts'
 import { Signal } from '../system/events.ts'
 import type { Usage } from '../usage/usage.ts'
-import { agentOf, isAgentStage, laneAgentId, type GroupState, type Step } from './model.ts'
+import { agentOf, isAgentStage, laneAgentId, type GroupState, type GroupStep } from './model.ts'
 import { nextSteps, startable } from './scheduler.ts'
 import { runStep, type StepDeps } from './steps.ts'
 
@@ -141,7 +141,7 @@ export class Runner {
   }
 
   /** Records the decisions that take no work, and returns the steps that do. */
-  private decide(id: string): Step[] {
+  private decide(id: string): GroupStep[] {
     const { journal } = this.deps
     for (;;) {
       const group = journal.get(id)
@@ -158,7 +158,7 @@ export class Runner {
     }
   }
 
-  private async run(group: GroupState, step: Step, signal: AbortSignal): Promise<void> {
+  private async run(group: GroupState, step: GroupStep, signal: AbortSignal): Promise<void> {
     const { journal } = this.deps
     await this.closing.get(agentOf(group, step) ?? '')
     const entry = await runStep(this.deps, group, step, signal)
@@ -170,7 +170,7 @@ export class Runner {
   }
 
   /** Brings tasks and agents in line with the journal, so that a crash between the two leaves nothing behind. */
-  private tidy(group: GroupState, steps: Step[]): void {
+  private tidy(group: GroupState, steps: GroupStep[]): void {
     const { tasks } = this.deps
     for (const { taskId, stage, worktreeId } of group.lanes) {
       const task = tasks.find(group.projectId, taskId)

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { Entry, GroupSpec, GroupState, LaneSpec, Step } from './model.ts'
+import type { JournalEntry, GroupSpec, GroupState, LaneSpec, GroupStep } from './model.ts'
 import { footingOf, isWorking, nextSteps, parentsOf } from './scheduler.ts'
 import { apply, replay } from './state.ts'
 
@@ -36,11 +36,11 @@ function start({ kind, auto, max, parents }) {
 /** What the world makes of a step. */
 function outcome(
   group: GroupState,
-  step: Step,
+  step: GroupStep,
   lanes: LaneSpec[],
   roll: () => number,
   commit: string,
-): Entry {
+): JournalEntry {
   const verdictFor = (lane: string) =>
     ({ lane, verdict: roll() < 25 ? 'changes' : 'approve', findings: 'Mend it' }) as const
   if (step.type === 'record') return step.entry
@@ -83,7 +83,7 @@ function outcome(
 }
 
 /** What a patient user does when nothing runs. */
-function userEntry(group: GroupState, lanes: LaneSpec[]): Entry | undefined {
+function userEntry(group: GroupState, lanes: LaneSpec[]): JournalEntry | undefined {
   if (group.halt) return { type: 'resumed' }
   if (group.stage === 'proposed') return { type: 'approved', lanes }
   for (const { id: lane, stage, wanted, pullRequest } of group.lanes) {
@@ -98,7 +98,7 @@ test('with a crash after every entry, no step is repeated and every lane lands o
     const { spec, lanes } = start(run)
     const dice = [...run.dice]
     const roll = () => dice.pop() ?? 99
-    const journal: Entry[] = run.kind === 'file' ? [{ type: 'approved', lanes }] : []
+    const journal: JournalEntry[] = run.kind === 'file' ? [{ type: 'approved', lanes }] : []
     const completed = new Set<string>()
     /** Steps keep the state that they began with, as in the runner. */
     let begun = new Map<string, GroupState>()
@@ -125,7 +125,7 @@ test('with a crash after every entry, no step is repeated and every lane lands o
       }
 
       const step = steps.find(({ type }) => type === 'record') ?? steps[roll() % steps.length]
-      const entry: Entry | undefined = !step
+      const entry: JournalEntry | undefined = !step
         ? userEntry(group, lanes)
         : roll() < 2
           ? { type: 'halted', state: 'stopped', reason: '' }
@@ -146,7 +146,7 @@ test('a lane that keeps failing is debugged once, goes to the user in the end, a
   const { spec, lanes } = start({ kind: 'file', auto: false, max: null, parents: [[], [0], []] })
   let group = replay(spec, [{ type: 'approved', lanes }])
   const stages: string[] = []
-  for (let step: Step; (step = nextSteps(group, 9)[0]);) {
+  for (let step: GroupStep; (step = nextSteps(group, 9)[0]);) {
     const failing = step.type === 'work' && step.lane.id === 'l0'
     if (failing) stages.push(step.stage)
     const entry = outcome(group, step, lanes, () => 99, 'commit')

@@ -1,5 +1,5 @@
 // The dispatch role: a pure function from a group's state to all the steps that should be under way now.
-import type { Entry, GroupState, LaneState, Stage, Step, WorkStage } from './model.ts'
+import type { JournalEntry, GroupState, LaneState, Stage, GroupStep, WorkStage } from './model.ts'
 
 /** Its `head` has passed the checks, and other lanes may build on it. */
 const PASSED: Stage[] = ['review', 'ready', 'land', 'open', 'landed']
@@ -55,11 +55,11 @@ export function ownRoom({ max, lanes }: GroupState): number {
   return (max ?? Infinity) - lanes.filter(({ stage }) => isWorking(stage)).length
 }
 
-const record = (entry: Entry): Step => ({ key: 'record', type: 'record', entry })
+const record = (entry: JournalEntry): GroupStep => ({ key: 'record', type: 'record', entry })
 
-function laneSteps(group: GroupState, room: number): Step[] {
+function laneSteps(group: GroupState, room: number): GroupStep[] {
   const admitted = startable(group).slice(0, Math.max(0, Math.min(room, ownRoom(group))))
-  return group.lanes.flatMap((lane): Step[] => {
+  return group.lanes.flatMap((lane): GroupStep[] => {
     const { id, stage, moves } = lane
     if (isWorking(stage)) return [{ key: `${id}:${moves}`, type: 'work', lane, stage }]
     const to = nextMove(group, lane)
@@ -70,9 +70,9 @@ function laneSteps(group: GroupState, room: number): Step[] {
 }
 
 /** `room` is how many more agents the global cap lets work. */
-export function nextSteps(group: GroupState, room: number): Step[] {
+export function nextSteps(group: GroupState, room: number): GroupStep[] {
   if (group.halt) return []
-  const atDesk = (step: Step): Step => (group.desk ? step : { key: 'desk', type: 'desk' })
+  const atDesk = (step: GroupStep): GroupStep => (group.desk ? step : { key: 'desk', type: 'desk' })
   if (group.stage === 'planning') return [atDesk({ key: 'plan', type: 'plan' })]
   if (group.stage === 'proposed' && group.auto) return [{ key: 'approve', type: 'approve' }]
   if (group.stage !== 'running') return []

@@ -3,7 +3,7 @@
 import type { Verdict } from '../../shared/methods/groups.ts'
 import { listSome } from '../../shared/text.ts'
 import { deskAgentId, isAgentStage, laneAgentId } from './model.ts'
-import type { Entry, GroupSpec, GroupState, LaneEntry, LaneSpec, LaneState, Stage } from './model.ts'
+import type { JournalEntry, GroupSpec, GroupState, LaneEntry, LaneSpec, LaneState, Stage } from './model.ts'
 
 function newLane(spec: LaneSpec): LaneState {
   return {
@@ -147,7 +147,7 @@ function applyToLane(group: GroupState, lane: LaneState, entry: LaneEntry): void
   }
 }
 
-function applyInPlace(group: GroupState, entry: Entry): void {
+function applyInPlace(group: GroupState, entry: JournalEntry): void {
   if ('lane' in entry) {
     const lane = group.lanes.find(({ id }) => id === entry.lane)
     if (!lane) return
@@ -209,13 +209,13 @@ function applyInPlace(group: GroupState, entry: Entry): void {
 }
 
 /** The state after one more entry. A running step keeps the state that it began with, so that one is left as it is. */
-export function apply(group: GroupState, entry: Entry): GroupState {
+export function apply(group: GroupState, entry: JournalEntry): GroupState {
   const next = structuredClone(group)
   applyInPlace(next, entry)
   return next
 }
 
-export function replay(spec: GroupSpec, journal: Entry[]): GroupState {
+export function replay(spec: GroupSpec, journal: JournalEntry[]): GroupState {
   const group: GroupState = {
     ...spec,
     stage: 'planning',

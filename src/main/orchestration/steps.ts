@@ -3,14 +3,19 @@ import type { RoleName } from '../../shared/methods/groups.ts'
 import { titleFrom } from '../creation/names.ts'
 import { runJob } from './jobs.ts'
 import { diffOf, doLaneWork, type WorkDeps } from './lane-work.ts'
-import { deskAgentId, type Entry, type GroupState, type HandIn, type Step } from './model.ts'
+import { deskAgentId, type JournalEntry, type GroupState, type HandIn, type GroupStep } from './model.ts'
 import { addTasks, lanesFromThread, type PlanDeps } from './plans.ts'
 import { planBrief, reviewBrief, type Brief } from './prompts.ts'
 import { ensureWorktree } from './workplaces.ts'
 
 export type StepDeps = WorkDeps & PlanDeps
 
-async function perform(deps: StepDeps, group: GroupState, step: Step, signal: AbortSignal): Promise<Entry> {
+async function perform(
+  deps: StepDeps,
+  group: GroupState,
+  step: GroupStep,
+  signal: AbortSignal,
+): Promise<JournalEntry> {
   const { threads, tasks, worktrees, roles } = deps
   function atDesk(job: 'plan' | 'review', role: RoleName, brief: Brief): Promise<HandIn | null> {
     const place = { groupId: group.id, step: step.key, worktree: worktrees.get(group.desk ?? ''), laneId: '' }
@@ -57,9 +62,9 @@ async function perform(deps: StepDeps, group: GroupState, step: Step, signal: Ab
 export async function runStep(
   deps: StepDeps,
   group: GroupState,
-  step: Step,
+  step: GroupStep,
   signal: AbortSignal,
-): Promise<Entry> {
+): Promise<JournalEntry> {
   try {
     return await perform(deps, group, step, signal)
   } catch (error) {

@@ -14,7 +14,7 @@ import { graphFault } from '../threads/graph.ts'
 const text = <Schema extends z.ZodType<string>>(schema: Schema): z.ZodPreprocess<Schema> =>
   z.preprocess((value) => (typeof value === 'number' ? String(value) : value), schema)
 
-const Task = z.strictObject({
+const FileTask = z.strictObject({
   id: text(LaneId),
   branch: text(Word.refine(isValidBranch, 'is not a valid branch name')),
   prd: z.string().trim().min(1, 'must not be empty').pipe(Detail),
@@ -25,7 +25,7 @@ const Task = z.strictObject({
 const Content = z.strictObject({
   base_branch: text(Word).nullish(),
   worktree_dir: Word.nullish(),
-  tasks: z.array(Task).min(1, 'must hold a task').max(MAX_LANES, `must hold at most ${MAX_LANES} tasks`),
+  tasks: z.array(FileTask).min(1, 'must hold a task').max(MAX_LANES, `must hold at most ${MAX_LANES} tasks`),
 })
 
 export interface TaskFile extends z.infer<typeof Content> {

@@ -9,7 +9,7 @@ import {
   localProgram,
   readManifest,
   withArguments,
-  type Launch,
+  type ScriptCommand,
   type Scope,
 } from './node-scripts.ts'
 import { portIn, type Repository } from './repository.ts'
@@ -52,7 +52,7 @@ async function portInFiles(repository: Repository, files: string[]): Promise<num
   return portIn((await repository.search(files, PORT_IN_CODE))?.match[1])
 }
 
-async function appFor(repository: Repository, launch: Launch): Promise<FoundApp> {
+async function appFor(repository: Repository, launch: ScriptCommand): Promise<FoundApp> {
   const { program, programFolder: folder, part } = launch
   const name =
     part && folder === launch.folder ? part.replace(/^(dev|start)[:-]|[:-]dev$/, '') : appNameFor(folder)

@@ -36,7 +36,7 @@ export async function readManifest(repository: Repository, folder: string): Prom
 }
 
 /** One program that a command comes down to. */
-export interface Launch {
+export interface ScriptCommand {
   /** What to run, and where, to start this program alone. */
   command: string
   folder: string
@@ -68,7 +68,7 @@ function splitAt(operator: string, command: string): string[] {
   return parts.map((words) => words.join(' ')).filter(Boolean)
 }
 
-export function withArguments({ command, dashes }: Launch, args: string): string {
+export function withArguments({ command, dashes }: ScriptCommand, args: string): string {
   return args ? `${command}${' --'.repeat(dashes)} ${args}` : command
 }
 
@@ -126,7 +126,7 @@ function sideBySide({ runner }: Scope, command: string, scripts: string[]): stri
 }
 
 /** A command from inside a script, which had the package's own programs on its PATH. */
-function outsideScript(scope: Scope, launch: Launch): Launch {
+function outsideScript(scope: Scope, launch: ScriptCommand): ScriptCommand {
   const isOnAnyPath = /^(npm|pnpm|yarn|bun|npx|node|cd|\w+=\S*) /.test(launch.command)
   return isOnAnyPath ? launch : { ...launch, command: localProgram(scope.runner, launch.command) }
 }
@@ -137,12 +137,12 @@ export async function launchesOf(
   folder: string,
   command: string,
   depth: number = 0,
-): Promise<Launch[]> {
+): Promise<ScriptCommand[]> {
   const steps = splitAt('&&', command)
   const last = steps.at(-1) ?? ''
   const moves = steps.slice(0, -1).map((step) => /^cd (\S+)$/.exec(step)?.[1])
   const programFolder = posix.join(folder, ...moves.flatMap((move) => (move ? [unquoted(move)] : [])))
-  const itself: Launch = { command, folder, program: last, programFolder, dashes: 0 }
+  const itself: ScriptCommand = { command, folder, program: last, programFolder, dashes: 0 }
   if (depth > MAX_NESTING) return [itself]
   // What runs before several programs would be lost if they were started apart.
   const canSplit = moves.every(Boolean)

@@ -18,7 +18,7 @@ import type { Scopes } from './scopes.ts'
 import { contentInTree, contentOnDisk } from './sides.ts'
 import type { Snapshots } from './snapshots.ts'
 import { indexText, putInIndex, readHunks, requireHunk } from './staging.ts'
-import type { Turns } from './turns.ts'
+import type { TurnSnapshots } from './turns.ts'
 import { setViewed } from './viewed.ts'
 import type { CheckoutGate } from '../worktrees/gate.ts'
 
@@ -28,12 +28,12 @@ type Deps = Foundations & {
   changes: Changes
   scopes: Scopes
   snapshots: Snapshots
-  turns: Turns
+  turnSnapshots: TurnSnapshots
   comments: Comments
 }
 
 export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
-  const { git, store, worktrees, gate, snapshots, changes, scopes, turns, comments } = deps
+  const { git, store, worktrees, gate, snapshots, changes, scopes, turnSnapshots, comments } = deps
   const open = (worktreeId: string): Worktree => present(worktrees.get(worktreeId))
   return {
     'review.summary': ({ worktreeId }) => changes.summary(open(worktreeId)),
@@ -108,12 +108,12 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       })),
     'review.undoable'({ worktreeId }) {
       const worktree = open(worktreeId)
-      return { turn: turns.state(worktree), discard: latestDiscard(snapshots, worktree) }
+      return { turn: turnSnapshots.state(worktree), discard: latestDiscard(snapshots, worktree) }
     },
     'review.undoDiscard': ({ worktreeId, id }) =>
       gate.change(worktreeId, ({ git, worktree }) => undoDiscard({ git, snapshots }, worktree, id)),
     'review.undoTurn': ({ worktreeId, undone }) =>
-      gate.change(worktreeId, (held) => turns.setUndone(held, undone)),
+      gate.change(worktreeId, (held) => turnSnapshots.setUndone(held, undone)),
     'review.commit': ({ worktreeId, message }) =>
       gate.change(worktreeId, async ({ git }) => ({ commit: await commitChanges(git, message, 'staged') })),
     'review.amend': ({ worktreeId, message }) =>

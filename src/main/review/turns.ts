@@ -14,7 +14,7 @@ import type { Held } from '../worktrees/gate.ts'
 type Deps = Foundations & { worktrees: Worktrees; agents: Agents; snapshots: Snapshots }
 
 /** Keeps the files as they were before and after the last turn that changed any. */
-export class Turns {
+export class TurnSnapshots {
   private readonly deps: Deps
   private readonly queue = new KeyedQueue()
 

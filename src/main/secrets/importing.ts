@@ -8,16 +8,16 @@ import type { Foundations } from '../system/foundations.ts'
 import { isInside, realPath } from '../system/paths.ts'
 import type { Worktrees } from '../worktrees/worktrees.ts'
 import { readDotenv, writeWithout } from '../dotenv/dotenv-file.ts'
-import { isDotenvName, looksSecret, type Entry } from '../dotenv/dotenv.ts'
+import { isDotenvName, looksSecret, type Assignment } from '../dotenv/dotenv.ts'
 import type { KeyFiles } from './key-files.ts'
 import type { Vault } from './vault.ts'
 
 type Deps = Pick<Foundations, 'git' | 'events'> & { vault: Vault; keyFiles: KeyFiles; worktrees: Worktrees }
 
 /** Of two entries with one name, loaders take the last. */
-const lastOfEach = (entries: Entry[]): Map<string, Entry> =>
+const lastOfEach = (entries: Assignment[]): Map<string, Assignment> =>
   new Map(entries.map((entry) => [entry.name, entry]))
-const isStorable = ({ name, value, expands }: Entry): boolean =>
+const isStorable = ({ name, value, expands }: Assignment): boolean =>
   !expands && SecretName.safeParse(name).success && SecretValue.safeParse(value).success
 
 export async function listKeyFiles(
@@ -46,7 +46,7 @@ async function chosenEntries(
   project: Project,
   file: string,
   names: string[],
-): Promise<Entry[]> {
+): Promise<Assignment[]> {
   const dotenv = leavesRepository(file) ? null : await readDotenv(project.path, file)
   if (!dotenv)
     throw new SpinneyError(
@@ -90,11 +90,11 @@ async function chosenEntries(
 }
 
 /** Cuts only entries whose value is now in the keychain, so nothing is lost. */
-async function cutFrom(root: string, file: string, stored: Entry[]): Promise<void> {
+async function cutFrom(root: string, file: string, stored: Assignment[]): Promise<void> {
   const dotenv = await readDotenv(root, file)
   if (!dotenv) return
   const current = lastOfEach(dotenv.entries)
-  const isStored = ({ name }: Entry): boolean =>
+  const isStored = ({ name }: Assignment): boolean =>
     stored.some((entry) => entry.name === name && entry.value === current.get(name)?.value)
   await writeWithout(realPath(join(root, file)), dotenv, dotenv.entries.filter(isStored))
 }

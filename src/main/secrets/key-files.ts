@@ -7,7 +7,7 @@ import type { Selected } from '../smart-copy/selection.ts'
 import type { Store } from '../store/store.ts'
 import { isInside, realPath } from '../system/paths.ts'
 import { readDotenv, writeWithout } from '../dotenv/dotenv-file.ts'
-import { isDotenvName, looksSecret, type Entry } from '../dotenv/dotenv.ts'
+import { isDotenvName, looksSecret, type Assignment } from '../dotenv/dotenv.ts'
 
 interface Imported {
   file: string
@@ -92,7 +92,7 @@ export class KeyFiles {
     return new Set(this.imported(projectId).map(({ file }) => file))
   }
 
-  private importedAmong(projectId: string, file: string, entries: Entry[] = []): Entry[] {
+  private importedAmong(projectId: string, file: string, entries: Assignment[] = []): Assignment[] {
     const imported = this.imported(projectId).filter((one) => one.file === file)
     return entries.filter((entry) => imported.some(({ name }) => name === entry.name))
   }

@@ -17,7 +17,7 @@ export interface Copied extends Tally {
   warnings: string[]
 }
 
-export interface Watcher {
+export interface CopyObserver {
   signal: AbortSignal
   onProgress?: (sofar: Tally) => void
 }
@@ -54,7 +54,7 @@ export class Copier {
     return method
   }
 
-  async copy(trees: Trees, paths: string[], watcher: Watcher): Promise<Copied> {
+  async copy(trees: Trees, paths: string[], watcher: CopyObserver): Promise<Copied> {
     for (const parent of new Set(paths.map(dirname)))
       await mkdir(join(trees.target, parent), { recursive: true })
     return this.fill(trees, paths, [], watcher)
@@ -95,7 +95,7 @@ export class Copier {
     trees: Trees,
     paths: string[],
     folders: CopiedFolder[],
-    watcher: Watcher,
+    watcher: CopyObserver,
   ): Promise<Copied> {
     const copied: Copied = { files: 0, bytes: 0, warnings: [] }
     const queue: Batch[] = paths.length > 0 ? [{ paths, files: [], cloned: false }] : []

@@ -8,7 +8,7 @@ import type { KeyFiles } from '../secrets/key-files.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { isTaken } from '../system/paths.ts'
-import { Copier, type Copied, type Watcher } from './copier.ts'
+import { Copier, type Copied, type CopyObserver } from './copier.ts'
 import { CopyFolders, filesIn, recordsIn } from './copy-folders.ts'
 import type { CopyMethod, Tally, Trees } from './jobs.ts'
 import { holdsDependencies, lockfilesDiffer } from './lockfiles.ts'
@@ -245,7 +245,7 @@ export class SmartCopy {
     { project, signal, onProgress }: CopyRequest,
     wanted: Pick<SparePlan, 'source' | 'parent' | 'paths'>,
     method: CopyMethod,
-    watcher: Watcher,
+    watcher: CopyObserver,
   ): Promise<{ folder: string; copied: Copied } | null> {
     const spare = await this.spares.take(project.id, wanted, watcher)
     if (!spare) return null

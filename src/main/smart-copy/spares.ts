@@ -11,7 +11,7 @@ import { formatBytes } from '../../shared/text.ts'
 import type { ReadSettings } from '../settings/settings.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { abortable } from '../system/queues.ts'
-import type { Copied, Copier, Recorded, Watcher } from './copier.ts'
+import type { Copied, Copier, Recorded, CopyObserver } from './copier.ts'
 import { filesIn, recordsIn, type CopyFolders } from './copy-folders.ts'
 import type { CopyMethod, Tally } from './jobs.ts'
 import { encode, type RecordFormat } from '../store/records.ts'
@@ -46,13 +46,13 @@ const RECORD: RecordFormat<ReadySpare> = {
   }),
 }
 
-interface Preparation {
+interface SpareInMaking {
   plan: SparePlan
   sofar: Tally
   controller: AbortController
   done: Promise<void>
   /** The creation that waits for it. */
-  taker?: Watcher
+  taker?: CopyObserver
 }
 
 export type SpareDependencies = Pick<Foundations, 'store' | 'background' | 'events'> & {
@@ -73,7 +73,7 @@ const isFor = (spare: SparePlan, wanted: Pick<SparePlan, 'source' | 'parent' | '
 
 export class Spares {
   private readonly deps: SpareDependencies & { copier: Copier; folders: CopyFolders }
-  private readonly preparing = new Map<string, Preparation>()
+  private readonly preparing = new Map<string, SpareInMaking>()
   private readonly skipped = new Map<string, string>()
 
   constructor(deps: Spares['deps']) {
@@ -130,7 +130,7 @@ export class Spares {
   async take(
     projectId: string,
     wanted: Pick<SparePlan, 'source' | 'parent' | 'paths'>,
-    watcher: Watcher,
+    watcher: CopyObserver,
   ): Promise<(Recorded & { folder: string }) | null> {
     const preparation = this.preparing.get(projectId)
     if (preparation && !isFor(preparation.plan, wanted)) preparation.controller.abort()
@@ -172,7 +172,7 @@ export class Spares {
     })
   }
 
-  private async make(projectId: string, plan: SparePlan, watcher: Watcher): Promise<void> {
+  private async make(projectId: string, plan: SparePlan, watcher: CopyObserver): Promise<void> {
     const { folders, copier } = this.deps
     const { bavail, bsize } = await statfs(plan.parent)
     const size = plan.files * BYTES_A_FILE + (plan.method === 'plain' ? plan.bytes : 0)

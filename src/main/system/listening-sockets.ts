@@ -4,12 +4,12 @@ import { outputOf } from './run-program.ts'
 
 const LISTEN_STATE = '0A'
 
-export interface Listener {
+export interface OpenPort {
   pid: number
   port: number
 }
 
-async function linuxListeners(pids: number[]): Promise<Listener[]> {
+async function linuxListeners(pids: number[]): Promise<OpenPort[]> {
   const tables = await Promise.all(
     ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'utf8').catch(() => '')),
   )
@@ -19,7 +19,7 @@ async function linuxListeners(pids: number[]): Promise<Listener[]> {
       .filter(([, , , state]) => state === LISTEN_STATE)
       .map(([, address = '', , , , , , , , inode]) => [`socket:[${inode}]`, parseInt(address.slice(-4), 16)]),
   )
-  const listeners: Listener[] = []
+  const listeners: OpenPort[] = []
   for (const pid of pids) {
     const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => [])
     const open = await Promise.all(descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')))
@@ -29,7 +29,7 @@ async function linuxListeners(pids: number[]): Promise<Listener[]> {
 }
 
 /** From `lsof -Fpn`: a line for each process, then one for each of its sockets. */
-export function parseLsof(listing: string): Listener[] {
+export function parseLsof(listing: string): OpenPort[] {
   return listing.split(/^p/m).flatMap((block) =>
     [...block.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => ({
       pid: parseInt(block, 10),
@@ -39,7 +39,7 @@ export function parseLsof(listing: string): Listener[] {
 }
 
 /** The state's word is translated, so a listener is known by having no peer. */
-export function parseNetstat(listing: string): Listener[] {
+export function parseNetstat(listing: string): OpenPort[] {
   return [...listing.matchAll(/TCP\s+\S+:(\d+)\s+\S+:0\s+\S+\s+(\d+)/g)].map(([, port, pid]) => ({
     pid: Number(pid),
     port: Number(port),
@@ -47,7 +47,7 @@ export function parseNetstat(listing: string): Listener[] {
 }
 
 /** Another user's processes are not seen. */
-export async function listenersAmong(pids: number[]): Promise<Listener[]> {
+export async function listenersAmong(pids: number[]): Promise<OpenPort[]> {
   if (process.platform === 'linux') return linuxListeners(pids)
   const all =
     process.platform === 'win32'

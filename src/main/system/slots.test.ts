@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { Slots, withoutHurry } from './slots.ts'
+import { ConcurrencyLimit, withoutHurry } from './slots.ts'
 
 test('unhurried work gives way, and is never shut out', async () => {
-  const slots = new Slots({ hurried: 2, unhurried: 2 })
+  const slots = new ConcurrencyLimit({ hurried: 2, unhurried: 2 })
   const running = new Map<string, () => void>()
   const start = (name: string) =>
     slots.run(() =>

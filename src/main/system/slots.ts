@@ -8,7 +8,7 @@ export function withoutHurry<Result>(work: () => Result): Result {
 }
 
 /** Limits how much runs at once. Unhurried work has fewer slots, and only one while other work runs. */
-export class Slots {
+export class ConcurrencyLimit {
   private readonly limits: { hurried: number; unhurried: number }
   private readonly running = { hurried: 0, unhurried: 0 }
   private readonly waiting = { hurried: [] as (() => void)[], unhurried: [] as (() => void)[] }

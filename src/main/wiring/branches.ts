@@ -22,7 +22,7 @@ import { Comments } from '../review/comments.ts'
 import { reviewHandlers } from '../review/handlers.ts'
 import { Scopes } from '../review/scopes.ts'
 import { Snapshots } from '../review/snapshots.ts'
-import { Turns } from '../review/turns.ts'
+import { TurnSnapshots } from '../review/turns.ts'
 import type { KeyedTerminals } from '../secrets/keyed-terminals.ts'
 import type { Core } from './core.ts'
 
@@ -77,7 +77,13 @@ export function wireBranches(
   }
   const poller = new Poller({ ...core, ...features })
   core.background.signal.addEventListener('abort', () => poller.stop())
-  const all = { ...base, ...features, poller, turns: new Turns(base), comments: new Comments(base) }
+  const all = {
+    ...base,
+    ...features,
+    poller,
+    turnSnapshots: new TurnSnapshots(base),
+    comments: new Comments(base),
+  }
   return {
     ...features,
     handlers: {

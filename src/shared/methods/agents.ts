@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { MAX_TASK_BYTES } from '../limits.ts'
 import { Done, Id, InWorktree, Nothing, Word, type Methods } from '../method.ts'
 
-export const Task = z
+export const AgentMessage = z
   .string()
   .refine(
     (text) => new TextEncoder().encode(text).length <= MAX_TASK_BYTES,
@@ -96,13 +96,13 @@ export const agentMethods = {
   },
   'agents.start': {
     description: 'Starts an agent in a checkout.',
-    input: InWorktree.extend({ task: Task.default(''), ...AgentChoice.shape }),
+    input: InWorktree.extend({ task: AgentMessage.default(''), ...AgentChoice.shape }),
     output: Agent,
   },
   'agents.send': {
     description:
       'Gives an agent a message once it can take one. By default the worktree’s latest agent, which is resumed or started if need be.',
-    input: InWorktree.extend({ agentId: Id.optional(), text: Task }),
+    input: InWorktree.extend({ agentId: Id.optional(), text: AgentMessage }),
     /** `pasted`: it waits in the agent's card for the user to send it. */
     output: z.object({ agentId: Id, delivery: z.enum(['delivered', 'pasted']) }),
   },

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Failure } from '../failure.ts'
 import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
-import { AgentChoice, Task } from './agents.ts'
+import { AgentChoice, AgentMessage } from './agents.ts'
 
 const Step = z.object({
   name: z.enum(['fetch', 'branch', 'checkout', 'copy', 'data', 'setup', 'migrate']),
@@ -66,7 +66,7 @@ export const Worktree = z.object({
 export type Worktree = z.infer<typeof Worktree>
 
 export const NewWorktree = InProject.extend({
-  task: Task.default('').describe('What the new agent should do.'),
+  task: AgentMessage.default('').describe('What the new agent should do.'),
   branch: Word.optional().describe('A new or an existing branch. By default, a name made from the task.'),
   base: Word.optional().describe('The branch to start from and merge into.'),
   title: Word.optional(),
@@ -134,7 +134,7 @@ export const worktreeMethods = {
 export const creationMethods = {
   'creation.suggestBranch': {
     description: 'A free branch name made from a task.',
-    input: InProject.extend({ task: Task }),
+    input: InProject.extend({ task: AgentMessage }),
     output: z.string(),
   },
   'creation.create': {
