@@ -12,7 +12,7 @@ import { hostMethods } from './methods/host.ts'
 import { inboxMethods } from './methods/inbox.ts'
 import { landingMethods } from './methods/landing.ts'
 import { machineMethods } from './methods/machine.ts'
-import { mergeMethods } from './methods/merge.ts'
+import { finishingMethods, mergeMethods } from './methods/merge.ts'
 import { projectMethods } from './methods/projects.ts'
 import { reviewMethods } from './methods/review.ts'
 import { secretMethods } from './methods/secrets.ts'
@@ -23,7 +23,7 @@ import { terminalMethods } from './methods/terminals.ts'
 import { threadMethods } from './methods/threads.ts'
 import { browserMethods, proposalMethods } from './methods/tools.ts'
 import { usageMethods } from './methods/usage.ts'
-import { creationMethods, worktreeMethods } from './methods/worktrees.ts'
+import { creationMethods, environmentMethods, worktreeMethods } from './methods/worktrees.ts'
 import type { CallOptions } from './peer.ts'
 import type { Scoped } from './scope.ts'
 
@@ -34,6 +34,7 @@ const methods = {
   ...cleanupMethods,
   ...conflictMethods,
   ...creationMethods,
+  ...environmentMethods,
   ...fileMethods,
   ...forgeMethods,
   ...groupMethods,
@@ -42,6 +43,7 @@ const methods = {
   ...landingMethods,
   ...machineMethods,
   ...mergeMethods,
+  ...finishingMethods,
   ...projectMethods,
   ...proposalMethods,
   ...reviewMethods,

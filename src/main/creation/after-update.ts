@@ -1,7 +1,6 @@
 // After new commits have come into a worktree, what was installed and migrated there may no longer fit its code.
 import { hasCode, toFailure } from '../../shared/errors.ts'
 import type { CaughtUp } from '../../shared/methods/merge.ts'
-import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { oneLine } from '../../shared/quoting.ts'
 import { listSome } from '../../shared/text.ts'
 import { changedPaths } from '../git/trees.ts'
@@ -10,14 +9,12 @@ import type { Foundations } from '../system/foundations.ts'
 import type { Environments } from '../worktrees/environments.ts'
 import { isUntrustedFork } from '../worktrees/forks.ts'
 import type { Creation } from './creation.ts'
+import type { AfterUpdate } from '../merge/updates.ts'
 
 const MANIFEST =
   /(^|\/)(package\.json|pyproject\.toml|setup\.py|[\w-]*requirements[^/]*\.txt|requirements\/[^/]+\.txt|Gemfile|go\.mod|Cargo\.toml|composer\.json)$/
 const MIGRATION =
   /(^|\/)(migrations?|migrate|drizzle|alembic|db\/(.*\/)?schema)\/|\.prisma$|(^|\/)db\/(.*\/)?schema\.[jt]s$/
-
-/** `before` is the commit that the worktree was at. It never throws for the setup, since the update has happened. */
-export type AfterUpdate = (worktree: Worktree, before: string) => Promise<CaughtUp>
 
 type Deps = Pick<Foundations, 'git'> & { creation: Creation; environments: Environments }
 

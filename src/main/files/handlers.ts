@@ -4,7 +4,7 @@ import { hasCode } from '../../shared/errors.ts'
 import type { Handlers } from '../../shared/method.ts'
 import type { FileEntry, fileMethods } from '../../shared/methods/files.ts'
 import { ignoredAmong } from '../git/ignored-paths.ts'
-import type { Changes } from '../review/changes.ts'
+import type { StatusEntry } from '../git/status.ts'
 import type { ReadSettings } from '../settings/settings.ts'
 import type { Foundations } from '../system/foundations.ts'
 import { present } from '../worktrees/present.ts'
@@ -17,7 +17,7 @@ import { readCheckoutFile, writeCheckoutFile } from './read-write.ts'
 type Deps = Foundations & {
   worktrees: Worktrees
   gate: CheckoutGate
-  changes: Changes
+  statusOf: (checkout: string) => Promise<StatusEntry[]>
   settings: ReadSettings
 }
 
@@ -28,7 +28,7 @@ export function fileHandlers({
   git,
   worktrees,
   gate,
-  changes,
+  statusOf,
   settings,
   loginEnvironment,
 }: Deps): Handlers<typeof fileMethods> {
@@ -50,7 +50,7 @@ export function fileHandlers({
           isFolder: entry.isDirectory(),
         }))
       const [status, ignored] = await Promise.all([
-        changes.status(checkout),
+        statusOf(checkout),
         ignoredAmong(
           git,
           checkout,

@@ -1,9 +1,9 @@
 // Every merge is of one commit that somebody looked at. If the branch has moved from it, nothing merges.
 import { SpinneyError } from '../../shared/errors.ts'
-import type { Caller } from '../../shared/method.ts'
+import type { Caller, Handlers } from '../../shared/method.ts'
 import type { PullRequest } from '../../shared/methods/forge.ts'
 import { isOver } from '../../shared/kinds.ts'
-import type { Merged, MergeRequest, Pushed } from '../../shared/methods/merge.ts'
+import type { finishingMethods, Merged, MergeRequest, Pushed } from '../../shared/methods/merge.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { checksIn } from '../../shared/pull-requests.ts'
 import { listSome } from '../../shared/text.ts'
@@ -82,7 +82,7 @@ export async function approveMerge(
   )
 }
 
-export async function pushBranch(
+async function pushBranch(
   deps: FinishDeps,
   worktreeId: string,
   force: boolean,
@@ -133,7 +133,7 @@ function offerLocalMerge(error: unknown): never {
   )
 }
 
-export async function mergeBranch(deps: FinishDeps, request: MergeRequest, asking: Asking): Promise<Merged> {
+async function mergeBranch(deps: FinishDeps, request: MergeRequest, asking: Asking): Promise<Merged> {
   const { worktrees, merges, pullRequests } = deps
   const byAgent = asking.caller.kind === 'agent'
   const worktree = await worktrees.fresh(request.worktreeId)
@@ -183,4 +183,11 @@ export async function mergeBranch(deps: FinishDeps, request: MergeRequest, askin
     message: request.message,
   })
   return { branch, base: pull.base, commit: mergeCommit, pullRequest: pull.number }
+}
+
+export function finishingHandlers(deps: FinishDeps): Handlers<typeof finishingMethods> {
+  return {
+    'merge.push': ({ worktreeId, force }, context) => pushBranch(deps, worktreeId, force, context),
+    'merge.run': (request, context) => mergeBranch(deps, request, context),
+  }
 }

@@ -6,7 +6,6 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { oneLine } from '../../shared/quoting.ts'
 import { listSome } from '../../shared/text.ts'
 import type { Agents } from '../agents/agents.ts'
-import type { AfterUpdate } from '../creation/after-update.ts'
 import type { Base } from '../git/base.ts'
 import { refuseConflictMarkers } from '../git/conflict-markers.ts'
 import { operationInProgress, type Operation } from '../git/git-dir.ts'
@@ -22,6 +21,12 @@ import type { Worktrees } from '../worktrees/worktrees.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
 import { fetchRef, requirePushTarget } from './push.ts'
 import type { HeldGit } from '../git/held.ts'
+
+/**
+ * Fits what is installed and migrated in a worktree to its new commits. `before` is the commit that it was at. It
+ * never throws for the setup, since the update has happened.
+ */
+export type AfterUpdate = (worktree: Worktree, before: string) => Promise<CaughtUp>
 
 type Deps = Foundations & {
   worktrees: Worktrees

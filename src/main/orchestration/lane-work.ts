@@ -22,7 +22,7 @@ import {
   type LaneState,
   type WorkStage,
 } from './model.ts'
-import type { AfterUpdate } from '../creation/after-update.ts'
+import type { AfterUpdate } from '../merge/updates.ts'
 import { laneBrief, reviewBrief, type LaneDiff } from './prompts.ts'
 import { footingOf, parentsOf } from './scheduler.ts'
 import { combine, commitLeftovers, forkPoint, stack } from './stacking.ts'

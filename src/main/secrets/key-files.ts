@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { listSome } from '../../shared/text.ts'
-import type { Selected } from '../smart-copy/selection.ts'
 import type { Store } from '../store/store.ts'
 import { isInside, realPath } from '../system/paths.ts'
 import { readDotenv, writeWithout } from '../dotenv/dotenv-file.ts'
@@ -12,6 +11,12 @@ import { isDotenvName, looksSecret, type Assignment } from '../dotenv/dotenv.ts'
 interface Imported {
   file: string
   name: string
+}
+
+/** A file or folder that a worktree gets from the main checkout. */
+interface Included {
+  path: string
+  link: boolean
 }
 
 export class KeyFiles {
@@ -43,7 +48,7 @@ export class KeyFiles {
   }
 
   /** A link to a file that still has an imported key would hand it over, so that is copied instead. */
-  async withoutLinks(project: Project, selected: Selected[]): Promise<Selected[]> {
+  async withoutLinks<Selected extends Included>(project: Project, selected: Selected[]): Promise<Selected[]> {
     const holding: string[] = []
     for (const file of this.filesOf(project.id))
       if (this.importedAmong(project.id, file, (await readDotenv(project.path, file))?.entries).length > 0)
@@ -54,7 +59,7 @@ export class KeyFiles {
   }
 
   /** Cuts the imported keys out of a staged copy, before any of it reaches the worktree. Returns warnings. */
-  async filter(project: Project, staged: string, selected: Selected[]): Promise<string[]> {
+  async filter(project: Project, staged: string, selected: Included[]): Promise<string[]> {
     for (const file of this.filesOf(project.id)) {
       const path = join(staged, file)
       const isStaged = selected.some((one) => !one.link && `${file}/`.startsWith(`${one.path}/`))

@@ -32,6 +32,8 @@ import { wireCore, type Core } from './core.ts'
 import { wireLanding } from './landing.ts'
 import { wirePlans } from './plans.ts'
 import { wireSecrets } from './secrets.ts'
+import { environmentHandlers } from '../worktrees/environment-handlers.ts'
+import { finishingHandlers } from '../merge/finishing.ts'
 
 export interface Features {
   dispatch: Dispatcher
@@ -82,7 +84,9 @@ export function wireFeatures(foundations: Foundations, stopHost: () => void): Fe
     ...secrets.handlers,
     ...appHandlers(apps),
     ...cleanupHandlers(all),
-    ...fileHandlers(all),
+    ...environmentHandlers(all),
+    ...finishingHandlers(all),
+    ...fileHandlers({ ...all, statusOf: (checkout) => all.changes.status(checkout) }),
     ...hostHandlers({ ...all, diagnose: (projectId) => diagnose(all, projectId), stop: stopHost }),
     ...machineHandlers(all),
     ...projectHandlers(all),

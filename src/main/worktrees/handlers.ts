@@ -7,14 +7,11 @@ import { HEADS, listRefs, splitRef } from '../git/refs.ts'
 import type { Ports } from '../ports/ports.ts'
 import type { Projects } from '../projects/projects.ts'
 import type { Foundations } from '../system/foundations.ts'
-import type { Environments } from './environments.ts'
-import { present } from './present.ts'
 import type { Worktrees } from './worktrees.ts'
 
 type Deps = Foundations & {
   projects: Projects
   worktrees: Worktrees
-  environments: Environments
   ports: Ports
 }
 
@@ -59,7 +56,7 @@ export function projectHandlers({
   }
 }
 
-export function worktreeHandlers({ worktrees, environments, ports }: Deps): Handlers<typeof worktreeMethods> {
+export function worktreeHandlers({ worktrees, ports }: Deps): Handlers<typeof worktreeMethods> {
   return {
     'worktrees.list': ({ projectId }) => worktrees.list(projectId),
     'worktrees.known': ({ projectId }) => worktrees.known(projectId),
@@ -70,11 +67,5 @@ export function worktreeHandlers({ worktrees, environments, ports }: Deps): Hand
       await ports.lease(worktrees.get(worktreeId))
       worktrees.update(worktreeId, { managed: true })
     },
-    async 'worktrees.environment'({ worktreeId }) {
-      const worktree = await worktrees.fresh(worktreeId)
-      return environments.variables(worktree, await environments.usableSetup(worktree.projectId))
-    },
-    'worktrees.commandEnvironment': async ({ worktreeId, inherited }) =>
-      environments.forTerminal(present(await worktrees.fresh(worktreeId)), { inherited }),
   }
 }

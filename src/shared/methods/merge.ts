@@ -91,6 +91,14 @@ export const mergeMethods = {
     input: InWorktree,
     output: Delivery.nullable(),
   },
+  'merge.reconcileBase': {
+    description: 'Merges the remote base into the local one, after `base-diverged`.',
+    input: InWorktree,
+    output: Done,
+  },
+} satisfies Methods
+
+export const finishingMethods = {
   'merge.push': {
     description: 'Pushes the worktree’s branch, and no other.',
     input: InWorktree.extend({
@@ -112,10 +120,5 @@ export const mergeMethods = {
     output: Merged,
     agents: { worktreeId: 'own-worktree', local: 'user-only' },
     tool: 'merge_branch',
-  },
-  'merge.reconcileBase': {
-    description: 'Merges the remote base into the local one, after `base-diverged`.',
-    input: InWorktree,
-    output: Done,
   },
 } satisfies Methods

@@ -117,18 +117,6 @@ export const worktreeMethods = {
     input: InWorktree,
     output: Done,
   },
-  'worktrees.environment': {
-    description: "The variables that a checkout's terminals, agents and setup get.",
-    input: InWorktree,
-    output: z.record(z.string(), z.string()),
-    agents: { worktreeId: 'project-worktree' },
-  },
-  'worktrees.commandEnvironment': {
-    description: 'A caller’s environment as a command in this checkout should have it.',
-    input: InWorktree.extend({ inherited: z.record(z.string(), z.string()) }),
-    output: z.record(z.string(), z.string()),
-    agents: { worktreeId: 'own-worktree' },
-  },
 } satisfies Methods
 
 export const creationMethods = {
@@ -177,5 +165,20 @@ export const creationMethods = {
     description: 'Starts the agent although the preparation failed.',
     input: InWorktree,
     output: Worktree,
+  },
+} satisfies Methods
+
+export const environmentMethods = {
+  'worktrees.environment': {
+    description: "The variables that a checkout's terminals, agents and setup get.",
+    input: InWorktree,
+    output: z.record(z.string(), z.string()),
+    agents: { worktreeId: 'project-worktree' },
+  },
+  'worktrees.commandEnvironment': {
+    description: 'A caller’s environment as a command in this checkout should have it.',
+    input: InWorktree.extend({ inherited: z.record(z.string(), z.string()) }),
+    output: z.record(z.string(), z.string()),
+    agents: { worktreeId: 'own-worktree' },
   },
 } satisfies Methods
