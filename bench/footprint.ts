@@ -5,9 +5,9 @@ import { existsSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'no
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
-import { loadOf } from '../src/main/system/process-load.ts'
-import { listProcesses } from '../src/main/system/process-table.ts'
-import { treeOf } from '../src/main/system/process-tree.ts'
+import { loadOf } from '../src/main/platform/system/process-load.ts'
+import { listProcesses } from '../src/main/platform/system/process-table.ts'
+import { treeOf } from '../src/main/platform/system/process-tree.ts'
 import { median, report, reportRatio } from './report.ts'
 import { ROOT, withScene, type Scene } from './scene.ts'
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { Mask } from '../src/main/secrets/masking/masker.ts'
+import { Mask } from '../src/main/running/secrets/masking/masker.ts'
 import { median, report, timed } from './report.ts'
 import { ROOT } from './scene.ts'
 

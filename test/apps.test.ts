@@ -1,6 +1,6 @@
 import { createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
-import { isPortFree } from '../src/main/ports/probe.ts'
+import { isPortFree } from '../src/main/checkouts/ports/probe.ts'
 import { Checkout, createRepository } from './support/repository.ts'
 import { Spinney } from './support/spinney.ts'
 

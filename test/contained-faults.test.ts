@@ -5,7 +5,7 @@ import { connect, createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, onTestFinished, test } from 'vitest'
-import { listProcesses } from '../src/main/system/process-table.ts'
+import { listProcesses } from '../src/main/platform/system/process-table.ts'
 import { socketPath } from '../src/sockets/data-folder.ts'
 import { startProject } from './support/project.ts'
 

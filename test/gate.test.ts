@@ -1,7 +1,7 @@
 // Changes to one checkout never overlap, and none begins while it is being deleted.
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { HeldGit } from '../src/main/git/held.ts'
+import { HeldGit } from '../src/main/platform/git/held.ts'
 import { createGit } from './support/git.ts'
 import { startProject } from './support/project.ts'
 import { Checkout, createRepository } from './support/repository.ts'

@@ -1,5 +1,5 @@
-import { GitProcesses } from '../../src/main/git/processes.ts'
-import { Git } from '../../src/main/git/runner.ts'
+import { GitProcesses } from '../../src/main/platform/git/processes.ts'
+import { Git } from '../../src/main/platform/git/runner.ts'
 
 /** Spinney's Git runner, with the test's own environment and no stranger's checkout. */
 export const createGit = () =>

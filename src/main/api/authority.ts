@@ -3,12 +3,12 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { AgentCaller, Method } from '../../shared/method.ts'
 import { PERMISSION_MODES } from '../../shared/methods/agents.ts'
 import type { Reach } from '../../shared/scope.ts'
-import type { Agents } from '../agents/agents.ts'
-import type { Journal } from '../orchestration/journal.ts'
-import type { Projects } from '../projects/projects.ts'
-import type { Tasks } from '../threads/tasks.ts'
-import type { Threads } from '../threads/threads.ts'
-import type { Worktrees } from '../worktrees/worktrees.ts'
+import type { Agents } from '../running/agents/agents.ts'
+import type { Journal } from '../planning/groups/journal.ts'
+import type { Projects } from '../checkouts/projects/projects.ts'
+import type { Tasks } from '../planning/threads/tasks.ts'
+import type { Threads } from '../planning/threads/threads.ts'
+import type { Worktrees } from '../checkouts/worktrees/worktrees.ts'
 
 export interface AuthorityDeps {
   projects: Projects

@@ -1,0 +1,46 @@
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { abortable } from '../../platform/system/queues.ts'
+import type { Environments } from './environments.ts'
+import { commandFor } from '../setup/commands.ts'
+import type { Setup } from '../setup/setup.ts'
+
+type Deps = Pick<Foundations, 'terminals'> & { environments: Environments }
+
+const TERMINAL_NAMES = { checks: 'Checks', cleanup: 'Clean-up' }
+
+interface Job {
+  worktree: Worktree
+  setup: Setup
+  kind: keyof typeof TERMINAL_NAMES
+  limitMs: number
+  signal?: AbortSignal
+  onTerminal?: (terminalId: string) => void
+}
+
+/** Runs a setup's list of steps to its end, and ends all that they started. A null exit code: out of time. */
+export async function runSteps(
+  { terminals, environments }: Deps,
+  { worktree, setup, kind, limitMs, signal, onTerminal }: Job,
+): Promise<{ exitCode: number | null; output: string }> {
+  const usual = await environments.full(worktree, setup)
+  // In a terminal, a test runner would otherwise stay to watch for changes, and a pager would wait for a key.
+  const env = kind === 'checks' ? { CI: 'true', ...usual, PAGER: 'cat', GIT_PAGER: 'cat' } : usual
+  signal?.throwIfAborted()
+  const { id } = await terminals.start({
+    worktreeId: worktree.id,
+    kind: 'setup',
+    name: TERMINAL_NAMES[kind],
+    runs: kind,
+    ...commandFor(setup, kind, setup[kind], worktree.path, env),
+  })
+  try {
+    onTerminal?.(id)
+    const stop = AbortSignal.any([AbortSignal.timeout(limitMs), ...(signal ? [signal] : [])])
+    const exitCode = await abortable(terminals.exited(id), stop).catch(() => null)
+    signal?.throwIfAborted()
+    return { exitCode, output: terminals.find(id) ? await terminals.call('text', { id, lines: 150 }) : '' }
+  } finally {
+    await terminals.close(id)
+  }
+}

@@ -1,0 +1,64 @@
+import { mkdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Handlers } from '../../../shared/method.ts'
+import type { terminalMethods } from '../../../shared/methods/terminals.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { newId } from '../../platform/system/ids.ts'
+import { loginShell } from '../../platform/system/login-environment.ts'
+import type { Environments } from './environments.ts'
+import { present } from '../worktrees/present.ts'
+import type { Worktrees } from '../worktrees/worktrees.ts'
+
+type Deps = Foundations & { worktrees: Worktrees; environments: Environments }
+
+export function terminalHandlers({
+  terminals,
+  worktrees,
+  environments,
+  events,
+  background,
+  home,
+}: Deps): Handlers<typeof terminalMethods> {
+  terminals.changes.on(({ type, terminal }) => {
+    if (type === 'activity') return
+    events.changed('terminals', { worktreeId: terminal.worktreeId })
+    // A shell that failed keeps its card, so that the reason can be read.
+    if (type === 'exited' && terminal.kind === 'shell' && terminal.exitCode === 0)
+      background.run('Closing a terminal', terminals.forget(terminal.id))
+  })
+  return {
+    'terminals.list': ({ worktreeId }) => terminals.list(worktreeId),
+    async 'terminals.open'({ worktreeId }) {
+      const worktree = present(worktrees.get(worktreeId))
+      const env = await environments.forTerminal(worktree)
+      return terminals.start({
+        worktreeId,
+        kind: 'shell',
+        name: 'Terminal',
+        argv: loginShell(env),
+        cwd: worktree.path,
+        env,
+      })
+    },
+    'terminals.attach': ({ terminalId: id, scrollback }, { signal, emit }) =>
+      terminals.call('attach', { id, scrollback }, { signal, onItem: emit }),
+    'terminals.acknowledge': ({ terminalId: id, ...rest }) => terminals.call('acknowledge', { id, ...rest }),
+    'terminals.write': ({ terminalId: id, data }) => terminals.call('write', { id, data }),
+    'terminals.resize': ({ terminalId: id, ...size }) => terminals.call('resize', { id, ...size }),
+    'terminals.busyWith': ({ terminalId }) => terminals.busyWith(terminalId),
+    'terminals.close': ({ terminalId }) => terminals.close(terminalId),
+    async 'attachments.save'({ name, base64 }) {
+      const folder = join(home, 'attachments', newId())
+      const path = join(
+        folder,
+        name
+          .replace(/[^\p{L}\p{N}._-]+/gu, '-')
+          .slice(-60)
+          .replace(/^[.-]+/, '') || 'attachment',
+      )
+      await mkdir(folder, { recursive: true })
+      await writeFile(path, Buffer.from(base64, 'base64'))
+      return path
+    },
+  }
+}

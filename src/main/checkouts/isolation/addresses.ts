@@ -1,0 +1,82 @@
+// Where a checkout's apps are found, and the variables that say so. The main checkout keeps its usual ports,
+// because its own files name them.
+import type { Project } from '../../../shared/methods/projects.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { readDotenvValues } from '../dotenv/dotenv-file.ts'
+import type { PortWindow } from '../ports/ports.ts'
+import { invalidSetup } from '../setup/setup-text.ts'
+import type { Setup } from '../setup/setup.ts'
+import { appPortVariable } from '../setup/variables.ts'
+import type { Environment } from '../../platform/system/environment.ts'
+import {
+  composePortVariable,
+  dotenvBeside,
+  MAX_PUBLISHED_PORTS,
+  publishedPorts,
+  readCompose,
+  type Compose,
+} from './compose.ts'
+
+/** The apps have the ports below. */
+const COMPOSE_OFFSET = 50
+
+export interface Place {
+  project: Project
+  worktree: Worktree
+  setup: Setup
+  window: PortWindow
+}
+
+/** Browsers send every `*.localhost` to this machine, and keep cookies apart by name. */
+export function ownHostOf({ id, isMain }: Worktree): string {
+  return isMain ? 'localhost' : `${id.replaceAll('_', '-')}.localhost`
+}
+
+export function appPort({ worktree, setup: { run }, window }: Omit<Place, 'project'>, name: string): number {
+  const index = run.findIndex((app) => app.name === name)
+  const { port, usualPort } = run[index] ?? {}
+  const keepsUsual = worktree.isMain && run.findIndex((app) => app.usualPort === usualPort) === index
+  return port ?? (keepsUsual ? usualPort : undefined) ?? window.first + index
+}
+
+/** With the main checkout's values filled in, since the worktree's own may be rewritten ports already. */
+export async function composeOf({ project, worktree, setup: { compose } }: Place): Promise<Compose | null> {
+  if (!compose) return null
+  const found = await readCompose(
+    worktree.path,
+    compose,
+    await readDotenvValues(project.path, dotenvBeside(compose)),
+  )
+  if (found && publishedPorts(found.services).length > MAX_PUBLISHED_PORTS)
+    throw invalidSetup(compose, null, `it publishes more than the limit of ${MAX_PUBLISHED_PORTS} ports`)
+  return found
+}
+
+function composePorts(place: Place, compose: Compose | null): [string, string][] {
+  return publishedPorts(compose?.services ?? []).map((published, index) => {
+    const app = place.setup.run.find(({ usualPort }) => usualPort === published)
+    const own = app ? appPort(place, app.name) : place.window.first + COMPOSE_OFFSET + index
+    return [composePortVariable(published), String(place.worktree.isMain ? published : own)]
+  })
+}
+
+export function spinneyVariables(place: Place, compose: Compose | null): Environment {
+  const { project, worktree, setup, window } = place
+  const ports = [
+    ['SPINNEY_PORT', String(window.first)] as const,
+    ...setup.run.map(({ name }) => [appPortVariable(name), String(appPort(place, name))] as const),
+  ]
+  return {
+    ...Object.fromEntries(ports),
+    ...Object.fromEntries(ports.map(([name, port]) => [name.replace('SPINNEY', 'OFFSITE'), port])),
+    ...Object.fromEntries(composePorts(place, compose)),
+    SPINNEY_PORT_FIRST: String(window.first),
+    SPINNEY_PORT_COUNT: String(window.count),
+    SPINNEY_HOST: setup.ownHost ? ownHostOf(worktree) : 'localhost',
+    SPINNEY_WORKTREE_ID: worktree.id,
+    SPINNEY_WORKTREE_PATH: worktree.path,
+    SPINNEY_ROOT_PATH: project.path,
+    SPINNEY_BRANCH: worktree.branch ?? '',
+    SPINNEY_BASE: worktree.base,
+  }
+}

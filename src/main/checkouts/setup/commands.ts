@@ -1,0 +1,86 @@
+// Turns approved steps into a process. No name, path or variable is ever pasted into their text.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Environment } from '../../platform/system/environment.ts'
+import { findExecutable } from '../../platform/system/executables.ts'
+import { scriptCalls, type ScriptCall } from './named-scripts.ts'
+import type { Setup } from './setup.ts'
+import { inQuotes } from '../../../shared/shell-words.ts'
+
+export type CommandKind = 'setup' | 'cleanup' | 'checks' | 'app'
+
+interface Step {
+  text: string
+  script: (ScriptCall & { text: string }) | null
+}
+
+const SHELL = existsSync('/bin/bash') ? '/bin/bash' : 'sh'
+const STOP_AT_FAILURE = 'spinney_code=$?; [ "$spinney_code" = 0 ] || exit "$spinney_code"'
+
+function posixArgv(shell: string, prelude: string, steps: Step[], separate: boolean): string[] {
+  // Each text is an argument of its own, so it needs no quoting and cannot spill into the next.
+  const texts: string[] = []
+  const pass = (text: string): string => `"$spinney_${texts.push(text)}"`
+
+  function run({ text, script }: Step): string {
+    if (!script) return `eval ${pass(text)}`
+    const [path, approved] = [pass(script.path), pass(script.text)]
+    const interpreter = script.shell ?? /^#! *(.+)/.exec(script.text)?.[1]?.trim() ?? shell
+    // With $0 and BASH_SOURCE set, the script still finds the files beside it.
+    if (/^(\S*\/env +)?(\S*\/)?(ba|da|k|z)?sh( +-\w+)*$/.test(interpreter))
+      return `eval ${pass(`env BASH_SOURCE=${path} ${interpreter} -c ${approved} ${path}${script.args}`)}`
+    // Other languages find their imports from the file, so it runs in place, if it is the approved one.
+    const refusal = pass(`${script.path} differs from the approved one in the main checkout.`)
+    return `if [ "$(cat ${path})" = "$(printf %s ${approved})" ]; then eval ${pass(text)}; else printf '%s\\n' ${refusal} >&2; false; fi`
+  }
+
+  const lines = [
+    ...(prelude ? [`eval ${pass(prelude)}`] : []),
+    ...steps.flatMap((step) => [
+      `printf '\\033[2m$ %s\\033[0m\\n' ${pass(step.text)}`,
+      separate ? `( ${run(step)} )` : run(step),
+      STOP_AT_FAILURE,
+    ]),
+  ]
+  const keep = texts.map((_text, index) => `spinney_${index + 1}=\${${index + 1}}`)
+  return [shell, '-c', [...keep, 'set --', ...lines].join('\n'), 'spinney', ...texts]
+}
+
+function windowsArgv(prelude: string, steps: Step[], separate: boolean): string[] {
+  const quote = (text: string): string => inQuotes(text, 'powershell')
+  const lines = steps.flatMap(({ text, script }) => [
+    `Write-Host ${quote(`$ ${text}`)} -ForegroundColor DarkGray`,
+    '$global:LASTEXITCODE = 0',
+    separate ? 'Push-Location' : '',
+    `${separate ? '&' : '.'} ([scriptblock]::Create(${quote(script?.text ?? text)}))${script?.args ?? ''}`,
+    'if ($LASTEXITCODE) { exit $LASTEXITCODE }',
+    separate ? 'Pop-Location' : '',
+  ])
+  const program = ["$ErrorActionPreference = 'Stop'", prelude, ...lines].join('\n')
+  const encoded = Buffer.from(program, 'utf16le').toString('base64')
+  return ['powershell.exe', '-NoLogo', '-NoProfile', '-EncodedCommand', encoded]
+}
+
+/** One shell that prints and runs each step in order, and exits with the code of the first that fails. */
+export function commandFor(
+  setup: Setup,
+  kind: CommandKind,
+  steps: string[],
+  worktreePath: string,
+  env: Environment,
+): { argv: string[]; cwd: string; env: Environment } {
+  const separate = setup.separateShells && (kind === 'setup' || kind === 'checks')
+  const calls = scriptCalls(steps)
+  const resolved = steps.map((text, index): Step => {
+    const call = calls[index]
+    const approved = call ? setup.scripts[call.path] : undefined
+    return { text, script: call && typeof approved === 'string' ? { ...call, text: approved } : null }
+  })
+  // Conductor runs its scripts in zsh.
+  const shell = (setup.dialect === 'conductor' && findExecutable('zsh', env)) || SHELL
+  const argv =
+    process.platform === 'win32'
+      ? windowsArgv(setup.prelude, resolved, separate)
+      : posixArgv(shell, setup.prelude, resolved, separate)
+  return { argv, cwd: join(worktreePath, setup.cwd), env }
+}

@@ -1,0 +1,96 @@
+// Every change that Spinney makes to a checkout's files, index or HEAD goes through this gate:
+// - changes to one checkout never overlap;
+// - none begins once the checkout is being deleted;
+// - each is announced when it ends.
+// A change must not enter the gate again, nor wait for a person or a setup. It may join the repository's write
+// queue; the other way round would deadlock.
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { HeldGit } from '../../platform/git/held.ts'
+import type { Git } from '../../platform/git/runner.ts'
+import { KeyedQueue } from '../../platform/system/queues.ts'
+import { hasFiles, present } from './present.ts'
+import type { Watcher } from './watcher.ts'
+import type { Worktrees } from './worktrees.ts'
+
+export interface Held {
+  /** As it is now that the change has its turn. */
+  worktree: Worktree
+  git: HeldGit
+}
+
+type Change<Result> = (held: Held) => Promise<Result>
+
+interface Deps {
+  git: Git
+  worktrees: Worktrees
+  watcher: Watcher
+}
+
+export class CheckoutGate {
+  private readonly deps: Deps
+  private readonly queue = new KeyedQueue()
+  private readonly deleting = new Set<string>()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  change<Result>(worktreeId: string, work: Change<Result>): Promise<Result> {
+    const { worktrees } = this.deps
+    return this.inTurn(worktreeId, async () => {
+      const worktree = present(await worktrees.fresh(worktreeId))
+      try {
+        return await this.lend(worktree, work)
+      } finally {
+        await this.announce(worktree)
+      }
+    })
+  }
+
+  /** For the first files of a checkout, which is not yet there to be read or watched. */
+  fill<Result>(worktreeId: string, work: Change<Result>): Promise<Result> {
+    return this.inTurn(worktreeId, () => this.lend(this.deps.worktrees.get(worktreeId), work))
+  }
+
+  /** Waits for the change under way, and refuses all others until `work` has ended. */
+  async delete<Result>(worktreeId: string, work: () => Promise<Result>): Promise<Result> {
+    this.refuseDeleting(worktreeId)
+    this.deleting.add(worktreeId)
+    return this.queue.run(worktreeId, work).finally(() => this.deleting.delete(worktreeId))
+  }
+
+  refuseDeleting(worktreeId: string): void {
+    if (!this.deleting.has(worktreeId)) return
+    throw new SpinneyError(
+      'being-deleted',
+      'This worktree is being deleted.',
+      'Wait for that. It can then be restored from the trash.',
+    )
+  }
+
+  private async inTurn<Result>(worktreeId: string, work: () => Promise<Result>): Promise<Result> {
+    this.refuseDeleting(worktreeId)
+    return this.queue.run(worktreeId, () => {
+      this.refuseDeleting(worktreeId)
+      return work()
+    })
+  }
+
+  private async lend<Result>(worktree: Worktree, work: Change<Result>): Promise<Result> {
+    const git = new HeldGit(this.deps.git, worktree.path)
+    try {
+      return await work({ worktree, git })
+    } finally {
+      git.giveBack()
+    }
+  }
+
+  private async announce({ id, projectId }: Worktree): Promise<void> {
+    const { worktrees, watcher } = this.deps
+    // A failure to read the list must not hide how the change went.
+    const all = await worktrees.list(projectId).catch(() => worktrees.known(projectId))
+    const now = all.find((worktree) => worktree.id === id)
+    if (now && hasFiles(now)) watcher.touch(now)
+  }
+}

@@ -1,0 +1,9 @@
+import { basename } from 'node:path'
+import { newId } from '../../platform/system/ids.ts'
+
+export const newScratchName = (): string => `spinney-scratch-${newId()}`
+
+/** Spinney's scratch checkouts are nobody's work, and are in no list. */
+export function isScratch({ path }: { path: string }): boolean {
+  return /^spinney-scratch-[0-9a-f]{10}$/.test(basename(path))
+}

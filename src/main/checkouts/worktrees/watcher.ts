@@ -1,0 +1,184 @@
+// Turns changes on disk into events. It runs only while someone is looking, and starts no process when idle.
+import { existsSync, lstatSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import type { Project } from '../../../shared/methods/projects.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { gitDirOf } from '../../platform/git/git-dir.ts'
+import { ignoredAmong, listIgnored } from '../../platform/git/ignored-paths.ts'
+import type { Projects } from '../projects/projects.ts'
+import { Signal } from '../../platform/system/events.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { SharedReads } from '../../platform/system/queues.ts'
+import { withoutHurry } from '../../platform/system/concurrency-limit.ts'
+import { hasFiles } from './present.ts'
+import { watchFolder } from './watch-folder.ts'
+import type { Worktrees } from './worktrees.ts'
+
+type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
+type Stop = () => Promise<void>
+
+const NOTHING_TO_STOP: Stop = async () => {}
+const UNWATCHED_IN_GIT = ['objects', 'logs', 'lfs', 'modules', 'hooks', 'refs/spinney', 'refs/tags']
+
+/** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
+function withAncestors(path: string): string[] {
+  return path.split('/').map((_part, index, parts) => parts.slice(0, index + 1).join('/'))
+}
+
+export class Watcher {
+  /** A checkout's files, index, HEAD or base changed. */
+  readonly changed = new Signal<Worktree>()
+  private readonly deps: Deps
+  private readonly watches = new Map<string, Stop>()
+  private readonly syncs = new SharedReads<void>()
+  private viewers = 0
+  private toldOfLimit = false
+
+  constructor(deps: Deps) {
+    this.deps = deps
+    deps.events.on((event) => {
+      if (this.viewers > 0 && event.type === 'changed' && ['projects', 'worktrees'].includes(event.topic))
+        void this.sync()
+    })
+  }
+
+  get active(): boolean {
+    return this.viewers > 0
+  }
+
+  /** Watches until the returned function is called. */
+  retain(): () => void {
+    this.viewers++
+    void this.sync()
+    return () => {
+      this.viewers--
+      void this.sync()
+    }
+  }
+
+  /** For Spinney's own changes, which should show before the file system reports them. */
+  touch(worktree: Worktree): void {
+    const place = { projectId: worktree.projectId, worktreeId: worktree.id }
+    this.deps.events.changed('review', place)
+    this.deps.events.changed('files', place)
+    this.changed.emit(worktree)
+  }
+
+  stop(): Promise<void> {
+    this.viewers = -Infinity
+    return this.sync()
+  }
+
+  /** A view that goes stale without a word is worse than an error. */
+  private report(what: string, error: unknown): void {
+    this.deps.log(what, error)
+    if (this.toldOfLimit || (error as NodeJS.ErrnoException).code !== 'ENOSPC') return
+    this.toldOfLimit = true
+    const body =
+      'The system has no file watches left. Raise fs.inotify.max_user_watches, then restart Spinney.'
+    this.deps.events.notice('Some changes will not show', body, { failed: true })
+  }
+
+  private sync(): Promise<void> {
+    const { projects, worktrees, events, log } = this.deps
+    const sync = async (): Promise<void> => {
+      const wanted = new Map<string, () => Promise<Stop>>()
+      for (const project of this.active ? projects.list().filter(({ missing }) => !missing) : []) {
+        wanted.set(project.commonDir, () => this.watchGit(project))
+        for (const worktree of worktrees.known(project.id)) {
+          if (hasFiles(worktree) && worktree.path !== project.commonDir)
+            wanted.set(worktree.id + worktree.path, () => this.watchFiles(worktree))
+          // There is nothing to watch, but it counts as new below.
+          if (worktree.missing) wanted.set(worktree.id, async () => NOTHING_TO_STOP)
+        }
+      }
+      for (const [key, stop] of this.watches) {
+        if (wanted.has(key)) continue
+        this.watches.delete(key)
+        await stop()
+      }
+      const added = [...wanted].filter(([key]) => !this.watches.has(key))
+      for (const [key, start] of added) {
+        // A quit does not wait for the rest to start.
+        if (!this.active) return
+        // One that cannot be watched is not tried again, or each event would repeat the fault.
+        this.watches.set(key, NOTHING_TO_STOP)
+        await start().then(
+          (stop) => this.watches.set(key, stop),
+          (error: unknown) => this.report('Watching a folder', error),
+        )
+      }
+      // A folder may have gone before its watch began.
+      if (added.length > 0) for (const topic of ['projects', 'worktrees'] as const) events.changed(topic)
+    }
+    return this.syncs.read('', () => withoutHurry(sync)).catch((error: unknown) => log('Watching', error))
+  }
+
+  private async watchGit(project: Project): Promise<Stop> {
+    const { worktrees, events } = this.deps
+    const onPaths = async (changed: string[]): Promise<void> => {
+      const paths = changed.filter((path) => !path.endsWith('.lock'))
+      if (!existsSync(project.commonDir)) events.changed('projects')
+      const structural = paths.some((path) =>
+        /^(|HEAD|packed-refs|refs\/.*|worktrees(\/[^/]+(\/(HEAD|locked|gitdir))?)?)$/.test(path),
+      )
+      const before = new Map(worktrees.known(project.id).map(({ id, head }) => [id, head]))
+      const all = structural ? await worktrees.list(project.id) : worktrees.known(project.id)
+      if (structural) {
+        events.changed('worktrees', { projectId: project.id })
+        events.changed('projects', { projectId: project.id })
+      }
+      for (const worktree of all.filter(hasFiles)) {
+        const gitDir = gitDirOf(worktree.path)
+        const own = gitDir === project.commonDir ? '' : `worktrees/${basename(gitDir)}/`
+        const concerns = (path: string): boolean =>
+          path === 'packed-refs' ||
+          [worktree.base, worktree.branch].some(
+            (branch) => path.startsWith('refs/') && path.endsWith(`/${branch}`),
+          ) ||
+          (path.startsWith(own) && /^(index|HEAD|MERGE_HEAD|rebase-.*)$/.test(path.slice(own.length)))
+        if (before.get(worktree.id) !== worktree.head || paths.some(concerns)) this.touch(worktree)
+      }
+    }
+    const stop = await watchFolder(project.commonDir, { paths: UNWATCHED_IN_GIT }, onPaths, (error) =>
+      this.report('Watching Git', error),
+    )
+    await worktrees.list(project.id)
+    return stop
+  }
+
+  private async watchFiles(worktree: Worktree): Promise<Stop> {
+    const { git, events } = this.deps
+    const place = { projectId: worktree.projectId, worktreeId: worktree.id }
+    const folders = (await listIgnored(git, worktree.path)).filter((path) =>
+      lstatSync(join(worktree.path, path), { throwIfNoEntry: false })?.isDirectory(),
+    )
+    // Build output that appears later is learnt here, so that a flood of it starts Git once.
+    const ignored = new Set<string>()
+    const isIgnored = (path: string): boolean => withAncestors(path).some((ancestor) => ignored.has(ancestor))
+
+    const onPaths = async (paths: string[]): Promise<void> => {
+      if (!existsSync(worktree.path)) {
+        events.changed('projects')
+        return events.changed('worktrees', { projectId: worktree.projectId })
+      }
+      if (paths.some((path) => path.endsWith('.gitignore'))) ignored.clear()
+      const unknown = paths.filter((path) => !isIgnored(path))
+      if (paths.some((path) => ignored.has(path))) events.changed('files', place)
+      if (unknown.length === 0) return
+      const asked = [...new Set(unknown.flatMap(withAncestors))].filter(Boolean)
+      for (const path of await ignoredAmong(git, worktree.path, asked))
+        if (!isIgnored(path)) ignored.add(path)
+      events.changed('files', place)
+      if (!unknown.every(isIgnored)) this.touch(worktree)
+      if (worktree.isMain) events.changed('setup', { projectId: worktree.projectId })
+    }
+    const skipped = { paths: ['.git', ...folders], names: ['node_modules'] }
+    const stop = await watchFolder(worktree.path, skipped, onPaths, (error) =>
+      this.report('Watching files', error),
+    )
+    // Whatever changed before the watch began.
+    this.touch(worktree)
+    return stop
+  }
+}

@@ -1,0 +1,203 @@
+// Git is the truth about which checkouts exist. Each read of its list brings the rows in line with it.
+import { existsSync } from 'node:fs'
+import { basename, join, resolve } from 'node:path'
+import { hasCode, SpinneyError } from '../../../shared/errors.ts'
+import type { Project } from '../../../shared/methods/projects.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { detectBase, readBase, type Base } from '../../platform/git/base.ts'
+import { isRebasing } from '../../platform/git/git-dir.ts'
+import { listGitWorktrees, type GitWorktree } from '../../platform/git/worktree-list.ts'
+import type { Ports } from '../ports/ports.ts'
+import type { Projects } from '../projects/projects.ts'
+import { forgetViews, type ReadSettings } from '../../platform/settings/settings.ts'
+import { Signal } from '../../platform/system/events.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { isInside, realPath } from '../../platform/system/paths.ts'
+import { SharedReads } from '../../platform/system/queues.ts'
+import { findRow, newWorktreeId, READY, rowsOf, saveRow, type WorktreeRow } from './rows.ts'
+import { isScratch } from './scratch-folders.ts'
+
+type Deps = Foundations & { projects: Projects; ports: Ports; settings: ReadSettings }
+
+export class Worktrees {
+  /** A checkout is gone, whoever removed it. Rows that refer to it went with it. */
+  readonly forgotten = new Signal<Worktree>()
+  private readonly deps: Deps
+  private readonly reads = new SharedReads<void>()
+  /** For each project, what Git last listed, by path. */
+  private readonly listed = new Map<string, Map<string, GitWorktree>>()
+  /** Counts Spinney's own additions and removals, to tell when a list from Git may be older than the rows. */
+  private revision = 0
+  private readonly held = new Set<string>()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  /** As of the last read of Git's list. */
+  get(id: string): Worktree {
+    const row = findRow(this.deps.store, id)
+    if (!row)
+      throw new SpinneyError(
+        'worktree-not-found',
+        'That worktree is gone.',
+        'Run `spinney list` to see those that exist.',
+      )
+    return this.describe(row, this.deps.projects.get(row.projectId))
+  }
+
+  exists(id: string): boolean {
+    return findRow(this.deps.store, id) !== undefined
+  }
+
+  /** As Git has it now. */
+  async fresh(id: string): Promise<Worktree> {
+    await this.list(this.get(id).projectId)
+    return this.get(id)
+  }
+
+  async list(projectId: string): Promise<Worktree[]> {
+    const project = this.deps.projects.get(projectId)
+    if (!project.missing) await this.reads.read(projectId, () => this.reconcile(project))
+    return this.known(projectId)
+  }
+
+  /** As of the last read of Git's list. */
+  known(projectId: string): Worktree[] {
+    const project = this.deps.projects.get(projectId)
+    const all = rowsOf(this.deps.store, projectId)
+      .filter((row) => !isScratch(row))
+      .map((row) => this.describe(row, project))
+    return all.sort((a, b) => Number(b.isMain) - Number(a.isMain) || Number(b.managed) - Number(a.managed))
+  }
+
+  async find(cwd: string, name: string | undefined): Promise<Worktree> {
+    const all = await this.list((await this.deps.projects.add(cwd)).id)
+    const path = realPath(resolve(cwd, name ?? '.'))
+    const found =
+      name === undefined
+        ? all
+            .filter((worktree) => isInside(worktree.path, path))
+            .sort((a, b) => b.path.length - a.path.length)[0]
+        : (all.find(({ branch, path }) => (branch === null ? isRebasing(path, name) : branch === name)) ??
+          all.find((worktree) => worktree.path === path || worktree.id === name))
+    if (found) return found
+    throw new SpinneyError(
+      'worktree-not-found',
+      `No worktree has the branch or path ${name ?? cwd}.`,
+      'Run `spinney list` to see those that exist.',
+    )
+  }
+
+  /** The folder that holds a project's new worktrees. */
+  folderFor(project: Project, setup: { worktreeDir: string | null }): string {
+    const parent = this.deps.settings().worktreeFolder || join(this.deps.home, 'worktrees')
+    return realPath(setup.worktreeDir ?? join(parent, `${project.name}-${project.id.slice(0, 4)}`))
+  }
+
+  /** A worktree whose base was deleted, as a stacked one's is, moves to the project's default. */
+  async baseOf(worktree: Worktree): Promise<Base> {
+    const { git, projects, events } = this.deps
+    const { commonDir } = projects.get(worktree.projectId)
+    try {
+      return await readBase(git, commonDir, worktree.base)
+    } catch (error) {
+      if (!hasCode(error, 'base-not-found')) throw error
+      const base = await detectBase(git, commonDir)
+      this.update(worktree.id, { base })
+      const place = { projectId: worktree.projectId, worktreeId: worktree.id }
+      events.notice(`${worktree.base} is gone`, `The base of ${worktree.title} is now ${base}.`, place)
+      return readBase(git, commonDir, base)
+    }
+  }
+
+  insert(row: WorktreeRow): void {
+    this.revision++
+    saveRow(this.deps.store, row)
+    this.deps.events.changed('worktrees', { projectId: row.projectId })
+  }
+
+  update(id: string, changes: Partial<WorktreeRow>): void {
+    const row = findRow(this.deps.store, id)
+    if (!row) return
+    if (changes.preparation && changes.preparation.state !== row.preparation.state) this.revision++
+    saveRow(this.deps.store, { ...row, ...changes })
+    this.deps.events.changed('worktrees', { projectId: row.projectId })
+  }
+
+  /** Keeps a row through work in which Git may not list its checkout. */
+  async holding<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
+    this.held.add(id)
+    try {
+      return await work()
+    } finally {
+      this.held.delete(id)
+      this.revision++
+    }
+  }
+
+  forget(id: string): void {
+    if (!this.exists(id)) return
+    const worktree = this.get(id)
+    this.revision++
+    this.deps.store.run('DELETE FROM worktrees WHERE id = ?', id)
+    forgetViews(this.deps, id)
+    this.deps.events.changed('worktrees', { projectId: worktree.projectId })
+    this.forgotten.emit(worktree)
+  }
+
+  private describe(row: WorktreeRow, project: Project): Worktree {
+    const entry = this.listed.get(project.id)?.get(row.path)
+    const isMain = row.path === project.path
+    return {
+      ...row,
+      title: row.title || row.branch || basename(row.path),
+      head: entry?.head ?? null,
+      isMain,
+      managed: row.managed || isMain,
+      missing: row.preparation.state !== 'preparing' && !existsSync(row.path),
+      locked: entry?.locked ?? false,
+      ports: this.deps.ports.windowOf(row.id),
+    }
+  }
+
+  private async reconcile(project: Project): Promise<void> {
+    const { git, store } = this.deps
+    const revision = this.revision
+    const entries = (await listGitWorktrees(git, project.commonDir))
+      .map((entry) =>
+        entry.path === project.commonDir && !entry.bare ? { ...entry, path: project.path } : entry,
+      )
+      .filter(({ bare, path }) => !bare || path === project.path)
+      .filter((entry) => !isScratch(entry))
+    const paths = new Set(rowsOf(store, project.id).map(({ path }) => path))
+    const base = entries.every(({ path }) => paths.has(path)) ? '' : await detectBase(git, project.commonDir)
+    if (revision !== this.revision) return this.reconcile(project)
+
+    const listed = new Map(entries.map((entry) => [entry.path, entry]))
+    this.listed.set(project.id, listed)
+    const rows = rowsOf(store, project.id).filter((row) => !isScratch(row))
+    const unlisted = new Set(
+      rows.filter(
+        (row) => !listed.has(row.path) && row.preparation.state !== 'preparing' && !this.held.has(row.id),
+      ),
+    )
+    for (const { path, branch } of entries) {
+      const row = rows.find((candidate) => candidate.path === path)
+      // After `git worktree move`, the same branch turns up in another folder.
+      const moved = row
+        ? undefined
+        : [...unlisted].find((candidate) => branch !== null && candidate.branch === branch)
+      if (moved) {
+        unlisted.delete(moved)
+        this.update(moved.id, { path })
+      } else if (!row) {
+        const id = newWorktreeId(branch ?? basename(path))
+        const blank = { title: '', task: '', managed: false, pinned: false, preparation: READY }
+        this.insert({ ...blank, id, projectId: project.id, path, branch, base, createdAt: Date.now() })
+      } else if (row.branch !== branch && row.preparation.state !== 'preparing')
+        this.update(row.id, { branch })
+    }
+    for (const { id } of unlisted) this.forget(id)
+  }
+}

@@ -1,0 +1,102 @@
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Assessment } from '../../../shared/methods/cleanup.ts'
+import type { Project } from '../../../shared/methods/projects.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Agents } from '../../running/agents/agents.ts'
+import { isAtWork } from '../../running/agents/at-work.ts'
+import { detectBase, type Base } from '../../platform/git/base.ts'
+import { gitDirOf } from '../../platform/git/git-dir.ts'
+import type { Proofs } from '../../shipping/merge-proof/proofs.ts'
+import type { ReadSettings } from '../../platform/settings/settings.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+
+export type AssessDeps = Pick<Foundations, 'git'> & {
+  worktrees: Worktrees
+  agents: Agents
+  proofs: Proofs
+  settings: ReadSettings
+}
+
+export const DAY_MS = 24 * 60 * 60 * 1000
+
+/** The time of the last entry in the checkout's own reflog. */
+function lastActivity(worktree: Worktree): number {
+  const gitDir = gitDirOf(worktree.path)
+  const log = join(gitDir, 'logs', 'HEAD')
+  const entries = existsSync(log) ? readFileSync(log, 'utf8').trimEnd() : ''
+  const seconds = /> (\d+) [+-]\d{4}(?:\t[^\n]*)?$/.exec(entries.slice(entries.lastIndexOf('\n') + 1))?.[1]
+  return seconds
+    ? Number(seconds) * 1000
+    : (statSync(join(gitDir, 'HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? worktree.createdAt)
+}
+
+/** Why a worktree cannot be deleted, even by force. */
+export function refusalFor(
+  { agents, worktrees }: AssessDeps,
+  worktree: Worktree,
+  defaultBase: string,
+  askingAgent?: string,
+): SpinneyError | null {
+  const { id, projectId, branch, isMain, locked, preparation } = worktree
+  if (isMain)
+    return new SpinneyError(
+      'main-checkout',
+      'This is the main checkout.',
+      'Only its worktrees can be deleted.',
+    )
+  if (locked)
+    return new SpinneyError('worktree-locked', 'It is locked.', 'Run `git worktree unlock` on it first.')
+  if (preparation.state === 'preparing')
+    return new SpinneyError('not-ready', 'It is being prepared.', 'Cancel that, or wait for it.')
+  const dependant = worktrees.known(projectId).find((other) => other.id !== id && other.base === branch)
+  if (branch === defaultBase || dependant) {
+    const user = branch === defaultBase ? 'this project' : dependant?.title
+    return new SpinneyError(
+      'base-branch',
+      `${branch} is the base of ${user}.`,
+      'Delete what builds on it first.',
+    )
+  }
+  const working = agents.list({ worktreeId: id }).find((agent) => agent.id !== askingAgent && isAtWork(agent))
+  return working
+    ? new SpinneyError('agent-working', 'Agent is working.', `Wait for ${working.label}, or close its card.`)
+    : null
+}
+
+export async function assess(deps: AssessDeps, project: Project): Promise<Assessment[]> {
+  const { git, worktrees, proofs, settings } = deps
+  const all = project.missing ? [] : (await worktrees.list(project.id)).filter(({ isMain }) => !isMain)
+  if (all.length === 0) return []
+  const defaultBase = await detectBase(git, project.commonDir)
+  const bases = new Map<string, Promise<Base>>()
+
+  return Promise.all(
+    all.map(async (worktree): Promise<Assessment> => {
+      const reading = bases.get(worktree.base) ?? worktrees.baseOf(worktree)
+      bases.set(worktree.base, reading)
+      const base = await reading
+      const proof = worktree.head === null ? null : await proofs.of(project.id, worktree.head, base)
+      const merged = worktree.head !== null && (await proofs.isMerged(worktree, worktree.head, base))
+      const refusal = refusalFor(deps, worktree, defaultBase)?.message ?? null
+      const activity = lastActivity(worktree)
+      const quietDays = (Date.now() - activity) / DAY_MS
+      const unmerged =
+        proof?.verdict === 'held' && quietDays >= 1
+          ? 'no-commits'
+          : quietDays >= settings().idleDays
+            ? 'idle'
+            : null
+      const reason = refusal ? null : merged ? 'merged' : unmerged
+      return {
+        worktreeId: worktree.id,
+        reason,
+        refusal,
+        proof: worktree.branch === null ? null : proof,
+        lastActivity: activity,
+      }
+    }),
+  )
+}

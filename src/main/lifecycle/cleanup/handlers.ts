@@ -1,0 +1,75 @@
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Handlers } from '../../../shared/method.ts'
+import type { cleanupMethods } from '../../../shared/methods/cleanup.ts'
+import { detectBase, findBranch, readBase, type Base } from '../../platform/git/base.ts'
+import { resolveCommit } from '../../platform/git/refs.ts'
+import type { Inbox } from '../../running/inbox/inbox.ts'
+import type { Projects } from '../../checkouts/projects/projects.ts'
+import { folderJob } from '../../platform/system/folders.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { Watcher } from '../../checkouts/worktrees/watcher.ts'
+import { assess, type AssessDeps } from './assess.ts'
+import { fetchRemotes, type BranchDeps } from './branches.ts'
+import type { Deletion } from './deletion.ts'
+import type { Trash } from './trash.ts'
+
+type Deps = Foundations &
+  AssessDeps &
+  BranchDeps & { projects: Projects; deletion: Deletion; trash: Trash; inbox: Inbox; watcher: Watcher }
+
+export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
+  const { git, events, projects, worktrees, proofs, deletion, trash, inbox, watcher } = deps
+  events.on((event) => {
+    if (event.type === 'changed' && ['worktrees', 'agents', 'settings'].includes(event.topic))
+      events.changed('cleanup', { projectId: event.projectId })
+  })
+  watcher.changed.on(({ id }) => events.changed('contents', { worktreeId: id }))
+
+  /** A branch, with its remote; or any other revision, alone. */
+  async function baseNamed(commonDir: string, name: string): Promise<Base> {
+    const { local, remote } = await findBranch(git, commonDir, name)
+    const tip = local || remote ? null : await resolveCommit(git, commonDir, name)
+    return tip ? { name, tip, local: tip, remote: null, diverged: false } : readBase(git, commonDir, name)
+  }
+
+  return {
+    async 'cleanup.assess'({ projectId, fetch }) {
+      const project = projects.get(projectId)
+      if (fetch && !project.missing) await fetchRemotes(deps, project)
+      return assess(deps, project)
+    },
+    async 'cleanup.proof'({ projectId, branch, base }) {
+      const { commonDir } = projects.get(projectId)
+      const { local, remote } = await findBranch(git, commonDir, branch)
+      const tip = local ?? remote?.commit
+      if (!tip) throw new SpinneyError('branch-not-found', `There is no branch ${branch}.`, 'Check the name.')
+      const stored = (await worktrees.list(projectId)).find((worktree) => worktree.branch === branch)?.base
+      return proofs.of(
+        projectId,
+        tip,
+        await baseNamed(commonDir, base ?? stored ?? (await detectBase(git, commonDir))),
+      )
+    },
+    'cleanup.remove'(request, { caller, signal }) {
+      if (caller.kind === 'user') return deletion.remove(request)
+      const note = request.remote
+        ? 'Its branch goes too, here and on the remote, if the base holds it.'
+        : 'Its branch goes too, if the base holds it.'
+      return deletion.remove(request, caller.agentId, () =>
+        inbox.approve(caller, { title: 'Wants to delete its worktree', note }, signal),
+      )
+    },
+    'contents.unsaved': async ({ worktreeId }) =>
+      (await deletion.inspect(worktrees.get(worktreeId))).findings,
+    async 'sizes.worktree'({ worktreeId }) {
+      const { path, preparation } = worktrees.get(worktreeId)
+      const { bytes, hardLinked } = await folderJob('measure', path)
+      return {
+        bytes,
+        shared: hardLinked || preparation.sharesSpace === true,
+      }
+    },
+    'trash.list': ({ projectId }) => trash.list(projectId),
+    'trash.restore': ({ id }, { emit }) => trash.restore(id, emit),
+  }
+}

@@ -1,0 +1,60 @@
+import type { Finding } from '../../../shared/methods/cleanup.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { listSome } from '../../../shared/text.ts'
+import { isInside } from '../../platform/system/paths.ts'
+import { currentFolders, listProcesses } from '../../platform/system/process-table.ts'
+import { treeOf } from '../../platform/system/process-tree.ts'
+import { terminalTag, type Terminals } from '../../platform/terminals/terminals.ts'
+
+/** Processes at work in a worktree, other than the apps, agents and idle shells that its deletion closes. */
+export async function processesIn(
+  terminals: Terminals,
+  worktree: Worktree,
+  callerPid: number | undefined,
+): Promise<Finding[]> {
+  const processes = await listProcesses()
+  const folders = await currentFolders(processes)
+  const parents = new Map(processes.map(({ pid, parent }) => [pid, parent]))
+  const asking = new Set<number>()
+  for (let pid = callerPid; pid && !asking.has(pid); pid = parents.get(pid)) asking.add(pid)
+
+  // The host's children are its own short Git commands.
+  const ours = new Set([
+    process.pid,
+    ...treeOf(
+      processes,
+      processes.filter(({ parent }) => parent === process.pid).map(({ pid }) => pid),
+    ),
+  ])
+  const inShells: string[] = []
+  for (const { id, kind, pid, exitCode } of terminals.list(worktree.id)) {
+    for (const member of treeOf(
+      processes,
+      exitCode === null ? [pid] : [],
+      kind === 'shell' ? undefined : terminalTag(id),
+    ))
+      ours.add(member)
+    if (kind === 'shell')
+      inShells.push(
+        ...processes
+          .filter((entry) => entry.parent === pid && !asking.has(entry.pid))
+          .map(({ name }) => name),
+      )
+  }
+  const strangers = processes
+    .filter(
+      ({ pid }) =>
+        folders.get(pid) &&
+        isInside(worktree.path, folders.get(pid) ?? '') &&
+        !ours.has(pid) &&
+        !asking.has(pid),
+    )
+    .map(({ name, pid }) => `${name} (${pid})`)
+
+  const findings: Finding[] = []
+  if (inShells.length > 0)
+    findings.push({ kind: 'process', text: `Running in its terminals: ${listSome(inShells)}`, savable: true })
+  if (strangers.length > 0)
+    findings.push({ kind: 'process', text: `In use by ${listSome(strangers)}`, savable: false })
+  return findings
+}

@@ -1,0 +1,51 @@
+// After new commits have come into a worktree, what was installed and migrated there may no longer fit its code.
+import { hasCode, toFailure } from '../../../shared/errors.ts'
+import type { CaughtUp } from '../../../shared/methods/merge.ts'
+import { oneLine } from '../../../shared/quoting.ts'
+import { listSome } from '../../../shared/text.ts'
+import { changedPaths } from '../../platform/git/trees.ts'
+import { isLockfile } from '../../checkouts/smart-copy/lockfiles.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { Environments } from '../../checkouts/environments/environments.ts'
+import { isUntrustedFork } from '../../checkouts/worktrees/forks.ts'
+import type { Creation } from './creation.ts'
+import type { AfterUpdate } from '../../shipping/branches/updates.ts'
+
+const MANIFEST =
+  /(^|\/)(package\.json|pyproject\.toml|setup\.py|[\w-]*requirements[^/]*\.txt|requirements\/[^/]+\.txt|Gemfile|go\.mod|Cargo\.toml|composer\.json)$/
+const MIGRATION =
+  /(^|\/)(migrations?|migrate|drizzle|alembic|db\/(.*\/)?schema)\/|\.prisma$|(^|\/)db\/(.*\/)?schema\.[jt]s$/
+
+type Deps = Pick<Foundations, 'git'> & { creation: Creation; environments: Environments }
+
+export function afterUpdate({ git, creation, environments }: Deps): AfterUpdate {
+  return async (worktree, before) => {
+    const paths = (await changedPaths(git, worktree.path, before, 'HEAD')).map(({ path }) => path)
+    const dependencies = paths.filter((path) => isLockfile(path) || MANIFEST.test(path))
+    const changed = [...dependencies, ...paths.filter((path) => MIGRATION.test(path))]
+    const left = (advice: string): CaughtUp => ({
+      prepared: false,
+      warnings: [`${listSome(changed.map(oneLine), 3)} changed, ${advice}`],
+    })
+    if (changed.length === 0) return { prepared: false, warnings: [] }
+
+    const setup = await environments.usableSetup(worktree.projectId)
+    const hasCommands = setup.setup.length + setup.migrate.length > 0
+    if (
+      !hasCommands ||
+      !setup.rerunAfterUpdate ||
+      !worktree.managed ||
+      worktree.isMain ||
+      isUntrustedFork(worktree)
+    )
+      return left(dependencies.length > 0 ? 'so install the dependencies again.' : 'so run the migrations.')
+    try {
+      const { preparation } = await creation.rerun(worktree.id, undefined, true)
+      return { prepared: true, warnings: preparation.warnings }
+    } catch (error) {
+      if (hasCode(error, 'setup-not-trusted'))
+        return left('but the setup is not approved. Approve it, then run it again.')
+      return left(`and running the setup again failed. ${toFailure(error).message}`)
+    }
+  }
+}

@@ -1,0 +1,370 @@
+// Until its files are checked out, a worktree that fails is taken back whole. From then on it is kept, with the
+// failure and a way to retry. Its agent starts only after the last step.
+import { SpinneyError, toFailure } from '../../../shared/errors.ts'
+import type { NewWorktree, Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Agents } from '../../running/agents/agents.ts'
+import type { Forges } from '../../shipping/forge/forges.ts'
+import { findStart } from '../../shipping/forge/tickets.ts'
+import { readStatus } from '../../platform/git/status.ts'
+import type { Ports } from '../../checkouts/ports/ports.ts'
+import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Setups } from '../../checkouts/setup/setups.ts'
+import type { Setup } from '../../checkouts/setup/setup.ts'
+import { isUntrustedFork, refuseUntrustedFork } from '../../checkouts/worktrees/forks.ts'
+import { present } from '../../checkouts/worktrees/present.ts'
+import { newWorktreeId } from '../../checkouts/worktrees/rows.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { applyFilters, completeCheckout, unfilteredFiles } from './checkout.ts'
+import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
+import {
+  clearIntent,
+  NEW_INTENT,
+  readIntent,
+  unfinishedCreations,
+  writeIntent,
+  type Intent,
+} from './intents.ts'
+import { titleFrom } from '../../checkouts/worktrees/names.ts'
+import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
+import { afterSetup, awaitCommands, prepare, stageCopy } from './preparing.ts'
+import { notStarted, Progress } from './progress.ts'
+import { branchStep, checkoutStep, fetchStep, rollBack, type PreparationJob, type StepDeps } from './steps.ts'
+
+type Deps = StepDeps & {
+  projects: Projects
+  worktrees: Worktrees
+  ports: Ports
+  setups: Setups
+  agents: Agents
+  forges: Forges
+  /** Runs once the setup is over and before the agent starts, if nobody else has had the worktree yet. */
+  onPrepared: (worktree: Worktree) => Promise<void>
+}
+type OnChange = (worktree: Worktree) => void
+interface Arrangement extends Pick<Intent, 'quiet'> {
+  /** Takes the place of the project's usual one. */
+  parentFolder?: string | null
+  /** Takes the place of the project's own. */
+  setup?: Setup
+}
+type Run = Pick<PreparationJob, 'progress' | 'signal'>
+
+const interrupted = (): SpinneyError =>
+  new SpinneyError(
+    'interrupted',
+    'Spinney stopped while it prepared this worktree.',
+    'Retry, or start anyway.',
+  )
+
+export class Creation {
+  private readonly deps: Deps
+  private readonly running = new Map<string, { controller: AbortController; done: Promise<unknown> }>()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  async create(
+    asked: NewWorktree,
+    onChange: OnChange = () => {},
+    { parentFolder, quiet, setup: given }: Arrangement = {},
+  ): Promise<Worktree> {
+    const { deps } = this
+    const { store, worktrees } = deps
+    const project = deps.projects.get(asked.projectId)
+    const start = await findStart(deps.forges, asked)
+    const heldBack = start?.pull?.fork?.trusted === false
+    const [setup, found, agent] = await Promise.all([
+      given ?? (heldBack ? deps.setups.load(project) : deps.setups.loadTrusted(project)),
+      survey(deps.git, project, asked.base ?? start?.pull?.base),
+      deps.agents.resolveChoice(asked),
+      worktrees.list(project.id),
+    ])
+
+    // Nothing is awaited from here to the insert, so creations that run at once never get the same name or folder.
+    const checkouts = worktrees.known(project.id)
+    const request = start ? requestFor(asked, start, branchNames(found.refs, checkouts)) : asked
+    const branch = chooseBranch(request, found.refs, checkouts)
+    const path = chooseFolder(
+      worktrees.folderFor(project, { worktreeDir: parentFolder ?? setup.worktreeDir }),
+      branch,
+      checkouts,
+    )
+    const id = newWorktreeId(branch)
+    store.transaction(() => {
+      const { task, title = titleFrom(task) } = request
+      worktrees.insert({
+        id,
+        projectId: project.id,
+        path,
+        branch,
+        base: found.base,
+        title,
+        task,
+        source: start ? sourceFor(start, branch) : undefined,
+        managed: true,
+        pinned: false,
+        preparation: notStarted(setup),
+        createdAt: Date.now(),
+      })
+      writeIntent(store, id, { ...NEW_INTENT, agent: heldBack ? null : agent, quiet })
+    })
+    const worktree = worktrees.get(id)
+    onChange(worktree)
+
+    return this.run(id, onChange, async (run) => {
+      if (heldBack)
+        run.progress.warn(
+          'It comes from a fork, so no ignored file was copied in and nothing was run. Read it, then trust it in the Git card or with `spinney retry <wt> --trust-fork`.',
+        )
+      else if (!agent && request.task && request.agent !== 'none')
+        run.progress.warn('No agent is installed, so none was started. `spinney doctor` says how to get one.')
+      const job = { ...run, project, worktree, setup }
+      const checkOut = async (): Promise<void> => {
+        await Promise.all([deps.ports.lease(worktree), fetchStep(deps, job, found)])
+        const startAt = start?.pull
+          ? await fetchPullHead(deps, job, start.pull.remote, start.ticket.number)
+          : found.startAt
+        await checkoutStep(deps, job, await branchStep(deps, job, request, startAt), request.carryChanges)
+      }
+      const noCheckout = new AbortController()
+      const [checkout, copy] = await Promise.allSettled([
+        checkOut().catch((error: unknown) => {
+          noCheckout.abort()
+          throw error
+        }),
+        stageCopy(deps, { ...job, signal: AbortSignal.any([run.signal, noCheckout.signal]) }),
+      ])
+      if (checkout.status === 'rejected') {
+        if (copy.status === 'fulfilled') await copy.value?.discard()
+        throw checkout.reason
+      }
+      if (copy.status === 'rejected') throw copy.reason
+      await prepare(deps, job, copy.value)
+    })
+  }
+
+  async retry(id: string, onChange: OnChange = () => {}): Promise<Worktree> {
+    const setup = await this.deps.setups.loadTrusted(this.deps.projects.get(this.failed(id).projectId))
+    return this.prepareAgain(this.failed(id), onChange, async () => setup)
+  }
+
+  /** For any worktree, also one that was made outside Spinney. `quiet`: only a failure is announced. */
+  async rerun(id: string, onChange: OnChange = () => {}, quiet: boolean = false): Promise<Worktree> {
+    const { store, worktrees, setups, projects } = this.deps
+    const setup = await setups.loadTrusted(projects.get(worktrees.get(id).projectId))
+    const worktree = present(await worktrees.fresh(id))
+    refuseUntrustedFork(worktree)
+    if (worktree.isMain)
+      throw new SpinneyError(
+        'main-checkout',
+        'The setup prepares worktrees, and never changes the main checkout.',
+        'Name a worktree.',
+      )
+    if (this.running.has(id))
+      throw new SpinneyError(
+        'not-ready',
+        `${worktree.title} is being prepared right now.`,
+        'Wait for that, or cancel it.',
+      )
+    // One that failed keeps its intent, and so the agent that still waits for it.
+    writeIntent(store, id, { ...(readIntent(store, id) ?? NEW_INTENT), kept: true, quiet })
+    worktrees.update(id, { managed: true })
+    return this.prepareAgain(worktree, onChange, async () => setup)
+  }
+
+  /** Smart Copy and the setup, with no agent, for a checkout that came back from the trash. */
+  prepareRestored(id: string, onChange: OnChange): Promise<Worktree> {
+    const { store, worktrees, setups, projects } = this.deps
+    const worktree = worktrees.get(id)
+    writeIntent(store, id, { ...NEW_INTENT, kept: true })
+    return this.prepareAgain(worktree, onChange, ({ progress }) => {
+      progress.set({ steps: [{ name: 'checkout', state: 'done', detail: 'From the trash', progress: null }] })
+      return setups.loadTrusted(projects.get(worktree.projectId))
+    })
+  }
+
+  /** Does what was held back from a fork's pull request, but starts no agent. */
+  async trustFork(id: string, onChange: OnChange): Promise<Worktree> {
+    const { gate, store, worktrees, setups, projects } = this.deps
+    const setup = await setups.loadTrusted(projects.get(worktrees.get(id).projectId))
+    const filterWarnings = await gate.change(id, async ({ git, worktree: { source, title } }) => {
+      if (!source?.fork || source.fork.trusted || this.running.has(id))
+        throw new SpinneyError(
+          'not-a-fork',
+          `${title} does not wait to be trusted.`,
+          'There is nothing to do.',
+        )
+      const unfiltered = await unfilteredFiles(git)
+      worktrees.update(id, { source: { ...source, fork: { ...source.fork, trusted: true } } })
+      return applyFilters(git, unfiltered)
+    })
+    writeIntent(store, id, { ...NEW_INTENT, kept: true })
+    const complete = ({ project, signal }: PreparationJob): Promise<string[]> =>
+      gate.change(id, async ({ git, worktree: { head } }) => [
+        ...filterWarnings,
+        ...(head ? await completeCheckout(git, project, head, signal) : []),
+      ])
+    return this.prepareAgain(worktrees.get(id), onChange, async () => setup, complete)
+  }
+
+  /** `first` returns warnings. */
+  private prepareAgain(
+    worktree: Worktree,
+    onChange: OnChange,
+    loadSetup: (run: Run) => Promise<Setup>,
+    first: (job: PreparationJob) => Promise<string[]> = async () => [],
+  ): Promise<Worktree> {
+    const { deps } = this
+    deps.gate.refuseDeleting(worktree.id)
+    return this.run(worktree.id, onChange, async (run) => {
+      run.progress.forgetLastRun()
+      await this.clearFailure(worktree, run)
+      const setup = await loadSetup(run)
+      run.progress.restart(setup)
+      writeIntent(deps.store, worktree.id, { lockfilesChanged: true })
+      const job = {
+        ...run,
+        project: deps.projects.get(worktree.projectId),
+        worktree,
+        setup,
+        wasWorkedIn: true,
+      }
+      run.progress.warn(...(await first(job)))
+      await prepare(deps, job, await stageCopy(deps, job))
+    })
+  }
+
+  startAnyway(id: string): Promise<Worktree> {
+    const { isolation, environments } = this.deps
+    const worktree = this.failed(id)
+    return this.run(
+      id,
+      () => {},
+      async (run) => {
+        await this.clearFailure(worktree, run)
+        if (isUntrustedFork(worktree)) return
+        // Whatever else is missing, its files must not name the main checkout's database.
+        const setup = await environments.usableSetup(worktree.projectId)
+        await isolation
+          .point(worktree, setup, { makeMissingFiles: false })
+          .catch((error: unknown) => run.progress.warn(toFailure(error).message))
+      },
+    )
+  }
+
+  /** Resolves once it has stopped and tidied up. False if nothing was under way. */
+  async cancel(id: string): Promise<boolean> {
+    const run = this.running.get(id)
+    run?.controller.abort()
+    await run?.done.catch(() => {})
+    return run !== undefined
+  }
+
+  /** Finishes, fails or takes back what the last host left half-way. */
+  recover(): void {
+    const { store, worktrees, terminals, projects, setups } = this.deps
+    for (const id of unfinishedCreations(store)) {
+      if (worktrees.get(id).preparation.state !== 'preparing') continue
+      const terminal = terminals.list(id).find(({ kind, runs }) => kind === 'setup' && !runs)
+      const carryOn = async (run: Run): Promise<void> => {
+        const step = run.progress.isOver('setup') ? 'migrate' : 'setup'
+        if (terminal && !run.progress.isOver(step)) await awaitCommands(this.deps, run, step, terminal.id)
+        if (!run.progress.isOver('setup')) throw interrupted()
+        const worktree = worktrees.get(id)
+        const project = projects.get(worktree.projectId)
+        if (!isUntrustedFork(worktree))
+          await afterSetup(this.deps, { ...run, project, worktree, setup: await setups.loadTrusted(project) })
+      }
+      // The failure is on the worktree, or the worktree is gone.
+      this.run(id, () => {}, carryOn).catch(() => {})
+    }
+  }
+
+  private failed(id: string): Worktree {
+    const worktree = this.deps.worktrees.get(id)
+    if (worktree.preparation.state === 'failed') return worktree
+    throw new SpinneyError(
+      'not-failed',
+      `The preparation of ${worktree.title} has not failed.`,
+      'To prepare it again all the same, run `spinney setup rerun <wt>`.',
+    )
+  }
+
+  private async clearFailure({ preparation }: Worktree, { progress }: Run): Promise<void> {
+    progress.set({ state: 'preparing', error: null, terminalId: null })
+    if (preparation.terminalId) await this.deps.terminals.forget(preparation.terminalId)
+  }
+
+  private run(id: string, onChange: OnChange, steps: (run: Run) => Promise<void>): Promise<Worktree> {
+    const { worktrees, background } = this.deps
+    const controller = new AbortController()
+    const run = { progress: new Progress(worktrees, id, onChange), signal: controller.signal }
+    const { title } = worktrees.get(id)
+    const done = steps(run)
+      .then(() => this.finish(id, run))
+      .catch((error: unknown) => this.fail(id, run, error))
+      .finally(() => this.running.delete(id))
+    this.running.set(id, { controller, done })
+    background.run(
+      `Preparing ${title}`,
+      done.catch(() => {}),
+    )
+    return done
+  }
+
+  private async finish(id: string, { progress }: Run): Promise<Worktree> {
+    const { store, worktrees, agents, events, projects, smartCopy } = this.deps
+    const worktree = await worktrees.fresh(id)
+    const { agent: choice, kept, quiet } = readIntent(store, id) ?? {}
+    if (!kept && this.deps.terminals.list(id).length === 0) await this.deps.onPrepared(worktree)
+    const place = { projectId: worktree.projectId, worktreeId: id }
+    // After a crash at this very point the agent is there already.
+    const agent =
+      choice && (agents.list(place)[0] ?? (await agents.start(worktree, { ...choice, task: worktree.task })))
+    store.transaction(() => {
+      clearIntent(store, id)
+      progress.set({ state: 'ready' })
+    })
+    const skipped = progress.steps.some(({ name }) => !progress.isOver(name))
+    const next = agent
+      ? `${agent.label} is ${agent.state === 'queued' ? 'queued' : 'starting'}.`
+      : 'The worktree is ready.'
+    if (!quiet)
+      events.notice(skipped ? 'Setup skipped' : 'Setup finished', `${worktree.title}: ${next}`, place)
+    smartCopy.prepareSpare(projects.get(worktree.projectId))
+    return worktrees.get(id)
+  }
+
+  private async fail(id: string, { progress }: Run, error: unknown): Promise<never> {
+    const { worktrees, projects, terminals, events, git, store } = this.deps
+    const worktree = worktrees.get(id)
+    const failure = toFailure(error)
+    const beforeSetup = !progress.isOver('copy') || progress.find('setup')?.state === 'waiting'
+    const untouched = async (): Promise<boolean> =>
+      terminals.list(id).length === 0 && (await readStatus(git, worktree.path)).length === 0
+    // One that was made outside Spinney has no such step.
+    const isHalfMade = progress.find('checkout') !== undefined && !progress.isOver('checkout')
+    if (
+      isHalfMade ||
+      (failure.code === 'cancelled' && beforeSetup && !readIntent(store, id)?.kept && (await untouched()))
+    ) {
+      await rollBack(this.deps, projects.get(worktree.projectId), worktree).finally(() =>
+        worktrees.forget(id),
+      )
+      throw error
+    }
+    const steps = progress.steps.map((step) =>
+      step.state === 'running' ? { ...step, state: 'failed' as const } : step,
+    )
+    writeIntent(store, id, { kept: true })
+    progress.set({ state: 'failed', error: failure, steps })
+    if (failure.code !== 'cancelled')
+      events.notice('Setup failed', `${worktree.title}: ${failure.message.split('\n')[0]}`, {
+        failed: true,
+        projectId: worktree.projectId,
+        worktreeId: id,
+      })
+    throw error
+  }
+}

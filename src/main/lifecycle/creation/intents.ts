@@ -1,0 +1,58 @@
+import { z } from 'zod'
+import { AgentChoice } from '../../../shared/methods/agents.ts'
+import type { Store } from '../../platform/store/store.ts'
+import { encode, type RecordFormat } from '../../platform/store/records.ts'
+
+/** Written before the steps it describes, and kept until the worktree is ready. */
+const Intent = z.object({
+  /** Null for no agent. */
+  agent: AgentChoice.nullable(),
+  /** Where this attempt makes the branch; null if the branch was there before. */
+  madeBranchAt: z.string().nullable(),
+  /** This attempt has begun to make the folder. */
+  madeFolder: z.boolean(),
+  lockfilesChanged: z.boolean(),
+  /** It failed and was handed to the user, so it is never taken back. */
+  kept: z.boolean(),
+  /** Nobody waits for it to be ready, so only a failure is announced. */
+  quiet: z.boolean().optional(),
+})
+export type Intent = z.infer<typeof Intent>
+
+/** A scratch checkout's holds only what was set. */
+const RECORD: RecordFormat<Partial<Intent>> = {
+  what: 'a worktree that is being made',
+  schema: Intent.partial(),
+}
+
+export const NEW_INTENT: Intent = {
+  agent: null,
+  madeBranchAt: null,
+  madeFolder: false,
+  lockfilesChanged: true,
+  kept: false,
+}
+
+export function readIntent(store: Store, worktreeId: string): Intent | undefined {
+  const row = store.get<{ intent: string }>('SELECT intent FROM creations WHERE worktreeId = ?', worktreeId)
+  const intent = store.read(RECORD, row?.intent)
+  return intent && { ...NEW_INTENT, ...intent }
+}
+
+export function writeIntent(store: Store, worktreeId: string, changes: Partial<Intent>): void {
+  store.run(
+    'REPLACE INTO creations VALUES (?, ?)',
+    worktreeId,
+    encode(RECORD, { ...readIntent(store, worktreeId), ...changes }),
+  )
+}
+
+export function clearIntent(store: Store, worktreeId: string): void {
+  store.run('DELETE FROM creations WHERE worktreeId = ?', worktreeId)
+}
+
+export function unfinishedCreations(store: Store): string[] {
+  return store
+    .all<{ worktreeId: string }>('SELECT worktreeId FROM creations')
+    .map(({ worktreeId }) => worktreeId)
+}

@@ -1,0 +1,274 @@
+// One try at landing one entry. The base only ever moves to a commit whose very tree passed the checks, and only
+// from the commit that it was tested on. A try may be cut off anywhere and begun again: it first looks whether
+// the last one got through.
+import { hasCode, SpinneyError, toFailure } from '../../../shared/errors.ts'
+import type { PullRequest } from '../../../shared/methods/forge.ts'
+import type { Preparation, Worktree } from '../../../shared/methods/worktrees.ts'
+import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
+import { listSome } from '../../../shared/text.ts'
+import type { Forges } from '../../shipping/forge/forges.ts'
+import type { PullRequests } from '../../shipping/forge/pull-requests.ts'
+import type { Base } from '../../platform/git/base.ts'
+import { isAncestor, treeOf } from '../../platform/git/refs.ts'
+import { readStatus } from '../../platform/git/status.ts'
+import { changedPaths, occupiedPaths } from '../../platform/git/trees.ts'
+import { refuseDiverged, type Merges } from '../../shipping/branches/merges.ts'
+import type { Proofs } from '../../shipping/merge-proof/proofs.ts'
+import { digestOf } from '../../checkouts/setup/approval.ts'
+import type { Checks } from './checks.ts'
+import type { QueuedLanding } from './entries.ts'
+import { inScratch, type ScratchDeps } from '../creation/scratch.ts'
+
+export type AttemptDeps = ScratchDeps & {
+  merges: Merges
+  checks: Checks
+  proofs: Proofs
+  forges: Forges
+  pullRequests: PullRequests
+}
+
+/** `queued`: try again at once. `waiting`: try again in a while. */
+export type AttemptOutcome = Pick<QueuedLanding, 'state' | 'detail'> & Partial<QueuedLanding>
+
+const UNREACHABLE = ['offline', 'rate-limited', 'forge-failed', 'remote-unreachable']
+
+export class Attempt {
+  private readonly deps: AttemptDeps
+  private readonly signal: AbortSignal
+  private readonly onChange: (changes: Partial<QueuedLanding>) => void
+  private entry: QueuedLanding
+
+  constructor(
+    deps: AttemptDeps,
+    entry: QueuedLanding,
+    signal: AbortSignal,
+    onChange: (changes: Partial<QueuedLanding>) => void,
+  ) {
+    this.deps = deps
+    this.entry = entry
+    this.signal = signal
+    this.onChange = onChange
+  }
+
+  async run(): Promise<AttemptOutcome> {
+    try {
+      return await this.land()
+    } catch (error) {
+      if (this.signal.aborted) return { state: 'cancelled', detail: 'Cancelled.' }
+      const { code, message, hint } = toFailure(error)
+      if (code === 'internal') this.deps.log('Landing', error)
+      if (code === 'base-moved')
+        return { state: 'queued', detail: `${this.entry.base} moved, so it is tested again.` }
+      if (code === 'base-busy' || UNREACHABLE.includes(code)) return { state: 'waiting', detail: message }
+      if (code === 'merge-conflict') return { state: 'conflict', detail: message }
+      return { state: 'failed', detail: `${message} ${hint}` }
+    }
+  }
+
+  private save(changes: Partial<QueuedLanding>): void {
+    this.entry = { ...this.entry, ...changes }
+    this.onChange(changes)
+  }
+
+  private landed(commit: string | null): AttemptOutcome {
+    const { base, checked } = this.entry
+    return {
+      state: 'landed',
+      commit,
+      detail: checked ? `Landed on ${base}.` : `Landed on ${base} untested: no checks are configured.`,
+    }
+  }
+
+  private async land(): Promise<AttemptOutcome> {
+    const { git, projects, worktrees, merges, proofs } = this.deps
+    const { worktreeId, tip, candidate, branch, state, onForge } = this.entry
+    // A rebase may have detached the checkout; what counts is the branch that was queued.
+    const worktree = { ...(await worktrees.fresh(worktreeId)), branch }
+    const { commonDir } = projects.get(worktree.projectId)
+    let base = await worktrees.baseOf(worktree)
+    if (candidate && (await isAncestor(git, commonDir, candidate.commit, base.tip)))
+      return this.landed(candidate.commit)
+    if (state === 'waiting' && !onForge && candidate?.onto === base.tip) {
+      await merges.refuseMoved(worktree, tip)
+      await this.refuseBusy(base, candidate.commit)
+    }
+
+    if (await this.isProtected(worktree)) return this.landOnForge(worktree)
+    await merges.fetchBase(worktree)
+    base = await worktrees.baseOf(worktree)
+    refuseDiverged(base)
+    if ((await proofs.of(worktree.projectId, tip, base)).verdict === 'held')
+      return { state: 'landed', commit: base.tip, detail: `${base.name} has all of it already.` }
+    const tested = await this.test(worktree, base.tip)
+    if (typeof tested !== 'string') return tested
+    await merges.moveBase(worktree, async (now) => {
+      if (now.tip !== base.tip || now.diverged)
+        throw new SpinneyError('base-moved', 'The base moved.', 'It is tested again.')
+      await merges.refuseMoved(worktree, tip)
+      await this.refuseBusy(now, tested)
+      this.signal.throwIfAborted()
+      return tested
+    })
+    return this.landed(tested)
+  }
+
+  /** Returns the merge of the branch onto `onto` once it has passed, or else the failure. */
+  private async test(worktree: Worktree, onto: string): Promise<string | AttemptOutcome> {
+    const { git, projects, merges, checks } = this.deps
+    const { tip, candidate, squash, message, base } = this.entry
+    await merges.refuseMoved(worktree, tip)
+    const commit =
+      candidate?.onto === onto
+        ? candidate.commit
+        : await merges.combine(worktree, tip, onto, { squash, message })
+    const setup = await checks.setupOf(worktree.projectId)
+    const subject = `${await treeOf(git, projects.get(worktree.projectId).commonDir, commit)} ${digestOf(setup)}`
+    this.save({ candidate: { onto, commit }, checked: setup.checks.length > 0 })
+    if (setup.checks.length === 0 || this.entry.passed === subject) return commit
+
+    this.save({ state: 'testing', detail: `Preparing its merge onto ${base}.` })
+    const limit = AbortSignal.timeout(checks.limitMs)
+    const onTerminal = (terminalId: string | null): void => {
+      if (terminalId !== this.entry.terminalId) this.save({ terminalId })
+    }
+    try {
+      const job = {
+        source: worktree,
+        commit,
+        purpose: 'landing' as const,
+        setup,
+        onProgress: ({ terminalId }: Preparation) => onTerminal(terminalId),
+        signal: AbortSignal.any([this.signal, limit]),
+      }
+      const { outcome, summary, output } = await inScratch(this.deps, job, async (scratch) => {
+        this.save({ detail: `Running the checks on its merge onto ${base}.` })
+        const result = await checks.run(scratch, { setup, onTerminal, signal: this.signal })
+        // The scratch checkout is gone by the time anyone reads this.
+        return { ...result, output: result.output.replaceAll(scratch.path, () => worktree.path) }
+      })
+      if (outcome !== 'passed') return { state: 'checks-failed', detail: summary, output }
+    } catch (error) {
+      this.signal.throwIfAborted()
+      if (limit.aborted) return { state: 'checks-failed', detail: 'The setup ran out of time.' }
+      if (!hasCode(error, 'setup-failed')) throw error
+      return {
+        state: 'checks-failed',
+        detail: `The setup failed on its merge onto ${base}.`,
+        output: toFailure(error).message,
+      }
+    }
+    this.save({ passed: subject, terminalId: null })
+    return commit
+  }
+
+  /** Looks without taking the checkout's lock, since this is asked again and again while someone works there. */
+  private async refuseBusy({ name, local }: Base, commit: string): Promise<void> {
+    const { git, worktrees } = this.deps
+    const checkout = worktrees
+      .known(this.entry.projectId)
+      .find(({ branch, missing }) => branch === name && !missing)
+    if (!checkout || !local) return
+    const [changes, status] = await Promise.all([
+      changedPaths(git, checkout.path, local, commit),
+      readStatus(git, checkout.path),
+    ])
+    const touched = new Set(changes.map(({ path }) => path))
+    const inTheWay = new Set([
+      ...status.map(({ path }) => path).filter((path) => touched.has(path)),
+      ...occupiedPaths(checkout.path, changes),
+    ])
+    if (inTheWay.size > 0)
+      throw new SpinneyError(
+        'base-busy',
+        `The checkout of ${name} has uncommitted files in the way: ${listSome([...inTheWay])}.`,
+        'Commit or move them.',
+      )
+  }
+
+  private async isProtected(worktree: Worktree): Promise<boolean> {
+    const { forges, pullRequests } = this.deps
+    if (this.entry.onForge) return true
+    const forge = (await forges.of(worktree.projectId))?.forge
+    const onForge = await forge?.isProtected(worktree.base).catch((error: unknown) => {
+      // With no pull request, being offline does not keep work from landing on this machine.
+      if (pullRequests.known(worktree)?.state === 'open' && !hasCode(error, 'forge-not-found')) throw error
+      return false
+    })
+    if (onForge) this.save({ onForge })
+    return onForge ?? false
+  }
+
+  private async remoteTip(worktree: Worktree): Promise<string> {
+    const [warning] = await this.deps.merges.fetchBase(worktree)
+    const { remote } = await this.deps.worktrees.baseOf(worktree)
+    if (remote && !warning) return remote.commit
+    throw new SpinneyError(
+      'remote-unreachable',
+      `${worktree.base} cannot be fetched from the forge.`,
+      'Check the connection.',
+    )
+  }
+
+  /** Null when the forge would merge it now. */
+  private hindrance(pull: PullRequest): AttemptOutcome | null {
+    const { tip, base } = this.entry
+    const name = `#${pull.number}`
+    if (pull.head !== tip)
+      return {
+        state: 'failed',
+        detail: `${name} is not at the commit that was queued. Read what is new, then queue it again.`,
+      }
+    if (pull.state === 'merged') return this.landed(pull.mergeCommit)
+    if (pull.base !== base) return { state: 'failed', detail: `${name} goes into ${pull.base}, not ${base}.` }
+    const failed = checksIn(pull, 'failed').map((check) => check.name)
+    if (failed.length > 0)
+      return { state: 'checks-failed', detail: `Checks failed on ${name}: ${listSome(failed)}.` }
+    if (pull.mergeable === 'behind')
+      return {
+        state: 'failed',
+        detail: `The forge wants ${name} up to date with ${base}. Update it, then queue it again.`,
+      }
+    const { kind, text } = standingOf(pull)
+    return kind === 'ready' ? null : { state: 'waiting', detail: `${name}: ${text}.` }
+  }
+
+  private async landOnForge(worktree: Worktree): Promise<AttemptOutcome> {
+    const { pullRequests, merges } = this.deps
+    const { worktreeId, tip, squash, message } = this.entry
+    const wasOpen = pullRequests.known(worktree)?.state === 'open'
+    const found = await pullRequests.current(worktree)
+    if (found?.head === tip && found.state === 'merged') return this.landed(found.mergeCommit)
+    if (found?.head === tip && found.mergeQueue === 'queued')
+      return { state: 'waiting', detail: `#${found.number} is in the forge’s merge queue.` }
+    if (found?.state === 'closed' && (wasOpen || this.entry.state === 'waiting'))
+      return { state: 'failed', detail: `#${found.number} was closed.` }
+    if (this.entry.handedOver)
+      return { state: 'failed', detail: 'The forge took it out of its merge queue. See why there.' }
+
+    const onto = await this.remoteTip(worktree)
+    const tested = await this.test(worktree, onto)
+    if (typeof tested !== 'string') return tested
+    await merges.refuseMoved(worktree, tip)
+    const pull =
+      found?.state === 'open' && found.head === tip
+        ? await pullRequests.requireOpen(worktree)
+        : await pullRequests.open({ worktreeId, draft: false }, this.signal)
+    const hindrance = this.hindrance(await pullRequests.settled(worktree, pull, this.signal))
+    if (hindrance) return hindrance
+    if ((await this.remoteTip(worktree)) !== onto)
+      throw new SpinneyError('base-moved', 'The base moved.', 'It is tested again.')
+    this.signal.throwIfAborted()
+    try {
+      const merged = await pullRequests.merge(worktree, pull, {
+        head: tip,
+        method: squash ? 'squash' : undefined,
+        message,
+      })
+      if (merged.state === 'merged') return this.landed(merged.mergeCommit)
+      return { state: 'waiting', detail: `#${pull.number} is in the forge’s merge queue.`, handedOver: true }
+    } catch (error) {
+      if (!hasCode(error, 'not-mergeable')) throw error
+      return { state: 'waiting', detail: toFailure(error).message }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import { Landing } from '../../../shared/methods/landing.ts'
+import type { Store } from '../../platform/store/store.ts'
+import { encode, type RecordFormat } from '../../platform/store/records.ts'
+
+const QueuedLanding = Landing.extend({
+  squash: z.boolean(),
+  message: z.string().optional(),
+  /** Whoever queued it deals with a failure, so none is sent back by itself. */
+  attended: z.boolean(),
+  /** The merge of `tip` onto the base's commit `onto`. It is written before the base moves to it. */
+  candidate: z.object({ onto: z.string(), commit: z.string() }).nullable(),
+  /** The tree, and the commands, that the checks passed on. */
+  passed: z.string().nullable(),
+  /** The base is protected, so the forge does the merge. */
+  onForge: z.boolean(),
+  /** It was put in the forge's own merge queue. */
+  handedOver: z.boolean().optional(),
+})
+export type QueuedLanding = z.infer<typeof QueuedLanding>
+
+const RECORD: RecordFormat<QueuedLanding> = { what: 'a landing', schema: QueuedLanding }
+
+export function findEntry(store: Store, worktreeId: string): QueuedLanding | undefined {
+  return store.records(RECORD, 'SELECT entry AS record FROM landings WHERE worktreeId = ?', worktreeId)[0]
+}
+
+/** In the order they were queued. */
+export function entriesOf(store: Store, projectId: string): QueuedLanding[] {
+  return store.records(
+    RECORD,
+    'SELECT entry AS record FROM landings WHERE projectId = ? ORDER BY place',
+    projectId,
+  )
+}
+
+/** At the end of the queue, in place of the worktree's last one. */
+export function appendEntry(store: Store, entry: QueuedLanding): void {
+  store.run(
+    'REPLACE INTO landings (worktreeId, projectId, entry) VALUES (?, ?, ?)',
+    entry.worktreeId,
+    entry.projectId,
+    encode(RECORD, entry),
+  )
+}
+
+export function saveEntry(store: Store, entry: QueuedLanding): void {
+  store.run('UPDATE landings SET entry = ? WHERE worktreeId = ?', encode(RECORD, entry), entry.worktreeId)
+}
+
+export function removeEntry(store: Store, worktreeId: string): void {
+  store.run('DELETE FROM landings WHERE worktreeId = ?', worktreeId)
+}
+
+export function toLanding({
+  squash,
+  message,
+  attended,
+  candidate,
+  passed,
+  onForge,
+  handedOver,
+  ...landing
+}: QueuedLanding): Landing {
+  return landing
+}

@@ -1,0 +1,193 @@
+// Every merge is of one commit that somebody looked at. If the branch has moved from it, nothing merges.
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Caller, Handlers } from '../../../shared/method.ts'
+import type { PullRequest } from '../../../shared/methods/forge.ts'
+import { isOver } from '../../../shared/kinds.ts'
+import type { finishingMethods, Merged, MergeRequest, Pushed } from '../../../shared/methods/merge.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { checksIn } from '../../../shared/pull-requests.ts'
+import { listSome } from '../../../shared/text.ts'
+import type { PullRequests } from '../../shipping/forge/pull-requests.ts'
+import { ownCommits } from '../../platform/git/log.ts'
+import { isAncestor, resolveCommit } from '../../platform/git/refs.ts'
+import type { Inbox } from '../../running/inbox/inbox.ts'
+import { findEntry } from './entries.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { branchOf } from '../../checkouts/worktrees/present.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { headMoved, refuseDiverged, type Merges } from '../../shipping/branches/merges.ts'
+
+export type FinishDeps = Foundations & {
+  worktrees: Worktrees
+  merges: Merges
+  pullRequests: PullRequests
+  inbox: Inbox
+}
+
+interface Asking {
+  caller: Caller
+  signal: AbortSignal
+}
+
+export function refuseUnlessGreen(pull: PullRequest | null): void {
+  for (const state of ['failed', 'running'] as const) {
+    const names = pull ? checksIn(pull, state).map(({ name }) => name) : []
+    if (names.length === 0) continue
+    throw state === 'failed'
+      ? new SpinneyError(
+          'checks-failed',
+          `Checks have failed: ${listSome(names)}.`,
+          'Fix them and push, then merge again.',
+        )
+      : new SpinneyError(
+          'checks-running',
+          `Checks are still running: ${listSome(names)}.`,
+          'Merge once they have passed.',
+        )
+  }
+}
+
+/** The landing queue's checks count as a forge's do. */
+function refuseUnlessPassed({ store }: FinishDeps, { id }: Worktree, tip: string): void {
+  const entry = findEntry(store, id)
+  if (entry?.tip !== tip) return
+  if (entry.state === 'checks-failed')
+    throw new SpinneyError('checks-failed', entry.detail, 'Fix the failure and commit, then merge again.')
+  if (!isOver(entry))
+    throw new SpinneyError(
+      'checks-running',
+      'It is in the landing queue.',
+      'It lands by itself once its checks pass.',
+    )
+}
+
+/** Asks the user on an agent's behalf, showing the commits that would go in. */
+export async function approveMerge(
+  { git, worktrees, inbox }: Pick<FinishDeps, 'git' | 'worktrees' | 'inbox'>,
+  { caller, signal }: Asking,
+  worktree: Worktree,
+  tip: string,
+  title: string,
+): Promise<void> {
+  if (caller.kind === 'user') return
+  const commits = await ownCommits(git, worktree.path, (await worktrees.baseOf(worktree)).tip, tip)
+  const detail = commits
+    .slice(-20)
+    .map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)
+    .join('\n')
+  await inbox.approve(
+    caller,
+    { title, detail, note: `Only ${tip.slice(0, 7)} is merged, and nothing that comes after it.` },
+    signal,
+  )
+}
+
+async function pushBranch(
+  deps: FinishDeps,
+  worktreeId: string,
+  force: boolean,
+  { caller, signal }: Asking,
+): Promise<Pushed> {
+  const worktree = await deps.worktrees.fresh(worktreeId)
+  const branch = branchOf(worktree)
+  if (branch === worktree.base)
+    await deps.inbox.approve(caller, { title: `Push ${branch}, the base itself?` }, signal)
+  const note = 'It replaces only commits that this branch once had.'
+  const allowForce = (): Promise<void> =>
+    deps.inbox.approve(caller, { title: `Force-push ${branch}?`, note }, signal)
+  const pushed = await deps.merges.push(worktree, signal, force ? allowForce : undefined)
+  deps.pullRequests.stirred.emit(worktree.projectId)
+  return pushed
+}
+
+async function refuseOtherHead(
+  { git }: FinishDeps,
+  worktree: Worktree,
+  pull: PullRequest,
+  tip: string,
+): Promise<void> {
+  if (pull.head === tip) return
+  if (
+    (await resolveCommit(git, worktree.path, pull.head)) &&
+    !(await isAncestor(git, worktree.path, tip, pull.head))
+  )
+    throw new SpinneyError(
+      'not-pushed',
+      `${worktree.branch} has commits that #${pull.number} lacks.`,
+      'Push them, then merge.',
+    )
+  throw new SpinneyError(
+    'head-moved',
+    `#${pull.number} has commits that are not here, so nothing was merged.`,
+    'Take them in (`spinney update <wt> --remote`) and read them, then merge.',
+  )
+}
+
+/** Without the forge's answer nobody knows whether there is a pull request. */
+function offerLocalMerge(error: unknown): never {
+  if (!(error instanceof SpinneyError)) throw error
+  throw new SpinneyError(
+    error.code,
+    error.message,
+    `${error.hint} To merge on this machine instead, add --local.`,
+  )
+}
+
+async function mergeBranch(deps: FinishDeps, request: MergeRequest, asking: Asking): Promise<Merged> {
+  const { worktrees, merges, pullRequests } = deps
+  const byAgent = asking.caller.kind === 'agent'
+  const worktree = await worktrees.fresh(request.worktreeId)
+  const branch = branchOf(worktree)
+  const method = request.method ?? (request.squash ? 'squash' : undefined)
+  if (request.head && request.head !== worktree.head) throw headMoved(worktree)
+  if (byAgent && worktree.head) refuseUnlessPassed(deps, worktree, worktree.head)
+  const found = request.local ? null : await pullRequests.current(worktree).catch(offerLocalMerge)
+
+  if (found?.state !== 'open') {
+    if (method === 'rebase')
+      throw new SpinneyError(
+        'method-not-allowed',
+        'Only a pull request is merged by rebasing.',
+        'Run `spinney update <wt> --rebase`, then merge.',
+      )
+    if (found?.state === 'merged' && found.head === worktree.head && !request.commit)
+      throw new SpinneyError(
+        'nothing-to-merge',
+        `#${found.number} is merged already.`,
+        'The worktree can be removed.',
+      )
+    refuseDiverged(await worktrees.baseOf(worktree))
+    const tip = await merges.committedTip(worktree, request)
+    await approveMerge(deps, asking, worktree, tip, `Merge ${branch} into ${worktree.base}?`)
+    const commit = await merges.mergeLocally(worktree, tip, {
+      squash: method === 'squash',
+      message: request.message,
+    })
+    return { branch, base: worktree.base, commit, pullRequest: null }
+  }
+
+  const tip = await merges.committedTip(worktree, request)
+  if (request.commit && tip !== found.head) await merges.push(worktree, asking.signal)
+  let pull = await pullRequests.settled(worktree, found, asking.signal)
+  await refuseOtherHead(deps, worktree, pull, tip)
+  if (byAgent) {
+    refuseUnlessGreen(pull)
+    await approveMerge(deps, asking, worktree, tip, `Merge #${pull.number} (${branch}) into ${pull.base}?`)
+    // The answer may have taken minutes.
+    pull = await pullRequests.requireOpen(worktree)
+    refuseUnlessGreen(pull)
+  }
+  const { mergeCommit } = await pullRequests.merge(worktree, pull, {
+    head: tip,
+    method,
+    message: request.message,
+  })
+  return { branch, base: pull.base, commit: mergeCommit, pullRequest: pull.number }
+}
+
+export function finishingHandlers(deps: FinishDeps): Handlers<typeof finishingMethods> {
+  return {
+    'merge.push': ({ worktreeId, force }, context) => pushBranch(deps, worktreeId, force, context),
+    'merge.run': (request, context) => mergeBranch(deps, request, context),
+  }
+}

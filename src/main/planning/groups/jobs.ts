@@ -1,0 +1,107 @@
+// Gives an agent a job and waits for what it hands in. After a crash it finds the agent as it is: not yet told, at
+// work, finished or dead.
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Agent, AgentChoice } from '../../../shared/methods/agents.ts'
+import type { RoleName } from '../../../shared/methods/groups.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Agents } from '../../running/agents/agents.ts'
+import type { Programs } from '../../running/agents/programs.ts'
+import { abortable } from '../../platform/system/queues.ts'
+import type { Journal } from './journal.ts'
+import type { HandIn } from './model.ts'
+import { toPrompt, type Brief } from './prompts.ts'
+import type { Roles } from './roles.ts'
+
+export type JobDeps = { agents: Agents; programs: Programs; journal: Journal; roles: Roles }
+
+export interface Job {
+  groupId: string
+  step: string
+  agentId: string
+  worktree: Worktree
+  role: RoleName
+  choice: AgentChoice
+  laneId: string
+  brief: Brief
+}
+
+const MAX_RESTARTS = 2
+
+const stuck = (message: string): SpinneyError =>
+  new SpinneyError('agent-stuck', message, 'Look at its terminal, then retry.')
+
+/** Resolves with the agent once `holds`; with undefined if its card is closed. */
+function agentWhen(
+  agents: Agents,
+  id: string,
+  holds: (agent: Agent) => boolean,
+  signal: AbortSignal,
+): Promise<Agent | undefined> {
+  const found = Promise.withResolvers<Agent | undefined>()
+  const look = (): void => {
+    const agent = agents.find(id)
+    if (!agent || holds(agent)) found.resolve(agent)
+  }
+  const stop = agents.changed.on(look)
+  look()
+  return abortable(found.promise, signal).finally(stop)
+}
+
+/** Null if a command with no adapter finished and had nothing to report. */
+export async function runJob(
+  { agents, programs, journal, roles }: JobDeps,
+  job: Job,
+  signal: AbortSignal,
+): Promise<HandIn | null> {
+  const { groupId, step, agentId, worktree, choice } = job
+  const prompt = toPrompt((await roles.get(worktree.projectId, job.role)).prompt, job.brief)
+  const handedIn = (): HandIn | undefined => journal.get(groupId).handedIn[agentId]
+  const turnsWhenTold = (): number => journal.get(groupId).briefed[agentId]?.turns ?? 0
+  const isAdapted = ({ name }: Agent): boolean => programs.adapterOf(name).protocol !== undefined
+  const atRest = ({ state }: Agent): boolean => state === 'done' || state === 'failed' || state === 'exited'
+
+  async function tell(text: string): Promise<void> {
+    // A message would be typed into a command that still runs.
+    await agentWhen(agents, agentId, (agent) => isAdapted(agent) || atRest(agent), signal)
+    signal.throwIfAborted()
+    const known = agents.find(agentId) ?? agents.list({ closed: true }).find(({ id }) => id === agentId)
+    journal.record(groupId, { type: 'briefed', agentId, step, turns: known?.turns ?? 0 })
+    // One that has no conversation to go back to needs the whole job.
+    if (known)
+      await agents.send({ worktreeId: worktree.id, agentId, text: known.resumable ? text : prompt }, signal)
+    else {
+      const env = { SPINNEY_ROLE: job.role, SPINNEY_LANE: job.laneId }
+      await agents.start(worktree, { ...choice, task: prompt, lane: { agentId, env } })
+    }
+  }
+
+  const before = agents.find(agentId)
+  const arrived =
+    before && (before.turns > turnsWhenTold() || before.turn === 'expected' || before.state === 'queued')
+  if (!handedIn() && !(journal.get(groupId).briefed[agentId]?.step === step && arrived)) await tell(prompt)
+
+  let restarts = 0
+  let reminded = false
+  for (;;) {
+    // After Esc the user has taken over, and the job lasts until a later turn ends.
+    const over = (agent: Agent): boolean =>
+      atRest(agent) && (agent.turn !== 'interrupted' || agent.pid === null || !!handedIn())
+    const agent = await agentWhen(agents, agentId, over, signal)
+    const result = handedIn()
+    if (result) return result
+    if (!agent) throw stuck('Its agent was closed.')
+    if (agent.state === 'failed') throw stuck(`${agent.label} failed: ${agent.detail}`)
+    if (agent.turn !== 'finished') {
+      if (++restarts > MAX_RESTARTS) throw stuck(`${agent.label} keeps exiting. ${agent.detail}`.trim())
+      await tell(`You were interrupted. Carry on:\n\n${prompt}`)
+    } else if (!isAdapted(agent)) return null
+    else if (reminded)
+      throw stuck(`${agent.label} stopped without handing in its work, and may have a question.`)
+    else {
+      reminded = true
+      await tell(
+        `You have not handed this job in. If you need the user, ask and stop. Otherwise: ${job.brief.ending}`,
+      )
+    }
+  }
+}

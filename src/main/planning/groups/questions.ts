@@ -1,0 +1,119 @@
+import { count, firstLine } from '../../../shared/text.ts'
+import type { Inbox, Question } from '../../running/inbox/inbox.ts'
+import type { Groups } from './groups.ts'
+import type { GroupState, LaneState } from './model.ts'
+import type { Runner, RunnerDeps } from './runner.ts'
+import { destinationOf } from './scheduler.ts'
+
+type Deps = RunnerDeps & { inbox: Inbox; groups: Groups; runner: Runner }
+/** Each answer's id, with its label and what it does. */
+type Asked = Omit<Question, 'choices' | 'worktreeId'> & {
+  at: string | null
+  answers: Record<string, [string, () => unknown]>
+}
+
+function aboutLane({ groups, journal }: Deps, group: GroupState, lane: LaneState): Asked[] {
+  const act = (action: 'retry' | 'skip' | 'land') => () => groups.act(group.id, lane.id, action)
+  const at = lane.worktreeId
+  if (lane.stage === 'failed') {
+    const answers: Asked['answers'] = {
+      retry: [lane.staleBase ? `Rerun on ${group.base}` : 'Retry', act('retry')],
+      skip: ['Skip it', act('skip')],
+    }
+    return [
+      {
+        kind: 'group',
+        at,
+        title: `The lane ${lane.branch} failed`,
+        note: lane.reason,
+        detail: lane.feedback.slice(-2000),
+        answers,
+      },
+    ]
+  }
+  if (lane.stage !== 'ready' || lane.seen || destinationOf(group, lane)) return []
+  const seen: Asked['answers'] = {
+    seen: ['Mark as seen', () => journal.record(group.id, { type: 'seen', lane: lane.id })],
+  }
+  if (lane.pullRequest !== null)
+    return [{ kind: 'finished', at, title: `Pull request #${lane.pullRequest} is open`, answers: seen }]
+  const answers: Asked['answers'] =
+    group.kind === 'variations' ? seen : { land: ['Land it', act('land')], ...seen }
+  return [{ kind: 'finished', at, title: `The lane ${lane.branch} is ready`, answers }]
+}
+
+function about(deps: Deps, group: GroupState): Asked[] {
+  const { groups, runner, tasks } = deps
+  const { id, halt, stage, desk: at } = group
+  const goal = firstLine(group.goal, 80)
+  const carryOn: Asked['answers'] = {
+    resume: ['Resume', () => groups.resume(id)],
+    stop: ['Stop it', () => groups.stop(id)],
+  }
+  if (runner.isPaused(group))
+    return [
+      {
+        kind: 'group',
+        at,
+        title: `Resume “${goal}”?`,
+        note: 'Spinney stopped while it ran. No completed step is repeated.',
+        answers: carryOn,
+      },
+    ]
+  if (halt)
+    return halt.reason
+      ? [{ kind: 'group', at, title: `“${goal}” has stopped`, note: halt.reason, answers: carryOn }]
+      : []
+  if (stage !== 'proposed' || group.auto) return group.lanes.flatMap((lane) => aboutLane(deps, group, lane))
+  const open = tasks.all(group.projectId).filter(({ threadId, done }) => threadId === group.threadId && !done)
+  const answers: Asked['answers'] = {
+    run: ['Run the plan', () => groups.approve(id)],
+    backlog: ['Leave it in the backlog', () => groups.shelve(id)],
+  }
+  return [
+    {
+      kind: 'group',
+      at,
+      title: `Run ${count(open.length, 'task')} for “${goal}”?`,
+      detail: open.map(({ title }) => `- ${title}`).join('\n'),
+      answers,
+    },
+  ]
+}
+
+/** Keeps in the inbox all that the groups want from the user. It follows from the journal, so it outlives a host. */
+export function askAboutGroups(deps: Deps): void {
+  const { journal, inbox, runner, worktrees } = deps
+  const shown = new Map<string, AbortController>()
+  function review(): void {
+    const wanted = new Map<string, () => void>()
+    for (const group of journal.all()) {
+      for (const { at, answers, ...question } of about(deps, group)) {
+        const worktreeId = at && worktrees.exists(at) ? at : worktrees.known(group.projectId)[0]?.id
+        const key = JSON.stringify([group.id, worktreeId, question])
+        const choices = Object.entries(answers).map(([id, [label]]) => ({ id, label }))
+        if (!worktreeId) continue
+        wanted.set(key, () => {
+          const withdraw = new AbortController()
+          shown.set(key, withdraw)
+          const act = (choice: string): unknown => answers[choice]?.[1]()
+          const asked = { ...question, worktreeId, choices, groupId: group.id, identity: key, act }
+          // If the answer has changed nothing, or its worktree is gone, the question comes back.
+          const again = (): void => {
+            if (withdraw.signal.aborted) return
+            shown.delete(key)
+            runner.soon()
+          }
+          inbox.ask(asked, withdraw.signal).then(again, again)
+        })
+      }
+    }
+    for (const [key, withdraw] of shown) {
+      if (wanted.has(key)) continue
+      withdraw.abort()
+      shown.delete(key)
+    }
+    for (const [key, ask] of wanted) if (!shown.has(key)) ask()
+  }
+  runner.settled.on(review)
+}

@@ -1,0 +1,51 @@
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Creation } from '../../lifecycle/creation/creation.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { abortable } from '../../platform/system/queues.ts'
+import type { Threads } from '../threads/threads.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { GroupState } from './model.ts'
+
+export type WorkplaceDeps = Foundations & { creation: Creation; worktrees: Worktrees; threads: Threads }
+
+interface Workplace {
+  branch: string
+  title: string
+  task: string
+}
+
+function prepared({ events, worktrees }: WorkplaceDeps, id: string, signal: AbortSignal): Promise<void> {
+  const over = Promise.withResolvers<void>()
+  const look = (): void => {
+    if (!worktrees.exists(id) || worktrees.get(id).preparation.state !== 'preparing') over.resolve()
+  }
+  const stop = events.on(look)
+  look()
+  return abortable(over.promise, signal).finally(stop)
+}
+
+/** A prepared worktree on this branch, in the group's thread. One that an earlier attempt began is taken up. */
+export async function ensureWorktree(
+  deps: WorkplaceDeps,
+  group: GroupState,
+  place: Workplace,
+  signal: AbortSignal,
+): Promise<Worktree> {
+  const { creation, worktrees, threads } = deps
+  const { projectId, base, threadId, folder } = group
+  const begun = (await worktrees.list(projectId)).find(
+    ({ branch, isMain }) => branch === place.branch && !isMain,
+  )
+  if (begun) await prepared(deps, begun.id, signal)
+  // Before the setup runs, which may need the thread's keys.
+  const join = ({ id }: Worktree): void => {
+    if (worktrees.exists(id) && !threads.of(id)) threads.join(threadId, id)
+  }
+  if (!begun || !worktrees.exists(begun.id)) {
+    const request = { ...place, projectId, base, agent: 'none', carryChanges: false }
+    return abortable(creation.create(request, join, { parentFolder: folder, quiet: true }), signal)
+  }
+  join(begun)
+  const worktree = worktrees.get(begun.id)
+  return worktree.preparation.state === 'ready' ? worktree : abortable(creation.retry(worktree.id), signal)
+}

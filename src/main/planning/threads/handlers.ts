@@ -1,0 +1,193 @@
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Caller, Handlers } from '../../../shared/method.ts'
+import type { BacklogTask, Note, Thread, threadMethods } from '../../../shared/methods/threads.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { count } from '../../../shared/text.ts'
+import type { Agents } from '../../running/agents/agents.ts'
+import type { Creation } from '../../lifecycle/creation/creation.ts'
+import { suggestBranch } from '../../checkouts/worktrees/names.ts'
+import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { holderFor } from './claims.ts'
+import { commitFile, toMarkdown } from './markdown.ts'
+import { describeTask, type Holder, type StoredTask, type Tasks } from './tasks.ts'
+import type { Threads } from './threads.ts'
+import type { CheckoutGate } from '../../checkouts/worktrees/gate.ts'
+
+type Deps = Foundations & {
+  threads: Threads
+  tasks: Tasks
+  agents: Agents
+  projects: Projects
+  worktrees: Worktrees
+  creation: Creation
+  gate: CheckoutGate
+  /** True if the agent has a job in a lane, and this finishes it. */
+  finishJob: (agentId: string, taskId: string | undefined, summary: string) => boolean
+}
+type Scope = { worktreeId: string; threadId?: string }
+
+const USER: Holder = { kind: 'user', id: 'user', label: 'the user' }
+
+export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
+  const { threads, tasks, agents, projects, worktrees, creation, gate, store } = deps
+
+  function threadFor({ worktreeId, threadId }: Scope): Thread {
+    const general = threads.general(worktrees.get(worktreeId).projectId)
+    const thread = threadId === undefined ? (threads.of(worktreeId) ?? general) : threads.get(threadId)
+    if (thread.projectId === general.id) return thread
+    throw new SpinneyError(
+      'thread-not-found',
+      'That thread is another project’s.',
+      'Run `spinney thread list` to see this one’s.',
+    )
+  }
+  function holderOf(caller: Caller): Holder {
+    const agent = caller.kind === 'agent' && agents.find(caller.agentId)
+    return agent ? holderFor(deps, agent) : USER
+  }
+  const authorOf = (caller: Caller): string => (caller.kind === 'user' ? 'User' : holderOf(caller).label)
+  const taskFor = ({ worktreeId, id }: Scope & { id: string }): StoredTask =>
+    tasks.get(worktrees.get(worktreeId).projectId, id)
+  const allTasks = (projectId: string): BacklogTask[] =>
+    tasks.all(projectId).map((task, _index, all) => describeTask(task, all))
+
+  /** A named thread alone; else the worktree's own and then the general one. From outside any thread, all tasks show. */
+  function inScope<Item extends BacklogTask | Note>(
+    scope: Scope,
+    all: (projectId: string) => Item[],
+    everything = false,
+  ): Item[] {
+    const { id, projectId } = threadFor(scope)
+    const items = all(projectId)
+    if (everything && scope.threadId === undefined && id === projectId) return items
+    const ids = new Set(scope.threadId === undefined ? [id, projectId] : [id])
+    return [...ids].flatMap((wanted) => items.filter(({ threadId }) => threadId === wanted))
+  }
+  const tasksIn = (scope: Scope, everything = false): BacklogTask[] => inScope(scope, allTasks, everything)
+  const notesIn = (scope: Scope): Note[] => inScope(scope, (projectId) => threads.notes(projectId))
+
+  agents.addBriefing(({ id: worktreeId }) => {
+    const { title, plan, id, projectId } = threadFor({ worktreeId })
+    const [open, notes] = [
+      tasksIn({ worktreeId }).filter(({ state }) => state !== 'done'),
+      notesIn({ worktreeId }),
+    ]
+    const keep =
+      'What the next agent should know goes in write_plan, add_note and add_task (`spinney plan`, `note`, `task`), which outlive this conversation.'
+    if (id === projectId && !plan && open.length + notes.length === 0) return keep
+    const holds = `${plan ? 'a plan, ' : ''}${count(open.length, 'unfinished task')} and ${count(notes.length, 'note')}`
+    return `This work belongs to the thread “${title}”, which has ${holds}. Read them first, with the tool read_plan or \`spinney plan show\`. ${keep}`
+  })
+
+  return {
+    'threads.list': ({ projectId }) => threads.list(projects.get(projectId).id),
+    'threads.create': ({ projectId, title, worktreeId }) =>
+      store.transaction(() => {
+        const { id: threadId } = threads.create(projects.get(projectId).id, title)
+        if (worktreeId) threads.join(threadFor({ worktreeId, threadId }).id, worktreeId)
+        return threads.get(threadId)
+      }),
+    'threads.rename': ({ threadId, title }) => void threads.update(threadId, { title }),
+    'threads.join': (scope) => threads.join(threadFor(scope).id, scope.worktreeId),
+    'threads.remove': ({ threadId }) => threads.remove(threadId),
+    'threads.read': (scope) => toMarkdown(threadFor(scope), tasksIn(scope), notesIn(scope)),
+    'threads.writePlan'({ plan, was, ...scope }) {
+      const worktree = worktrees.get(scope.worktreeId)
+      const thread = threadFor(scope)
+      if (was !== undefined && was !== thread.plan)
+        throw new SpinneyError(
+          'plan-changed',
+          'The plan has changed since it was read.',
+          'Read it again, then write it.',
+        )
+      if (scope.threadId !== undefined || worktree.isMain || thread.id !== thread.projectId)
+        return threads.update(thread.id, { plan })
+      // One worktree's plan must not replace the project's.
+      const own = threads.create(worktree.projectId, worktree.title)
+      threads.join(own.id, worktree.id)
+      return threads.update(own.id, { plan })
+    },
+    async 'threads.commit'({ path: asked, ...scope }) {
+      const thread = threadFor(scope)
+      const own = { ...scope, threadId: thread.id }
+      const path = asked ?? `docs/plans/${suggestBranch(thread.title, [])}.md`
+      const text = toMarkdown(thread, tasksIn(own), notesIn(own))
+      const message = `Write down the plan: ${thread.title}`
+      return {
+        path,
+        commit: await gate.change(scope.worktreeId, (held) => commitFile(held, path, text, message)),
+      }
+    },
+    'tasks.list': (scope) => tasksIn(scope, true),
+    'tasks.all': ({ projectId }) => allTasks(projectId),
+    'tasks.add': ({ worktreeId, threadId, ...fields }) =>
+      tasks.describe(tasks.add(threadFor({ worktreeId, threadId }), fields)),
+    'tasks.claim'({ id: asked, ...scope }, { caller }) {
+      const id = asked ?? tasksIn(scope, true).find(({ free }) => free)?.id
+      if (id === undefined)
+        throw new SpinneyError(
+          'nothing-to-claim',
+          'No task is free.',
+          'The rest are done, claimed, or wait for another.',
+        )
+      return tasks.describe(tasks.claim(taskFor({ ...scope, id }), holderOf(caller), scope.worktreeId))
+    },
+    'tasks.update'({ worktreeId, id, reopen, before, ...fields }, { caller }) {
+      const task = tasks.requireAccess(taskFor({ worktreeId, id }), holderOf(caller))
+      const changes: Partial<StoredTask> = {
+        ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)),
+        ...(reopen && { done: false, holder: null }),
+        ...(before !== undefined && { position: tasks.positionBefore(task.projectId, before) }),
+      }
+      return tasks.describe(tasks.update(task, changes))
+    },
+    'tasks.finish'({ worktreeId, id, summary }, { caller }) {
+      if (caller.kind === 'agent' && deps.finishJob(caller.agentId, id, summary)) return null
+      const holder = holderOf(caller)
+      const { projectId } = worktrees.get(worktreeId)
+      const [task, another] =
+        id === undefined
+          ? tasks.heldBy(holder).filter((held) => held.projectId === projectId)
+          : [tasks.get(projectId, id)]
+      if (!task || another)
+        throw new SpinneyError(
+          'task-not-found',
+          `You hold ${another ? 'several tasks' : 'no task'}.`,
+          'Name the one that is finished.',
+        )
+      const finished = tasks.update(tasks.requireAccess(task, holder), { done: true, holder: null })
+      if (summary.trim())
+        threads.addNote(task.threadId, `Finished “${task.title}”. ${summary}`, authorOf(caller))
+      return tasks.describe(finished)
+    },
+    'tasks.remove': (input) => tasks.remove(tasks.requireAccess(taskFor(input), USER)),
+    async 'tasks.start'({ worktreeId, id, ...choice }, { emit }) {
+      // Claimed before anything is awaited, so that two clicks make one worktree.
+      const placeholder: Holder = { kind: 'worktree', id, label: 'a new worktree' }
+      const task = tasks.claim(taskFor({ worktreeId, id }), placeholder, null)
+      const { projectId, title, detail } = task
+      const finish = `This is task ${id} of Spinney's backlog, and it is claimed for you. When it is done, call finish_task, or run \`spinney task done ${id}\`.`
+      const onChange = (worktree: Worktree): void => {
+        for (const held of tasks.heldBy(placeholder)) {
+          threads.join(task.threadId, worktree.id)
+          tasks.update(held, {
+            worktreeId: worktree.id,
+            holder: { kind: 'worktree', id: worktree.id, label: title },
+          })
+        }
+        emit(worktree)
+      }
+      const request = { agent: task.agent ?? undefined, ...choice, projectId, title, carryChanges: false }
+      return creation
+        .create({ ...request, task: [title, detail, finish].filter(Boolean).join('\n\n') }, onChange)
+        .finally(() => tasks.release(placeholder))
+    },
+    'notes.list': notesIn,
+    'notes.all': ({ projectId }) => threads.notes(projectId),
+    'notes.add': ({ text, ...scope }, { caller }) =>
+      threads.addNote(threadFor(scope).id, text, authorOf(caller)),
+    'notes.remove': ({ id }) => threads.removeNote(id),
+  }
+}

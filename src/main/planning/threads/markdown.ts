@@ -1,0 +1,62 @@
+import { mkdir, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { BacklogTask, Note, Thread } from '../../../shared/methods/threads.ts'
+import { resolveInside } from '../../checkouts/files/inside.ts'
+import { gitMessage } from '../../platform/git/runner.ts'
+import { refuseOperation } from '../../shipping/branches/merges.ts'
+import { isTaken } from '../../platform/system/paths.ts'
+import type { Held } from '../../checkouts/worktrees/gate.ts'
+
+const indented = (text: string): string => text.trim().replace(/\n(?=.)/g, '\n  ')
+
+export function toMarkdown({ title, plan }: Thread, tasks: BacklogTask[], notes: Note[]): string {
+  const taskLines = tasks.map(({ id, title, detail, state, claimedBy, dependsOn }) => {
+    const facts = [
+      id,
+      dependsOn.length > 0 && `after ${dependsOn.join(', ')}`,
+      state === 'claimed' && `claimed by ${claimedBy}`,
+    ]
+    const line = `- [${state === 'done' ? 'x' : ' '}] ${title} (${facts.filter(Boolean).join('; ')})`
+    return detail.trim() ? `${line}\n\n  ${indented(detail)}\n` : line
+  })
+  const noteLines = notes.map(({ text, author }) => `- ${author}: ${indented(text)}`)
+  const section = (heading: string, lines: string[]): string =>
+    lines.length > 0 ? `## ${heading}\n\n${lines.join('\n').trim()}` : ''
+  const parts = [`# ${title}`, plan.trim(), section('Tasks', taskLines), section('Notes', noteLines)]
+  return `${parts.filter(Boolean).join('\n\n')}\n`
+}
+
+/** Commits one file, and leaves whatever else is staged or changed as it is. */
+export async function commitFile(
+  { git, worktree }: Held,
+  path: string,
+  text: string,
+  message: string,
+): Promise<string> {
+  refuseOperation(worktree)
+  const file = resolveInside(worktree.path, path)
+  const run = (...args: string[]): Promise<string> =>
+    git.text(worktree.path, ['--literal-pathspecs', ...args, '--', path])
+  const changes = (): Promise<string> => run('status', '--porcelain', '--ignored', '--untracked-files=all')
+  if (isTaken(file) && (await changes()))
+    throw new SpinneyError(
+      'uncommitted-changes',
+      `${path} holds changes that are not committed.`,
+      'Commit or move it first.',
+    )
+  await mkdir(dirname(file), { recursive: true })
+  await writeFile(file, text)
+  if (await changes()) {
+    await run('add', '--force')
+    const args = ['--literal-pathspecs', 'commit', '--quiet', '--file=-', '--only', '--', path]
+    const result = await git.run(worktree.path, args, { input: message, slow: true, expect: 'any' })
+    if (result.code !== 0)
+      throw new SpinneyError(
+        'commit-failed',
+        `${path} is written, but its commit was refused:\n${gitMessage(result)}`,
+        'Mend that, then commit it.',
+      )
+  }
+  return git.text(worktree.path, ['rev-parse', 'HEAD'])
+}

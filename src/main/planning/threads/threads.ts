@@ -1,0 +1,115 @@
+// Every project has a general thread, with the project's own id, for the tasks and notes that belong to no other.
+// No worktree ever joins that one, since a thread's worktrees share its granted keys.
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Note, Thread } from '../../../shared/methods/threads.ts'
+import { Signal } from '../../platform/system/events.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { newId } from '../../platform/system/ids.ts'
+
+type Row = Omit<Thread, 'worktreeIds'>
+
+export class Threads {
+  /** Each gets a thread's id before it is deleted, and throws to refuse that. */
+  readonly removalGuards: ((id: string) => void)[] = []
+  readonly removed = new Signal<string>()
+  private readonly deps: Pick<Foundations, 'store' | 'events'>
+
+  constructor(deps: Pick<Foundations, 'store' | 'events'>) {
+    this.deps = deps
+  }
+
+  general(projectId: string): Thread {
+    this.deps.store.run(`INSERT OR IGNORE INTO threads VALUES (?1, ?1, 'General', '')`, projectId)
+    return this.get(projectId)
+  }
+
+  list(projectId: string): Thread[] {
+    const sql = 'SELECT * FROM threads WHERE projectId = ?1 AND id <> ?1 ORDER BY rowid DESC'
+    return [
+      this.general(projectId),
+      ...this.deps.store.all<Row>(sql, projectId).map((row) => this.describe(row)),
+    ]
+  }
+
+  get(id: string): Thread {
+    const row = this.deps.store.get<Row>('SELECT * FROM threads WHERE id = ?', id)
+    if (row) return this.describe(row)
+    throw new SpinneyError(
+      'thread-not-found',
+      `There is no thread ${id}.`,
+      'Run `spinney thread list` to see them.',
+    )
+  }
+
+  /** Null for a worktree that has joined none. */
+  of(worktreeId: string): Thread | null {
+    const sql = 'SELECT threadId FROM threadWorktrees WHERE worktreeId = ?'
+    const joined = this.deps.store.get<{ threadId: string }>(sql, worktreeId)
+    return joined ? this.get(joined.threadId) : null
+  }
+
+  create(projectId: string, title: string): Thread {
+    const id = newId()
+    this.deps.store.run(`INSERT INTO threads VALUES (?, ?, ?, '')`, id, projectId, title)
+    return this.update(id, {})
+  }
+
+  update(id: string, changes: Partial<Pick<Thread, 'title' | 'plan'>>): Thread {
+    const thread = { ...this.get(id), ...changes }
+    this.deps.store.run('UPDATE threads SET title = ?, plan = ? WHERE id = ?', thread.title, thread.plan, id)
+    this.deps.events.changed('threads', { projectId: thread.projectId })
+    return thread
+  }
+
+  /** Joining the general thread means leaving any other. */
+  join(threadId: string, worktreeId: string): void {
+    const { store, events } = this.deps
+    const { projectId } = this.get(threadId)
+    if (threadId === projectId) store.run('DELETE FROM threadWorktrees WHERE worktreeId = ?', worktreeId)
+    else store.run('REPLACE INTO threadWorktrees VALUES (?, ?)', worktreeId, threadId)
+    for (const topic of ['threads', 'secrets'] as const) events.changed(topic, { projectId })
+  }
+
+  remove(id: string): void {
+    const { projectId } = this.get(id)
+    if (id === projectId)
+      throw new SpinneyError(
+        'general-thread',
+        'The general thread cannot be deleted.',
+        'Delete its tasks and notes instead.',
+      )
+    for (const guard of this.removalGuards) guard(id)
+    this.deps.store.run('DELETE FROM threads WHERE id = ?', id)
+    for (const topic of ['threads', 'tasks', 'notes'] as const) this.deps.events.changed(topic, { projectId })
+    this.removed.emit(id)
+  }
+
+  notes(projectId: string): Note[] {
+    const sql =
+      'SELECT notes.* FROM notes JOIN threads ON threads.id = threadId WHERE projectId = ? ORDER BY notes.rowid'
+    return this.deps.store.all<Note>(sql, projectId)
+  }
+
+  addNote(threadId: string, text: string, author: string): Note {
+    const note = { id: newId(), threadId, text, author, createdAt: Date.now() }
+    this.deps.store.run('INSERT INTO notes VALUES (?, ?, ?, ?, ?)', ...Object.values(note))
+    this.deps.events.changed('notes')
+    return note
+  }
+
+  removeNote(id: string): void {
+    if (this.deps.store.run('DELETE FROM notes WHERE id = ?', id) === 0)
+      throw new SpinneyError(
+        'note-not-found',
+        `There is no note ${id}.`,
+        'Run `spinney note list` to see them.',
+      )
+    this.deps.events.changed('notes')
+  }
+
+  private describe(row: Row): Thread {
+    const sql = 'SELECT worktreeId FROM threadWorktrees WHERE threadId = ? ORDER BY rowid'
+    const joined = this.deps.store.all<{ worktreeId: string }>(sql, row.id)
+    return { ...row, worktreeIds: joined.map(({ worktreeId }) => worktreeId) }
+  }
+}

@@ -1,0 +1,110 @@
+// Trees as values: made, compared and written to disk without touching the real index.
+import { lstatSync } from 'node:fs'
+import { join } from 'node:path'
+import { SpinneyError } from '../../../shared/errors.ts'
+import { listSome } from '../../../shared/text.ts'
+import type { Environment } from '../system/environment.ts'
+import { mergeOver } from './merge-tree.ts'
+import { runOnPaths } from './pathspec.ts'
+import type { Git } from './runner.ts'
+import { privateCommit, withIndexCopy, writeFilesAsTree } from './snapshot.ts'
+import type { HeldGit } from './held.ts'
+
+export interface PathChange {
+  path: string
+  /** `A`, `D`, `M` or `T`. A rename is a `D` and an `A`. */
+  kind: string
+}
+
+export async function changedPaths(
+  git: Git,
+  cwd: string,
+  from: string,
+  to: string,
+  env?: Environment,
+): Promise<PathChange[]> {
+  if (from === to) return []
+  const fields = await git.fields(cwd, ['diff-tree', '-r', '-z', '--name-status', '--no-renames', from, to], {
+    env,
+  })
+  return fields.flatMap((kind, index) => (index % 2 === 0 ? [{ kind, path: fields[index + 1] ?? '' }] : []))
+}
+
+/** What is on disk where these changes would add a file. Git overwrites it without a word if it is ignored. */
+export function occupiedPaths(checkout: string, changes: PathChange[]): string[] {
+  const deleted = changes.filter(({ kind }) => kind === 'D').map(({ path }) => path.toLowerCase())
+  const makesRoom = (path: string): boolean =>
+    deleted.some((gone) => gone === path || gone.startsWith(`${path}/`) || path.startsWith(`${gone}/`))
+  const isThere = (path: string): boolean => {
+    try {
+      return lstatSync(join(checkout, path), { throwIfNoEntry: false }) !== undefined
+    } catch {
+      // A file stands where one of its folders should be.
+      return true
+    }
+  }
+  return changes
+    .filter(({ kind, path }) => kind === 'A' && isThere(path) && !makesRoom(path.toLowerCase()))
+    .map(({ path }) => path)
+}
+
+export function refuseOverwriting(checkout: string, changes: PathChange[]): void {
+  const paths = occupiedPaths(checkout, changes)
+  if (paths.length === 0) return
+  throw new SpinneyError(
+    'files-in-the-way',
+    `This would overwrite ${listSome(paths)}, which Git does not track here.`,
+    'Move what is in the way, then try again.',
+  )
+}
+
+/** The tree that results from editing `tree` in an index of its own. */
+export function editTree(
+  git: Git,
+  checkout: string,
+  tree: string,
+  edit: (env: Environment) => Promise<unknown>,
+): Promise<string> {
+  return withIndexCopy(checkout, async (env) => {
+    await git.run(checkout, ['read-tree', '--reset', tree], { env })
+    await edit(env)
+    return git.text(checkout, ['write-tree'], { env })
+  })
+}
+
+/** Sets paths in an index to what `source` has there, which may be nothing. */
+export function resetPaths(
+  git: Git,
+  checkout: string,
+  source: string,
+  paths: string[],
+  env?: Environment,
+): Promise<void> {
+  return runOnPaths(git, checkout, ['reset', '--quiet', source], paths, { env })
+}
+
+/** Replaces the files on disk with the tree that `choose` makes of them. A file that changes meanwhile stops it. */
+export function rewriteFiles(git: HeldGit, choose: (now: string) => Promise<string>): Promise<void> {
+  const { checkout } = git
+  return withIndexCopy(checkout, async (env) => {
+    const now = await writeFilesAsTree(git, checkout, env)
+    const wanted = await choose(now)
+    refuseOverwriting(checkout, await changedPaths(git, checkout, now, wanted))
+    await git.run(checkout, ['read-tree', '-m', '-u', '--no-recurse-submodules', now, wanted], { env })
+  })
+}
+
+/** Makes the change between two trees in the files on disk, keeping every other edit. */
+export function replayChange(git: HeldGit, from: string, to: string): Promise<void> {
+  const { checkout } = git
+  return rewriteFiles(git, async (now) => {
+    if (now === from) return to
+    const merged = await mergeOver(git, checkout, await privateCommit(git, checkout, from, []), [now, to])
+    if (merged.clean) return merged.tree
+    throw new SpinneyError(
+      'edited-since',
+      `The same lines of ${listSome(merged.conflicts)} were edited since, so nothing was changed.`,
+      'Take those later edits back first, or make the change by hand.',
+    )
+  })
+}

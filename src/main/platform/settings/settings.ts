@@ -1,0 +1,68 @@
+import { isAbsolute } from 'node:path'
+import type { z } from 'zod'
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Handlers } from '../../../shared/method.ts'
+import { DEFAULT_SETTINGS, Settings, type settingsMethods } from '../../../shared/methods/settings.ts'
+import type { Foundations } from '../foundations.ts'
+import { encode, type RecordFormat } from '../store/records.ts'
+
+interface Pair {
+  key: string
+  value: string
+}
+
+export type ReadSettings = () => Settings
+
+const FORMATS = new Map<string, RecordFormat<unknown>>(
+  Object.entries<z.ZodType>(Settings.shape).map(([key, schema]) => [
+    key,
+    { what: `the setting ${key}`, schema },
+  ]),
+)
+
+export function settingsReader({ store }: Pick<Foundations, 'store'>): ReadSettings {
+  return () => {
+    const saved = store.all<Pair>('SELECT * FROM settings').flatMap(({ key, value: text }) => {
+      const format = FORMATS.get(key)
+      const value = format && store.read(format, text)
+      return value === undefined ? [] : [[key, value]]
+    })
+    return { ...DEFAULT_SETTINGS, ...Object.fromEntries(saved) }
+  }
+}
+
+export function forgetViews({ store }: Pick<Foundations, 'store'>, worktreeId: string): void {
+  store.run('DELETE FROM views WHERE key = ? OR key GLOB ?', `board:${worktreeId}`, `board:${worktreeId}:*`)
+}
+
+export function settingsHandlers({ store, events }: Foundations): Handlers<typeof settingsMethods> {
+  const read = settingsReader({ store })
+  return {
+    'settings.get': read,
+    'settings.update'(changes) {
+      if (changes.worktreeFolder && !isAbsolute(changes.worktreeFolder)) {
+        throw new SpinneyError(
+          'invalid-input',
+          `${changes.worktreeFolder} is not a full path.`,
+          'Give the folder’s full path.',
+        )
+      }
+      store.transaction(() => {
+        for (const [key, value] of Object.entries(changes)) {
+          const format = FORMATS.get(key)
+          if (format && value !== undefined)
+            store.run('REPLACE INTO settings VALUES (?, ?)', key, encode(format, value))
+        }
+      })
+      events.changed('settings')
+      events.changed('agents')
+      return read()
+    },
+    'views.all': () =>
+      Object.fromEntries(store.all<Pair>('SELECT * FROM views').map(({ key, value }) => [key, value])),
+    'views.save'({ key, value }) {
+      if (value === null) store.run('DELETE FROM views WHERE key = ?', key)
+      else store.run('REPLACE INTO views VALUES (?, ?)', key, value)
+    },
+  }
+}

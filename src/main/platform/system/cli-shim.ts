@@ -1,0 +1,33 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { inQuotes } from '../../../shared/shell-words.ts'
+import { programPath } from './programs.ts'
+
+/** Writes a command that runs a program of this very build, and returns its path. */
+function installShim(home: string, name: string, program: string): string {
+  const path = join(home, 'bin', name)
+  const argv = [process.execPath, programPath(program)]
+  mkdirSync(join(home, 'bin'), { recursive: true })
+  writeFileSync(
+    path,
+    `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${argv.map((word) => inQuotes(word, 'posix')).join(' ')} "$@"\n`,
+    {
+      mode: 0o755,
+    },
+  )
+  if (process.platform === 'win32')
+    writeFileSync(`${path}.cmd`, `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${argv.join('" "')}" %*\r\n`)
+  return path
+}
+
+/** Writes the `spinney` command, and returns its folder, for the PATH of every terminal. */
+export function installCliShim(home: string): string {
+  return join(installShim(home, 'spinney', 'cli'), '..')
+}
+
+/** Writes the command that agents run as a hook, and returns it as shell text. */
+export function installHookShim(home: string): string {
+  const path = installShim(home, 'spinney-hook', 'hook')
+  // Agents use several shells on Windows, and a bare name on the PATH is the one form that all of them read.
+  return process.platform === 'win32' ? 'spinney-hook' : inQuotes(path, 'posix')
+}

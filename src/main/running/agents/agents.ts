@@ -1,0 +1,302 @@
+import { randomBytes } from 'node:crypto'
+import type { Input, Output } from '../../../shared/contract.ts'
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { AgentCaller } from '../../../shared/method.ts'
+import { PERMISSION_MODES, type Agent, type AgentChoice } from '../../../shared/methods/agents.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { firstLine, plainText } from '../../../shared/text.ts'
+import type { ReadSettings } from '../../platform/settings/settings.ts'
+import { Signal } from '../../platform/system/events.ts'
+import { newId } from '../../platform/system/ids.ts'
+import type { Environment } from '../../platform/system/environment.ts'
+import { KeyedQueue, abortable } from '../../platform/system/queues.ts'
+import { refuseUntrustedFork } from '../../checkouts/worktrees/forks.ts'
+import { ConversationMonitor } from './conversation-monitor.ts'
+import { deliver, paste } from './delivery.ts'
+import type { Launcher, LauncherDeps } from './launcher.ts'
+import type { MonitorDeps } from './monitor.ts'
+import type { AgentRow } from './rows.ts'
+import type { Runs } from './runs.ts'
+import { Slots } from './slots.ts'
+import { isInTurn } from './turns.ts'
+import { onceUnlocked } from '../../platform/store/locked.ts'
+
+type Deps = MonitorDeps & LauncherDeps & { settings: ReadSettings; launcher: Launcher; runs: Runs }
+type Place = { projectId?: string; worktreeId?: string }
+
+const NEW_ROW = {
+  terminalId: null,
+  sessionId: null,
+  transcript: null,
+  turn: 'none',
+  turns: 0,
+  message: '',
+  hooked: false,
+  closed: false,
+  unread: false,
+  asleep: false,
+} as const
+
+/** What the rest of Spinney does with agents. */
+export class Agents {
+  /** Fires for every outcome; `turn` says which. */
+  readonly turnEnded = new Signal<Agent>()
+  /** Something in an agent's description has changed, or it was closed. */
+  readonly changed = new Signal<Agent>()
+  readonly slots: Slots
+  private readonly deps: Deps
+  private readonly messages = new KeyedQueue()
+  private readonly queued = new Map<string, { leave: AbortController; launched: Promise<void> }>()
+  private readonly told = new WeakMap<AgentRow, string>()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+    const { rows, runs, turns, events } = deps
+    this.slots = new Slots({
+      cap: () => deps.settings().maxAgents,
+      atWork: () =>
+        rows
+          .all()
+          .filter((row) => runs.monitorOf(row) && ['starting', 'working'].includes(runs.status(row).state))
+          .map(({ id }) => id),
+      onQueueChanged: () => rows.all().forEach((row) => this.announce(row)),
+    })
+    rows.changed.on((row) => this.announce(row))
+    events.on((event) => {
+      if (event.type !== 'changed' || !['settings', 'inbox'].includes(event.topic)) return
+      for (const row of rows.all()) this.announce(row)
+      if (!deps.background.signal.aborted) this.slots.review()
+    })
+    turns.ended.on((row) => this.turnEnded.emit(this.describe(row)))
+    deps.worktrees.forgotten.on(({ id }) => {
+      for (const row of rows.all().filter(({ worktreeId }) => worktreeId === id)) {
+        this.queued.get(row.id)?.leave.abort()
+        rows.delete(row)
+        deps.background.run('Closing an agent', runs.stop(row))
+      }
+    })
+  }
+
+  async recover(): Promise<void> {
+    await this.deps.runs.recover()
+    for (const row of this.deps.rows.all()) if (row.queuedTask !== null) this.enqueue(row).catch(() => {})
+  }
+
+  list({ projectId, worktreeId, closed = false }: Place & { closed?: boolean } = {}): Agent[] {
+    return this.deps.rows
+      .all()
+      .filter((row) => row.closed === closed && (projectId ?? row.projectId) === row.projectId)
+      .filter((row) => (worktreeId ?? row.worktreeId) === row.worktreeId)
+      .map((row) => this.describe(row))
+  }
+
+  /** Undefined once its card is closed. */
+  find(id: string): Agent | undefined {
+    const row = this.deps.rows.find(id)
+    return row && !row.closed ? this.describe(row) : undefined
+  }
+
+  callerFor(token: string): AgentCaller {
+    const row = this.deps.rows.all().find((each) => each.token === token && !each.closed)
+    if (row) return { kind: 'agent', agentId: row.id, worktreeId: row.worktreeId, projectId: row.projectId }
+    throw new SpinneyError(
+      'unknown-agent',
+      'SPINNEY_AGENT_TOKEN belongs to no agent.',
+      'Run this from an open agent card, or from your own terminal.',
+    )
+  }
+
+  /** Checks a choice before anything is made, and names the agent. Null for none. */
+  resolveChoice(choice: AgentChoice): Promise<AgentChoice | null> {
+    return this.deps.programs.resolve(choice)
+  }
+
+  /** The agent waits for the listener, so it sees the checkout as it was before the turn. */
+  onTurnStart(listener: (agent: Agent) => Promise<void>): void {
+    this.deps.turns.beforeStart.push((row) => listener(this.describe(row)))
+  }
+
+  /** Adds a paragraph to what an agent is told when it starts or resumes. An empty one is left out. */
+  addBriefing(paragraph: (worktree: Worktree) => string): void {
+    this.deps.launcher.briefings.push(paragraph)
+  }
+
+  /** With a task and no free slot it returns at once, queued. With `lane` it is a lane's agent. */
+  async start(
+    worktree: Worktree,
+    { task, lane, ...choice }: AgentChoice & { task: string; lane?: { agentId: string; env: Environment } },
+  ): Promise<Agent> {
+    // An agent loads hooks and settings from its checkout.
+    refuseUntrustedFork(worktree)
+    const { agent: name, model, permissionMode } = (await this.resolveChoice(choice)) ?? {}
+    if (!name)
+      throw new SpinneyError(
+        'agent-not-installed',
+        'No agent is installed.',
+        'Install one, or register a command in Settings › Agents.',
+      )
+    const row: AgentRow = {
+      ...NEW_ROW,
+      id: lane?.agentId ?? newId(),
+      projectId: worktree.projectId,
+      worktreeId: worktree.id,
+      name,
+      model,
+      permissionMode: PERMISSION_MODES.find((mode) => mode === permissionMode) ?? 'ask',
+      token: randomBytes(24).toString('hex'),
+      queuedTask: plainText(task),
+      topic: lane ? `${lane.env.SPINNEY_ROLE} role` : firstLine(task),
+      inLane: lane !== undefined,
+      env: lane?.env,
+    }
+    this.deps.rows.insert(row)
+    const launched = this.enqueue(row)
+    if (this.slots.reasonFor(row.id)) launched.catch(() => {})
+    else
+      await launched.catch(async (error: unknown) => {
+        await this.close(row.id)
+        throw error
+      })
+    return this.describe(row)
+  }
+
+  /** Messages for one agent arrive in the order in which they were sent. */
+  async send(
+    { worktreeId, agentId, text: raw }: Input<'agents.send'>,
+    caller: AbortSignal = this.deps.background.signal,
+  ): Promise<Output<'agents.send'>> {
+    const { rows, runs, programs, terminals, worktrees, background } = this.deps
+    const signal = AbortSignal.any([caller, background.signal])
+    signal.throwIfAborted()
+    const text = plainText(raw).trim()
+    if (!text) throw new SpinneyError('invalid-input', 'The message is empty.', 'Write something to send.')
+    const id =
+      agentId ?? this.list({ worktreeId }).at(-1)?.id ?? this.list({ worktreeId, closed: true }).at(-1)?.id
+    if (!id)
+      return {
+        agentId: (await this.start(worktrees.get(worktreeId), { task: text })).id,
+        delivery: 'delivered',
+      }
+    const row = rows.get(id)
+    if (row.worktreeId !== worktreeId)
+      throw new SpinneyError(
+        'agent-not-found',
+        'That agent is in another worktree.',
+        'Name one of this worktree’s.',
+      )
+
+    const send = async (): Promise<'delivered' | 'pasted'> => {
+      await this.queued.get(id)?.launched.catch(() => {})
+      signal.throwIfAborted()
+      if (programs.adapterOf(row.name).protocol) await this.resume(id)
+      const monitor = runs.monitorOf(row)
+      if (monitor instanceof ConversationMonitor) {
+        const isRunning = (): boolean => runs.monitorOf(row) === monitor
+        await deliver({ row, monitor, slots: this.slots, isRunning, signal }, text)
+      } else if (monitor && row.terminalId) {
+        await paste(terminals, row.terminalId, text)
+        return 'pasted'
+      } else await this.slots.use(id, signal, () => runs.launch(row, text))
+      return 'delivered'
+    }
+    return { agentId: id, delivery: await abortable(this.messages.run(id, send), signal) }
+  }
+
+  /** Brings back an agent that has exited, is asleep or was closed. A queued one starts now, past the cap. */
+  async resume(id: string): Promise<Agent> {
+    const row = this.deps.rows.get(id)
+    this.deps.rows.update(row, { closed: false })
+    this.queued.get(id)?.leave.abort()
+    await this.deps.runs.launch(row, row.queuedTask ?? '')
+    return this.describe(row)
+  }
+
+  async sleep(id: string): Promise<void> {
+    const row = this.deps.rows.get(id)
+    const { label, state, resumable } = this.describe(row)
+    if (!resumable)
+      throw new SpinneyError(
+        'cannot-sleep',
+        `${label} has no conversation that could be woken.`,
+        'Close its card instead.',
+      )
+    if (isInTurn(row) || !['done', 'failed', 'exited'].includes(state))
+      throw new SpinneyError('agent-busy', `${label} is still at work.`, 'Wait until it is done.')
+    this.deps.rows.update(row, { asleep: true })
+    await this.deps.runs.stop(row)
+  }
+
+  markSeen(id: string): void {
+    this.deps.rows.update(this.deps.rows.get(id), { unread: false })
+  }
+
+  async close(id: string): Promise<void> {
+    const { rows, runs } = this.deps
+    const row = rows.get(id)
+    this.queued.get(id)?.leave.abort()
+    rows.update(row, { queuedTask: null })
+    await runs.stop(row)
+    if (row.sessionId) rows.update(row, { closed: true, unread: false })
+    else rows.delete(row)
+  }
+
+  /** Resolves with the hook's reply. */
+  async onHook(agentId: string, payload: unknown, hungUp: AbortSignal): Promise<object> {
+    const row = this.deps.rows.get(agentId)
+    const monitor = this.deps.runs.monitorOf(row)
+    if (!(monitor instanceof ConversationMonitor)) return {}
+    const briefing = (): Promise<string> => this.deps.launcher.briefing(row.worktreeId)
+    return onceUnlocked(() => monitor.onHook(payload, briefing, hungUp), this.deps.background.signal)
+  }
+
+  onToolsListed(agentId: string): void {
+    const monitor = this.deps.runs.monitorOf({ id: agentId })
+    if (monitor instanceof ConversationMonitor) monitor.toolsListed.resolve()
+  }
+
+  private enqueue(row: AgentRow): Promise<void> {
+    const { runs, background } = this.deps
+    const task = row.queuedTask ?? ''
+    const launch = (): Promise<void> => runs.launch(row, task)
+    const leave = new AbortController()
+    // With no task it only waits for typing, which is never held back.
+    const launched = task
+      ? this.slots.use(row.id, AbortSignal.any([leave.signal, background.signal]), launch)
+      : launch()
+    this.queued.set(row.id, { leave, launched })
+    background.run(
+      'Starting an agent',
+      launched.catch(() => {}).finally(() => this.queued.delete(row.id)),
+    )
+    return launched
+  }
+
+  private announce(row: AgentRow): void {
+    if (this.deps.background.signal.aborted) return
+    const agent = this.describe(row)
+    const description = JSON.stringify([agent, row.closed])
+    if (this.told.get(row) === description) return
+    this.told.set(row, description)
+    this.slots.review()
+    this.deps.events.changed('agents', { projectId: row.projectId, worktreeId: row.worktreeId })
+    this.changed.emit(agent)
+  }
+
+  private describe(row: AgentRow): Agent {
+    const { id, projectId, worktreeId, name, topic, permissionMode, unread, asleep, turn, turns } = row
+    const terminal = this.deps.terminals.find(row.terminalId)
+    const waitsBecause = this.slots.reasonFor(id)
+    const { state, detail } = waitsBecause
+      ? { state: 'queued' as const, detail: waitsBecause }
+      : this.deps.runs.status(row)
+    return {
+      ...{ id, projectId, worktreeId, name, topic, permissionMode, unread, asleep, turn, turns, state },
+      label: this.deps.programs.adapterOf(name).label,
+      model: row.model ?? null,
+      detail: firstLine(detail),
+      resumable: row.sessionId !== null,
+      pid: terminal?.exitCode === null ? terminal.pid : null,
+      terminalId: terminal?.id ?? null,
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { Handlers } from '../../../shared/method.ts'
+import type { agentMethods } from '../../../shared/methods/agents.ts'
+import { plainText } from '../../../shared/text.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { Agents } from './agents.ts'
+import type { Launcher } from './launcher.ts'
+import type { Programs } from './programs.ts'
+
+type Deps = Foundations & { agents: Agents; programs: Programs; worktrees: Worktrees; launcher: Launcher }
+
+export function agentHandlers({
+  agents,
+  programs,
+  worktrees,
+  launcher,
+  events,
+}: Deps): Handlers<typeof agentMethods> {
+  agents.turnEnded.on(({ id: agentId, projectId, worktreeId, label, turn, unread }) => {
+    if (!unread || !worktrees.exists(worktreeId)) return
+    const title = `${label} ${turn === 'failed' ? 'failed' : 'is done'}`
+    events.notice(title, worktrees.get(worktreeId).title, {
+      projectId,
+      worktreeId,
+      agentId,
+      failed: turn === 'failed',
+    })
+  })
+  return {
+    'agents.programs': () => programs.list(),
+    'agents.register': ({ name, command }) => programs.register(name, command),
+    'agents.unregister': ({ name }) => programs.unregister(name),
+    'agents.list': (place) => agents.list(place),
+    'agents.start': ({ worktreeId, ...launch }) => agents.start(worktrees.get(worktreeId), launch),
+    'agents.send': (message, { signal }) => agents.send(message, signal),
+    'agents.resume': ({ agentId }) => agents.resume(agentId),
+    'agents.sleep': ({ agentId }) => agents.sleep(agentId),
+    'agents.seen': ({ agentId }) => agents.markSeen(agentId),
+    'agents.close': ({ agentId }) => agents.close(agentId),
+    'agents.briefing': ({ worktreeId }) => launcher.briefing(worktreeId),
+    'agents.notify'({ worktreeId, message }) {
+      const { projectId, title } = worktrees.get(worktreeId)
+      events.notice(title, plainText(message), { projectId, worktreeId })
+    },
+  }
+}

@@ -1,0 +1,128 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import type { Terminal } from '../../../shared/methods/terminals.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { DatabaseCopies } from '../../checkouts/databases/copies.ts'
+import { installHookShim } from '../../platform/system/cli-shim.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { newId } from '../../platform/system/ids.ts'
+import type { Environment } from '../../platform/system/environment.ts'
+import { startFolder, type Environments } from '../../checkouts/environments/environments.ts'
+import { present } from '../../checkouts/worktrees/present.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { briefingFor } from './briefing.ts'
+import type { Programs } from './programs.ts'
+import type { AgentRow, AgentRows } from './rows.ts'
+
+export type LauncherDeps = Foundations & {
+  worktrees: Worktrees
+  environments: Environments
+  programs: Programs
+  copies: DatabaseCopies
+  rows: AgentRows
+  /** Where the host takes hooks and MCP calls. */
+  loopbackUrl: () => string
+}
+
+/** A proxy could not reach the host. */
+function withoutProxyForLoopback(env: Environment): Environment {
+  if (!Object.keys(env).some((name) => /^(https?|all)_proxy$/i.test(name))) return {}
+  const exempt = [env.NO_PROXY ?? env.no_proxy, '127.0.0.1'].filter(Boolean).join(',')
+  return { NO_PROXY: exempt, no_proxy: exempt }
+}
+
+/** Turns an agent's row into a running program. */
+export class Launcher {
+  /** Each may add a paragraph to what an agent is told when it starts or resumes. */
+  readonly briefings: ((worktree: Worktree) => string)[] = []
+  private readonly deps: LauncherDeps
+  private readonly hookCommand: string
+
+  constructor(deps: LauncherDeps) {
+    this.deps = deps
+    this.hookCommand = installHookShim(deps.home)
+  }
+
+  async briefing(worktreeId: string): Promise<string> {
+    const worktree = this.deps.worktrees.get(worktreeId)
+    const basics = briefingFor(
+      worktree,
+      await this.deps.environments.forTerminal(worktree),
+      this.deps.copies.list(worktreeId).map(({ name }) => name),
+    )
+    return [basics, ...this.briefings.map((add) => add(worktree))].filter(Boolean).join('\n\n')
+  }
+
+  async launch(row: AgentRow, task: string): Promise<Terminal> {
+    const { programs, worktrees, environments, terminals, rows, loopbackUrl } = this.deps
+    const worktree = present(worktrees.get(row.worktreeId))
+    await programs.choose(row.name)
+    const adapter = programs.adapterOf(row.name)
+    const briefing = await this.briefing(worktree.id)
+    const setup = await environments.usableSetup(worktree.projectId)
+    const usual = await environments.full(worktree, setup)
+    const cwd = startFolder(worktree, setup)
+    const env = {
+      ...usual,
+      ...withoutProxyForLoopback(usual),
+      ...row.env,
+      SPINNEY_AGENT_TOKEN: row.token,
+      SPINNEY_AGENT_URL: loopbackUrl(),
+      SPINNEY_TASK: task,
+      SPINNEY_INSTRUCTIONS: briefing,
+    }
+    const launch = await adapter.launch({
+      // To the vendors' programs, a leading "!" means a shell command.
+      task: adapter.protocol ? task.replace(/^\s*!/, 'Task: !') : task,
+      model: row.model,
+      mode: row.permissionMode,
+      sessionId: row.sessionId,
+      unattended: row.inLane,
+      briefing,
+      cwd,
+      env,
+      url: env.SPINNEY_AGENT_URL,
+      token: row.token,
+      hookCommand: this.hookCommand,
+      writeFile: (name, content) => {
+        mkdirSync(this.folderOf(row), { recursive: true, mode: 0o700 })
+        writeFileSync(join(this.folderOf(row), name), content)
+        return join(this.folderOf(row), name)
+      },
+    })
+    const id = newId()
+    rows.update(row, {
+      terminalId: id,
+      cwd: relative(worktree.path, cwd),
+      hooked: launch.hooked ?? false,
+      asleep: false,
+    })
+    return terminals.start({
+      id,
+      worktreeId: worktree.id,
+      kind: 'agent',
+      name: adapter.label,
+      argv: [adapter.program, ...launch.args],
+      cwd,
+      env: { ...env, ...launch.env },
+    })
+  }
+
+  /** Removes what a launch wrote, once its program has ended. */
+  tidy(row: AgentRow): void {
+    const { rows, terminals, worktrees, programs } = this.deps
+    rmSync(this.folderOf(row), { recursive: true, force: true })
+    const sharers = rows
+      .all()
+      .filter(({ name, worktreeId }) => name === row.name && worktreeId === row.worktreeId)
+    if (
+      worktrees.exists(row.worktreeId) &&
+      !sharers.some(({ terminalId }) => terminals.find(terminalId)?.exitCode === null)
+    )
+      programs.adapterOf(row.name).tidy?.(join(worktrees.get(row.worktreeId).path, row.cwd ?? ''))
+  }
+
+  private folderOf({ id }: AgentRow): string {
+    return join(this.deps.home, 'agents', id)
+  }
+}

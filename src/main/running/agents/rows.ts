@@ -1,0 +1,91 @@
+import { z } from 'zod'
+import { SpinneyError } from '../../../shared/errors.ts'
+import { Agent } from '../../../shared/methods/agents.ts'
+import type { Store } from '../../platform/store/store.ts'
+import { Signal } from '../../platform/system/events.ts'
+import { encode, type RecordFormat } from '../../platform/store/records.ts'
+
+/** What outlives the host. Whether an agent is at work now is read afresh from its terminal. */
+const AgentRow = Agent.pick({
+  id: true,
+  projectId: true,
+  worktreeId: true,
+  name: true,
+  unread: true,
+  asleep: true,
+  topic: true,
+  permissionMode: true,
+  turn: true,
+  turns: true,
+  terminalId: true,
+}).extend({
+  model: z.string().optional(),
+  token: z.string(),
+  /** Its task, from when it is queued until it is launched. */
+  queuedTask: z.string().nullable(),
+  /** The vendor's name for the conversation, once there is one to resume. */
+  sessionId: z.string().nullable(),
+  transcript: z.string().nullable(),
+  hooked: z.boolean(),
+  /** Where it was started, relative to its checkout. */
+  cwd: z.string().optional(),
+  /** Spinney gives it its turns and judges them, so their end is no news for the user. */
+  inLane: z.boolean(),
+  env: z.record(z.string(), z.string()).optional(),
+  /** Its card is closed; the conversation can be opened again. */
+  closed: z.boolean(),
+  /** The last thing that it said, or why it failed. */
+  message: z.string(),
+})
+export type AgentRow = z.infer<typeof AgentRow>
+
+const RECORD: RecordFormat<AgentRow> = { what: 'an agent', schema: AgentRow }
+
+export class AgentRows {
+  /** Anything about this agent may have changed. */
+  readonly changed = new Signal<AgentRow>()
+  private readonly store: Store
+  private readonly rows: Map<string, AgentRow>
+
+  constructor(store: Store) {
+    this.store = store
+    const saved = store.records(RECORD, 'SELECT record FROM agents ORDER BY rowid')
+    this.rows = new Map(saved.map((row) => [row.id, row]))
+  }
+
+  /** Oldest first. A row is one object for as long as it lives, so a holder sees every change. */
+  all(): AgentRow[] {
+    return [...this.rows.values()]
+  }
+
+  find(id: string): AgentRow | undefined {
+    return this.rows.get(id)
+  }
+
+  get(id: string): AgentRow {
+    const row = this.rows.get(id)
+    if (row) return row
+    throw new SpinneyError('agent-not-found', 'That agent is closed.', 'Start a new one.')
+  }
+
+  insert(row: AgentRow): void {
+    this.store.run('REPLACE INTO agents VALUES (?, ?, ?)', row.id, row.worktreeId, encode(RECORD, row))
+    this.rows.set(row.id, row)
+    this.changed.emit(row)
+  }
+
+  update(row: AgentRow, changes: Partial<AgentRow>): void {
+    const after = encode(RECORD, { ...row, ...changes })
+    if (after === encode(RECORD, row)) return
+    // The write comes first, so that one which fails leaves memory as the database has it.
+    this.store.run('UPDATE agents SET record = ? WHERE id = ?', after, row.id)
+    Object.assign(row, changes)
+    this.changed.emit(row)
+  }
+
+  delete(row: AgentRow): void {
+    this.store.run('DELETE FROM agents WHERE id = ?', row.id)
+    this.rows.delete(row.id)
+    this.changed.emit(Object.assign(row, { closed: true }))
+  }
+}

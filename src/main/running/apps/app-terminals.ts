@@ -1,0 +1,180 @@
+// An app is a terminal, so it outlives the host. Its ports are looked at while it starts, when its output begins or
+// ends, and when someone asks; an app that sits idle costs nothing.
+import { setTimeout as delay } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
+import type { Terminal } from '../../../shared/methods/terminals.ts'
+import type { Ports } from '../../checkouts/ports/ports.ts'
+import { isAnswering } from '../../checkouts/ports/probe.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { listenersAmong } from '../../platform/system/listening-sockets.ts'
+import { listProcesses } from '../../platform/system/process-table.ts'
+import { treeOf } from '../../platform/system/process-tree.ts'
+import { SharedReads } from '../../platform/system/queues.ts'
+import { judge, refusedPortIn, START_MS, type Sighting, type Verdict } from './sighting.ts'
+import { terminalTag } from '../../platform/terminals/terminals.ts'
+
+const FIRST_POLL_MS = 50
+const SLOWEST_POLL_MS = 2000
+/** Connecting to its own port is cheap. Reading every process's sockets is done less often. */
+const FULL_LOOK_EVERY_MS = 700
+const OUTPUT_LINES = 40
+
+export const portOf = ({ port = 0 }: Terminal): number => port
+
+export type Seen = Verdict & Pick<Sighting, 'listensOn' | 'refusedPort'> & { isNode: boolean }
+
+interface Tracked {
+  startedAt: number
+  changedAt: number
+  isForwarded: boolean
+  seen: Seen
+  /** While it is being polled. */
+  watch?: Promise<void>
+  /** Resolves once there is something definite to say. */
+  settled: PromiseWithResolvers<void>
+}
+
+type Dependencies = Pick<Foundations, 'terminals' | 'events' | 'background' | 'log'> & { ports: Ports }
+
+export const UNSEEN: Seen = { listensOn: [], refusedPort: null, servedOn: null, trouble: null, isNode: false }
+
+export class AppTerminals {
+  private readonly deps: Dependencies
+  private readonly tracked = new Map<string, Tracked>()
+  private readonly looks = new SharedReads<Seen>()
+
+  constructor(deps: Dependencies) {
+    this.deps = deps
+    deps.terminals.changes.on(({ type, terminal }) => {
+      if (terminal.kind !== 'app') return
+      if (type === 'activity') {
+        // It does not connect, since a server that logs each connection would then never rest.
+        if (this.tracked.has(terminal.id))
+          this.inBackground(this.look(terminal, false).then(() => this.watch(terminal)))
+        return
+      }
+      if (type !== 'started') {
+        this.tracked.get(terminal.id)?.settled.resolve()
+        this.tracked.delete(terminal.id)
+      }
+      deps.events.changed('apps', { worktreeId: terminal.worktreeId })
+    })
+  }
+
+  list(worktreeId?: string): Terminal[] {
+    return this.deps.terminals.list(worktreeId).filter(({ kind }) => kind === 'app')
+  }
+
+  find(worktreeId: string, name: string): Terminal | undefined {
+    return this.list(worktreeId).find((terminal) => terminal.name === name)
+  }
+
+  /** As it is now. */
+  async see(terminal: Terminal, { portless = false }: { portless?: boolean }): Promise<Seen> {
+    if (!this.runs(terminal)) return UNSEEN
+    if (portless) return { ...UNSEEN, ...(await this.socketsOf(terminal)) }
+    this.track(terminal)
+    const seen = await this.look(terminal, true)
+    this.watch(terminal)
+    return seen
+  }
+
+  /** Resolves once the app serves, is in trouble, or has ended. */
+  settled(terminal: Terminal): Promise<void> {
+    if (!this.runs(terminal)) return Promise.resolve()
+    const { settled } = this.track(terminal)
+    this.watch(terminal)
+    return settled.promise
+  }
+
+  private runs({ id }: Terminal): boolean {
+    return this.deps.terminals.find(id)?.exitCode === null && !this.deps.background.signal.aborted
+  }
+
+  private track({ id }: Terminal): Tracked {
+    const now = Date.now()
+    const tracked = this.tracked.get(id) ?? {
+      startedAt: now,
+      changedAt: now,
+      isForwarded: false,
+      seen: UNSEEN,
+      settled: Promise.withResolvers<void>(),
+    }
+    this.tracked.set(id, tracked)
+    return tracked
+  }
+
+  private async socketsOf({ id, pid }: Terminal): Promise<Pick<Seen, 'listensOn' | 'isNode'>> {
+    const processes = await listProcesses()
+    const listeners = await listenersAmong(treeOf(processes, [pid], terminalTag(id)))
+    return {
+      listensOn: [...new Set(listeners.map(({ port }) => port))].sort((first, second) => first - second),
+      isNode: processes.some(
+        (entry) => /^node\b/.test(entry.name) && listeners.some((one) => one.pid === entry.pid),
+      ),
+    }
+  }
+
+  private look(terminal: Terminal, connects: boolean): Promise<Seen> {
+    const { terminals, ports, events } = this.deps
+    return this.looks.read(`${terminal.id} ${connects}`, async () => {
+      const port = portOf(terminal)
+      // Before the sockets are read, so that a port that the app opens in between is not taken for a stranger's.
+      const answers = connects && (await isAnswering(port))
+      const sockets = await this.socketsOf(terminal)
+      const { listensOn } = sockets
+      const hasOwnPort = listensOn.includes(port)
+      const output = hasOwnPort
+        ? ''
+        : await terminals.call('text', { id: terminal.id, lines: OUTPUT_LINES }).catch(() => '')
+      const tracked = this.tracked.get(terminal.id)
+      if (!tracked) return UNSEEN
+
+      const isAnotherApps = [...this.tracked].some(
+        ([id, { seen }]) => id !== terminal.id && seen.listensOn.includes(port),
+      )
+      if (connects) tracked.isForwarded = answers && !hasOwnPort && !isAnotherApps
+      if (!isDeepStrictEqual(listensOn, tracked.seen.listensOn)) tracked.changedAt = Date.now()
+      const refusedPort = refusedPortIn(output)
+      const times = { ageMs: Date.now() - tracked.startedAt, steadyMs: Date.now() - tracked.changedAt }
+      const sighting = { listensOn, refusedPort, isForwarded: tracked.isForwarded, ...times }
+      const seen = { ...sockets, refusedPort, ...judge(sighting, port, ports.windowOf(terminal.worktreeId)) }
+      if (!isDeepStrictEqual(seen, tracked.seen)) events.changed('apps', { worktreeId: terminal.worktreeId })
+      tracked.seen = seen
+      if (seen.servedOn || seen.trouble) tracked.settled.resolve()
+      return seen
+    })
+  }
+
+  private watch(terminal: Terminal): void {
+    const tracked = this.tracked.get(terminal.id)
+    if (!tracked || tracked.watch) return
+    tracked.watch = this.poll(terminal, tracked).finally(() => delete tracked.watch)
+    this.inBackground(tracked.watch)
+  }
+
+  /** Until it has its own port; but no longer than it may take to start, unless it is still printing. */
+  private async poll(terminal: Terminal, tracked: Tracked): Promise<void> {
+    const port = portOf(terminal)
+    const isStarting = (): boolean =>
+      Date.now() < tracked.changedAt + START_MS + SLOWEST_POLL_MS ||
+      Boolean(this.deps.terminals.find(terminal.id)?.printing)
+    let lookedAt = Date.now()
+    for (
+      let pause = FIRST_POLL_MS;
+      this.runs(terminal) && tracked.seen.servedOn !== port && isStarting();
+      pause = Math.min(SLOWEST_POLL_MS, pause * 1.02)
+    ) {
+      if (Date.now() > lookedAt + FULL_LOOK_EVERY_MS || (await isAnswering(port))) {
+        if ((await this.look(terminal, true)).servedOn === port) return
+        lookedAt = Date.now()
+      }
+      await delay(pause, undefined, { ref: false })
+    }
+  }
+
+  /** Not through `background`, which would keep a headless host for it. */
+  private inBackground(work: Promise<unknown>): void {
+    work.catch((error: unknown) => this.deps.log('Looking at an app’s ports', error))
+  }
+}

@@ -1,0 +1,154 @@
+// An item lives exactly as long as someone waits for its answer, so the inbox never shows a dead question.
+import { hash } from 'node:crypto'
+import { cancelled, SpinneyError } from '../../../shared/errors.ts'
+import type { Caller, Handlers } from '../../../shared/method.ts'
+import { isNews } from '../../../shared/kinds.ts'
+import type { InboxItem, inboxMethods } from '../../../shared/methods/inbox.ts'
+import { firstLine } from '../../../shared/text.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { newId } from '../../platform/system/ids.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+
+export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeId'> &
+  Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId' | 'groupId'>> & {
+    /** No notice goes out for it. */
+    quiet?: boolean
+    /** For an item that the next host will raise again: it keeps its id as long as this stays the same. */
+    identity?: string
+    /** Runs before the answer counts. If it throws, whoever answered gets the error, and the item stays. */
+    act?: (choice: string) => unknown
+  }
+
+type Deps = Pick<Foundations, 'events'> & {
+  worktrees: Worktrees
+  agentLabel: (agentId: string) => string | null
+}
+
+/** How long an agent's request waits for the user before it fails. */
+const APPROVAL_LIMIT_MS = 10 * 60_000
+
+export const ALLOW_OR_DENY = [
+  { id: 'allow', label: 'Allow' },
+  { id: 'deny', label: 'Deny' },
+]
+
+export class Inbox {
+  private readonly deps: Deps
+  private readonly waiting = new Map<
+    string,
+    { item: InboxItem; act: Question['act']; settle: (choice: string | null) => void }
+  >()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+    deps.worktrees.forgotten.on(({ id }) => {
+      for (const { item, settle } of this.waiting.values()) if (item.worktreeId === id) settle(null)
+    })
+  }
+
+  list(): InboxItem[] {
+    return [...this.waiting.values()].map(({ item }) => item)
+  }
+
+  /** What this agent waits for the user to answer, if anything. */
+  askedBy(agentId: string): InboxItem | undefined {
+    return this.list().find((item) => item.agentId === agentId && !isNews(item))
+  }
+
+  /** Resolves with the answer. Aborting the signal withdraws the item, and rejects with `cancelled`. */
+  ask({ quiet, identity, act, agentId = null, ...question }: Question, signal: AbortSignal): Promise<string> {
+    const { events, worktrees, agentLabel } = this.deps
+    return new Promise((resolve, reject) => {
+      if (signal.aborted) return reject(cancelled())
+      const { projectId, title: worktree } = worktrees.get(question.worktreeId)
+      const asker = { projectId, worktree, agentId, agent: agentId && agentLabel(agentId) }
+      const item = {
+        detail: '',
+        note: '',
+        freeText: false,
+        ...question,
+        ...asker,
+        title: firstLine(question.title),
+        id: identity ? hash('sha256', identity).slice(0, 10) : newId(),
+        createdAt: Date.now(),
+      }
+      const withdraw = (): void => settle(null)
+      const settle = (choice: string | null): void => {
+        signal.removeEventListener('abort', withdraw)
+        // A successor may have its id by now.
+        if (this.waiting.get(item.id)?.item === item) this.waiting.delete(item.id)
+        events.changed('inbox')
+        if (choice === null) reject(cancelled())
+        else resolve(choice)
+      }
+      signal.addEventListener('abort', withdraw)
+      this.waiting.set(item.id, { item, act, settle })
+      events.changed('inbox')
+      if (!quiet)
+        events.notice(
+          item.groupId ? item.title : `${worktree} needs you`,
+          item.groupId ? item.note : item.title,
+          { projectId, worktreeId: item.worktreeId, agentId: agentId ?? undefined, groupId: item.groupId },
+        )
+    })
+  }
+
+  /** As `ask`, for a call that is waiting: with no answer in time it fails with `no-answer`. */
+  async askWithin(
+    question: Question,
+    signal: AbortSignal,
+    limitMs: number = APPROVAL_LIMIT_MS,
+  ): Promise<string> {
+    const limit = AbortSignal.timeout(limitMs)
+    return this.ask(question, AbortSignal.any([signal, limit])).catch((error: unknown) => {
+      if (!limit.aborted) throw error
+      throw new SpinneyError(
+        'no-answer',
+        'The user did not answer in time.',
+        'Ask them to open Spinney or run `spinney inbox`, then try again.',
+      )
+    })
+  }
+
+  /** Returns at once for the user. For an agent it asks the user, and throws `declined` unless they allow it. */
+  async approve(
+    caller: Caller,
+    question: Pick<Question, 'title' | 'detail' | 'note'>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    if (caller.kind === 'user') return
+    const { agentId, worktreeId } = caller
+    if (
+      (await this.askWithin(
+        { ...question, kind: 'approval', choices: ALLOW_OR_DENY, agentId, worktreeId },
+        signal,
+      )) === 'allow'
+    )
+      return
+    throw new SpinneyError('declined', 'The user said no.', 'Do not try again unless they ask you to.')
+  }
+
+  async answer(id: string, choice: string): Promise<void> {
+    const waiting = this.waiting.get(id)
+    if (!waiting)
+      throw new SpinneyError(
+        'item-not-found',
+        'That item is answered or withdrawn already.',
+        'Run `spinney inbox` to see what waits.',
+      )
+    const { choices, freeText } = waiting.item
+    if (choices.some((offered) => offered.id === choice) || (freeText && choice.trim())) {
+      await waiting.act?.(choice)
+      return waiting.settle(choice)
+    }
+    const hint =
+      choices.length > 0
+        ? `Choose one of: ${choices.map((offered) => offered.id).join(', ')}.`
+        : 'Answer it in the agent’s terminal: `spinney attach <wt>`.'
+    throw new SpinneyError('invalid-choice', `“${choice}” does not answer this item.`, hint)
+  }
+}
+
+export function inboxHandlers({ inbox }: { inbox: Inbox }): Handlers<typeof inboxMethods> {
+  return { 'inbox.list': () => inbox.list(), 'inbox.answer': ({ id, choice }) => inbox.answer(id, choice) }
+}

@@ -1,0 +1,83 @@
+import { statfs } from 'node:fs/promises'
+import { toFailure } from '../../../shared/errors.ts'
+import type { Diagnosis } from '../../../shared/methods/host.ts'
+import { formatBytes } from '../../../shared/text.ts'
+import type { Programs } from '../agents/programs.ts'
+import { checkGitVersion } from '../../platform/git/version.ts'
+import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Setups } from '../../checkouts/setup/setups.ts'
+import { findExecutable } from '../../platform/system/executables.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { Keychain } from '../../platform/system/keychain.ts'
+import { loginShell } from '../../platform/system/login-environment.ts'
+
+type Deps = Foundations & { keychain: Keychain; programs: Programs; projects: Projects; setups: Setups }
+type Finding = string | { warning: string; fix: string }
+
+const LOW_DISK_BYTES = 2_000_000_000
+
+async function examine(name: string, check: () => Promise<Finding>): Promise<Diagnosis> {
+  try {
+    const finding = await check()
+    return typeof finding === 'string'
+      ? { name, state: 'ok', detail: finding, fix: null }
+      : { name, state: 'warning', detail: finding.warning, fix: finding.fix }
+  } catch (error) {
+    const { message, hint } = toFailure(error)
+    return { name, state: 'failed', detail: message, fix: hint }
+  }
+}
+
+export function diagnose(
+  { git, home, keychain, programs, projects, setups, loginEnvironment }: Deps,
+  onlyProject?: string,
+): Promise<Diagnosis[]> {
+  const shown = onlyProject ? [projects.get(onlyProject)] : projects.list()
+  return Promise.all([
+    examine('Git', () => checkGitVersion(git, home)),
+    examine('Git identity', async () => {
+      const { code, stdout } = await git.run(home, ['var', 'GIT_AUTHOR_IDENT'], { expect: [128] })
+      return code === 0
+        ? stdout.replace(/ \d+ \S+\n$/, '')
+        : {
+            warning: 'Git does not know who you are.',
+            fix: 'Set user.name and user.email with `git config --global`.',
+          }
+    }),
+    examine('Shell', async () => {
+      const env = await loginEnvironment()
+      const [shell = ''] = loginShell(env)
+      return (
+        findExecutable(shell, env) ?? { warning: `${shell} is not there.`, fix: 'Set SHELL to your shell.' }
+      )
+    }),
+    examine('Agents', async () => {
+      const all = await programs.list()
+      const installed = all.filter((program) => program.installed).map(({ label }) => label)
+      const fix = `Install one (${all[0]?.install}), or register any command with \`spinney agent add\`.`
+      return installed.join(', ') || { warning: 'None is installed.', fix }
+    }),
+    examine('Keychain', () =>
+      keychain.get('probe').then(
+        () => 'It answers.',
+        (error: unknown) => ({
+          warning: 'It is missing or locked, so secrets cannot be stored.',
+          fix: toFailure(error).hint,
+        }),
+      ),
+    ),
+    examine('Data folder', async () => {
+      const { bavail, bsize } = await statfs(home)
+      const detail = `${home}, ${formatBytes(bavail * bsize)} free`
+      return bavail * bsize > LOW_DISK_BYTES ? detail : { warning: detail, fix: 'Free some space.' }
+    }),
+    ...shown.map((project) =>
+      examine(`Project ${project.name}`, async () => {
+        if (project.missing)
+          return { warning: `${project.path} is not there.`, fix: 'Put it back, or remove the project.' }
+        const { warnings } = await setups.load(project)
+        return warnings.length === 0 ? project.path : { warning: warnings.join(' '), fix: 'Edit its setup.' }
+      }),
+    ),
+  ])
+}

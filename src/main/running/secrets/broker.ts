@@ -1,0 +1,144 @@
+// The one way to a value: logged first, held to a grant, and cut off when that grant ends.
+import { SpinneyError, toFailure } from '../../../shared/errors.ts'
+import type { Grant } from '../../../shared/methods/secrets.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { listSome } from '../../../shared/text.ts'
+import type { Inbox } from '../inbox/inbox.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { refuseUntrustedFork } from '../../checkouts/worktrees/forks.ts'
+import type { Grants } from './grants.ts'
+import { Mask, type Values } from './masking/masker.ts'
+import type { UseLog } from './use-log.ts'
+import type { StoredSecret, Vault } from './vault.ts'
+
+export interface Use {
+  worktree: Worktree
+  /** For the log. */
+  who: string
+  agentId?: string
+  names: string[]
+  purpose: string
+  signal: AbortSignal
+  processTag?: string
+}
+
+export interface Keys {
+  secrets: StoredSecret[]
+  grants: Grant[]
+  values: Values
+  mask: Mask
+  /** Also aborts when a grant ends. */
+  signal: AbortSignal
+}
+
+type Deps = Pick<Foundations, 'background'> & { vault: Vault; grants: Grants; useLog: UseLog; inbox: Inbox }
+
+const GRANT_CHOICES = [
+  { id: 'hour', label: 'Grant for an hour', seconds: 3600 },
+  { id: 'week', label: 'Grant for a week', seconds: 7 * 24 * 3600 },
+  { id: 'no', label: 'No', seconds: 0 },
+]
+
+export function declined(): SpinneyError {
+  return new SpinneyError('declined', 'The user said no.', 'Do not try again unless they ask you to.')
+}
+
+export class Broker {
+  private readonly deps: Deps
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  /** `outcomeOf` words the result for the log. */
+  async use<Result>(
+    use: Use,
+    work: (keys: Keys) => Promise<Result>,
+    outcomeOf: (result: Result) => string,
+  ): Promise<Result> {
+    const { vault, grants, useLog, background } = this.deps
+    const { worktree } = use
+    const ended = new AbortController()
+    const signal = AbortSignal.any([use.signal, ended.signal, background.signal])
+    const values: Values = {}
+    let mask = new Mask(values)
+    let entry: number | undefined
+    let stopWatching = (): void => {}
+    try {
+      const secrets = [...new Set(use.names)].map((name) => vault.find(worktree.projectId, name))
+      for (const secret of secrets) values[secret.name] = await vault.valueOf(secret)
+      mask = new Mask(values)
+      refuseUntrustedFork(worktree)
+      const held = secrets.map((secret) => grants.require(secret, worktree))
+      stopWatching = grants.ended.on(() => {
+        const lost = secrets.find(({ id }) => !grants.live(id, worktree.id))
+        if (lost)
+          ended.abort(
+            new SpinneyError(
+              'grant-ended',
+              `The grant of ${lost.name} ended meanwhile.`,
+              'Ask the user for a new one.',
+            ),
+          )
+      })
+      entry = useLog.add({ ...this.entryOf(use), purpose: mask.text(use.purpose) })
+      const result = await work({ secrets, grants: held, values, mask, signal })
+      useLog.finish(entry, outcomeOf(result))
+      return result
+    } catch (error) {
+      const { code, message, hint } = toFailure(signal.aborted ? signal.reason : error)
+      const failure = new SpinneyError(code, mask.text(message), hint)
+      if (entry === undefined)
+        useLog.add({
+          ...this.entryOf(use),
+          purpose: mask.text(use.purpose),
+          outcome: `Refused: ${failure.message}`,
+        })
+      else useLog.finish(entry, `${signal.aborted ? 'Ended' : 'Refused'}: ${failure.message}`)
+      throw failure
+    } finally {
+      stopWatching()
+    }
+  }
+
+  /** Asks the user for the grants that are missing, if any. */
+  async request(use: Use, waitMs?: number): Promise<void> {
+    const { vault, grants, useLog, inbox } = this.deps
+    const { worktree, agentId, purpose, signal } = use
+    const missing = [...new Set(use.names)]
+      .map((name) => vault.find(worktree.projectId, name))
+      .filter(({ id }) => !grants.live(id, worktree.id))
+    if (missing.length === 0) return
+    refuseUntrustedFork(worktree)
+    const names = missing.map(({ name }) => name)
+    const entry = useLog.add({ ...this.entryOf({ ...use, names }), purpose: `Asked for a grant: ${purpose}` })
+    try {
+      const question = {
+        kind: 'secret',
+        title: `Grant ${listSome(names, 50)} to ${worktree.title}?`,
+        detail: purpose,
+        note: 'Its apps and setup commands then get the value, and they run code that agents edit. Its agents can call the key’s API, and must still ask before each command.',
+        choices: GRANT_CHOICES.map(({ id, label }) => ({ id, label })),
+        worktreeId: worktree.id,
+        agentId,
+      }
+      const answer = await inbox.askWithin(question, signal, waitMs)
+      const { seconds, label } = GRANT_CHOICES.find(({ id }) => id === answer)!
+      if (seconds === 0) throw declined()
+      for (const secret of missing) grants.give(secret, worktree, { always: false, seconds })
+      useLog.finish(entry, label.replace('Grant', 'Granted'))
+    } catch (error) {
+      useLog.finish(entry, `Refused: ${toFailure(error).message}`)
+      throw error
+    }
+  }
+
+  private entryOf({ who, worktree, names, processTag }: Use): {
+    who: string
+    worktree: string
+    names: string
+    processTag?: string
+  } {
+    return { who, processTag, worktree: worktree.branch ?? worktree.title, names: names.join(', ') }
+  }
+}

@@ -1,0 +1,123 @@
+import { SpinneyError } from '../../../shared/errors.ts'
+import { Api, type Secret } from '../../../shared/methods/secrets.ts'
+import { listSome } from '../../../shared/text.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { newId } from '../../platform/system/ids.ts'
+import type { Keychain } from '../../platform/system/keychain.ts'
+import { KeyedQueue } from '../../platform/system/queues.ts'
+import { encode, type RecordFormat } from '../../platform/store/records.ts'
+
+const API: RecordFormat<Api> = { what: 'a key’s API rules', schema: Api }
+
+export type StoredSecret = Omit<Secret, 'grants'>
+type Deps = Pick<Foundations, 'store' | 'events'> & { keychain: Keychain }
+type Change = Pick<Secret, 'name' | 'projectId'> & { value?: string; api?: Api | null; isNew?: boolean }
+
+const SHORT_VALUE = 8
+const account = (id: string): string => `secret:${id}`
+
+function secretNotFound(name: string): SpinneyError {
+  return new SpinneyError(
+    'secret-not-found',
+    `There is no secret named ${name} for this project.`,
+    `The user can add it on the Secrets page, or with \`spinney secret set ${name}\`.`,
+  )
+}
+
+/** Names and rules in the store, values in the keychain. */
+export class Vault {
+  private readonly deps: Deps
+  private readonly writes = new KeyedQueue()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  all(): StoredSecret[] {
+    return this.deps.store
+      .all<Omit<StoredSecret, 'api'> & { api: string | null }>(
+        'SELECT * FROM secrets ORDER BY name, projectId',
+      )
+      .map((row) => ({ ...row, api: this.deps.store.read(API, row.api) ?? null }))
+  }
+
+  /** A project's own secret hides a shared one of the same name. */
+  usableBy(projectId: string): StoredSecret[] {
+    const all = this.all()
+    const own = new Set(all.filter((secret) => secret.projectId === projectId).map(({ name }) => name))
+    return all.filter((secret) => secret.projectId === (own.has(secret.name) ? projectId : null))
+  }
+
+  find(projectId: string, name: string): StoredSecret {
+    const secret = this.usableBy(projectId).find((usable) => usable.name === name)
+    if (!secret) throw secretNotFound(name)
+    return secret
+  }
+
+  exactly(projectId: string | null, name: string): StoredSecret | undefined {
+    return this.all().find((secret) => secret.name === name && secret.projectId === projectId)
+  }
+
+  /** What an agent is told, if the project has any secret. */
+  briefing(projectId: string): string {
+    const names = this.usableBy(projectId).map(({ name }) => name)
+    if (names.length === 0) return ''
+    return `Spinney keeps these keys, and you never need their values: ${listSome(names, 30)}. Use them through its tools (list_secrets, request_secrets, call_api, run_with_secrets) or \`spinney secret\`. Do not look for a value, or ask the user to paste one.`
+  }
+
+  async valueOf({ id, name }: StoredSecret): Promise<string> {
+    const value = await this.deps.keychain.get(account(id))
+    if (value !== null) return value
+    throw new SpinneyError(
+      'secret-value-missing',
+      `The keychain has no value for ${name}. It may be locked, or the entry was deleted.`,
+      `Unlock it, or store the value again with \`spinney secret set ${name}\`.`,
+    )
+  }
+
+  async checkKeychain(): Promise<void> {
+    await this.deps.keychain.get(account('probe'))
+  }
+
+  /** Returns warnings. */
+  set({ name, projectId, value, api, isNew }: Change): Promise<string[]> {
+    const { store, events, keychain } = this.deps
+    return this.writes.run(name, async () => {
+      const existing = this.exactly(projectId, name)
+      if (existing && isNew)
+        throw new SpinneyError(
+          'secret-exists',
+          `${name} exists already.`,
+          'Edit that one, or choose another name.',
+        )
+      if (!existing && value === undefined) throw secretNotFound(name)
+      if (api && !URL.canParse(api.origin))
+        throw new SpinneyError(
+          'invalid-input',
+          `${api.origin} is not an address.`,
+          'Correct it, then try again.',
+        )
+      const id = existing?.id ?? newId()
+      if (value !== undefined) await keychain.set(account(id), value)
+      const rules = api === undefined ? existing?.api : api
+      store.run(
+        'INSERT INTO secrets VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET (api, updatedAt) = (excluded.api, excluded.updatedAt)',
+        id,
+        name,
+        projectId,
+        rules ? encode(API, rules) : null,
+        Date.now(),
+      )
+      events.changed('secrets')
+      return value !== undefined && value.length < SHORT_VALUE
+        ? [`${name} is under eight characters. Masking it will hide ordinary text too, which gives it away.`]
+        : []
+    })
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.deps.keychain.delete(account(id))
+    this.deps.store.run('DELETE FROM secrets WHERE id = ?', id)
+    this.deps.events.changed('secrets')
+  }
+}

@@ -1,0 +1,229 @@
+// A merge is worked out away from every checkout, and the base then fast-forwards to it. So a conflict never
+// leaves a checkout half-merged.
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Committing, Pushed } from '../../../shared/methods/merge.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { count, listSome } from '../../../shared/text.ts'
+import { advanceBranch } from '../../platform/git/advance-branch.ts'
+import { readBase, type Base } from '../../platform/git/base.ts'
+import { commitChanges, commitTree } from '../../platform/git/commit.ts'
+import { baseRemotes, unreachable, type Fetcher } from '../../platform/git/fetch.ts'
+import { operationInProgress } from '../../platform/git/git-dir.ts'
+import { ownCommits } from '../../platform/git/log.ts'
+import { mergeTrees } from '../../platform/git/merge-tree.ts'
+import { HEADS, isAncestor, listRemotes, resolveCommit, treeOf } from '../../platform/git/refs.ts'
+import { readStatus } from '../../platform/git/status.ts'
+import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { CheckoutGate, Held } from '../../checkouts/worktrees/gate.ts'
+import { branchOf, present } from '../../checkouts/worktrees/present.ts'
+import type { Watcher } from '../../checkouts/worktrees/watcher.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { push, requirePushTarget } from './push.ts'
+import type { HeldGit } from '../../platform/git/held.ts'
+
+type Deps = Foundations & {
+  projects: Projects
+  worktrees: Worktrees
+  watcher: Watcher
+  gate: CheckoutGate
+  fetcher: Fetcher
+}
+
+interface MergeOptions {
+  squash: boolean
+  message?: string
+}
+
+export function refuseDiverged({ diverged, name, remote }: Base): void {
+  if (!diverged) return
+  throw new SpinneyError(
+    'base-diverged',
+    `${name} and ${remote?.name}/${name} each have commits that the other lacks.`,
+    'Reconcile them first: the Git card offers to, or add --reconcile to `spinney merge`.',
+  )
+}
+
+export function refuseOperation(worktree: Worktree): void {
+  const operation = operationInProgress(present(worktree).path)
+  if (!operation) return
+  throw new SpinneyError(
+    'operation-in-progress',
+    `A ${operation} is in progress in ${worktree.title}.`,
+    'Finish or abort it first.',
+  )
+}
+
+export function headMoved({ branch }: Worktree): SpinneyError {
+  return new SpinneyError(
+    'head-moved',
+    `${branch} has changed since it was looked at, so nothing was merged.`,
+    'Read what is new, then try again.',
+  )
+}
+
+/** Leaves nothing uncommitted, or refuses. */
+export async function commitAll({ worktree, git }: Held, { commit, message }: Committing): Promise<void> {
+  const status = await readStatus(git, worktree.path)
+  if (status.length === 0) return
+  if (!commit) {
+    const files = `${count(status.length, 'uncommitted file')}: ${listSome(status.map(({ path }) => path))}`
+    throw new SpinneyError(
+      'uncommitted-changes',
+      `${worktree.branch} has ${files}.`,
+      'Commit first, or add --commit.',
+    )
+  }
+  await commitChanges(git, message ?? worktree.title, 'all')
+}
+
+export class Merges {
+  private readonly deps: Deps
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  /** Brings the base's remote up to date. Returns warnings: being offline stops nothing. */
+  async fetchBase(worktree: Worktree): Promise<string[]> {
+    const { git, projects, worktrees, fetcher } = this.deps
+    const { commonDir } = projects.get(worktree.projectId)
+    const [remotes, base] = await Promise.all([listRemotes(git, commonDir), worktrees.baseOf(worktree)])
+    const warnings: string[] = []
+    for (const remote of baseRemotes(remotes, base.remote?.name)) {
+      const failure = await fetcher.fetch(commonDir, remote)
+      if (failure !== null) warnings.push(unreachable(remote, failure, base.name))
+    }
+    return warnings
+  }
+
+  async push(worktree: Worktree, signal: AbortSignal, allowForce?: () => Promise<void>): Promise<Pushed> {
+    const { git, watcher } = this.deps
+    const target = await requirePushTarget(git, present(worktree))
+    return push(git, { worktree, branch: branchOf(worktree), target, signal, allowForce }).finally(() =>
+      watcher.touch(worktree),
+    )
+  }
+
+  /** Makes sure that all of a worktree's work is committed on a branch of its own, and returns that branch's tip. */
+  committedTip(asked: Worktree, committing: Committing): Promise<string> {
+    return this.deps.gate.change(asked.id, async (held) => {
+      const { worktree, git } = held
+      refuseOperation(worktree)
+      const branch = branchOf(worktree)
+      if (branch !== asked.branch) throw headMoved(asked)
+      if (branch === worktree.base)
+        throw new SpinneyError(
+          'nothing-to-merge',
+          `${branch} is the base itself.`,
+          'Choose a worktree with a branch of its own.',
+        )
+      await commitAll(held, committing)
+      return git.text(worktree.path, ['rev-parse', HEADS + branch])
+    })
+  }
+
+  /** Refuses if the branch is no longer at the commit that was looked at. */
+  async refuseMoved(worktree: Worktree, tip: string): Promise<void> {
+    const { git, projects } = this.deps
+    const now = await resolveCommit(
+      git,
+      projects.get(worktree.projectId).commonDir,
+      HEADS + branchOf(worktree),
+    )
+    if (now !== tip) throw headMoved(worktree)
+  }
+
+  /** The commit that `onto` becomes with the worktree's `tip` merged in. No branch moves. */
+  async combine(
+    worktree: Worktree,
+    tip: string,
+    onto: string,
+    { squash, message }: MergeOptions,
+  ): Promise<string> {
+    const { git, projects } = this.deps
+    const { commonDir } = projects.get(worktree.projectId)
+    const nothing = new SpinneyError(
+      'nothing-to-merge',
+      `${worktree.base} already has all of ${worktree.branch}.`,
+      'The worktree can be removed.',
+    )
+    if (await isAncestor(git, commonDir, tip, onto)) throw nothing
+    if (!squash && (await isAncestor(git, commonDir, onto, tip))) return tip
+    const merged = await mergeTrees(git, commonDir, onto, tip)
+    if (!merged.clean) {
+      const problem = `${worktree.branch} conflicts with ${worktree.base} in ${listSome(merged.conflicts)}. Nothing was merged.`
+      throw new SpinneyError(
+        'merge-conflict',
+        problem,
+        `Update the worktree from ${worktree.base}, resolve the conflicts there, then merge again.`,
+      )
+    }
+    if (!squash)
+      return commitTree(
+        git,
+        commonDir,
+        merged.tree,
+        [onto, tip],
+        message ?? `Merge branch '${worktree.branch}'`,
+      )
+    if (merged.tree === (await treeOf(git, commonDir, onto))) throw nothing
+    const subjects = (await ownCommits(git, commonDir, onto, tip)).map(({ subject }) => subject)
+    const summary =
+      subjects.length > 1
+        ? `${worktree.title}\n\n${subjects.map((subject) => `* ${subject}`).join('\n')}`
+        : subjects[0] || worktree.title
+    return commitTree(git, commonDir, merged.tree, [onto], message ?? summary)
+  }
+
+  /** Returns the base's new commit. */
+  mergeLocally(worktree: Worktree, tip: string, options: MergeOptions): Promise<string> {
+    return this.moveBase(worktree, async (base) => {
+      refuseDiverged(base)
+      await this.refuseMoved(worktree, tip)
+      return this.combine(worktree, tip, base.tip, options)
+    })
+  }
+
+  async reconcileBase(worktreeId: string): Promise<void> {
+    const { git, worktrees, projects } = this.deps
+    const worktree = worktrees.get(worktreeId)
+    const { commonDir } = projects.get(worktree.projectId)
+    await this.moveBase(worktree, async ({ diverged, remote, tip, name }) => {
+      if (!diverged || !remote) return tip
+      const merged = await mergeTrees(git, commonDir, tip, remote.commit)
+      if (merged.clean)
+        return commitTree(
+          git,
+          commonDir,
+          merged.tree,
+          [tip, remote.commit],
+          `Merge ${remote.name}/${name} into ${name}`,
+        )
+      const problem = `${name} conflicts with ${remote.name}/${name} in ${listSome(merged.conflicts)}.`
+      throw new SpinneyError(
+        'merge-conflict',
+        problem,
+        `Run \`git pull\` in the checkout of ${name}, and resolve the conflicts there.`,
+      )
+    })
+  }
+
+  /** Moves the local base to the descendant that `choose` picks, with no other write of Spinney's in between. */
+  async moveBase(worktree: Worktree, choose: (base: Base) => Promise<string>): Promise<string> {
+    const { git, projects, worktrees, watcher, gate } = this.deps
+    const { commonDir } = projects.get(worktree.projectId)
+    const move = (held: HeldGit | null): Promise<string> =>
+      git.write(commonDir, async () => {
+        const base = await readBase(git, commonDir, worktree.base)
+        const chosen = await choose(base)
+        if (chosen !== base.local) await advanceBranch(git, commonDir, base.name, base.local, chosen, held)
+        return chosen
+      })
+    const { name } = await readBase(git, commonDir, worktree.base)
+    const ofBase = (await worktrees.list(worktree.projectId)).find(({ branch }) => branch === name)
+    const commit = await (ofBase ? gate.change(ofBase.id, (held) => move(held.git)) : move(null))
+    for (const checkout of await worktrees.list(worktree.projectId)) watcher.touch(checkout)
+    return commit
+  }
+}

@@ -1,0 +1,178 @@
+// A push names both ends in full, so no setting can send it to another branch.
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Pushed } from '../../../shared/methods/merge.ts'
+import type { BranchState } from '../../../shared/methods/review.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { FETCH } from '../../platform/git/fetch.ts'
+import { divergence, HEADS, resolveCommit } from '../../platform/git/refs.ts'
+import { readRemotes } from '../../platform/git/remotes.ts'
+import { gitMessage, type Git, type GitResult } from '../../platform/git/runner.ts'
+import { branchOf } from '../../checkouts/worktrees/present.ts'
+
+/** Long enough for a pre-push hook that runs the tests. */
+const TIME_LIMIT_MS = 15 * 60_000
+
+export interface PushTarget {
+  /** A remote's name, or a fork's address. */
+  remote: string
+  branch: string
+  /** The ref that holds what the remote had when it was last heard from. */
+  tracking: string
+}
+
+export const pullRef = (number: number): string => `refs/spinney/pulls/${number}`
+
+export function targetOn(remote: string, branch: string): PushTarget {
+  return { remote, branch, tracking: `refs/remotes/${remote}/${branch}` }
+}
+
+async function findPushTarget(git: Git, { source, path, branch }: Worktree): Promise<PushTarget | null> {
+  if (branch === null) return null
+  if (source?.push?.from === branch) {
+    const { remote, to } = source.push
+    return source.fork ? { remote, branch: to, tracking: pullRef(source.number) } : targetOn(remote, to)
+  }
+  const { push } = await readRemotes(git, path)
+  return push === null ? null : targetOn(push, branch)
+}
+
+export async function requirePushTarget(git: Git, worktree: Worktree): Promise<PushTarget> {
+  branchOf(worktree)
+  const target = await findPushTarget(git, worktree)
+  if (target) return target
+  throw new SpinneyError(
+    'no-remote',
+    'This repository has no remote.',
+    'Add one with `git remote add origin <url>`, or merge locally.',
+  )
+}
+
+/** Whether the branch once held this commit, so that replacing it on the remote loses nobody else's work. */
+async function onceHeld(git: Git, cwd: string, branch: string, commit: string): Promise<boolean> {
+  const past = await git.text(cwd, ['rev-list', '--walk-reflogs', '--max-count=1000', HEADS + branch, '--'])
+  const input = [
+    commit,
+    ...past
+      .split('\n')
+      .filter(Boolean)
+      .map((id) => `^${id}`),
+    '',
+  ].join('\n')
+  return (await git.text(cwd, ['rev-list', '--max-count=1', '--stdin'], { input })) === ''
+}
+
+export async function remoteState(
+  git: Git,
+  worktree: Worktree,
+  head: string,
+): Promise<BranchState['remote']> {
+  const target = await findPushTarget(git, worktree)
+  if (!target) return null
+  const pushed = await resolveCommit(git, worktree.path, target.tracking)
+  if (!pushed) return { state: 'unpublished', ahead: 0, behind: 0 }
+  const counts = await divergence(git, worktree.path, head, pushed)
+  if (counts.behind === 0) return { state: counts.ahead > 0 ? 'ahead' : 'current', ...counts }
+  if (counts.ahead === 0) return { state: 'behind', ...counts }
+  return {
+    state: (await onceHeld(git, worktree.path, branchOf(worktree), pushed)) ? 'rewritten' : 'diverged',
+    ...counts,
+  }
+}
+
+/** An address may hold a password. */
+const withoutPasswords = (text: string): string => text.replace(/\/\/[^/@\s]+@/g, '//')
+
+async function overNetwork(git: Git, cwd: string, args: string[], signal: AbortSignal): Promise<GitResult> {
+  const limit = AbortSignal.timeout(TIME_LIMIT_MS)
+  return git
+    .run(cwd, args, { slow: true, expect: 'any', signal: AbortSignal.any([signal, limit]) })
+    .catch((error: unknown) => {
+      signal.throwIfAborted()
+      if (!limit.aborted) throw error
+      throw new SpinneyError(
+        'remote-unreachable',
+        'The remote did not answer in time.',
+        'Check the connection, then try again.',
+      )
+    })
+}
+
+export async function fetchRef(
+  git: Git,
+  cwd: string,
+  remote: string,
+  from: string,
+  to: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const result = await overNetwork(git, cwd, [...FETCH, '--', remote, `+${from}:${to}`], signal)
+  if (result.code === 0) return git.text(cwd, ['rev-parse', to])
+  throw new SpinneyError(
+    'remote-unreachable',
+    withoutPasswords(`Could not fetch ${from} from ${remote}: ${gitMessage(result)}`),
+    'Check the connection and your Git credentials, then try again.',
+  )
+}
+
+export interface PushJob {
+  worktree: Worktree
+  /** The local branch. */
+  branch: string
+  target: PushTarget
+  signal: AbortSignal
+  /** Throws unless the branch's own earlier commits may be replaced. */
+  allowForce?: () => Promise<void>
+}
+
+export async function push(
+  git: Git,
+  { worktree, branch, target, signal, allowForce }: PushJob,
+): Promise<Pushed> {
+  const cwd = worktree.path
+  const [remote, destination] = [withoutPasswords(target.remote), HEADS + target.branch]
+  const commit = await git.text(cwd, ['rev-parse', HEADS + branch])
+  const attempt = (...flags: string[]): Promise<GitResult> =>
+    overNetwork(
+      git,
+      cwd,
+      [
+        'push',
+        '--porcelain',
+        '--no-follow-tags',
+        ...flags,
+        '--',
+        target.remote,
+        `${HEADS}${branch}:${destination}`,
+      ],
+      signal,
+    )
+  let result = await attempt()
+  if (/\[rejected\]/.test(result.stdout)) {
+    const theirs = await fetchRef(git, cwd, target.remote, destination, target.tracking, signal)
+    if (branch === worktree.base || !(await onceHeld(git, cwd, branch, theirs)))
+      throw new SpinneyError(
+        'push-rejected',
+        `${target.branch} on ${remote} has commits that are not here.`,
+        'Take them in first: Pull in the Git card, or `spinney update <wt> --remote`.',
+      )
+    if (!allowForce)
+      throw new SpinneyError(
+        'force-needed',
+        `${branch} was rewritten since it was pushed.`,
+        'Force the push (`spinney push <wt> --force`). It replaces only commits that this branch once had.',
+      )
+    await allowForce()
+    result = await attempt(`--force-with-lease=${destination}:${theirs}`)
+  }
+  if (result.code !== 0) {
+    const reason = /^!.*\t(.*)$/m.exec(result.stdout)?.[1] ?? ''
+    throw new SpinneyError(
+      'push-failed',
+      withoutPasswords(`The push to ${remote} failed:\n${gitMessage(result)}\n${reason}`).trim(),
+      'Check the connection, your Git credentials and what a hook reports, then push again.',
+    )
+  }
+  // Git does this by itself only for a remote with a refspec.
+  await git.run(cwd, ['update-ref', target.tracking, commit], { expect: 'any' })
+  return { branch: target.branch, remote, commit }
+}

@@ -1,0 +1,194 @@
+// Nothing is stashed, since all worktrees share the stash: an update starts from committed work.
+import { hasCode, SpinneyError } from '../../../shared/errors.ts'
+import type { Delivery } from '../../../shared/methods/delivery.ts'
+import type { CaughtUp, Updated, UpdateRequest } from '../../../shared/methods/merge.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { oneLine } from '../../../shared/quoting.ts'
+import { listSome } from '../../../shared/text.ts'
+import type { Agents } from '../../running/agents/agents.ts'
+import type { Base } from '../../platform/git/base.ts'
+import { refuseConflictMarkers } from '../../platform/git/conflict-markers.ts'
+import { operationInProgress, type Operation } from '../../platform/git/git-dir.ts'
+import { runOnPaths } from '../../platform/git/pathspec.ts'
+import { divergence, HEADS, mergeBase } from '../../platform/git/refs.ts'
+import { gitMessage } from '../../platform/git/runner.ts'
+import { conflictsIn, readStatus } from '../../platform/git/status.ts'
+import { changedPaths, refuseOverwriting } from '../../platform/git/trees.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { CheckoutGate, Held } from '../../checkouts/worktrees/gate.ts'
+import { branchOf, present } from '../../checkouts/worktrees/present.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { commitAll, refuseOperation, type Merges } from './merges.ts'
+import { fetchRef, requirePushTarget } from './push.ts'
+import type { HeldGit } from '../../platform/git/held.ts'
+
+/**
+ * Fits what is installed and migrated in a worktree to its new commits. `before` is the commit that it was at. It
+ * never throws for the setup, since the update has happened.
+ */
+export type AfterUpdate = (worktree: Worktree, before: string) => Promise<CaughtUp>
+
+type Deps = Foundations & {
+  worktrees: Worktrees
+  gate: CheckoutGate
+  merges: Merges
+  agents: Agents
+  afterUpdate: AfterUpdate
+}
+
+type Incoming = Pick<Base, 'name' | 'tip'>
+type Options = Omit<UpdateRequest, 'worktreeId' | 'from'>
+
+/** The user's settings must not stash, fold commits, or move other worktrees' branches. */
+const REBASE = ['rebase', '--no-autostash', '--no-autosquash', '--no-update-refs', '--no-fork-point']
+const MERGE = [
+  'merge',
+  '--ff',
+  '--no-edit',
+  '--commit',
+  '--no-squash',
+  '--no-autostash',
+  '--no-overwrite-ignore',
+]
+
+function pausedIn({ path, title }: Worktree): Operation {
+  const operation = operationInProgress(path)
+  if (operation && operation !== 'bisect') return operation
+  throw new SpinneyError(
+    'no-operation',
+    `No merge or rebase is paused in ${title}.`,
+    'There is nothing to go on with.',
+  )
+}
+
+async function drive(git: HeldGit, args: string[]): Promise<void> {
+  const result = await git.run(git.checkout, args, { slow: true, expect: 'any' })
+  if (result.code === 0) return
+  const conflicts = conflictsIn(await readStatus(git, git.checkout))
+  if (conflicts.length === 0)
+    throw new SpinneyError(
+      'git-failed',
+      `The ${args[0]} stopped: ${gitMessage(result)}`,
+      'Mend what Git reports, then try again.',
+    )
+  throw new SpinneyError(
+    'merge-conflict',
+    `The ${args[0]} is paused with conflicts in ${listSome(conflicts)}.`,
+    'Resolve them and run `spinney update <wt> --continue`, or give up with --abort.',
+  )
+}
+
+/** `before` is where the branch was; null if nothing came in. */
+async function integrate(
+  held: Held,
+  { name, tip }: Incoming,
+  { rebase, ...committing }: Options,
+): Promise<{ branch: string; commits: number; before: string | null }> {
+  const { worktree, git } = held
+  refuseOperation(worktree)
+  const branch = branchOf(worktree)
+  const { ahead, behind } = await divergence(git, worktree.path, HEADS + branch, tip)
+  if (behind === 0) return { branch, commits: 0, before: null }
+  const start = await mergeBase(git, worktree.path, 'HEAD', tip)
+  const incoming = await changedPaths(git, worktree.path, start ?? 'HEAD', tip)
+  const touched = new Set(incoming.map(({ path }) => path))
+  // A fast-forward that goes round the uncommitted files cannot stop half-way, so they may stay.
+  const forward = ahead === 0 && !(await readStatus(git, worktree.path)).some(({ path }) => touched.has(path))
+  if (!forward) await commitAll(held, committing)
+  const added = new Set(incoming.filter(({ kind }) => kind === 'A').map(({ path }) => path))
+  const fromHere = await changedPaths(git, worktree.path, 'HEAD', tip)
+  refuseOverwriting(
+    worktree.path,
+    fromHere.filter(({ kind, path }) => kind === 'D' || added.has(path)),
+  )
+  const before = await git.text(worktree.path, ['rev-parse', 'HEAD'])
+  await drive(
+    git,
+    rebase && !forward ? [...REBASE, tip] : [...MERGE, '-m', `Merge ${name} into ${branch}`, tip],
+  )
+  return { branch, commits: behind, before }
+}
+
+export class Updates {
+  private readonly deps: Deps
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  /** Fetches first. */
+  async update({ worktreeId, from, ...options }: UpdateRequest, signal: AbortSignal): Promise<Updated> {
+    const { git, merges, worktrees } = this.deps
+    const worktree = await worktrees.fresh(worktreeId)
+    refuseOperation(worktree)
+    if (from === 'remote') {
+      const { remote, branch, tracking } = await requirePushTarget(git, worktree)
+      const tip = await fetchRef(git, worktree.path, remote, HEADS + branch, tracking, signal)
+      return this.takeIn(worktreeId, { name: `the remote ${branch}`, tip }, options)
+    }
+    const warnings = await merges.fetchBase(worktree)
+    const updated = await this.takeIn(worktreeId, await worktrees.baseOf(worktree), options)
+    return { ...updated, warnings: [...warnings, ...updated.warnings] }
+  }
+
+  /** Merges in a base that was just read, with no fetch. */
+  async mergeBase(worktreeId: string, base: Base): Promise<void> {
+    await this.takeIn(worktreeId, base, { rebase: false, commit: false })
+  }
+
+  async continue(worktreeId: string): Promise<CaughtUp> {
+    const { gate, worktrees, afterUpdate } = this.deps
+    const before = await gate.change(worktreeId, async ({ worktree, git }) => {
+      const operation = pausedIn(worktree)
+      const conflicts = conflictsIn(await readStatus(git, worktree.path))
+      await refuseConflictMarkers(worktree.path, conflicts)
+      await runOnPaths(git, worktree.path, ['add', '--all'], conflicts)
+      // A paused rebase has moved HEAD already.
+      const start = await git.text(worktree.path, [
+        'rev-parse',
+        operation === 'rebase' ? 'ORIG_HEAD' : 'HEAD',
+      ])
+      await drive(git, [operation, '--continue'])
+      return start
+    })
+    return afterUpdate(worktrees.get(worktreeId), before)
+  }
+
+  abort(worktreeId: string): Promise<void> {
+    return this.deps.gate.change(worktreeId, ({ worktree, git }) =>
+      drive(git, [pausedIn(worktree), '--abort']),
+    )
+  }
+
+  /** Null if the update went through without a conflict. */
+  async sendConflicts(worktreeId: string, signal: AbortSignal): Promise<Delivery | null> {
+    const { git, worktrees, agents } = this.deps
+    const { path } = present(worktrees.get(worktreeId))
+    if (!operationInProgress(path))
+      await this.update({ worktreeId, from: 'base', rebase: false, commit: false }, signal).catch(
+        (error: unknown) => {
+          if (!hasCode(error, 'merge-conflict')) throw error
+        },
+      )
+    const conflicts = conflictsIn(await readStatus(git, path))
+    if (conflicts.length === 0) return null
+    const operation = operationInProgress(path) ?? 'merge'
+    const text = [
+      `A ${operation} is paused in this worktree, with conflicts in: ${listSome(conflicts.map(oneLine), 200)}.`,
+      `Resolve them so that the intent of both sides is kept, and run the tests. Then stage the files and run \`GIT_EDITOR=true git ${operation} --continue\`. Do not use \`git stash\`.`,
+    ].join('\n\n')
+    return agents.send({ worktreeId, text }, signal)
+  }
+
+  private async takeIn(worktreeId: string, incoming: Incoming, options: Options): Promise<Updated> {
+    const { gate, worktrees, afterUpdate } = this.deps
+    const { branch, commits, before } = await gate.change(worktreeId, (held) =>
+      integrate(held, incoming, options),
+    )
+    // Outside the gate, since an install may take minutes.
+    const caughtUp = before
+      ? await afterUpdate(worktrees.get(worktreeId), before)
+      : { prepared: false, warnings: [] }
+    return { branch, from: incoming.name, commits, ...caughtUp }
+  }
+}

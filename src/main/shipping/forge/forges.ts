@@ -1,0 +1,124 @@
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Account } from '../../../shared/methods/forge.ts'
+import { readRemotes, type Remotes } from '../../platform/git/remotes.ts'
+import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { requireServer, type Accounts, type Credentials } from './accounts.ts'
+import { parseAddress, type Address } from './address.ts'
+import type { Forge } from './forge.ts'
+
+type Deps = Foundations & { projects: Projects; accounts: Accounts }
+
+/** Where a project lives on a server. */
+export interface Hosting {
+  /** Null with no token for that server. */
+  forge: Forge | null
+  /** `owner/name`, and its page. */
+  name: string
+  url: string
+  remote: string
+  overSsh: boolean
+  /** The repository of each remote on the same server. */
+  repositories: Map<string, string>
+}
+
+/** So long after `gh auth login`, at most, Spinney notices. */
+const SIGNED_OUT_FOR_MS = 30_000
+
+/** Each client is loaded on first use, since most starts of the host need neither. */
+async function connect({ url, kind, token }: Credentials, repository: string): Promise<Forge> {
+  return kind === 'github'
+    ? new (await import('./github.ts')).GitHub(url, token, repository)
+    : new (await import('./gitea.ts')).Gitea(url, token, repository)
+}
+
+/** Finds each project's forge from its remotes. */
+export class Forges {
+  private readonly deps: Deps
+  private readonly found = new Map<
+    string,
+    { key: string; expires: number; hosting: Promise<Hosting | null> }
+  >()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  /** Null if its remote is a folder, or it has none. Nothing is asked of the network. */
+  async of(projectId: string): Promise<Hosting | null> {
+    const { git, projects } = this.deps
+    const { commonDir } = projects.get(projectId)
+    const remotes = await readRemotes(git, commonDir)
+    const key = JSON.stringify([remotes.forge, ...remotes.urls])
+    const known = this.found.get(projectId)
+    if (known?.key === key && Date.now() < known.expires) return known.hosting
+    const entry = { key, expires: Date.now() + SIGNED_OUT_FOR_MS, hosting: this.locate(commonDir, remotes) }
+    this.found.set(projectId, entry)
+    const hosting = await entry.hosting
+    if (hosting?.forge) entry.expires = Infinity
+    if (known) this.deps.events.changed('forge', { projectId })
+    return hosting
+  }
+
+  async require(projectId: string): Promise<Hosting & { forge: Forge }> {
+    const hosting = await this.of(projectId)
+    if (hosting?.forge) return { ...hosting, forge: hosting.forge }
+    if (!hosting)
+      throw new SpinneyError(
+        'no-forge',
+        'This repository has no remote on a forge.',
+        'Add a GitHub, Gitea or Forgejo remote, or merge locally.',
+      )
+    this.forget(projectId)
+    throw new SpinneyError(
+      'signed-out',
+      `Spinney has no token for ${new URL(hosting.url).host}.`,
+      'Add one in Settings › Accounts or with `spinney account add`. For GitHub, `gh auth login` will do.',
+    )
+  }
+
+  /** The token is looked for afresh next time. */
+  forget(projectId: string): void {
+    this.found.delete(projectId)
+  }
+
+  async addAccount(typed: Credentials): Promise<Account> {
+    const credentials = { ...typed, url: requireServer(typed.url) }
+    const login = await (await connect(credentials, '')).login()
+    return this.deps.accounts.save(credentials, login).finally(() => this.accountsChanged())
+  }
+
+  removeAccount(url: string): Promise<void> {
+    return this.deps.accounts.remove(requireServer(url)).finally(() => this.accountsChanged())
+  }
+
+  private accountsChanged(): void {
+    this.found.clear()
+    this.deps.events.changed('forge')
+    this.deps.events.changed('tickets')
+  }
+
+  private async locate(commonDir: string, { urls, forge: remote }: Remotes): Promise<Hosting | null> {
+    const { git, accounts } = this.deps
+    const addresses = new Map<string, Address>()
+    for (const [name, written] of urls) {
+      // As `insteadOf` rewrites it, unless that leads to a mirror on disk.
+      const address =
+        parseAddress(await git.text(commonDir, ['ls-remote', '--get-url', '--', name])) ??
+        parseAddress(written)
+      if (address) addresses.set(name, await accounts.withRealHost(address))
+    }
+    const address = addresses.get(remote ?? '')
+    if (!remote || !address) return null
+    const credentials = await accounts.credentialsFor(address)
+    const neighbours = [...addresses].filter(([, { hostname }]) => hostname === address.hostname)
+    return {
+      forge: credentials && (await connect(credentials, address.repository)),
+      name: address.repository,
+      url: `${credentials?.url ?? address.origin ?? `https://${address.hostname}`}/${address.repository}`,
+      remote,
+      overSsh: address.origin === null,
+      repositories: new Map(neighbours.map(([name, { repository }]) => [name, repository])),
+    }
+  }
+}

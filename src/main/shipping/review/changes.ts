@@ -1,0 +1,103 @@
+import type { ChangedFile, ChangeSummary, Scope } from '../../../shared/methods/review.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { diffFiles, type DiffEntry } from '../../platform/git/diff.ts'
+import { runOnPaths } from '../../platform/git/pathspec.ts'
+import { divergence, mergeBase } from '../../platform/git/refs.ts'
+import { withIndexCopy } from '../../platform/git/snapshot.ts'
+import { readStatus, type StatusEntry } from '../../platform/git/status.ts'
+import type { Proofs } from '../merge-proof/proofs.ts'
+import { isLockfile } from '../../checkouts/smart-copy/lockfiles.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { SharedReads } from '../../platform/system/queues.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { Scopes } from './scopes.ts'
+import { stillViewed } from './viewed.ts'
+
+type Deps = Foundations & { worktrees: Worktrees; proofs: Proofs; scopes: Scopes }
+
+/** What a checkout has changed. Reading it takes no lock, and each kind of read is in flight once a checkout. */
+export class Changes {
+  private readonly deps: Deps
+  private readonly statuses = new SharedReads<StatusEntry[]>()
+  private readonly lists = new SharedReads<ChangedFile[]>()
+  private readonly summaries = new SharedReads<ChangeSummary>()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  status(checkout: string): Promise<StatusEntry[]> {
+    return this.statuses.read(checkout, () => readStatus(this.deps.git, checkout))
+  }
+
+  files(worktree: Worktree, scope: Scope): Promise<ChangedFile[]> {
+    const { git, store, scopes } = this.deps
+    return this.lists.read(`${worktree.id} ${scope}`, async () => {
+      const [range, status] = await Promise.all([scopes.range(worktree, scope), this.status(worktree.path)])
+      const uncommitted = new Map(range.to ? [] : status.map((entry) => [entry.path, entry]))
+      const [entries, viewed] = await Promise.all([
+        range.to
+          ? diffFiles(git, worktree.path, [range.from, range.to])
+          : this.diffToDisk(worktree.path, range.from, status),
+        stillViewed(store, worktree, scope, range),
+      ])
+      return entries.map((entry) => {
+        const now = uncommitted.get(entry.path)
+        const status =
+          now?.status === 'conflicted' || (now?.status === 'untracked' && entry.status === 'added')
+            ? now.status
+            : entry.status
+        return {
+          ...entry,
+          status,
+          staged: now?.staged ?? null,
+          viewed: viewed.has(entry.path),
+          lockfile: isLockfile(entry.path),
+        }
+      })
+    })
+  }
+
+  summary(worktree: Worktree): Promise<ChangeSummary> {
+    const { git, worktrees, proofs } = this.deps
+    return this.summaries.read(worktree.id, async () => {
+      const [head, base, status] = await Promise.all([
+        git.text(worktree.path, ['rev-parse', 'HEAD']),
+        worktrees.baseOf(worktree),
+        this.status(worktree.path),
+      ])
+      const { ahead, behind } = await divergence(git, worktree.path, head, base.tip)
+      const start =
+        ahead === 0
+          ? head
+          : behind === 0
+            ? base.tip
+            : ((await mergeBase(git, worktree.path, head, base.tip)) ?? head)
+      const files =
+        start === head && status.length === 0 ? [] : await this.diffToDisk(worktree.path, start, status)
+      const couldBeMerged = !worktree.isMain && worktree.branch !== base.name && (ahead === 0 || behind > 0)
+      return {
+        ahead,
+        behind,
+        added: files.reduce((sum, { added }) => sum + added, 0),
+        removed: files.reduce((sum, { removed }) => sum + removed, 0),
+        uncommitted: status.length,
+        merged: couldBeMerged && (await proofs.isMerged(worktree, head, base)),
+        baseDiverged: base.diverged,
+      }
+    })
+  }
+
+  private diffToDisk(checkout: string, start: string, status: StatusEntry[]): Promise<DiffEntry[]> {
+    const { git } = this.deps
+    if (status.length === 0) return diffFiles(git, checkout, [start, 'HEAD'])
+    const untracked = status
+      .filter((entry) => entry.status === 'untracked' && !entry.path.endsWith('/'))
+      .map(({ path }) => path)
+    return withIndexCopy(checkout, async (env) => {
+      // Announced but not stored: they show in the diff, and no object is written. One may be gone by now.
+      await runOnPaths(git, checkout, ['add', '--intent-to-add'], untracked, { env, expect: [128] })
+      return diffFiles(git, checkout, [start], env)
+    })
+  }
+}

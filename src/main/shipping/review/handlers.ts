@@ -1,0 +1,129 @@
+import type { Handlers } from '../../../shared/method.ts'
+import type { reviewMethods } from '../../../shared/methods/review.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { amendCommit, commitChanges } from '../../platform/git/commit.ts'
+import { operationInProgress } from '../../platform/git/git-dir.ts'
+import { runOnPaths } from '../../platform/git/pathspec.ts'
+import { conflictsIn } from '../../platform/git/status.ts'
+import { resetPaths } from '../../platform/git/trees.ts'
+import { remoteState } from '../branches/push.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { present } from '../../checkouts/worktrees/present.ts'
+import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { Changes } from './changes.ts'
+import type { Comments } from './comments.ts'
+import { discardFiles, discardHunk, latestDiscard, undoDiscard } from './discards.ts'
+import { readHistory, refuseAmendingBase } from './history.ts'
+import type { Scopes } from './scopes.ts'
+import { contentInTree, contentOnDisk } from './sides.ts'
+import type { Snapshots } from './snapshots.ts'
+import { indexText, putInIndex, readHunks, requireHunk } from './staging.ts'
+import type { TurnSnapshots } from './turn-snapshots.ts'
+import { setViewed } from './viewed.ts'
+import type { CheckoutGate } from '../../checkouts/worktrees/gate.ts'
+
+type Deps = Foundations & {
+  worktrees: Worktrees
+  gate: CheckoutGate
+  changes: Changes
+  scopes: Scopes
+  snapshots: Snapshots
+  turnSnapshots: TurnSnapshots
+  comments: Comments
+}
+
+export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
+  const { git, store, worktrees, gate, snapshots, changes, scopes, turnSnapshots, comments } = deps
+  const open = (worktreeId: string): Worktree => present(worktrees.get(worktreeId))
+  return {
+    'review.summary': ({ worktreeId }) => changes.summary(open(worktreeId)),
+    async 'review.branch'({ worktreeId }) {
+      const worktree = open(worktreeId)
+      const [head, status] = await Promise.all([
+        git.text(worktree.path, ['rev-parse', 'HEAD']),
+        changes.status(worktree.path),
+      ])
+      return {
+        head,
+        operation: operationInProgress(worktree.path),
+        conflicts: conflictsIn(status),
+        remote: await remoteState(git, worktree, head),
+      }
+    },
+    'review.changes': ({ worktreeId, scope }) => changes.files(open(worktreeId), scope),
+    async 'review.diff'({ worktreeId, scope, path, oldPath }) {
+      const worktree = open(worktreeId)
+      const { from, to } = await scopes.range(worktree, scope)
+      const after = await (to
+        ? contentInTree(git, worktree.path, to, path)
+        : contentOnDisk(git, worktree.path, path))
+      const before = await contentInTree(git, worktree.path, from, oldPath ?? path)
+      const hunks =
+        scope === 'uncommitted' && !oldPath ? await readHunks(git, worktree.path, path, before, after) : []
+      return { before, after, hunks: hunks.map(({ id, side, line, staged }) => ({ id, side, line, staged })) }
+    },
+    'review.history': ({ worktreeId, limit }) => readHistory(deps, open(worktreeId), limit),
+    async 'review.markViewed'({ worktreeId, scope, paths, viewed }) {
+      const worktree = open(worktreeId)
+      const now = Date.now()
+      if (scope !== 'unseen')
+        await setViewed(
+          store,
+          worktree,
+          scope,
+          await scopes.range(worktree, scope),
+          paths,
+          viewed ? now : null,
+        )
+      // The other scopes show only a part of what has happened to a file.
+      if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths, now)
+    },
+    'review.stage': ({ worktreeId, paths }) =>
+      gate.change(worktreeId, async ({ git, worktree: { path: checkout } }) => {
+        // Git refuses a path that is gone from both the disk and the index, as a staged deletion is.
+        const unstaged = new Set(
+          (await changes.status(checkout)).filter(({ staged }) => staged !== 'yes').map(({ path }) => path),
+        )
+        await runOnPaths(
+          git,
+          checkout,
+          ['add', '--all'],
+          paths.filter((path) => unstaged.has(path)),
+        )
+      }),
+    'review.unstage': ({ worktreeId, paths }) =>
+      gate.change(worktreeId, ({ git }) => resetPaths(git, git.checkout, 'HEAD', paths)),
+    'review.stageHunk': ({ worktreeId, path, hunkId, staged }) =>
+      gate.change(worktreeId, async ({ git, worktree: { path: checkout } }) => {
+        const hunk = await requireHunk(git, checkout, path, hunkId, await contentOnDisk(git, checkout, path))
+        await putInIndex(git, checkout, path, indexText(hunk, staged))
+      }),
+    'review.discard': ({ worktreeId, paths }) =>
+      gate.change(worktreeId, async ({ git, worktree }) => ({
+        id: await discardFiles({ git, snapshots }, worktree, paths),
+      })),
+    'review.discardHunk': ({ worktreeId, path, hunkId }) =>
+      gate.change(worktreeId, async ({ git, worktree }) => ({
+        id: await discardHunk({ git, snapshots }, worktree, path, hunkId),
+      })),
+    'review.undoable'({ worktreeId }) {
+      const worktree = open(worktreeId)
+      return { turn: turnSnapshots.state(worktree), discard: latestDiscard(snapshots, worktree) }
+    },
+    'review.undoDiscard': ({ worktreeId, id }) =>
+      gate.change(worktreeId, ({ git, worktree }) => undoDiscard({ git, snapshots }, worktree, id)),
+    'review.undoTurn': ({ worktreeId, undone }) =>
+      gate.change(worktreeId, (held) => turnSnapshots.setUndone(held, undone)),
+    'review.commit': ({ worktreeId, message }) =>
+      gate.change(worktreeId, async ({ git }) => ({ commit: await commitChanges(git, message, 'staged') })),
+    'review.amend': ({ worktreeId, message }) =>
+      gate.change(worktreeId, async ({ git, worktree }) => {
+        await refuseAmendingBase(deps, worktree)
+        return { commit: await amendCommit(git, message) }
+      }),
+    'comments.list': ({ worktreeId }) => comments.list(worktreeId),
+    'comments.save': ({ worktreeId, ...comment }) => comments.save(open(worktreeId).id, comment),
+    'comments.remove': ({ worktreeId, id }) => comments.remove(worktreeId, id),
+    'comments.send': ({ worktreeId }, { signal }) => comments.send(open(worktreeId), signal),
+  }
+}
