@@ -6,7 +6,7 @@ import { z } from 'zod'
 import { EXAMPLES } from '../src/cli/examples.ts'
 import { commandsBelow, createProgram } from '../src/cli/program.ts'
 import { NativeFile } from '../src/main/checkouts/setup/native-format.ts'
-import { splitCommandLine } from '../src/renderer/settings/command-line.ts'
+import { splitCommandLine } from '../src/renderer/features/settings/command-line.ts'
 import { createToolServer } from '../src/sockets/tool-server.ts'
 
 type Schema = z.core.JSONSchema.JSONSchema

@@ -9,13 +9,13 @@ import {
   type LucideIcon,
 } from 'lucide-react'
 import type { ComponentType } from 'react'
-import { BacklogPage } from '../backlog/backlog-page.tsx'
-import { GridPage } from '../grid/grid-page.tsx'
-import { GroupsPage } from '../groups/groups-page.tsx'
-import { LandingPage } from '../landing/landing-page.tsx'
-import { SecretsPage } from '../secrets/secrets-page.tsx'
-import { SettingsPage } from '../settings/settings-page.tsx'
-import { UsagePage } from '../usage/usage-page.tsx'
+import { BacklogPage } from '../features/backlog/backlog-page.tsx'
+import { GridPage } from '../features/grid/grid-page.tsx'
+import { GroupsPage } from '../features/groups/groups-page.tsx'
+import { LandingPage } from '../features/landing/landing-page.tsx'
+import { SecretsPage } from '../features/secrets/secrets-page.tsx'
+import { SettingsPage } from './settings-page.tsx'
+import { UsagePage } from '../features/usage/usage-page.tsx'
 
 interface Page {
   /** `<id>.open` is its command. */

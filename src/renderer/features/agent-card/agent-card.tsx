@@ -1,0 +1,134 @@
+import { Bot, Moon, TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Agent } from '../../../shared/methods/agents.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { canSleep, sleep } from '../agents/resume.ts'
+import { isAtWork, statusOf } from '../agents/status.ts'
+import { UnreadMark } from '../agents/unread-mark.tsx'
+import { useAgents } from '../agents/use-agents.ts'
+import type { CardBodyProps, CardKind, CardProps } from '../navigation/card.ts'
+import { openCard } from '../navigation/card-requests.ts'
+import { call } from '../../host/client.ts'
+import { useHost } from '../../host/queries.ts'
+import { boardKey, useView } from '../../host/views.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { ask } from '../../ui/dialog.tsx'
+import { StatusBadge } from '../../ui/status.tsx'
+import { attempt } from '../../ui/toast.ts'
+import { formatTokens } from '../usage/usage-table.tsx'
+import { worktreeStatus } from '../worktree-actions/status.ts'
+import { CardFooter } from '../../ui/card-footer.tsx'
+import { Conversation } from './conversation.tsx'
+import { Launcher } from './launcher.tsx'
+import { PreparationView } from './preparation-view.tsx'
+
+function useAgent({ worktree, subject }: CardProps): Agent | undefined {
+  return useAgents(worktree)?.find(({ id }) => id === subject)
+}
+
+/** A preparation can be over before its warnings were read. */
+function Warnings({ worktree: { id, projectId, preparation } }: { worktree: Worktree }): ReactNode {
+  const [readHere, setReadHere] = useView(boardKey(id, 'warnings'))
+  const [readInProject, setReadInProject] = useView(`notes-read:${projectId}`)
+  const [warnings, notes] = [preparation.warnings.join(' '), preparation.notes?.join(' ') ?? '']
+  const unread = [warnings === readHere ? '' : warnings, notes === readInProject ? '' : notes]
+    .join(' ')
+    .trim()
+  if (!unread) return null
+  const dismiss = (): void => {
+    setReadHere(warnings)
+    if (notes) setReadInProject(notes)
+  }
+  return (
+    <CardFooter status={{ icon: TriangleAlert, tone: 'muted', word: unread }}>
+      <Button variant="link" onClick={dismiss}>
+        Dismiss
+      </Button>
+    </CardFooter>
+  )
+}
+
+/** Beside a conversation: the setup is running again, or has failed to. */
+function PreparationFooter({ worktree }: { worktree: Worktree }): ReactNode {
+  return (
+    <CardFooter status={worktreeStatus(worktree, [])}>
+      <Button variant="link" onClick={() => openCard(worktree.id, { kind: 'agent' })}>
+        Show
+      </Button>
+    </CardFooter>
+  )
+}
+
+function Body(props: CardBodyProps): ReactNode {
+  const { worktree, subject, active } = props
+  const agent = useAgent(props)
+  const isReady = worktree.preparation.state === 'ready'
+  if (!subject && !isReady) return <PreparationView worktree={worktree} active={active} />
+  return (
+    <>
+      {subject ? agent && <Conversation agent={agent} active={active} /> : <Launcher worktree={worktree} />}
+      {isReady ? <Warnings worktree={worktree} /> : <PreparationFooter worktree={worktree} />}
+    </>
+  )
+}
+
+function Tab(props: CardProps): ReactNode {
+  const agent = useAgent(props)
+  if (!agent) return 'Agent'
+  return (
+    <>
+      <span className="max-w-40 truncate">{agent.label}</span> <StatusBadge status={statusOf(agent)} />
+      {agent.unread && <UnreadMark failed={agent.turn === 'failed'} />}
+    </>
+  )
+}
+
+function Note(props: CardProps): ReactNode {
+  const agent = useAgent(props)
+  const usage = useHost('usage.summary', { worktreeId: props.worktree.id }).data?.agents.find(
+    ({ id }) => id === agent?.id,
+  )
+  return (
+    <span className="flex items-center gap-1.5">
+      {usage && (
+        <span title={usage.models.map(({ model, tokens }) => `${model}: ${formatTokens(tokens)}`).join('\n')}>
+          {formatTokens(usage.tokens)} tokens
+        </span>
+      )}
+      {agent && canSleep(agent) && (
+        <IconButton
+          icon={Moon}
+          label="Put to sleep"
+          className="-mr-1.5 [&>svg]:size-3"
+          onClick={() => attempt(() => sleep(agent))}
+        />
+      )}
+    </span>
+  )
+}
+
+async function close({ worktree, subject }: CardProps): Promise<boolean> {
+  const agent = (await call('agents.list', { worktreeId: worktree.id })).find(({ id }) => id === subject)
+  if (!agent) return true
+  if (
+    isAtWork(agent) &&
+    !(await ask(
+      `Stop ${agent.label}?`,
+      'It is still at work. Closing its card ends it; the files it has changed stay.',
+      { 'Stop and close': 'danger' },
+    ))
+  )
+    return false
+  await call('agents.close', { agentId: agent.id })
+  return true
+}
+
+export const agentCard: CardKind = {
+  title: 'Agent',
+  icon: Bot,
+  Body,
+  Tab,
+  Note,
+  close,
+  placement: { stackWith: ['agent'], direction: 'left' },
+}

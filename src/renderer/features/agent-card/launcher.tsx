@@ -1,0 +1,110 @@
+import { Bot, History, Play, SquareTerminal } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import type { AgentChoice } from '../../../shared/methods/agents.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { AgentOptions } from '../agents/agent-options.tsx'
+import { resume } from '../agents/resume.ts'
+import { TaskInput } from '../agents/task-input.tsx'
+import { useInstalledAgents } from '../agents/use-agents.ts'
+import { runCommand } from '../commands/registry.ts'
+import { call } from '../../host/client.ts'
+import { useHost } from '../../host/queries.ts'
+import { boardKey, useView } from '../../host/views.ts'
+import { openPage } from '../navigation/navigation.ts'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { FailureNote } from '../../ui/failure-note.tsx'
+import { useWork } from '../../ui/use-work.ts'
+
+function NoAgentInstalled(): ReactNode {
+  const { data: programs = [], refetch } = useHost('agents.programs', {})
+  return (
+    <Empty
+      icon={Bot}
+      title="No coding agent is installed"
+      hint="Install one in a terminal, or register any command. Everything else works without one."
+    >
+      <dl className="mb-1 w-full rounded-lg border border-line px-3 py-1 text-left text-xs">
+        {programs
+          .filter(({ install }) => install)
+          .slice(0, 3)
+          .map(({ name, label, install }) => (
+            <div key={name} className="py-1.5">
+              <dt className="text-muted">{label}</dt>
+              <dd className="font-mono wrap-anywhere select-all">{install}</dd>
+            </div>
+          ))}
+      </dl>
+      <Button icon={SquareTerminal} onClick={() => runCommand('card.terminal')}>
+        Open a terminal
+      </Button>
+      <Button onClick={() => void refetch()}>Look again</Button>
+      <Button onClick={() => openPage('settings', 'agents')}>Other agents</Button>
+    </Empty>
+  )
+}
+
+/** The Agent card of a checkout that has no agent yet. */
+export function Launcher({ worktree }: { worktree: Worktree }): ReactNode {
+  const agents = useInstalledAgents()
+  const [task, setTask] = useView(boardKey(worktree.id, 'task'))
+  const [choice, setChoice] = useState<AgentChoice>({})
+  const closed = useHost('agents.list', { worktreeId: worktree.id, closed: true }).data ?? []
+  const work = useWork()
+  if (!agents) return null
+  if (agents.length === 0) return <NoAgentInstalled />
+  return (
+    <Empty
+      icon={Bot}
+      title="Start an agent here"
+      hint={
+        worktree.isMain
+          ? 'It works in the main checkout. To run tasks side by side, give each a new worktree.'
+          : 'It works in this worktree only.'
+      }
+    >
+      <form
+        className="flex w-full flex-col gap-2"
+        onSubmit={(event) => {
+          event.preventDefault()
+          work.start(() =>
+            call('agents.start', { worktreeId: worktree.id, ...choice, task: task.trim() }).then(() =>
+              setTask(''),
+            ),
+          )
+        }}
+      >
+        <TaskInput value={task} onChange={setTask} />
+        <div className="flex flex-wrap items-center gap-2">
+          <AgentOptions required value={choice} onChange={setChoice} />
+          <Button type="submit" className="ml-auto" icon={Play} busy={work.busy}>
+            Start agent
+          </Button>
+        </div>
+        {worktree.task && !task && (
+          <Button variant="link" className="self-start" onClick={() => setTask(worktree.task)}>
+            Use this worktree’s task
+          </Button>
+        )}
+        {closed
+          .slice(-3)
+          .reverse()
+          .map((agent) => (
+            <Button
+              key={agent.id}
+              variant="link"
+              icon={History}
+              className="max-w-full self-start"
+              onClick={() => work.start(() => resume(agent))}
+            >
+              <span className="truncate">
+                Resume {agent.label}
+                {agent.topic && `: ${agent.topic}`}
+              </span>
+            </Button>
+          ))}
+        <FailureNote failure={work.failure} />
+      </form>
+    </Empty>
+  )
+}

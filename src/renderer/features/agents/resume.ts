@@ -1,0 +1,23 @@
+import type { Agent } from '../../../shared/methods/agents.ts'
+import { call } from '../../host/client.ts'
+import { useHost } from '../../host/queries.ts'
+
+/** Those whose terminal is gone without the user's doing, as after a reboot. */
+export function useLostAgents(): Agent[] {
+  const all = useHost('agents.list', {}).data ?? []
+  return all.filter(
+    ({ state, terminalId, resumable, asleep }) => state === 'exited' && !terminalId && resumable && !asleep,
+  )
+}
+
+export function resume(...agents: Agent[]): Promise<Agent[]> {
+  return Promise.all(agents.map(({ id }) => call('agents.resume', { agentId: id })))
+}
+
+export function canSleep({ state, pid, resumable }: Agent): boolean {
+  return pid !== null && resumable && (state === 'done' || state === 'failed')
+}
+
+export function sleep(...agents: Agent[]): Promise<unknown> {
+  return Promise.all(agents.map(({ id }) => call('agents.sleep', { agentId: id })))
+}

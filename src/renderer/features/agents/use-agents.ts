@@ -1,0 +1,19 @@
+import type { Agent, AgentProgram } from '../../../shared/methods/agents.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { useHost } from '../../host/queries.ts'
+
+/** One query serves all the worktrees of a project. */
+export function useAgents({ projectId, id }: Worktree): Agent[] | undefined {
+  return useHost('agents.list', { projectId }).data?.filter(({ worktreeId }) => worktreeId === id)
+}
+
+/** The default one comes first. */
+export function useInstalledAgents(): AgentProgram[] | undefined {
+  return useHost('agents.programs', {})
+    .data?.filter(({ installed }) => installed)
+    .sort((a, b) => Number(b.isDefault) - Number(a.isDefault))
+}
+
+export function useWorktreeOf({ projectId, worktreeId }: Agent): Worktree | undefined {
+  return useHost('worktrees.list', { projectId }).data?.find(({ id }) => id === worktreeId)
+}

@@ -1,0 +1,75 @@
+import { Play, ScrollText } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { AppStatus } from '../../../shared/methods/apps.ts'
+import { isRunning, restartApp, servedPort, startApps, stopApps, useApps } from '../apps/apps.ts'
+import { appStatus } from '../apps/status.ts'
+import { TroubleFooter } from '../apps/trouble-footer.tsx'
+import type { CardBodyProps, CardKind, CardProps } from '../navigation/card.ts'
+import { Terminal } from '../terminal/terminal.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { attempt } from '../../ui/toast.ts'
+import { CardFooter } from '../../ui/card-footer.tsx'
+
+function Output({ app, worktree, active }: CardBodyProps & { app: AppStatus }): ReactNode {
+  const { name, terminalId } = app
+  const start = (): void => attempt(() => startApps(worktree, name))
+  if (!terminalId) {
+    return (
+      <Empty icon={ScrollText} title={`${name} is not running`} hint="Its output shows here.">
+        <Button icon={Play} onClick={start}>
+          Start
+        </Button>
+      </Empty>
+    )
+  }
+  return (
+    <>
+      <Terminal key={terminalId} terminalId={terminalId} active={active} />
+      <TroubleFooter worktree={worktree} app={app} />
+      <CardFooter
+        status={appStatus({ ...app, trouble: null })}
+        detail={app.state === 'running' ? undefined : `port ${servedPort(app)}`}
+      >
+        {isRunning(app) ? (
+          <>
+            <Button variant="link" onClick={() => attempt(() => restartApp(worktree, name))}>
+              Restart
+            </Button>
+            <Button variant="link" onClick={() => attempt(() => stopApps(worktree, name))}>
+              Stop
+            </Button>
+          </>
+        ) : (
+          <Button variant="link" onClick={start}>
+            Start
+          </Button>
+        )}
+      </CardFooter>
+    </>
+  )
+}
+
+function Body(props: CardBodyProps): ReactNode {
+  const apps = useApps(props.worktree)
+  const app = apps?.find(({ name }) => name === props.subject)
+  return app ? (
+    <Output {...props} app={app} />
+  ) : (
+    apps && (
+      <Empty
+        icon={ScrollText}
+        title={`The setup has no app named ${props.subject}`}
+        hint="You can close this card."
+      />
+    )
+  )
+}
+
+export const appCard: CardKind = {
+  title: 'App output',
+  icon: ScrollText,
+  Body,
+  Tab: ({ subject }: CardProps) => subject,
+  placement: { stackWith: ['app', 'shell'], splitFrom: ['agent'], direction: 'below' },
+}

@@ -1,0 +1,42 @@
+import { Bot, SquareTerminal } from 'lucide-react'
+import { useInstalledAgents } from '../agents/use-agents.ts'
+import type { Command } from '../commands/registry.ts'
+import { call } from '../../host/client.ts'
+import { CARD_KINDS } from './kinds.ts'
+import { openCard } from '../navigation/card-requests.ts'
+
+/** One command for each card that can be added to a board. */
+export function useNewCardCommands(worktreeId: string): Command[] {
+  const [usual, ...others] = useInstalledAgents() ?? []
+  async function startAgent(agent?: string): Promise<void> {
+    // With no agent installed, the bare card says how to get one.
+    const subject = agent && (await call('agents.start', { worktreeId, agent })).id
+    openCard(worktreeId, { kind: 'agent', subject })
+  }
+  async function openShell(): Promise<void> {
+    openCard(worktreeId, { kind: 'shell', subject: (await call('terminals.open', { worktreeId })).id })
+  }
+  return [
+    {
+      id: 'card.agent',
+      label: usual ? `New agent: ${usual.label}` : 'New agent',
+      icon: Bot,
+      run: () => startAgent(usual?.name),
+    },
+    ...others.map(({ name, label }) => ({
+      id: `card.agent.${name}`,
+      label: `New agent: ${label}`,
+      icon: Bot,
+      run: () => startAgent(name),
+    })),
+    { id: 'card.terminal', label: 'New terminal', icon: SquareTerminal, run: openShell },
+    ...Object.entries(CARD_KINDS)
+      .filter(([, { listed }]) => listed)
+      .map(([kind, { title, icon }]) => ({
+        id: `card.${kind}`,
+        label: `${title} card`,
+        icon,
+        run: () => openCard(worktreeId, { kind }),
+      })),
+  ]
+}

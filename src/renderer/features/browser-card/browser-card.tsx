@@ -1,0 +1,123 @@
+import { CodeXml, Globe, RotateCw, Unplug } from 'lucide-react'
+import { useEffect, useState, type ReactNode, type Ref } from 'react'
+import { BROWSER_PARTITION_PREFIX } from '../../../shared/desktop.ts'
+import { servedPort, useApps } from '../apps/apps.ts'
+import { openOutside } from '../apps/open-outside.ts'
+import { TroubleFooter } from '../apps/trouble-footer.tsx'
+import type { CardBodyProps, CardKind } from '../navigation/card.ts'
+import { useCommands } from '../commands/registry.ts'
+import { desktop } from '../../host/client.ts'
+import { useHost } from '../../host/queries.ts'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { FailureNote } from '../../ui/failure-note.tsx'
+import { useLatest } from '../../ui/use-latest.ts'
+import { Toolbar } from './toolbar.tsx'
+import { useGuestState, type Guest } from './use-guest.ts'
+import { Waiting } from './waiting.tsx'
+
+const originOf = (address: string): string | undefined => URL.parse(address)?.origin
+
+function Body({ worktree, active }: CardBodyProps): ReactNode {
+  const apps = useApps(worktree)
+  const setup = useHost('setup.show', { projectId: worktree.projectId })
+  const withPage = setup.data?.run.find(({ page }) => page !== null)
+  const app = setup.isPending ? undefined : (apps?.find(({ name }) => name === withPage?.name) ?? apps?.[0])
+  // The guest is created with its first address, and navigates by itself from then on.
+  const [firstAddress, setFirstAddress] = useState<string>()
+  const [lastHome, setLastHome] = useState<string>()
+  const [guest, setGuest] = useState<Guest | null>(null)
+  const [width, setWidth] = useState<number>()
+  const state = useGuestState(guest)
+
+  function go(address: string): void {
+    if (guest) guest.src = address
+    else setFirstAddress(address)
+  }
+  const onListening = useLatest((home: string) => {
+    // The app has moved, to its own port or under its own name.
+    const hasMoved =
+      lastHome !== undefined &&
+      originOf(lastHome) !== originOf(home) &&
+      originOf(state.url) === originOf(lastHome)
+    setLastHome(home)
+    if (!firstAddress || hasMoved) go(home)
+    else if (state.trouble) guest?.reload()
+  })
+  const listeningAt = app?.state === 'listening' ? app.url : undefined
+  useEffect(() => {
+    if (listeningAt) onListening.current(listeningAt)
+  }, [listeningAt, onListening])
+
+  useCommands([
+    active &&
+      state.ready && {
+        id: 'browser.reload',
+        label: 'Reload the page',
+        icon: RotateCw,
+        run: () => guest?.reload(),
+      },
+    active &&
+      state.ready && {
+        id: 'browser.tools',
+        label: 'Developer tools for the page',
+        icon: CodeXml,
+        run: () => guest?.openDevTools(),
+      },
+  ])
+
+  function goOutside(address: string): Promise<void> {
+    const shown = apps?.find(({ url }) => originOf(url) === originOf(address))
+    return shown ? openOutside(worktree, shown, address) : desktop.openLink(address)
+  }
+
+  const appIsDown = app && !listeningAt && URL.parse(state.url)?.port === servedPort(app)
+  return (
+    <>
+      <Toolbar
+        guest={guest}
+        state={state}
+        home={app?.url}
+        width={width}
+        onWidth={setWidth}
+        onGo={go}
+        onOutside={goOutside}
+      />
+      <FailureNote className="m-3" failure={setup.error} />
+      <div className="relative min-h-0 flex-1 overflow-x-auto bg-canvas">
+        {firstAddress && (
+          <webview
+            ref={setGuest as Ref<HTMLWebViewElement>}
+            src={firstAddress}
+            partition={BROWSER_PARTITION_PREFIX + worktree.id}
+            className="mx-auto h-full bg-white"
+            style={{ width: width ?? '100%' }}
+          />
+        )}
+        {(!firstAddress || state.trouble) && (
+          <div className="absolute inset-0 bg-card">
+            {!firstAddress || appIsDown ? (
+              apps && !setup.isPending && <Waiting worktree={worktree} app={app} several={apps.length > 1} />
+            ) : (
+              <Empty icon={Unplug} title="The page did not load" hint={state.trouble}>
+                <Button icon={RotateCw} onClick={() => guest?.reload()}>
+                  Try again
+                </Button>
+              </Empty>
+            )}
+          </div>
+        )}
+      </div>
+      <TroubleFooter worktree={worktree} app={apps?.find(({ trouble }) => trouble)} />
+    </>
+  )
+}
+
+export const browserCard: CardKind = {
+  title: 'Browser',
+  icon: Globe,
+  Body,
+  listed: true,
+  keepAlive: true,
+  placement: { stackWith: [], splitFrom: ['git', 'files'], direction: 'below' },
+}

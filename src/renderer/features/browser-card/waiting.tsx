@@ -1,0 +1,58 @@
+import { Globe, Play, ScrollText } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { AppStatus } from '../../../shared/methods/apps.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { startApps } from '../apps/apps.ts'
+import { appStatus } from '../apps/status.ts'
+import { openCard } from '../navigation/card-requests.ts'
+
+import { openPage } from '../navigation/navigation.ts'
+import { Button } from '../../ui/button.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { FailureNote } from '../../ui/failure-note.tsx'
+import { useWork } from '../../ui/use-work.ts'
+
+/** What the Browser card shows until its app listens. It starts every app, since a page needs its API. */
+export function Waiting({
+  worktree,
+  app,
+  several,
+}: {
+  worktree: Worktree
+  app?: AppStatus
+  several: boolean
+}): ReactNode {
+  const work = useWork()
+
+  if (!app) {
+    return (
+      <Empty
+        icon={Globe}
+        title="This project has no app yet"
+        hint="Add one to the setup and it opens here, on this worktree’s own port. Or type an address."
+      >
+        <Button onClick={() => openPage('settings', 'setup')}>Edit the setup</Button>
+      </Empty>
+    )
+  }
+  const starting = app.state === 'starting'
+  return (
+    <Empty
+      icon={Globe}
+      title={starting ? `Waiting for ${app.name}` : `${app.name} is not running`}
+      hint={`${appStatus(app).word} · port ${app.port}`}
+    >
+      {!starting && (
+        <Button icon={Play} busy={work.busy} onClick={() => work.start(() => startApps(worktree))}>
+          {several ? 'Start the apps' : 'Start the app'}
+        </Button>
+      )}
+      {app.terminalId && (
+        <Button icon={ScrollText} onClick={() => openCard(worktree.id, { kind: 'app', subject: app.name })}>
+          Show the output
+        </Button>
+      )}
+      <FailureNote className="w-full" failure={work.failure} />
+    </Empty>
+  )
+}

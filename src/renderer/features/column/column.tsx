@@ -1,0 +1,77 @@
+import { ListFilter, Plus } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { LookDone } from '../cleanup/look-done.tsx'
+import { keysFor, runCommand, useCommands } from '../commands/registry.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { leaveFocus } from '../../ui/focus.ts'
+import { VirtualList } from '../../ui/virtual-list.tsx'
+import { useLinkedWorktrees } from '../worktrees/use-worktrees.ts'
+import { WorktreeRow } from './worktree-row.tsx'
+
+export function Column({ checkout }: { checkout: Worktree }): ReactNode {
+  const worktrees = useLinkedWorktrees(checkout.projectId)
+  // Null while the filter field is closed.
+  const [filter, setFilter] = useState<string | null>(null)
+  useCommands([
+    worktrees.length > 0 && {
+      id: 'worktree.filter',
+      label: 'Filter worktrees',
+      icon: ListFilter,
+      run: () => setFilter(''),
+    },
+  ])
+  if (worktrees.length === 0) return null
+
+  const words = (filter ?? '').toLowerCase().split(/\s+/)
+  const rows = worktrees.filter(({ title, branch, task }) => {
+    const text = `${title} ${branch ?? ''} ${task}`.toLowerCase()
+    return words.every((word) => text.includes(word))
+  })
+  return (
+    <aside aria-label="Worktrees" className="flex w-60 shrink-0 flex-col gap-1.5 xl:w-72">
+      <div className="flex h-8.5 shrink-0 items-center gap-2 pl-1">
+        <h2 className="font-semibold">Worktrees</h2>
+        <span className="flex-1 text-muted">{worktrees.length}</span>
+        <IconButton
+          icon={ListFilter}
+          label="Filter worktrees"
+          aria-pressed={filter !== null}
+          onClick={() => setFilter(filter === null ? '' : null)}
+        />
+        <Button
+          icon={Plus}
+          aria-label="New worktree"
+          title={keysFor('worktree.new')}
+          onMouseDown={leaveFocus}
+          onClick={() => runCommand('worktree.new')}
+        >
+          New
+        </Button>
+      </div>
+      {filter !== null && (
+        <input
+          aria-label="Filter"
+          placeholder="Title, branch or task"
+          autoFocus
+          className="input"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+          onKeyDown={(event) => event.key === 'Escape' && setFilter(null)}
+        />
+      )}
+      {rows.length === 0 && <p className="p-4 text-center text-muted">No worktree matches.</p>}
+      <VirtualList
+        label="Worktrees"
+        className="flex-1"
+        rows={rows}
+        keyOf={({ id }) => id}
+        rowHeight={86}
+        current={checkout.id}
+      >
+        {(worktree) => <WorktreeRow worktree={worktree} current={worktree.id === checkout.id} />}
+      </VirtualList>
+      <LookDone projectId={checkout.projectId} />
+    </aside>
+  )
+}

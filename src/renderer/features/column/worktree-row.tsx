@@ -1,0 +1,107 @@
+import { Ellipsis, Pin } from 'lucide-react'
+import { memo, useRef, type ReactNode } from 'react'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { useAgents } from '../agents/use-agents.ts'
+import { call } from '../../host/client.ts'
+import { openWorktree } from '../navigation/navigation.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { classes } from '../../ui/classes.ts'
+import { Menu } from '../../ui/menu.tsx'
+import { LineCounts, ProgressBar, StatusIcon, TONES } from '../../ui/status.tsx'
+import { attempt } from '../../ui/toast.ts'
+import { worktreeActions } from '../worktree-actions/actions.tsx'
+import { branchLabel, worktreeStatus, type WorktreeStatus } from '../worktree-actions/status.ts'
+import { useSummary } from '../worktrees/use-worktrees.ts'
+import { RowBadges } from './row-badges.tsx'
+
+function StatusLine({ status: { word, detail, progress, tone } }: { status: WorktreeStatus }): ReactNode {
+  if (typeof progress === 'number') {
+    return (
+      <>
+        <ProgressBar label={word} value={progress} />
+        <span className="text-muted tabular-nums">
+          {word} {Math.round(progress * 100)}%
+        </span>
+      </>
+    )
+  }
+  const stressed = tone === 'attention' || tone === 'failed' || tone === 'merged'
+  return (
+    <span className={classes('min-w-0 flex-1 truncate', TONES[stressed ? tone : 'muted'])}>
+      {detail ? `${word} · ${detail}` : word}
+    </span>
+  )
+}
+
+export const WorktreeRow = memo(function WorktreeRow({
+  worktree,
+  current,
+}: {
+  worktree: Worktree
+  current: boolean
+}): ReactNode {
+  const summary = useSummary(worktree)
+  const status = worktreeStatus(worktree, useAgents(worktree) ?? [], summary)
+  const menuButton = useRef<HTMLButtonElement>(null)
+  return (
+    <div className="pb-1.5">
+      <div
+        className={classes(
+          'group relative flex flex-col gap-0.5 rounded-card border px-2.5 py-2',
+          current ? 'border-accent bg-raised' : 'border-line hover:border-muted/50',
+          worktree.managed ? !current && 'bg-card' : 'border-dashed',
+        )}
+        onContextMenu={() => menuButton.current?.click()}
+      >
+        <div className="flex h-5.5 items-center gap-2">
+          <StatusIcon status={status} />
+          <button
+            type="button"
+            data-row
+            aria-current={current}
+            title={[worktree.title, status.detail].filter(Boolean).join('\n')}
+            className={classes(
+              'min-w-0 flex-1 truncate text-left outline-none after:absolute after:inset-0 after:rounded-card focus-visible:after:ring-2 focus-visible:after:ring-accent focus-visible:after:ring-inset',
+              worktree.managed ? 'font-semibold' : 'text-muted',
+            )}
+            onClick={() => openWorktree(worktree)}
+          >
+            {worktree.title}
+          </button>
+          {worktree.pinned && <Pin role="img" aria-label="Pinned" className="size-3 text-muted" />}
+          {!worktree.managed && !worktree.missing && (
+            <Button
+              variant="link"
+              className="relative"
+              onClick={() => attempt(() => call('worktrees.adopt', { worktreeId: worktree.id }))}
+            >
+              Add
+            </Button>
+          )}
+          <Menu
+            trigger={
+              <IconButton
+                ref={menuButton}
+                icon={Ellipsis}
+                label="Worktree actions"
+                className={classes(
+                  'relative -mr-1 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100',
+                  !current && 'opacity-0',
+                )}
+              />
+            }
+            items={worktreeActions(worktree)}
+          />
+        </div>
+        <div className="flex items-center gap-2 text-xs text-muted">
+          <span className="flex-1 truncate">{branchLabel(worktree)}</span>
+          {summary && summary.added + summary.removed > 0 && <LineCounts {...summary} />}
+        </div>
+        <div className="flex h-5 items-center gap-1.5 text-xs">
+          <StatusLine status={status} />
+          <RowBadges worktree={worktree} />
+        </div>
+      </div>
+    </div>
+  )
+})

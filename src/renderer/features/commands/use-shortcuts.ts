@@ -1,0 +1,23 @@
+import { useEffect } from 'react'
+import { shortcutFor } from '../../../shared/shortcuts.ts'
+import { desktop } from '../../host/client.ts'
+import { runUnlessCovered } from './registry.ts'
+
+export function useShortcuts(): void {
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const shortcut = shortcutFor(event, desktop.platform)
+      if (!shortcut) return
+      event.preventDefault()
+      event.stopPropagation()
+      if (!event.repeat) runUnlessCovered(shortcut.command)
+    }
+    // In the capture phase, or a terminal would take the key.
+    window.addEventListener('keydown', onKeyDown, true)
+    const stopListening = desktop.onCommand(runUnlessCovered)
+    return () => {
+      window.removeEventListener('keydown', onKeyDown, true)
+      stopListening()
+    }
+  }, [])
+}

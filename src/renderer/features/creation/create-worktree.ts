@@ -1,0 +1,34 @@
+import type { Input } from '../../../shared/contract.ts'
+import { toFailure } from '../../../shared/errors.ts'
+import type { Failure } from '../../../shared/failure.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { call } from '../../host/client.ts'
+import { fetchHost } from '../../host/queries.ts'
+import { openWorktree } from '../navigation/navigation.ts'
+import { toastFailure } from '../../ui/toast.ts'
+
+/**
+ * Resolves, with the worktree's board open, as soon as the host accepts the input. A later failure shows on
+ * that board, unless the host took the worktree back.
+ */
+export function createWorktree(
+  input: Input<'creation.create'>,
+  onRolledBack: (failure: Failure) => void,
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    let accepted: Worktree | undefined
+    const onItem = (worktree: Worktree): void => {
+      if (accepted) return
+      accepted = worktree
+      openWorktree(worktree)
+      resolve()
+    }
+    call('creation.create', input, { onItem })
+      .then(onItem, async (error: unknown) => {
+        if (!accepted) return reject(error)
+        const worktrees = await fetchHost('worktrees.list', { projectId: input.projectId })
+        if (!worktrees.some(({ id }) => id === accepted?.id)) onRolledBack(toFailure(error))
+      })
+      .catch(toastFailure)
+  })
+}

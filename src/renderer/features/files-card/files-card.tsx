@@ -1,0 +1,79 @@
+import { Files, Search } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useShallow } from 'zustand/shallow'
+import type { CardKind, CardProps } from '../navigation/card.ts'
+import { keysFor, runCommand } from '../commands/registry.ts'
+import { useView, useViews } from '../../host/views.ts'
+import { classes } from '../../ui/classes.ts'
+import { Badge } from '../../ui/status.tsx'
+import { draftPaths } from '../worktrees/file-drafts.ts'
+import { PathLabel } from './file-labels.tsx'
+import { FileTree } from './file-tree.tsx'
+import { FileView } from './file-view.tsx'
+import { openFileKey } from './open-file.tsx'
+
+function useDraftPaths(worktreeId: string): string[] {
+  return useViews(useShallow((views) => draftPaths(views, worktreeId)))
+}
+
+function Body({ worktree: { id: worktreeId } }: CardProps): ReactNode {
+  const [path, setPath] = useView(openFileKey(worktreeId))
+  const unsaved = useDraftPaths(worktreeId).filter((each) => each !== path)
+  return (
+    <div className="flex min-h-0 flex-1">
+      {/* In a narrow card, an open file takes the place of the tree. */}
+      <div
+        className={classes(
+          'flex min-w-0 flex-col',
+          path ? 'w-[32%] max-w-64 shrink-0 border-r border-line @max-md:hidden' : 'flex-1',
+        )}
+      >
+        <button
+          type="button"
+          title={keysFor('file.open')}
+          className="mb-1 flex h-9 shrink-0 items-center gap-2 border-b border-line px-2.5 text-muted hover:text-text"
+          onClick={() => runCommand('file.open')}
+        >
+          <Search />
+          <span className="truncate">Open by name</span>
+        </button>
+        <FileTree worktreeId={worktreeId} current={path} onOpen={setPath} />
+        {unsaved.length > 0 && (
+          <div
+            role="group"
+            aria-label="Not saved"
+            className="max-h-32 shrink-0 overflow-y-auto border-t border-line py-1"
+          >
+            <p className="px-2.5 text-xs text-attention">Not saved</p>
+            {unsaved.map((each) => (
+              <button
+                key={each}
+                type="button"
+                className="flex h-6 w-full items-center px-2.5 hover:bg-raised"
+                onClick={() => setPath(each)}
+              >
+                <PathLabel path={each} />
+              </button>
+            ))}
+          </div>
+        )}
+      </div>
+      {path && <FileView key={path} worktreeId={worktreeId} path={path} onClose={() => setPath('')} />}
+    </div>
+  )
+}
+
+function Tab({ worktree }: CardProps): ReactNode {
+  const unsaved = useDraftPaths(worktree.id).length
+  return <>Files {unsaved > 0 && <Badge tone="attention">{unsaved} unsaved</Badge>}</>
+}
+
+export const filesCard: CardKind = {
+  title: 'Files',
+  icon: Files,
+  Body,
+  Tab,
+  listed: true,
+  needsFiles: true,
+  placement: { stackWith: ['git'], direction: 'right' },
+}

@@ -1,0 +1,32 @@
+import { useEffect } from 'react'
+import { toFailure } from '../../../shared/errors.ts'
+import type { ForgeStatus } from '../../../shared/methods/forge.ts'
+import { sendToAgent } from '../agents/send-to-agent.ts'
+import { call, subscribe } from '../../host/client.ts'
+import { useHost } from '../../host/queries.ts'
+import { toastFailure } from '../../ui/toast.ts'
+
+let stopFollowing: (() => void) | undefined
+
+/** The host does the asking; the window only says whether anyone can see it. */
+function follow(): void {
+  stopFollowing?.()
+  stopFollowing = subscribe('forge.follow', { visible: !document.hidden }, () => {}, toastFailure)
+}
+
+export function useForge(projectId: string): ForgeStatus | undefined {
+  useEffect(() => {
+    if (stopFollowing) return
+    follow()
+    document.addEventListener('visibilitychange', follow)
+  }, [])
+  const { data, error } = useHost('forge.status', { projectId })
+  // A locked keychain must not take the local steps away.
+  return data ?? (error ? { repository: null, pullRequests: {}, failure: toFailure(error) } : undefined)
+}
+
+export function sendFromForge(worktreeId: string, what: 'checks' | 'reviews'): Promise<void> {
+  return sendToAgent(worktreeId, what === 'checks' ? 'the failing checks' : 'the review comments', () =>
+    call('forge.send', { worktreeId, what }),
+  )
+}

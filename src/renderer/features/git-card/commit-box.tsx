@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react'
+import { count } from '../../../shared/text.ts'
+import { runCommand } from '../commands/registry.ts'
+import { useHost } from '../../host/queries.ts'
+import { attempt } from '../../ui/toast.ts'
+import { Checkbox } from '../../ui/toggles.tsx'
+import { setStaged } from './review-actions.ts'
+import type { Finish } from './use-finish.ts'
+
+export function CommitBox({ worktreeId, finish }: { worktreeId: string; finish: Finish }): ReactNode {
+  const files = useHost('review.changes', { worktreeId, scope: 'uncommitted' }).data ?? []
+  const staged = files.filter((file) => file.staged !== 'no').length
+  const all = files.length > 0 && files.every((file) => file.staged === 'yes')
+  return (
+    <div className="flex shrink-0 flex-col gap-2 border-b border-line px-3 pb-2">
+      <textarea
+        aria-label="Commit message"
+        placeholder={finish.defaultMessage || 'Commit message'}
+        className="input field-sizing-content max-h-28 resize-none"
+        value={finish.message}
+        onChange={(event) => finish.setMessage(event.target.value)}
+        onKeyDown={({ key, ctrlKey, metaKey }) =>
+          key === 'Enter' && (ctrlKey || metaKey) && runCommand('git.commit')
+        }
+      />
+      <div className="flex items-center justify-between gap-2 text-xs text-muted">
+        <Checkbox
+          label="Stage all"
+          checked={all}
+          mixed={staged > 0 && !all}
+          onChange={(on) => attempt(() => setStaged(worktreeId, files, on))}
+        />
+        <span className="truncate">
+          {staged > 0
+            ? `Commits ${staged} of ${count(files.length, 'file')}`
+            : `Commits ${files.length > 1 ? 'all ' : ''}${count(files.length, 'file')}`}
+        </span>
+      </div>
+    </div>
+  )
+}

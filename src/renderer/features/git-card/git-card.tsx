@@ -1,0 +1,70 @@
+import { GitPullRequestArrow } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { CardKind, CardProps } from '../navigation/card.ts'
+import { ConflictNotice } from '../conflicts/conflict-notice.tsx'
+import { PullRequestPanel } from '../forge/pull-request-panel.tsx'
+import { LandingNotice } from '../landing/landing-notice.tsx'
+import { classes } from '../../ui/classes.ts'
+import { FailureNote } from '../../ui/failure-note.tsx'
+import { useSummary } from '../worktrees/use-worktrees.ts'
+import { ChangesView } from './changes-view.tsx'
+import { CommitBox } from './commit-box.tsx'
+import { Notices } from './notices.tsx'
+import { PrimaryAction } from './primary-action.tsx'
+import { ReviewMenu, SendComments } from './review-menu.tsx'
+import { ScopeSelect } from './scope-select.tsx'
+import { useFinish } from './use-finish.ts'
+import { useScope } from './use-scope.ts'
+
+function Body({ worktree }: CardProps): ReactNode {
+  const summary = useSummary(worktree)
+  const finish = useFinish(worktree)
+  const [scope] = useScope(worktree)
+  const committing = finish.steps[0]?.id === 'git.commit'
+  return (
+    <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
+      <div
+        className={classes(
+          'flex shrink-0 flex-wrap items-center gap-2 px-3 py-2',
+          !committing && 'border-b border-line',
+        )}
+      >
+        <ScopeSelect worktree={worktree} />
+        <ReviewMenu worktreeId={worktree.id} scope={scope} more={finish.others} />
+        <div className="flex flex-1 justify-end gap-2">
+          <SendComments worktreeId={worktree.id} />
+          <PrimaryAction finish={finish} />
+        </div>
+      </div>
+      {committing && <CommitBox worktreeId={worktree.id} finish={finish} />}
+      <FailureNote
+        className="m-3"
+        failure={finish.work.failure}
+        actions={finish.remedies}
+        onDismiss={finish.work.dismiss}
+      />
+      <ChangesView worktree={worktree} scope={scope} merged={!worktree.isMain && Boolean(summary?.merged)} />
+      <Notices worktree={worktree} scope={scope} finish={finish} />
+      <ConflictNotice worktree={worktree} />
+      <LandingNotice worktree={worktree} />
+      <PullRequestPanel worktree={worktree} />
+    </div>
+  )
+}
+
+function Note({ worktree }: CardProps): ReactNode {
+  const summary = useSummary(worktree)
+  if (!summary || worktree.branch === worktree.base) return null
+  if (summary.merged) return `Merged into ${worktree.base}`
+  return `${summary.ahead} ahead · ${summary.behind > 0 ? `${summary.behind} behind` : 'up to date'}`
+}
+
+export const gitCard: CardKind = {
+  title: 'Git',
+  icon: GitPullRequestArrow,
+  Body,
+  Note,
+  listed: true,
+  needsFiles: true,
+  placement: { stackWith: ['files'], direction: 'right' },
+}

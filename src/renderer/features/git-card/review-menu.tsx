@@ -1,0 +1,93 @@
+import { CheckCheck, Columns2, Ellipsis, Redo2, Rows2, Undo2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Scope } from '../../../shared/methods/review.ts'
+import { count } from '../../../shared/text.ts'
+import { useCommands, type Command } from '../commands/registry.ts'
+import { call } from '../../host/client.ts'
+import { useHost } from '../../host/queries.ts'
+import { useView } from '../../host/views.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { attempt, toast } from '../../ui/toast.ts'
+import { discardFiles, setViewed } from './review-actions.ts'
+import { sendToAgent, useSending } from '../agents/send-to-agent.ts'
+
+async function undoTurn(worktreeId: string, undone: boolean): Promise<void> {
+  await call('review.undoTurn', { worktreeId, undone })
+  if (undone)
+    toast('The last turn is undone', 'Its commits, if it made any, stay.', {
+      label: 'Redo',
+      run: () => undoTurn(worktreeId, false),
+    })
+}
+
+export function ReviewMenu({
+  worktreeId,
+  scope,
+  more,
+}: {
+  worktreeId: string
+  scope: Scope
+  more: Command[]
+}): ReactNode {
+  const [style, setStyle] = useView('diff-style')
+  const files = useHost('review.changes', { worktreeId, scope }).data ?? []
+  const { turn = 'none', discard = null } = useHost('review.undoable', { worktreeId }).data ?? {}
+  const uncommitted = files.filter(({ staged }) => staged)
+  const split = style === 'split'
+  const commands: (Command | false)[] = [
+    {
+      id: 'review.style',
+      label: split ? 'Unified view' : 'Split view',
+      icon: split ? Rows2 : Columns2,
+      run: () => setStyle(split ? '' : 'split'),
+    },
+    files.some(({ viewed }) => !viewed) && {
+      id: 'review.viewAll',
+      label: 'Mark all as viewed',
+      icon: CheckCheck,
+      run: () => setViewed(worktreeId, scope, files, true),
+    },
+    ...more,
+    turn !== 'none' && {
+      id: 'review.undoTurn',
+      label: turn === 'undone' ? 'Redo the last turn' : 'Undo the last turn',
+      icon: turn === 'undone' ? Redo2 : Undo2,
+      run: () => undoTurn(worktreeId, turn !== 'undone'),
+    },
+    discard !== null && {
+      id: 'review.undoDiscard',
+      label: `Undo discarding ${discard.label}`,
+      icon: Redo2,
+      run: () => call('review.undoDiscard', { worktreeId, id: discard.id }),
+    },
+    uncommitted.length > 0 && {
+      id: 'review.discardAll',
+      label: `Discard ${count(uncommitted.length, 'uncommitted file')}`,
+      icon: Undo2,
+      run: () => discardFiles(worktreeId, uncommitted),
+    },
+  ]
+  useCommands(commands)
+  return <Menu trigger={<IconButton icon={Ellipsis} label="Review actions" />} items={commands} />
+}
+
+export function SendComments({ worktreeId }: { worktreeId: string }): ReactNode {
+  const waiting = useHost('comments.list', { worktreeId }).data?.length ?? 0
+  const sending = useSending(worktreeId, 'the comments')
+  const label = `Send ${count(waiting, 'comment')}`
+  const run = (): Promise<void> =>
+    sendToAgent(worktreeId, 'the comments', () => call('comments.send', { worktreeId }))
+  useCommands([waiting > 0 && { id: 'review.send', label, detail: 'to the agent', run }])
+  return (
+    waiting > 0 && (
+      <Button
+        busy={sending}
+        title={sending ? 'The agent gets them as soon as it is free' : undefined}
+        onClick={() => attempt(run)}
+      >
+        {label}
+      </Button>
+    )
+  )
+}

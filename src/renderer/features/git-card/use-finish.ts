@@ -1,0 +1,263 @@
+import {
+  ArrowDownToLine,
+  ArrowUpFromLine,
+  Bot,
+  CircleCheck,
+  GitCommitHorizontal,
+  GitMerge,
+  GitPullRequestArrow,
+  PlaneLanding,
+  Play,
+  Trash2,
+  X,
+} from 'lucide-react'
+import { useState } from 'react'
+import { cancelled, hasCode, SpinneyError } from '../../../shared/errors.ts'
+import type { MergeMethod } from '../../../shared/methods/forge.ts'
+import type { CaughtUp } from '../../../shared/methods/merge.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { count } from '../../../shared/text.ts'
+import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
+import type { Command } from '../commands/registry.ts'
+import { useClashes } from '../conflicts/use-forecast.ts'
+import { openPullRequestDialog } from '../forge/open-dialog.tsx'
+import { sendFromForge, useForge } from '../forge/use-forge.ts'
+import { call } from '../../host/client.ts'
+import { fetchHost, useHost } from '../../host/queries.ts'
+import { boardKey, useView } from '../../host/views.ts'
+import { queueLanding, sendBack, useLanding } from '../landing/actions.ts'
+import { openPage } from '../navigation/navigation.ts'
+import { ask } from '../../ui/dialog.tsx'
+import type { Action } from '../../ui/menu.tsx'
+import { toast } from '../../ui/toast.ts'
+import { useWork, type Work } from '../../ui/use-work.ts'
+import { useSummary } from '../worktrees/use-worktrees.ts'
+import { openAmendDialog } from './amend-dialog.tsx'
+import { nextSteps, type StepName } from './next-steps.ts'
+import { sendToAgent } from '../agents/send-to-agent.ts'
+
+export interface Finish {
+  /** What can be done now, the most likely first. */
+  steps: Command[]
+  /** What is possible at any time. */
+  others: Command[]
+  /** Ways out of the failure in `work`. */
+  remedies: Action[]
+  work: Work
+  message: string
+  setMessage: (message: string) => void
+  /** The message that is used when none is typed. */
+  defaultMessage: string
+}
+
+function sendConflicts(worktreeId: string): Promise<void> {
+  return sendToAgent(worktreeId, 'the conflicts', () => call('merge.sendConflicts', { worktreeId }))
+}
+
+function describeCatchingUp({ prepared, warnings }: CaughtUp): string {
+  return [
+    ...(prepared ? ['The setup ran again, for its dependencies and migrations.'] : []),
+    ...warnings,
+  ].join(' ')
+}
+
+/** The way from uncommitted changes to a merged and deleted worktree. */
+export function useFinish(worktree: Worktree): Finish {
+  const { id: worktreeId, projectId, base, isMain } = worktree
+  const summary = useSummary(worktree)
+  const branch = useHost('review.branch', { worktreeId }).data
+  const forge = useForge(projectId)
+  const landing = useLanding(worktree)
+  const clashesWithBase = useClashes(worktree).some(({ bId }) => bId === null)
+  const setup = useHost('setup.show', { projectId })
+  const hasChecks = Boolean(setup.data?.checks.length)
+  const [message, setMessage] = useView(boardKey(worktreeId, 'message'))
+  /** What failed, to run again once the work is committed. */
+  const [retry, setRetry] = useState<(commit: boolean) => void>()
+  const work = useWork()
+  const defaultMessage = isMain ? '' : worktree.title
+  const fullMessage = message.trim() || defaultMessage || undefined
+  const dirty = Boolean(summary?.uncommitted)
+
+  // The button stays busy until the new state is known, so that it never offers a finished step again.
+  const perform = (job: () => Promise<unknown>): void => {
+    // The palette offers steps while the button is busy.
+    if (work.busy) return toast('A Git step is still running', 'Choose this one again when it has finished.')
+    work.start(() =>
+      job().finally(() =>
+        Promise.allSettled([
+          fetchHost('review.summary', { worktreeId }),
+          fetchHost('review.branch', { worktreeId }),
+          fetchHost('forge.status', { projectId }),
+        ]),
+      ),
+    )
+  }
+  const commit = async (): Promise<void> => {
+    if (!fullMessage)
+      throw new SpinneyError('invalid-input', 'The commit has no message.', 'Type one, then commit.')
+    await call('review.commit', { worktreeId, message: fullMessage })
+    setMessage('')
+  }
+  const merge = (method: MergeMethod | undefined, local: boolean, commit: boolean = dirty): void =>
+    perform(async () => {
+      setRetry(() => (again: boolean) => merge(method, local, again))
+      const request = { worktreeId, method, local, commit, head: branch?.head }
+      const merged = await call('merge.run', {
+        ...request,
+        message: local && (commit || method === 'squash') ? fullMessage : undefined,
+      })
+      setMessage('')
+      if (merged.commit) toast(`Merged ${merged.branch} into ${merged.base}`)
+    })
+  const land = (squash: boolean): void =>
+    perform(async () => {
+      await queueLanding(projectId, [worktreeId], squash, (dirty && message.trim()) || undefined)
+      setMessage('')
+    })
+  const update = (options: { rebase?: boolean; from?: 'remote' }, commit: boolean = false): void =>
+    perform(async () => {
+      setRetry(() => (again: boolean) => update(options, again))
+      try {
+        const { commits, from, ...caughtUp } = await call('merge.update', {
+          worktreeId,
+          commit,
+          message: fullMessage,
+          ...options,
+        })
+        toast(
+          commits > 0 ? `Took in ${count(commits, 'commit')} from ${from}` : `Up to date with ${from}`,
+          describeCatchingUp(caughtUp),
+        )
+      } catch (error) {
+        // The card itself shows a paused update.
+        if (!hasCode(error, 'merge-conflict')) throw error
+      }
+    })
+  const push = (force: boolean): void =>
+    perform(async () => {
+      await call('merge.push', { worktreeId, force })
+      if (forge?.pullRequests[worktreeId]) await call('forge.refresh', { projectId }).catch(() => {})
+    })
+  const abort = async (): Promise<void> => {
+    const body = 'The branch goes back to where it was. Conflicts that are resolved so far are lost.'
+    if (!(await ask(`Abort the ${branch?.operation}?`, body, { Abort: 'danger' }))) throw cancelled()
+    await call('merge.abort', { worktreeId })
+  }
+
+  const signedIn = forge?.repository?.signedIn ?? false
+  const into = { detail: `into ${base}`, icon: GitMerge }
+  const here = signedIn ? ' locally' : ''
+  const actions: Record<StepName, Omit<Command, 'id'>> = {
+    commit: { label: 'Commit', icon: GitCommitHorizontal, run: () => perform(commit) },
+    push: { label: 'Push', icon: ArrowUpFromLine, run: () => push(false) },
+    forcePush: {
+      label: 'Force push',
+      detail: 'Replaces only this branch’s own commits',
+      icon: ArrowUpFromLine,
+      run: () => push(true),
+    },
+    pull: { label: 'Pull', icon: ArrowDownToLine, run: () => update({ from: 'remote' }) },
+    update: { label: `Update from ${base}`, icon: ArrowDownToLine, run: () => update({}) },
+    continue: {
+      label: `Continue the ${branch?.operation}`,
+      icon: Play,
+      run: () =>
+        perform(async () => {
+          const text = describeCatchingUp(await call('merge.continue', { worktreeId }))
+          if (text) toast('Updated', text)
+        }),
+    },
+    abort: { label: `Abort the ${branch?.operation}`, icon: X, run: () => perform(abort) },
+    sendConflicts: { label: 'Send conflicts to agent', icon: Bot, run: () => sendConflicts(worktreeId) },
+    sendChecks: { label: 'Send failure to agent', icon: Bot, run: () => sendFromForge(worktreeId, 'checks') },
+    sendReviews: {
+      label: 'Send reviews to agent',
+      icon: Bot,
+      run: () => sendFromForge(worktreeId, 'reviews'),
+    },
+    openPullRequest: {
+      label: 'Open pull request',
+      icon: GitPullRequestArrow,
+      run: () => perform(() => openPullRequestDialog(worktree)),
+    },
+    markReady: {
+      label: 'Ready for review',
+      icon: CircleCheck,
+      run: () => perform(() => call('forge.markReady', { worktreeId })),
+    },
+    enqueue: { label: 'Add to merge queue', ...into, run: () => merge(undefined, false) },
+    mergePullRequest: { label: 'Merge', ...into, run: () => merge('merge', false) },
+    squashPullRequest: { label: 'Squash and merge', ...into, run: () => merge('squash', false) },
+    rebasePullRequest: { label: 'Rebase and merge', ...into, run: () => merge('rebase', false) },
+    merge: { label: (dirty ? 'Commit and merge' : 'Merge') + here, ...into, run: () => merge('merge', true) },
+    squash: {
+      label: (dirty ? 'Commit and squash' : 'Squash and merge') + here,
+      ...into,
+      run: () => merge('squash', true),
+    },
+    land: {
+      label: 'Land',
+      detail: `Test it on ${base}, then merge`,
+      icon: PlaneLanding,
+      run: () => land(false),
+    },
+    landSquashed: {
+      label: 'Squash and land',
+      icon: PlaneLanding,
+      run: () => land(true),
+    },
+    sendBack: { label: 'Send failure to agent', icon: Bot, run: () => sendBack(worktreeId) },
+    delete: {
+      label: 'Delete worktree',
+      detail: 'It is merged',
+      icon: Trash2,
+      run: () => work.start(() => deleteWorktree(worktree)),
+    },
+  }
+  const ownBranch = !isMain && worktree.branch !== null && worktree.branch !== base
+  const pull = forge?.pullRequests[worktreeId] ?? null
+  const names =
+    summary && branch && forge && !setup.isPending
+      ? nextSteps({ summary, branch, pull, signedIn, ownBranch, landing, hasChecks, clashesWithBase })
+      : []
+  const toCommand = (name: StepName): Command => ({ id: `git.${name}`, ...actions[name] })
+  const others = [
+    ...(names.includes('update') ? [] : [toCommand('update')]),
+    {
+      id: 'git.rebase',
+      label: `Rebase onto ${base}`,
+      icon: ArrowDownToLine,
+      run: () => update({ rebase: true }),
+    },
+    {
+      id: 'git.amend',
+      label: 'Amend the last commit',
+      icon: GitCommitHorizontal,
+      run: () => openAmendDialog(worktreeId, dirty),
+    },
+  ]
+
+  const accounts = [{ label: 'Open Accounts', run: () => openPage('settings', 'accounts') }]
+  const remedies: Record<string, Action[]> = {
+    'uncommitted-changes': [{ label: 'Commit and go on', run: () => retry?.(true) }],
+    'base-diverged': [
+      { label: `Reconcile ${base}`, run: () => perform(() => call('merge.reconcileBase', { worktreeId })) },
+    ],
+    'merge-conflict': [actions.sendConflicts, actions.update],
+    'push-rejected': [actions.pull],
+    'force-needed': [actions.forcePush],
+    'not-pushed': [actions.push],
+    'signed-out': accounts,
+    'forge-unauthorized': accounts,
+  }
+  return {
+    steps: names.map(toCommand),
+    others: branch?.operation || !worktree.branch ? [] : others,
+    remedies: remedies[work.failure?.code ?? ''] ?? [],
+    work,
+    message,
+    setMessage,
+    defaultMessage,
+  }
+}

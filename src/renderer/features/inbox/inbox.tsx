@@ -1,0 +1,99 @@
+import { ArrowRightToLine, Inbox, X } from 'lucide-react'
+import { useRef, type ReactNode } from 'react'
+import { AgentQueue } from '../agents/agent-queue.tsx'
+import { keysFor, useCommands } from '../commands/registry.ts'
+import { call } from '../../host/client.ts'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { DialogFrame, showDialog } from '../../ui/dialog.tsx'
+import { Empty } from '../../ui/empty.tsx'
+import { attempt, toast } from '../../ui/toast.ts'
+import { Item, showItem } from './inbox-item.tsx'
+import { useInbox } from './use-inbox.ts'
+
+const HEADING = 'flex h-8 items-center justify-between border-y border-line bg-raised px-4 text-xs text-muted'
+
+function InboxDialog({ close }: { close: () => void }): ReactNode {
+  const { questions, news } = useInbox()
+  const seeAll = (): Promise<unknown> =>
+    Promise.all(news.map(({ id }) => call('inbox.answer', { id, choice: 'seen' })))
+  return (
+    <DialogFrame label="Inbox" wide>
+      <div className="flex items-center justify-between px-4 py-3">
+        <h2 className="text-[15px] font-semibold">Inbox</h2>
+        <IconButton icon={X} label="Close the inbox" onClick={close} />
+      </div>
+      <div className="min-h-0 overflow-y-auto rounded-b-xl">
+        {questions.length > 0 && (
+          <>
+            <p className={HEADING}>Needs you</p>
+            <ul aria-label="Needs you">
+              {questions.map((item) => (
+                <Item key={item.id} item={item} onLeave={close} />
+              ))}
+            </ul>
+          </>
+        )}
+        {news.length > 0 && (
+          <>
+            <p className={HEADING}>
+              Not looked at yet
+              <Button variant="link" onClick={() => attempt(seeAll)}>
+                Mark all as seen
+              </Button>
+            </p>
+            <ul aria-label="Not looked at yet">
+              {news.map((item) => (
+                <Item key={item.id} item={item} onLeave={close} />
+              ))}
+            </ul>
+          </>
+        )}
+        {questions.length + news.length === 0 && (
+          <div className="pb-6">
+            <Empty
+              icon={Inbox}
+              title="Nothing waits for you"
+              hint="Prompts, questions and finished work from every project arrive here."
+            />
+          </div>
+        )}
+        <AgentQueue className="border-t border-line" />
+      </div>
+    </DialogFrame>
+  )
+}
+
+export function InboxButton(): ReactNode {
+  const { questions, news } = useInbox()
+  const lastShown = useRef<string>(undefined)
+  const open = (): Promise<unknown> => showDialog((close) => <InboxDialog close={() => close()} />)
+
+  function showNext(): unknown {
+    const items = questions.length > 0 ? questions : news
+    const next = items[(items.findIndex(({ id }) => id === lastShown.current) + 1) % items.length]
+    if (!next) return toast('Nothing waits for you')
+    lastShown.current = next.id
+    showItem(next)
+    // Spinney's own questions are on no terminal.
+    return ['permission', 'question', 'terminal', 'group', 'finished', 'failed'].includes(next.kind) || open()
+  }
+  useCommands([
+    { id: 'inbox.open', label: 'Inbox', icon: Inbox, run: open },
+    { id: 'agent.next', label: 'Next agent that needs me', icon: ArrowRightToLine, run: showNext },
+  ])
+
+  const summary =
+    questions.length > 0
+      ? `${questions.length} ${questions.length === 1 ? 'needs' : 'need'} you`
+      : news.length > 0 && `${news.length} new`
+  return (
+    <Button
+      aria-label={summary ? `Inbox: ${summary}` : 'Inbox'}
+      title={`Inbox (${keysFor('inbox.open')})`}
+      onClick={() => void open()}
+    >
+      <Inbox className={questions.length > 0 ? 'text-attention' : summary ? 'text-accent' : 'text-muted'} />
+      {summary}
+    </Button>
+  )
+}

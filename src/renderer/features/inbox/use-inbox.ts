@@ -1,0 +1,12 @@
+import { isNews } from '../../../shared/kinds.ts'
+import type { InboxItem } from '../../../shared/methods/inbox.ts'
+import { useHost } from '../../host/queries.ts'
+
+/** What waits for an answer, and what only waits to be seen. Each has the oldest first. */
+export function useInbox(within: (item: InboxItem) => boolean = () => true): {
+  questions: InboxItem[]
+  news: InboxItem[]
+} {
+  const items = useHost('inbox.list', {}).data?.filter(within) ?? []
+  return { questions: items.filter((item) => !isNews(item)), news: items.filter(isNews) }
+}

@@ -1,0 +1,155 @@
+import { ArrowDownToLine, ArrowUpFromLine, X } from 'lucide-react'
+import { Suspense, useState, type ReactNode } from 'react'
+import { isOver } from '../../../shared/kinds.ts'
+import type { Landing } from '../../../shared/methods/landing.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { count } from '../../../shared/text.ts'
+import { CardFooter, reveal } from '../../ui/card-footer.tsx'
+import { useSending } from '../agents/send-to-agent.ts'
+import { useCommands } from '../commands/registry.ts'
+import { ConflictBadge } from '../conflicts/conflict-notice.tsx'
+import { call } from '../../host/client.ts'
+import { useHost } from '../../host/queries.ts'
+import { Terminal } from '../terminal/terminal.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { StatusBadge } from '../../ui/status.tsx'
+import { attempt } from '../../ui/toast.ts'
+import { pushBase, sendBack, updateOthers, useLanding } from './actions.ts'
+import { isForAgent, LANDING_STATUS } from './status.ts'
+
+/** A row has room for one: how its landing stands, or else its coming conflicts. */
+export function LandingBadge({ worktree }: { worktree: Worktree }): ReactNode {
+  const landing = useLanding(worktree)
+  if (!landing || landing.state === 'landed') return <ConflictBadge worktree={worktree} />
+  return <StatusBadge status={LANDING_STATUS[landing.state]} />
+}
+
+/** What is left to do once something has landed on a base. */
+export function Afterwards({
+  projectId,
+  base,
+  variant,
+}: {
+  projectId: string
+  base: string
+  variant: 'link' | 'plain'
+}): ReactNode {
+  const { behind = 0, unpushed = 0 } = useHost('landing.offers', { projectId, base }).data ?? {}
+  const commands = [
+    behind > 0 && {
+      id: `landing.update.${base}`,
+      label: `Update ${count(behind, 'other worktree')}`,
+      icon: ArrowDownToLine,
+      run: () => updateOthers(projectId, base),
+    },
+    unpushed > 0 && {
+      id: `landing.push.${base}`,
+      label: `Push ${base}`,
+      icon: ArrowUpFromLine,
+      run: () => pushBase(projectId, base),
+    },
+  ].filter((command) => command !== false)
+  useCommands(commands)
+  return commands.map(({ id, label, run }) => (
+    <Button key={id} variant={variant} onClick={() => attempt(run)}>
+      {label}
+    </Button>
+  ))
+}
+
+function Output({ landing: { terminalId, output, detail } }: { landing: Landing }): ReactNode {
+  if (terminalId)
+    return (
+      <div ref={reveal} className="flex h-48 shrink-0 flex-col">
+        <Suspense>
+          <Terminal key={terminalId} terminalId={terminalId} />
+        </Suspense>
+      </div>
+    )
+  return (
+    // Reversed, so that it starts scrolled to its end.
+    <div
+      ref={reveal}
+      role="log"
+      aria-label="Output"
+      tabIndex={0}
+      className="mx-3 mb-3 flex max-h-48 shrink-0 flex-col-reverse overflow-y-auto rounded-lg bg-raised px-2.5 py-2"
+    >
+      <pre className="text-xs whitespace-pre-wrap wrap-anywhere select-text">{output || detail}</pre>
+    </div>
+  )
+}
+
+/** One landing: how it stands, what can be done about it, and its output. */
+export function LandingLine({
+  landing,
+  name,
+  children,
+}: {
+  landing: Landing
+  name?: string
+  children?: ReactNode
+}): ReactNode {
+  const { worktreeId, state, detail, sentBack, branch } = landing
+  const [shown, setShown] = useState(false)
+  const sending = useSending(worktreeId, 'the failure')
+  const status = LANDING_STATUS[state]
+  const hasOutput = state !== 'queued' && state !== 'landed'
+  const cancel = (): Promise<void> => call('landing.cancel', { worktreeId })
+  useCommands([
+    !isOver(landing) && {
+      id: `landing.cancel.${worktreeId}`,
+      label: `Cancel the landing of ${branch}`,
+      icon: X,
+      run: cancel,
+    },
+  ])
+  // An ending is told by its own sentence.
+  const words = isOver(landing) ? [name, detail] : [name, status.word, detail]
+  return (
+    <>
+      <CardFooter status={{ ...status, word: words.filter(Boolean).join(' · ') }}>
+        <div className="flex items-center gap-3.5">
+          {children}
+          {hasOutput && (
+            <Button variant="link" aria-expanded={shown} onClick={() => setShown(!shown)}>
+              {shown ? 'Hide' : 'Details'}
+            </Button>
+          )}
+          {isForAgent(landing) && (
+            <Button variant="link" busy={sending} onClick={() => attempt(() => sendBack(worktreeId))}>
+              {sentBack ? 'Send again' : 'Send to agent'}
+            </Button>
+          )}
+        </div>
+        <IconButton
+          icon={X}
+          label={isOver(landing) ? 'Clear' : 'Cancel the landing'}
+          className="-mr-1"
+          onClick={() => attempt(cancel)}
+        />
+      </CardFooter>
+      {shown && hasOutput && <Output landing={landing} />}
+    </>
+  )
+}
+
+/** At the foot of the Git card. */
+export function LandingNotice({ worktree }: { worktree: Worktree }): ReactNode {
+  const landing = useLanding(worktree)
+  // A paused update is the answer to a landing's conflict, and has its own notice.
+  const paused = useHost('review.branch', landing?.state === 'conflict' ? { worktreeId: worktree.id } : null)
+    .data?.operation
+  return (
+    landing &&
+    !paused && (
+      <section aria-label="Landing" className="flex shrink-0 flex-col">
+        <LandingLine landing={landing}>
+          {landing.state === 'landed' && (
+            <Afterwards projectId={landing.projectId} base={landing.base} variant="link" />
+          )}
+        </LandingLine>
+      </section>
+    )
+  )
+}

@@ -1,0 +1,65 @@
+import { create } from 'zustand'
+import type { Place } from '../../../shared/methods/host.ts'
+import type { Project } from '../../../shared/methods/projects.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { openCard } from './card-requests.ts'
+import { hostQuery, queryClient, useHost } from '../../host/queries.ts'
+import { readView, saveView, useViews } from '../../host/views.ts'
+
+/** The full page that covers the boards, if any, and the part of it that is shown. */
+export const usePage = create<{ page: string | null; part?: string }>(() => ({ page: null }))
+
+export function openPage(page: string | null, part?: string): void {
+  usePage.setState({ page, part })
+}
+
+export function goTo({ projectId, worktreeId, agentId, groupId }: Place): void {
+  if (!projectId) return
+  openPage(null)
+  saveView('project', projectId)
+  if (groupId) return openPage('groups', groupId)
+  if (worktreeId) saveView(`open:${projectId}`, worktreeId)
+  if (worktreeId && agentId) openCard(worktreeId, { kind: 'agent', subject: agentId })
+}
+
+export function openWorktree({ projectId, id }: Worktree): void {
+  goTo({ projectId, worktreeId: id })
+}
+
+export function closeWorktree(projectId: string): void {
+  openPage(null)
+  saveView(`open:${projectId}`, undefined)
+}
+
+export function chosenProject(projects: Project[] | undefined, id: string | undefined): Project | undefined {
+  return projects?.find((project) => project.id === id) ?? projects?.[0]
+}
+
+export function chosenCheckout(all: Worktree[] | undefined, id: string | undefined): Worktree | undefined {
+  return all?.find((worktree) => worktree.id === id) ?? all?.find(({ isMain }) => isMain)
+}
+
+export function isBoardShown(worktreeId: string): boolean {
+  const projects = queryClient.getQueryData<Project[]>(hostQuery('projects.list', {}).queryKey)
+  const projectId = chosenProject(projects, readView('project'))?.id
+  if (!projectId || usePage.getState().page !== null) return false
+  const worktrees = queryClient.getQueryData<Worktree[]>(hostQuery('worktrees.list', { projectId }).queryKey)
+  return chosenCheckout(worktrees, readView(`open:${projectId}`))?.id === worktreeId
+}
+
+export function useProject(): Project | undefined {
+  const projects = useHost('projects.list', {}).data
+  const id = useViews((views) => views.project)
+  return chosenProject(projects, id)
+}
+
+/** The checkout whose board is on top: the open worktree, else the main one. */
+export function useCheckout(): Worktree | undefined {
+  const project = useProject()
+  const worktrees = useHost(
+    'worktrees.list',
+    project && !project.missing ? { projectId: project.id } : null,
+  ).data
+  const id = useViews((views) => views[`open:${project?.id}`])
+  return chosenCheckout(worktrees, id)
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react'
+import { Field, PageBody } from '../../ui/field.tsx'
+import { Select } from '../../ui/select.tsx'
+import { attempt } from '../../ui/toast.ts'
+import { SwitchSetting, TextSetting } from './setting-fields.tsx'
+import { updateSettings, useSettings } from './use-settings.ts'
+
+const FONT_SIZES = [10, 11, 12, 13, 14, 15, 16, 18, 20, 24].map((value) => ({ value, label: `${value} px` }))
+
+export function GeneralSettings(): ReactNode {
+  const settings = useSettings()
+  return (
+    <PageBody title="General" summary="These apply to every project.">
+      <Field label="Theme">
+        <Select
+          label="Theme"
+          value={settings.theme}
+          options={[
+            { value: 'system', label: 'Follow the system' },
+            { value: 'dark', label: 'Dark' },
+            { value: 'light', label: 'Light' },
+          ]}
+          onChange={(theme) => attempt(() => updateSettings({ theme }))}
+        />
+      </Field>
+      <Field label="Terminal text size">
+        <Select
+          label="Terminal text size"
+          value={settings.terminalFontSize}
+          options={FONT_SIZES}
+          onChange={(terminalFontSize) => attempt(() => updateSettings({ terminalFontSize }))}
+        />
+      </Field>
+      <SwitchSetting
+        name="notifications"
+        label="System notifications"
+        hint="Shown while the window is out of view."
+      />
+      <TextSetting
+        name="editor"
+        label="Editor"
+        hint="The command that opens a file or folder, such as code or zed."
+        placeholder="The first one found"
+      />
+      <TextSetting
+        name="worktreeFolder"
+        label="Worktree folder"
+        hint="Where new worktrees go. Copying is fastest on the repository’s own disk."
+        placeholder="In Spinney’s data folder"
+      />
+    </PageBody>
+  )
+}

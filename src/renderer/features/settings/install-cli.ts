@@ -1,0 +1,12 @@
+import { call } from '../../host/client.ts'
+import { toast } from '../../ui/toast.ts'
+
+export async function installCli(): Promise<void> {
+  const { path, onPath } = await call('machine.installCli', {})
+  toast(
+    `Installed ${path}`,
+    onPath
+      ? 'Run `spinney --help` in a new terminal.'
+      : 'Its folder is not on your PATH yet. Add it in your shell’s profile.',
+  )
+}

@@ -1,0 +1,102 @@
+import type { Terminal } from '@xterm/xterm'
+import { ACKNOWLEDGE_EVERY_CHARS } from '../../../shared/limits.ts'
+import type { TerminalOutput } from '../../../shared/methods/terminals.ts'
+import { call, subscribe } from '../../host/client.ts'
+import { toastFailure } from '../../ui/toast.ts'
+
+/** A full scrollback would slow every switch of boards, so older lines come when the user scrolls up or searches. */
+const FIRST_SCROLLBACK = 40
+
+interface ConnectionEvents {
+  /** The host's screen has been drawn at the host's size. */
+  onScreen: () => void
+  onError: (error: unknown) => void
+}
+
+/** A terminal may close at any moment; its card then goes too, so these failures need no message. */
+const ignore = (): void => {}
+
+export function reportSize(terminalId: string, { cols, rows }: Terminal): void {
+  call('terminals.resize', { terminalId, cols: Math.min(cols, 1000), rows: Math.min(rows, 500) }).catch(
+    ignore,
+  )
+}
+
+export interface Connection {
+  /** Resolves once the xterm has the whole scrollback. */
+  loadOlderLines: () => Promise<void>
+  close: () => void
+}
+
+/** Joins an xterm to a terminal of the host. */
+export function connect(
+  xterm: Terminal,
+  terminalId: string,
+  { onScreen, onError }: ConnectionEvents,
+): Connection {
+  let viewer = { id: 0, drawn: 0 }
+  let exited = false
+  let hasOlderLines = true
+  let loading: PromiseWithResolvers<void> | undefined
+
+  function drawScreen(screen: Extract<TerminalOutput, { type: 'screen' }>): void {
+    viewer = { id: screen.viewerId, drawn: 0 }
+    exited = false
+    hasOlderLines = screen.hasOlderLines
+    let fromBottom = 0
+    // In the write queue, so that output from before a stall cannot land on the new screen.
+    xterm.write('', () => {
+      fromBottom = xterm.buffer.active.baseY - xterm.buffer.active.viewportY
+      xterm.reset()
+      xterm.resize(screen.cols, screen.rows)
+    })
+    xterm.write(screen.data, () => {
+      if (fromBottom > 0) xterm.scrollLines(-fromBottom)
+      onScreen()
+      if (!screen.hasOlderLines) loading?.resolve()
+    })
+  }
+
+  function draw(output: TerminalOutput): void {
+    if (output.type === 'screen') return drawScreen(output)
+    if (output.type === 'exit') {
+      exited = true
+      return
+    }
+    const sentTo = viewer
+    xterm.write(output.data, () => {
+      sentTo.drawn += output.data.length
+      if (sentTo.drawn < ACKNOWLEDGE_EVERY_CHARS) return
+      call('terminals.acknowledge', { terminalId, viewerId: sentTo.id, chars: sentTo.drawn }).catch(ignore)
+      sentTo.drawn = 0
+    })
+  }
+
+  let detach = subscribe('terminals.attach', { terminalId, scrollback: FIRST_SCROLLBACK }, draw, onError)
+  async function loadOlderLines(): Promise<void> {
+    if (hasOlderLines && !loading) {
+      loading = Promise.withResolvers()
+      detach()
+      detach = subscribe('terminals.attach', { terminalId }, draw, onError)
+    }
+    return loading?.promise
+  }
+  const listeners = [
+    xterm.onData((data) => {
+      if (!exited)
+        call('terminals.write', { terminalId, data }).catch(data.length > 1000 ? toastFailure : ignore)
+    }),
+    xterm.onScroll((top) => {
+      // Not during a selection, which drawing afresh would drop.
+      if (top < Math.min(FIRST_SCROLLBACK / 2, xterm.buffer.active.baseY) && !xterm.hasSelection())
+        void loadOlderLines()
+    }),
+  ]
+  return {
+    loadOlderLines,
+    close() {
+      detach()
+      for (const listener of listeners) listener.dispose()
+    },
+  }
+}

@@ -1,0 +1,123 @@
+import { Search } from 'lucide-react'
+import { use, useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
+import { toFailure } from '../../../shared/errors.ts'
+import type { Failure } from '../../../shared/failure.ts'
+import { plainText } from '../../../shared/text.ts'
+import { useCommands } from '../commands/registry.ts'
+import { attachmentPath } from '../../host/attachments.ts'
+import { desktop } from '../../host/client.ts'
+import { useSettings } from '../settings/use-settings.ts'
+import { useTheme } from '../settings/theme.ts'
+import { Covered } from '../../ui/covered.ts'
+import { isDialogOpen } from '../../ui/dialog.tsx'
+import { FailureNote } from '../../ui/failure-note.tsx'
+import { takesFiles } from '../../ui/file-drop.ts'
+import { attempt } from '../../ui/toast.ts'
+import { useLatest } from '../../ui/use-latest.ts'
+import { connect, reportSize, type Connection } from './connection.ts'
+import { createXterm, type Xterm } from './create-xterm.ts'
+import { FindBar } from './find-bar.tsx'
+import { TERMINAL_THEMES } from './palette.ts'
+import { asWord, shellOf } from '../../../shared/shell-words.ts'
+
+function fitTo({ terminal, fit }: Xterm, terminalId: string): void {
+  const { cols, rows } = terminal
+  if (terminal.element?.offsetWidth) fit.fit()
+  if (cols !== terminal.cols || rows !== terminal.rows) reportSize(terminalId, terminal)
+}
+
+function isTypingElsewhere(): boolean {
+  return isDialogOpen() || Boolean(document.activeElement?.matches('input'))
+}
+
+export function TerminalView({
+  terminalId,
+  active = false,
+}: {
+  terminalId: string
+  active?: boolean
+}): ReactNode {
+  const parent = useRef<HTMLDivElement>(null)
+  const [xterm, setXterm] = useState<Xterm>()
+  const connection = useRef<Connection>(null)
+  const covered = use(Covered)
+  const [finding, setFinding] = useState(false)
+  const [failure, setFailure] = useState<Failure>()
+  const theme = useTheme()
+  const fontSize = useSettings().terminalFontSize
+  // Programs choose their colours for a dark background, where only the darkest need help.
+  const options = useMemo(
+    () => ({ theme: TERMINAL_THEMES[theme], fontSize, minimumContrastRatio: theme === 'light' ? 4.5 : 3 }),
+    [theme, fontSize],
+  )
+  const latestOptions = useLatest(options)
+  useCommands([
+    active && { id: 'terminal.find', label: 'Find in terminal', icon: Search, run: () => setFinding(true) },
+  ])
+
+  useEffect(() => {
+    const created = createXterm(parent.current!, latestOptions.current, () => setFinding(true))
+    setXterm(created)
+    return () => created.terminal.dispose()
+  }, [latestOptions])
+
+  useEffect(() => {
+    if (!xterm || covered) return
+    const element = parent.current!
+    const resizes = new ResizeObserver(() => fitTo(xterm, terminalId))
+    const opened = connect(xterm.terminal, terminalId, {
+      // Observing afresh fits the view once, now that the screen is drawn.
+      onScreen: () => {
+        resizes.disconnect()
+        if (connection.current === opened) resizes.observe(element)
+      },
+      onError: (error) => setFailure(toFailure(error)),
+    })
+    connection.current = opened
+    setFailure(undefined)
+    return () => {
+      connection.current = null
+      opened.close()
+      resizes.disconnect()
+    }
+  }, [xterm, terminalId, covered])
+
+  useEffect(() => {
+    if (!xterm) return
+    const resized = xterm.terminal.options.fontSize !== options.fontSize
+    xterm.terminal.options = options
+    if (resized && connection.current) fitTo(xterm, terminalId)
+  }, [xterm, options, terminalId])
+
+  useEffect(() => {
+    if (active && !finding && !isTypingElsewhere()) xterm?.terminal.focus()
+  }, [xterm, active, finding])
+
+  async function pastePaths(files: File[]): Promise<void> {
+    const paths = await Promise.all(files.map(attachmentPath))
+    xterm?.terminal.paste(
+      paths.map((path) => `${asWord(plainText(path), shellOf(desktop.platform))} `).join(''),
+    )
+    xterm?.terminal.focus()
+  }
+
+  return (
+    <div
+      className="relative min-h-0 flex-1 overflow-hidden py-2 pl-3"
+      {...takesFiles((files) => attempt(() => pastePaths(files)))}
+    >
+      <div
+        ref={parent}
+        className="size-full [&_.xterm-viewport]:bg-transparent! [&_.xterm-viewport]:overflow-hidden!"
+      />
+      {finding && xterm && (
+        <FindBar
+          search={xterm.search}
+          loadAll={async () => connection.current?.loadOlderLines()}
+          onClose={() => setFinding(false)}
+        />
+      )}
+      <FailureNote className="absolute inset-x-3 top-3" failure={failure} />
+    </div>
+  )
+}

@@ -1,0 +1,122 @@
+import {
+  Copy,
+  Pencil,
+  Pin,
+  PinOff,
+  PlaneLanding,
+  RotateCw,
+  SquareArrowOutUpRight,
+  Trash2,
+} from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
+import type { Command } from '../commands/registry.ts'
+import { call, desktop } from '../../host/client.ts'
+import { queueLanding } from '../landing/actions.ts'
+import { withApproval } from '../approval/approval.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Dialog, showDialog } from '../../ui/dialog.tsx'
+import { FailureNote } from '../../ui/failure-note.tsx'
+import type { MenuItem } from '../../ui/menu.tsx'
+import { useWork } from '../../ui/use-work.ts'
+
+export function openInEditor(worktreeId: string, path: string = ''): Promise<void> {
+  return call('files.openInEditor', { worktreeId, path })
+}
+
+/** Once it has begun, a failure shows on the worktree and is announced by the host. */
+async function rerunSetup({ id: worktreeId, projectId }: Worktree): Promise<void> {
+  let hasBegun = false
+  const onItem = (): void => {
+    hasBegun = true
+  }
+  await withApproval(projectId, () => call('creation.rerun', { worktreeId }, { onItem })).catch(
+    (error: unknown) => {
+      if (!hasBegun) throw error
+    },
+  )
+}
+
+function RenameDialog({ worktree, close }: { worktree: Worktree; close: () => void }): ReactNode {
+  const [title, setTitle] = useState(worktree.title)
+  const work = useWork()
+  return (
+    <Dialog
+      title="Rename worktree"
+      onSubmit={() =>
+        work.start(() => call('worktrees.update', { worktreeId: worktree.id, title }).then(close))
+      }
+      actions={
+        <Button type="submit" variant="primary" disabled={!title.trim()}>
+          Rename
+        </Button>
+      }
+    >
+      <input
+        aria-label="Title"
+        className="input"
+        maxLength={200}
+        autoFocus
+        value={title}
+        onFocus={(event) => event.target.select()}
+        onChange={(event) => setTitle(event.target.value)}
+      />
+      <p className="text-xs text-muted">The branch and the folder keep their names.</p>
+      <FailureNote failure={work.failure} />
+    </Dialog>
+  )
+}
+
+/** What can be done to a worktree, for its row's menu and for the palette. */
+export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | false)[] {
+  const { id: worktreeId, pinned, missing, isMain } = worktree
+  return [
+    !isMain && {
+      id: 'worktree.rename',
+      label: 'Rename worktree',
+      icon: Pencil,
+      run: () => showDialog((close) => <RenameDialog worktree={worktree} close={close} />),
+    },
+    !isMain && {
+      id: 'worktree.pin',
+      label: pinned ? 'Unpin worktree' : 'Pin worktree',
+      icon: pinned ? PinOff : Pin,
+      run: () => call('worktrees.update', { worktreeId, pinned: !pinned }),
+    },
+    !isMain &&
+      !missing && {
+        id: 'worktree.land',
+        label: 'Add to the landing queue',
+        icon: PlaneLanding,
+        run: () => queueLanding(worktree.projectId, [worktreeId]),
+      },
+    !isMain &&
+      !missing &&
+      worktree.preparation.state !== 'preparing' && {
+        id: 'worktree.rerun',
+        label: 'Run the setup again',
+        icon: RotateCw,
+        run: () => rerunSetup(worktree),
+      },
+    !missing && {
+      id: 'worktree.edit',
+      label: 'Open in your editor',
+      icon: SquareArrowOutUpRight,
+      run: () => openInEditor(worktreeId),
+    },
+    {
+      id: 'worktree.copyPath',
+      label: 'Copy its path',
+      icon: Copy,
+      run: () => desktop.writeClipboard(worktree.path),
+    },
+    !isMain && {
+      id: 'worktree.delete',
+      label: 'Delete worktree',
+      icon: Trash2,
+      danger: true,
+      run: () => deleteWorktree(worktree),
+    },
+  ]
+}

@@ -1,0 +1,53 @@
+import { CircleDashed, CircleX, FolderX, GitBranch, GitMerge, LoaderCircle } from 'lucide-react'
+import { STEP_LABELS } from '../../../shared/kinds.ts'
+import type { Agent } from '../../../shared/methods/agents.ts'
+import type { ChangeSummary } from '../../../shared/methods/review.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { count } from '../../../shared/text.ts'
+import { isAtWork, mostUrgent, statusOf } from '../agents/status.ts'
+import type { Status } from '../../ui/status.tsx'
+
+export interface WorktreeStatus extends Status {
+  detail?: string
+  progress?: number | null
+}
+
+export function branchLabel({ branch, head }: Worktree): string {
+  return branch ?? `Detached at ${head?.slice(0, 7) ?? 'no commit'}`
+}
+
+function describeWork(summary?: ChangeSummary): string | undefined {
+  if (summary?.uncommitted) return count(summary.uncommitted, 'uncommitted file')
+  return summary?.ahead ? `${count(summary.ahead, 'commit')} to merge` : undefined
+}
+
+/** The one thing about a worktree that matters now. */
+export function worktreeStatus(worktree: Worktree, agents: Agent[], summary?: ChangeSummary): WorktreeStatus {
+  const { state, steps, error } = worktree.preparation
+  if (state === 'preparing') {
+    const step = steps.findLast((each) => each.state === 'running')
+    return {
+      icon: LoaderCircle,
+      tone: 'muted',
+      spins: true,
+      word: step ? STEP_LABELS[step.name] : 'Preparing',
+      detail: step?.detail,
+      progress: step?.progress,
+    }
+  }
+  if (worktree.missing)
+    return { icon: FolderX, tone: 'failed', word: 'Missing', detail: 'its folder is gone' }
+  if (state === 'failed')
+    return {
+      icon: CircleX,
+      tone: 'failed',
+      word: error?.code === 'cancelled' ? 'Setup cancelled' : 'Setup failed',
+    }
+  const agent = mostUrgent(agents)
+  if (summary?.merged && summary.uncommitted === 0 && !agents.some(isAtWork)) {
+    return { icon: GitMerge, tone: 'merged', word: `Merged into ${worktree.base}` }
+  }
+  if (agent) return { ...statusOf(agent), detail: agent.detail || describeWork(summary) }
+  if (!worktree.managed) return { icon: GitBranch, tone: 'muted', word: 'Made outside Spinney' }
+  return { icon: CircleDashed, tone: 'muted', word: 'No agent', detail: describeWork(summary) }
+}

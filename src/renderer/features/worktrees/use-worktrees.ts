@@ -1,0 +1,23 @@
+import type { ChangeSummary } from '../../../shared/methods/review.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { useHost } from '../../host/queries.ts'
+
+/** Every checkout but the main one, in the column's order. */
+export function useLinkedWorktrees(projectId: string | null): Worktree[] {
+  return (
+    useHost('worktrees.list', projectId ? { projectId } : null).data?.filter(({ isMain }) => !isMain) ?? []
+  )
+}
+
+/** False while its folder is missing, or is still being checked out. */
+export function hasFiles({ missing, preparation }: Worktree): boolean {
+  const checkout = preparation.steps.find(({ name }) => name === 'checkout')
+  return (
+    !missing &&
+    !(preparation.state === 'preparing' && (checkout?.state === 'waiting' || checkout?.state === 'running'))
+  )
+}
+
+export function useSummary(worktree: Worktree): ChangeSummary | undefined {
+  return useHost('review.summary', hasFiles(worktree) ? { worktreeId: worktree.id } : null).data
+}
