@@ -5,8 +5,11 @@ import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
 
-// Each `name.program.ts` runs as a process or worker of its own; see src/main/system/programs.ts.
+// Each `name.program.ts` runs as a process or worker of its own; see src/main/platform/system/programs.ts.
 const programs = globSync('src/**/*.program.ts').map((file) => [basename(file, '.program.ts'), file])
+
+/** A feature's entry only names what is public, so a program loads no more of that feature than it imports. */
+const treeshake = { moduleSideEffects: (id: string) => !/\/src\/(main|renderer)\/.+\/index\.ts$/.test(id) }
 
 /** The window's entry imports the rest of it late, but the browser can fetch and compile that from the start. */
 const preloadWindow: Plugin = {
@@ -28,6 +31,7 @@ export default defineConfig({
     build: {
       target: 'node20',
       rollupOptions: {
+        treeshake,
         input: { index: 'src/main/index.ts', ...Object.fromEntries(programs) },
         // Chunks sit beside the entries, so that any module finds the programs from its own address.
         output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: 'chunk-[name]-[hash].js' },
@@ -46,7 +50,10 @@ export default defineConfig({
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
       // One file for all that the entry needs: each file is a round trip through a busy main process.
-      rollupOptions: { output: { codeSplitting: { groups: [{ name: 'opening', tags: ['$initial'] }] } } },
+      rollupOptions: {
+        treeshake,
+        output: { codeSplitting: { groups: [{ name: 'opening', tags: ['$initial'] }] } },
+      },
     },
   },
 })

@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, onTestFinished, test } from 'vitest'
-import { MIGRATIONS } from '../src/main/platform/store/migrations.ts'
+import { migrations } from '../src/main/platform/store/migrations.ts'
 import { awaitLink } from '../src/sockets/link.ts'
 import { registerLaneAgent } from './support/lanes.ts'
 import { unpackRelease } from './support/release.ts'
@@ -19,7 +19,7 @@ function open({ home, repo }) {
 }
 
 test('the released migrations are frozen', () => {
-  const digest = createHash('sha256').update(MIGRATIONS.slice(0, 18).join('').replaceAll('\r', ''))
+  const digest = createHash('sha256').update(migrations().slice(0, 18).join('').replaceAll('\r', ''))
   expect(digest.digest('hex')).toBe('7ac577e8ebe5b240a017c5dafaea17a110083380a62ea8cfe4f850125652d3e6')
 })
 
@@ -27,7 +27,7 @@ test('a new database and one that was upgraded have the same tables', async () =
   const release = unpackRelease()
   await open(release).json('list')
   const fresh = new DatabaseSync(':memory:')
-  for (const script of MIGRATIONS) fresh.exec(script)
+  for (const script of migrations()) fresh.exec(script)
   const upgraded = new DatabaseSync(join(release.home, 'spinney.db'), { readOnly: true })
   const tables = (database: DatabaseSync) =>
     database

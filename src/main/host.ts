@@ -5,7 +5,7 @@ import { takeLock } from '../sockets/lock.ts'
 import { wireFeatures } from './wiring/features.ts'
 import { GitProcesses } from './platform/git/processes.ts'
 import { Git } from './platform/git/runner.ts'
-import { MIGRATIONS } from './platform/store/migrations.ts'
+import { migrations } from './platform/store/migrations.ts'
 import { openStore } from './platform/store/backups.ts'
 import { treatArchivesAsFiles } from './platform/system/archives.ts'
 import { Background } from './platform/system/background.ts'
@@ -43,7 +43,7 @@ export async function startHost(home: string): Promise<Host | null> {
 
 async function run(home: string, unlock: () => void): Promise<Host> {
   const log = createLog(home)
-  const { store, close: closeStore } = openStore(home, MIGRATIONS, log)
+  const { store, close: closeStore } = openStore(home, migrations(), log)
   const loginEnvironment = createLoginEnvironment(home, () => knownCheckouts(store))
   const terminals = new Terminals(home)
   const background = new Background(log)

@@ -1,39 +1,22 @@
-// This folder is the one place where features are wired together.
-import { join } from 'node:path'
-import type { Contract } from '../../shared/contract.ts'
-import { BROWSER_PARTITION_PREFIX } from '../../shared/desktop.ts'
-import type { Handlers } from '../../shared/method.ts'
-import { reclaimMemorySoon } from '../../sockets/reclaim.ts'
+// This folder is the one place where features are put together, an area at a time from the bottom up. Each feature
+// gets the platform and, by name, what else it needs. Where a lower area needs an answer from a higher one, it gets
+// a function here.
 import type { Agents } from '../running/agents/agents.ts'
-import { proposalHandlers } from '../lifecycle/trial/setup-by-agent.ts'
-import { createDispatcher, type Dispatcher } from '../api/dispatcher.ts'
-import { hostHandlers } from '../api/host-handlers.ts'
-import { Apps } from '../running/apps/apps.ts'
-import { appHandlers } from '../running/apps/handlers.ts'
-import { Deletion } from '../lifecycle/cleanup/deletion.ts'
-import { cleanupHandlers } from '../lifecycle/cleanup/handlers.ts'
-import { Trash } from '../lifecycle/cleanup/trash.ts'
-import { diagnose } from '../running/machine/doctor.ts'
-import { fileHandlers } from '../checkouts/files/handlers.ts'
-import { machineHandlers } from '../running/machine/handlers.ts'
-import { proposeSetup } from '../checkouts/proposal/propose.ts'
-import { verifySetup } from '../lifecycle/trial/verify.ts'
-import { settingsHandlers } from '../platform/settings/settings.ts'
-import { setupHandlers } from '../checkouts/setup/handlers.ts'
-import { spareHandlers } from '../checkouts/smart-copy/handlers.ts'
-import { deleteFolder } from '../platform/system/folders.ts'
+import type { Checkouts } from './checkouts.ts'
+import type { Contract } from '../../shared/contract.ts'
+import type { Dispatcher } from '../api/dispatcher.ts'
 import type { Foundations } from '../platform/foundations.ts'
-import { isTaken } from '../platform/system/paths.ts'
-import { projectHandlers, worktreeHandlers } from '../checkouts/worktrees/handlers.ts'
-import { terminalHandlers } from '../checkouts/environments/shell-handlers.ts'
-import { wireAgents } from './agents.ts'
-import { wireBranches } from './branches.ts'
-import { wireCore, type Core } from './core.ts'
-import { wireLanding } from './landing.ts'
-import { wirePlans } from './plans.ts'
-import { wireSecrets } from './secrets.ts'
-import { environmentHandlers } from '../checkouts/environments/handlers.ts'
-import { finishingHandlers } from '../lifecycle/landing/finishing.ts'
+import type { Handlers } from '../../shared/method.ts'
+import type { Shipping } from './shipping.ts'
+import { Threads } from '../planning/threads/threads.ts'
+import { createDispatcher } from '../api/dispatcher.ts'
+import { diagnose } from '../running/machine/doctor.ts'
+import { hostHandlers } from '../api/host-handlers.ts'
+import { wireCheckouts } from './checkouts.ts'
+import { wireLifecycle } from './lifecycle.ts'
+import { wirePlanning } from './planning.ts'
+import { wireRunning } from './running.ts'
+import { wireShipping } from './shipping.ts'
 
 export interface Features {
   dispatch: Dispatcher
@@ -43,83 +26,57 @@ export interface Features {
   stop: () => Promise<void>
 }
 
-/** What goes with a worktree, whoever removed it. */
-async function tidyAfter({ terminals, events, home }: Core, worktreeId: string): Promise<void> {
-  events.emit({ type: 'forgotten', worktreeId })
-  await terminals.closeAll(worktreeId)
-  reclaimMemorySoon()
-  const browserData = join(
-    home,
-    'window',
-    'Partitions',
-    BROWSER_PARTITION_PREFIX.replace('persist:', '') + worktreeId,
-  )
-  if (isTaken(browserData)) await deleteFolder(browserData)
-}
-
-export function wireFeatures(foundations: Foundations, stopHost: () => void): Features {
-  const core = wireCore(foundations)
-  const { handlers: agentHandlers, start: startAgents, stop: stopAgents, ...agents } = wireAgents(core)
-  const { keyedTerminals, ...secrets } = wireSecrets({ ...core, ...agents })
-  const { handlers: branchHandlers, ...branches } = wireBranches({ ...core, ...agents, keyedTerminals })
-  const { handlers: landingHandlers, ...landing } = wireLanding({
-    ...core,
-    ...agents,
-    ...branches,
-    keyedTerminals,
+export function wireFeatures(platform: Foundations, stopHost: () => void): Features {
+  const threads = new Threads(platform)
+  const checkouts: Checkouts = wireCheckouts(platform, {
+    statusOf: (checkout) => shipping.changes.status(checkout),
   })
-  const base = { ...core, ...agents, ...branches, ...landing, keyedTerminals }
+  const running = wireRunning(platform, checkouts, threads)
+  const shipping: Shipping = wireShipping(platform, checkouts, running, {
+    afterUpdate: (worktree, before) => lifecycle.afterUpdate(worktree, before),
+  })
+  const lifecycle = wireLifecycle(platform, checkouts, running, shipping)
+  const planning = wirePlanning(platform, checkouts, running, shipping, lifecycle, threads)
 
-  const apps = new Apps(base)
-  const trash = new Trash(base)
-  const deletion = new Deletion({ ...base, trash, stopApps: (id) => apps.stopAll(id) })
-  const all = { ...base, trash, deletion }
-  const plans = wirePlans(all)
-
+  const { projects, worktrees, watcher, setups, smartCopy } = checkouts
+  const { agents, keychain, programs } = running
+  const { tasks, journal } = planning
   const handlers: Handlers<Contract> = {
-    ...agentHandlers,
-    ...branchHandlers,
-    ...landingHandlers,
-    ...plans.handlers,
-    ...secrets.handlers,
-    ...appHandlers(apps),
-    ...cleanupHandlers(all),
-    ...environmentHandlers(all),
-    ...finishingHandlers(all),
-    ...fileHandlers({ ...all, statusOf: (checkout) => all.changes.status(checkout) }),
-    ...hostHandlers({ ...all, diagnose: (projectId) => diagnose(all, projectId), stop: stopHost }),
-    ...machineHandlers(all),
-    ...projectHandlers(all),
-    ...proposalHandlers(all),
-    ...settingsHandlers(all),
-    ...setupHandlers(all.setups, all),
-    'setup.propose': ({ projectId }) => proposeSetup(all, all.projects.get(projectId)),
-    'setup.verify': (request, context) => verifySetup({ ...all, apps }, request, context),
-    ...spareHandlers(all.smartCopy),
-    ...terminalHandlers(all),
-    ...worktreeHandlers(all),
+    ...checkouts.handlers,
+    ...running.handlers,
+    ...shipping.handlers,
+    ...lifecycle.handlers,
+    ...planning.handlers,
+    ...hostHandlers({
+      ...platform,
+      watcher,
+      worktrees,
+      diagnose: (projectId) => diagnose({ ...platform, keychain, programs, projects, setups }, projectId),
+      stop: stopHost,
+    }),
   }
-  const dispatch = createDispatcher(handlers, { ...all, ...plans })
-  core.worktrees.forgotten.on(({ id, title }) => core.background.run(`Closing ${title}`, tidyAfter(core, id)))
-
+  const dispatch = createDispatcher(handlers, {
+    log: platform.log,
+    projects,
+    worktrees,
+    agents,
+    threads,
+    tasks,
+    journal,
+  })
   return {
     dispatch,
-    agents: all.agents,
+    agents,
     async recover() {
-      all.smartCopy.recover()
-      await secrets.start()
-      await startAgents(dispatch)
-      await deletion.recover()
-      await trash.recover()
-      all.creation.recover()
-      all.landing.recover()
-      plans.start()
+      smartCopy.recover()
+      await running.start(dispatch)
+      await lifecycle.recover()
+      planning.start()
     },
     async stop() {
-      plans.stop()
-      secrets.stop()
-      await stopAgents()
-      await core.watcher.stop()
+      planning.stop()
+      running.stop()
+      await watcher.stop()
     },
   }
 }

@@ -19,7 +19,14 @@ import { chooseProject, removeProject } from '../features/projects/actions.ts'
 import { SETTINGS_PARTS } from './settings-parts.ts'
 import { updateSettings } from '../features/settings/use-settings.ts'
 import { useLinkedWorktrees } from '../features/worktrees/use-worktrees.ts'
-import { closeWorktree, goTo, openPage, openWorktree, usePage, useProject } from '../features/navigation/navigation.ts'
+import {
+  closeWorktree,
+  goTo,
+  openPage,
+  openWorktree,
+  usePage,
+  useProject,
+} from '../features/navigation/navigation.ts'
 import { PAGES } from './pages.ts'
 import { useTheme } from '../features/settings/theme.ts'
 

@@ -8,13 +8,13 @@ import { Store } from '../../platform/store/store.ts'
 import { Events } from '../../platform/system/events.ts'
 import { digestOf } from './approval.ts'
 import { NATIVE_FILE, NativeFile } from './native-format.ts'
-import { MIGRATIONS } from '../../platform/store/migrations.ts'
+import { migrations } from '../../platform/store/migrations.ts'
 import { Setups } from './setups.ts'
 
 function start(files: Record<string, string>) {
   const checkout = createRepository(files)
   const setups = new Setups({
-    store: new Store(':memory:', MIGRATIONS, ({ fault }) => expect.fail(fault)),
+    store: new Store(':memory:', migrations(), ({ fault }) => expect.fail(fault)),
     events: new Events(),
   })
   const project = { id: 'p', name: 'shop', path: checkout.path, commonDir: '', missing: false }

@@ -13,7 +13,7 @@ import { KeyFiles } from '../dotenv/key-files.ts'
 import { Store } from '../../platform/store/store.ts'
 import { Background } from '../../platform/system/background.ts'
 import { Events } from '../../platform/system/events.ts'
-import { MIGRATIONS } from '../../platform/store/migrations.ts'
+import { migrations } from '../../platform/store/migrations.ts'
 import { SmartCopy } from './smart-copy.ts'
 
 const sh = (cwd: string, script: string) => execFileSync('bash', ['-ec', script], { cwd, encoding: 'latin1' })
@@ -43,7 +43,7 @@ function start(files: Record<string, string | Buffer>, setup: Partial<Setup> = {
   }
   const settings = { ...DEFAULT_SETTINGS }
   const log = (_what: string, error: unknown) => expect.soft(error).toBeUndefined()
-  const store = new Store(':memory:', MIGRATIONS, ({ fault }) => expect.fail(fault))
+  const store = new Store(':memory:', migrations(), ({ fault }) => expect.fail(fault))
   const deps = {
     store,
     keyFiles: new KeyFiles({ store }),

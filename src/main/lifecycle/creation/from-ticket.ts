@@ -4,7 +4,13 @@ import { advanceBranch } from '../../platform/git/advance-branch.ts'
 import { HEADS, isAncestor, resolveCommit } from '../../platform/git/refs.ts'
 import { fetchRef, pullRef } from '../../shipping/branches/push.ts'
 import { branchOf } from '../../checkouts/worktrees/present.ts'
-import { checkBranchName, firstFree, isValidBranch, suggestBranch, titleFrom } from '../../checkouts/worktrees/names.ts'
+import {
+  checkBranchName,
+  firstFree,
+  isValidBranch,
+  suggestBranch,
+  titleFrom,
+} from '../../checkouts/worktrees/names.ts'
 import type { PreparationJob, StepDeps } from './steps.ts'
 
 /** The request that an issue or a pull request stands for. `taken` are the branch names in use. */

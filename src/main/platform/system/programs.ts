@@ -9,7 +9,7 @@ const found = new Map<string, string>()
  */
 export function programPath(name: string): string {
   if (!import.meta.url.endsWith('.ts')) return join(import.meta.dirname, `${name}.js`)
-  const sources = join(import.meta.dirname, '..', '..')
+  const sources = join(import.meta.dirname, '..', '..', '..')
   const path =
     found.get(name) ?? join(sources, globSync(`**/${name}.program.ts`, { cwd: sources })[0] ?? name)
   found.set(name, path)

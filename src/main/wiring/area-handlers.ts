@@ -1,0 +1,56 @@
+import type { Handlers } from '../../shared/method.ts'
+import type { agentMethods } from '../../shared/methods/agents.ts'
+import type { appMethods } from '../../shared/methods/apps.ts'
+import type { browserMethods } from '../../shared/methods/tools.ts'
+import type { cleanupMethods } from '../../shared/methods/cleanup.ts'
+import type { conflictMethods } from '../../shared/methods/conflicts.ts'
+import type { creationMethods } from '../../shared/methods/worktrees.ts'
+import type { environmentMethods } from '../../shared/methods/worktrees.ts'
+import type { fileMethods } from '../../shared/methods/files.ts'
+import type { finishingMethods } from '../../shared/methods/merge.ts'
+import type { forgeMethods } from '../../shared/methods/forge.ts'
+import type { groupMethods } from '../../shared/methods/groups.ts'
+import type { inboxMethods } from '../../shared/methods/inbox.ts'
+import type { landingMethods } from '../../shared/methods/landing.ts'
+import type { machineMethods } from '../../shared/methods/machine.ts'
+import type { mergeMethods } from '../../shared/methods/merge.ts'
+import type { projectMethods } from '../../shared/methods/projects.ts'
+import type { proposalMethods } from '../../shared/methods/tools.ts'
+import type { reviewMethods } from '../../shared/methods/review.ts'
+import type { secretMethods } from '../../shared/methods/secrets.ts'
+import type { settingsMethods } from '../../shared/methods/settings.ts'
+import type { setupMethods } from '../../shared/methods/setup.ts'
+import type { spareMethods } from '../../shared/methods/spares.ts'
+import type { terminalMethods } from '../../shared/methods/terminals.ts'
+import type { threadMethods } from '../../shared/methods/threads.ts'
+import type { usageMethods } from '../../shared/methods/usage.ts'
+import type { worktreeMethods } from '../../shared/methods/worktrees.ts'
+
+/** Which area answers which methods. */
+interface MethodsOf {
+  checkouts: typeof settingsMethods &
+    typeof projectMethods &
+    typeof worktreeMethods &
+    typeof environmentMethods &
+    typeof terminalMethods &
+    typeof fileMethods &
+    typeof spareMethods &
+    Omit<typeof setupMethods, 'setup.verify'>
+  running: typeof agentMethods &
+    typeof inboxMethods &
+    typeof browserMethods &
+    typeof usageMethods &
+    typeof secretMethods &
+    typeof appMethods &
+    typeof machineMethods
+  shipping: typeof reviewMethods & typeof mergeMethods & typeof forgeMethods & typeof conflictMethods
+  lifecycle: typeof creationMethods &
+    typeof finishingMethods &
+    typeof landingMethods &
+    typeof cleanupMethods &
+    typeof proposalMethods &
+    Pick<typeof setupMethods, 'setup.verify'>
+  planning: typeof threadMethods & typeof groupMethods
+}
+
+export type HandlersOf<Area extends keyof MethodsOf> = Handlers<MethodsOf[Area]>

@@ -1,0 +1,87 @@
+import type { Checkouts } from './checkouts.ts'
+import type { Foundations } from '../platform/foundations.ts'
+import { Groups } from '../planning/groups/groups.ts'
+import type { HandlersOf } from './area-handlers.ts'
+import { Journal } from '../planning/groups/journal.ts'
+import type { Lifecycle } from './lifecycle.ts'
+import { Outside } from '../planning/groups/outside.ts'
+import { Roles } from '../planning/groups/roles.ts'
+import { Runner } from '../planning/groups/runner.ts'
+import type { Running } from './running.ts'
+import type { Shipping } from './shipping.ts'
+import { Tasks } from '../planning/threads/tasks.ts'
+import type { Threads } from '../planning/threads/threads.ts'
+import type { WorkDeps } from '../planning/groups/lane-work.ts'
+import { askAboutGroups } from '../planning/groups/questions.ts'
+import { finishJob } from '../planning/groups/hand-ins.ts'
+import { followClaims } from '../planning/threads/claims.ts'
+import { groupHandlers } from '../planning/groups/handlers.ts'
+import { threadHandlers } from '../planning/threads/handlers.ts'
+
+export interface Planning {
+  tasks: Tasks
+  journal: Journal
+  handlers: HandlersOf<'planning'>
+  /** Call it once agents, creations and landings are recovered. */
+  start: () => void
+  stop: () => void
+}
+
+export function wirePlanning(
+  platform: Foundations,
+  { settings, projects, worktrees, setups, gate }: Checkouts,
+  { agents, programs, inbox, usage }: Running,
+  { proofs, merges, forges, pullRequests }: Shipping,
+  { creation, afterUpdate, checks, landing, deletion }: Lifecycle,
+  threads: Threads,
+): Planning {
+  const tasks = new Tasks(platform)
+  const journal = new Journal(platform.store)
+  const roles = new Roles({ ...platform, projects, programs })
+  const work: WorkDeps = {
+    ...platform,
+    creation,
+    worktrees,
+    threads,
+    agents,
+    programs,
+    journal,
+    roles,
+    projects,
+    proofs,
+    pullRequests,
+    gate,
+    merges,
+    checks,
+    landing,
+    afterUpdate,
+  }
+  const runner = new Runner({ ...work, tasks, usage })
+  const groups = new Groups({ ...work, tasks, usage, runner, deletion, forges })
+  const outside = new Outside(work)
+  askAboutGroups({ ...work, tasks, usage, inbox, groups, runner })
+  const handingIn = { ...platform, tasks, projects, worktrees, programs, journal, threads }
+  return {
+    tasks,
+    journal,
+    handlers: {
+      ...threadHandlers({
+        ...platform,
+        threads,
+        tasks,
+        agents,
+        projects,
+        worktrees,
+        creation,
+        gate,
+        finishJob: (...job) => finishJob(handingIn, ...job),
+      }),
+      ...groupHandlers({ ...work, tasks, setups, forges, usage, runner, settings, groups, outside, inbox }),
+    },
+    start() {
+      followClaims({ tasks, agents, worktrees })
+      runner.start()
+    },
+    stop: () => runner.stop(),
+  }
+}

@@ -1,0 +1,149 @@
+import { AgentRows } from '../running/agents/rows.ts'
+import { Agents } from '../running/agents/agents.ts'
+import { Apps } from '../running/apps/apps.ts'
+import { Broker } from '../running/secrets/broker.ts'
+import type { Checkouts } from './checkouts.ts'
+import type { Dispatcher } from '../api/dispatcher.ts'
+import type { Foundations } from '../platform/foundations.ts'
+import { Gateway } from '../running/secrets/gateway.ts'
+import { Grants } from '../running/secrets/grants.ts'
+import type { HandlersOf } from './area-handlers.ts'
+import { Inbox } from '../running/inbox/inbox.ts'
+import { Keychain } from '../platform/system/keychain.ts'
+import { KeyedTerminals } from '../running/secrets/keyed-terminals.ts'
+import { Launcher } from '../running/agents/launcher.ts'
+import type { LauncherDeps } from '../running/agents/launcher.ts'
+import type { Loopback } from '../api/loopback.ts'
+import type { MonitorDeps } from '../running/agents/monitor.ts'
+import { Programs } from '../running/agents/programs.ts'
+import { Runs } from '../running/agents/runs.ts'
+import type { Threads } from '../planning/threads/threads.ts'
+import { Turns } from '../running/agents/turns.ts'
+import { Usage } from '../running/usage/usage.ts'
+import { UseLog } from '../running/secrets/use-log.ts'
+import { Vault } from '../running/secrets/vault.ts'
+import { agentHandlers } from '../running/agents/handlers.ts'
+import { appHandlers } from '../running/apps/handlers.ts'
+import { browserHandlers } from '../running/agents/browser-relay.ts'
+import { inboxHandlers } from '../running/inbox/inbox.ts'
+import { machineHandlers } from '../running/machine/handlers.ts'
+import { mirrorInInbox } from '../running/agents/attention.ts'
+import { openLoopback } from '../api/loopback.ts'
+import { secretHandlers } from '../running/secrets/handlers.ts'
+
+export interface Running {
+  keychain: Keychain
+  programs: Programs
+  inbox: Inbox
+  usage: Usage
+  agents: Agents
+  keyedTerminals: KeyedTerminals
+  apps: Apps
+  handlers: HandlersOf<'running'>
+  /** Opens the loopback endpoints, and picks up what outlived the last host. */
+  start: (dispatch: Dispatcher) => Promise<void>
+  stop: () => void
+}
+
+/** `threads` tells whose grants a worktree shares. */
+export function wireRunning(platform: Foundations, checkouts: Checkouts, threads: Threads): Running {
+  const {
+    settings,
+    projects,
+    worktrees,
+    environments,
+    copies,
+    setups,
+    ports,
+    isolation,
+    keyFiles,
+    cliFolder,
+  } = checkouts
+  let loopback: Loopback | undefined
+  const loopbackUrl = (): string => loopback?.url ?? ''
+  const programs = new Programs({ ...platform, settings })
+  const rows = new AgentRows(platform.store)
+  const labelOf = (name: string): string => programs.adapterOf(name).label
+  const agentLabel = (id: string): string => labelOf(rows.find(id)?.name ?? 'An agent')
+  const inbox = new Inbox({ ...platform, worktrees, agentLabel })
+  const usage = new Usage({ ...platform, worktrees, projects, labelOf })
+  const following: MonitorDeps = { ...platform, rows, turns: new Turns(rows, platform.log), inbox, usage }
+  const launching: LauncherDeps = {
+    ...platform,
+    worktrees,
+    environments,
+    programs,
+    copies,
+    rows,
+    loopbackUrl,
+  }
+  const launcher = new Launcher(launching)
+  const runs = new Runs({ ...following, programs, launcher })
+  const agents = new Agents({ ...following, ...launching, settings, launcher, runs })
+  mirrorInInbox({ ...following, runs })
+
+  const keychain = new Keychain(platform.home)
+  const grants = new Grants({ ...platform, threadOf: (id) => threads.of(id) })
+  const vault = new Vault({ ...platform, keychain })
+  const useLog = new UseLog(platform)
+  const broker = new Broker({ ...platform, vault, grants, useLog, inbox })
+  const gateway = new Gateway({ ...platform, broker, useLog, worktrees })
+  const keyedTerminals = new KeyedTerminals({ ...platform, broker, grants, keyFiles })
+  agents.addBriefing((worktree) => vault.briefing(worktree.projectId))
+  worktrees.forgotten.on(({ id }) => grants.forgetWorktree(id))
+  threads.removed.on((id) => grants.forgetWorktree(id))
+
+  const apps = new Apps({
+    ...platform,
+    projects,
+    worktrees,
+    environments,
+    setups,
+    ports,
+    isolation,
+    keyedTerminals,
+  })
+  return {
+    keychain,
+    programs,
+    inbox,
+    usage,
+    agents,
+    keyedTerminals,
+    apps,
+    handlers: {
+      ...agentHandlers({ ...platform, agents, programs, worktrees, launcher }),
+      ...inboxHandlers({ inbox }),
+      ...browserHandlers(),
+      'usage.summary': (scope) => usage.summary(scope),
+      ...secretHandlers({
+        ...platform,
+        projects,
+        worktrees,
+        environments,
+        inbox,
+        vault,
+        grants,
+        useLog,
+        broker,
+        gateway,
+        keyFiles,
+        agentLabel,
+      }),
+      ...appHandlers(apps),
+      ...machineHandlers({ ...platform, worktrees, cliFolder }),
+    },
+    async start(dispatch) {
+      await useLog.recover()
+      await gateway.recover()
+      loopback = await openLoopback({ ...platform, agents, worktrees, dispatch })
+      await agents.recover()
+    },
+    stop() {
+      gateway.stop()
+      grants.stop()
+      loopback?.close()
+      runs.dispose()
+    },
+  }
+}
