@@ -1,9 +1,13 @@
-const foundations = 'git|store|terminals|system'
+/** From the bottom up. An area imports only those before it. */
+const AREAS = ['platform', 'checkouts', 'running', 'shipping', 'lifecycle', 'planning']
+const FEATURE = `src/(?:main/(?:${AREAS.join('|')})|renderer/features)/[^/]+`
+
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to })
 
 module.exports = {
   forbidden: [
     forbid('no-cycles', {}, { circular: true }),
+    { ...forbid('no-cycles-between-folders', {}, { circular: true }), scope: 'folder' },
     forbid('shared-stands-alone', { path: '^src/shared/' }, { path: '^src/', pathNot: '^src/shared/' }),
     forbid(
       'no-node-in-shared-or-renderer',
@@ -31,15 +35,37 @@ module.exports = {
       { path: '^src/main/' },
       { path: '^src/(cli|renderer|preload|terminal-host)/' },
     ),
-    forbid(
-      'foundations-import-no-feature',
-      { path: `^src/main/(${foundations})/` },
-      { path: '^src/main/', pathNot: `^src/main/(${foundations})/` },
+    ...AREAS.map((area, index) =>
+      forbid(
+        `${area}-imports-nothing-above`,
+        { path: `^src/main/${area}/` },
+        { path: '^src/main/', pathNot: `^src/main/(${AREAS.slice(0, index + 1).join('|')})/` },
+      ),
     ),
     forbid(
-      'features-import-nothing-above',
-      { path: '^src/main/[^/]+/', pathNot: '^src/main/(desktop|api|wiring)/' },
-      { path: '^src/main/(desktop/|api/|wiring/|[^/]+$)' },
+      'api-imports-no-wiring',
+      { path: '^src/main/api/' },
+      { path: '^src/main/(wiring/|desktop/|[^/]+$)' },
+    ),
+    forbid(
+      'window-features-import-no-shell',
+      { path: '^src/renderer/features/' },
+      { path: '^src/renderer/', pathNot: '^src/renderer/(features|host|ui)/' },
+    ),
+    forbid(
+      'host-and-ui-know-no-feature',
+      { path: '^src/renderer/(host|ui)/' },
+      { path: '^src/renderer/', pathNot: '^src/renderer/(host|ui)/' },
+    ),
+    forbid(
+      'features-meet-at-their-entries',
+      { path: `^(${FEATURE})/` },
+      { path: `^${FEATURE}/`, pathNot: ['^$1/', `^${FEATURE}/index\\.ts$`] },
+    ),
+    forbid(
+      'others-enter-a-feature-at-its-entry',
+      { path: '^src/', pathNot: `^${FEATURE}/` },
+      { path: `^${FEATURE}/`, pathNot: `^${FEATURE}/index\\.ts$` },
     ),
     forbid(
       'electron-only-in-desktop',

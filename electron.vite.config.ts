@@ -9,7 +9,9 @@ import type { Plugin } from 'vite'
 const programs = globSync('src/**/*.program.ts').map((file) => [basename(file, '.program.ts'), file])
 
 /** A feature's entry only names what is public, so a program loads no more of that feature than it imports. */
-const treeshake = { moduleSideEffects: (id: string) => !/\/src\/(main|renderer)\/.+\/index\.ts$/.test(id) }
+const treeshake = {
+  moduleSideEffects: [{ test: /\/src\/(main|renderer)\/.+\/index\.ts$/, sideEffects: false }],
+}
 
 /** The window's entry imports the rest of it late, but the browser can fetch and compile that from the start. */
 const preloadWindow: Plugin = {

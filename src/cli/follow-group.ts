@@ -1,6 +1,6 @@
 import { messageOf } from '../shared/errors.ts'
-import type { Group, Lane } from '../shared/methods/groups.ts'
 import { isNews } from '../shared/kinds.ts'
+import type { Group, Lane } from '../shared/methods/groups.ts'
 import { firstLine } from '../shared/text.ts'
 import type { Context } from './context.ts'
 import { safe, styled, table, warn } from './format.ts'

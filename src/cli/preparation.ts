@@ -1,5 +1,5 @@
-import type { Step, Worktree } from '../shared/methods/worktrees.ts'
 import { STEP_LABELS } from '../shared/kinds.ts'
+import type { Step, Worktree } from '../shared/methods/worktrees.ts'
 import type { Context } from './context.ts'
 import { safe, styled, warn } from './format.ts'
 import { withSecretQuestions } from './secret-questions.ts'

@@ -1,9 +1,9 @@
 // The host without a window. It stays while there is a client or work, and a moment longer for a script's next command.
 import { toFailure } from '../shared/errors.ts'
 import { dataFolder } from '../sockets/data-folder.ts'
+import { createLog } from '../sockets/log.ts'
 import { writeStartFailure } from '../sockets/start-failure.ts'
 import { startHost } from './host.ts'
-import { createLog } from '../sockets/log.ts'
 
 const LINGER_MS = 5000
 

@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads'
 import { createServer, type RawCall } from '../shared/peer.ts'
 import { takeLock } from '../sockets/lock.ts'
-import type { Host } from './host.ts'
 import { createLog } from '../sockets/log.ts'
+import type { Host } from './host.ts'
 
 const { home, calls } = workerData as { home: string; calls: MessagePort }
 const SAVE_CODE_AFTER_MS = 1000

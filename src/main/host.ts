@@ -2,18 +2,19 @@ import { contract } from '../shared/contract.ts'
 import type { RawCall } from '../shared/peer.ts'
 import { listen } from '../sockets/link.ts'
 import { takeLock } from '../sockets/lock.ts'
-import { wireFeatures } from './wiring/features.ts'
-import { GitProcesses } from './platform/git/processes.ts'
-import { Git } from './platform/git/runner.ts'
-import { migrations } from './platform/store/migrations.ts'
-import { openStore } from './platform/store/backups.ts'
-import { treatArchivesAsFiles } from './platform/system/archives.ts'
-import { Background } from './platform/system/background.ts'
-import { Events, Signal } from './platform/system/events.ts'
 import { createLog } from '../sockets/log.ts'
-import { createLoginEnvironment } from './platform/system/login-environment.ts'
-import { isInUntrustedFork, knownCheckouts } from './checkouts/worktrees/rows.ts'
-import { Terminals } from './platform/terminals/terminals.ts'
+import { isInUntrustedFork, knownCheckouts } from './checkouts/worktrees/index.ts'
+import { Git, GitProcesses } from './platform/git/index.ts'
+import { migrations, openStore } from './platform/store/index.ts'
+import {
+  Background,
+  createLoginEnvironment,
+  Events,
+  Signal,
+  treatArchivesAsFiles,
+} from './platform/system/index.ts'
+import { Terminals } from './platform/terminals/index.ts'
+import { wireFeatures } from './wiring/features.ts'
 
 export interface Host {
   /** Calls as the user. */

@@ -1,13 +1,13 @@
 // Owns the PTYs, so that they outlive the app. It holds no rules, and exits when it has no terminal and no client.
+import { SpinneyError } from '../shared/errors.ts'
+import { tell } from '../shared/listeners.ts'
+import { untilAborted, type RawCall } from '../shared/peer.ts'
+import type { TerminalEvent, TerminalHostCalls, TerminalHostItem } from '../shared/terminal-host.ts'
 import { dataFolder } from '../sockets/data-folder.ts'
 import { listen } from '../sockets/link.ts'
 import { takeLock } from '../sockets/lock.ts'
 import { createLog } from '../sockets/log.ts'
 import { reclaimMemorySoon } from '../sockets/reclaim.ts'
-import { SpinneyError } from '../shared/errors.ts'
-import { tell } from '../shared/listeners.ts'
-import { untilAborted, type RawCall } from '../shared/peer.ts'
-import type { TerminalEvent, TerminalHostCalls, TerminalHostItem } from '../shared/terminal-host.ts'
 import { Session } from './session.ts'
 
 /** How long the host that started this process has to connect. */

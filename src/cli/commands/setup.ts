@@ -1,3 +1,4 @@
+import { cancelled } from '../../shared/errors.ts'
 import type { SetupView, Trial } from '../../shared/methods/setup.ts'
 import { plainText } from '../../shared/text.ts'
 import { approveSetup, describeApproval, TRUST_HELP } from '../approval.ts'
@@ -5,9 +6,8 @@ import type { Register } from '../context.ts'
 import { safe, styled, warn } from '../format.ts'
 import { listed } from '../listing.ts'
 import { followPreparation } from '../preparation.ts'
-import { withSecretQuestions } from '../secret-questions.ts'
 import { confirm } from '../prompt.ts'
-import { cancelled } from '../../shared/errors.ts'
+import { withSecretQuestions } from '../secret-questions.ts'
 
 function describe(setup: SetupView): string {
   if (setup.source === null) return 'This repository has no setup. `spinney setup propose` suggests one.'

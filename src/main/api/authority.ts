@@ -3,12 +3,11 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { AgentCaller, Method } from '../../shared/method.ts'
 import { PERMISSION_MODES } from '../../shared/methods/agents.ts'
 import type { Reach } from '../../shared/scope.ts'
-import type { Agents } from '../running/agents/agents.ts'
-import type { Journal } from '../planning/groups/journal.ts'
-import type { Projects } from '../checkouts/projects/projects.ts'
-import type { Tasks } from '../planning/threads/tasks.ts'
-import type { Threads } from '../planning/threads/threads.ts'
-import type { Worktrees } from '../checkouts/worktrees/worktrees.ts'
+import type { Projects } from '../checkouts/projects/index.ts'
+import type { Worktrees } from '../checkouts/worktrees/index.ts'
+import type { Journal } from '../planning/groups/index.ts'
+import type { Tasks, Threads } from '../planning/threads/index.ts'
+import type { Agents } from '../running/agents/index.ts'
 
 export interface AuthorityDeps {
   projects: Projects

@@ -3,7 +3,7 @@ import { SpinneyError } from '../../shared/errors.ts'
 import type { CallContext, Caller, Handlers, Method } from '../../shared/method.ts'
 import type { RawCall } from '../../shared/peer.ts'
 import type { Log } from '../../sockets/log.ts'
-import { withoutHurry } from '../platform/system/concurrency-limit.ts'
+import { withoutHurry } from '../platform/system/index.ts'
 import { withinScope, type AuthorityDeps } from './authority.ts'
 
 /** Gives a caller its way into the host. */

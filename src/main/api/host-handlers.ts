@@ -2,9 +2,8 @@ import manifest from '../../../package.json' with { type: 'json' }
 import type { Handlers } from '../../shared/method.ts'
 import type { Diagnosis, HostEvent, hostMethods } from '../../shared/methods/host.ts'
 import { untilAborted } from '../../shared/peer.ts'
+import type { Watcher, Worktrees } from '../checkouts/worktrees/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
-import type { Watcher } from '../checkouts/worktrees/watcher.ts'
-import type { Worktrees } from '../checkouts/worktrees/worktrees.ts'
 
 type Deps = Foundations & {
   watcher: Watcher

@@ -5,10 +5,10 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { hasCode, toFailure } from '../../shared/errors.ts'
 import { MAX_MESSAGE_CHARS } from '../../shared/limits.ts'
-import type { Agents } from '../running/agents/agents.ts'
-import { http } from '../platform/system/http.ts'
+import type { Worktrees } from '../checkouts/worktrees/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
-import type { Worktrees } from '../checkouts/worktrees/worktrees.ts'
+import { http } from '../platform/system/index.ts'
+import type { Agents } from '../running/agents/index.ts'
 import type { Dispatcher } from './dispatcher.ts'
 
 type Deps = Foundations & { agents: Agents; worktrees: Worktrees; dispatch: Dispatcher }

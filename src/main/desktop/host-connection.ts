@@ -5,8 +5,7 @@ import type { RawCall } from '../../shared/peer.ts'
 import { openLink } from '../../sockets/link.ts'
 import { PROTOCOLS } from '../../sockets/protocols.ts'
 import { spawnDetached } from '../../sockets/spawn-detached.ts'
-import { Signal } from '../platform/system/events.ts'
-import { programPath } from '../platform/system/programs.ts'
+import { programPath, Signal } from '../platform/system/index.ts'
 import { startOwnHost, type OwnHost } from './own-host.ts'
 
 const RETRY_MS = 50

@@ -1,7 +1,7 @@
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads'
 import { SpinneyError } from '../../shared/errors.ts'
 import { createClient, type RawCall } from '../../shared/peer.ts'
-import { programPath } from '../platform/system/programs.ts'
+import { programPath } from '../platform/system/index.ts'
 
 export interface OwnHost {
   call: RawCall

@@ -1,10 +1,8 @@
-import type { Git } from './git/runner.ts'
-import type { Store } from './store/store.ts'
-import type { Terminals } from './terminals/terminals.ts'
-import type { Background } from './system/background.ts'
-import type { Events } from './system/events.ts'
 import type { Log } from '../../sockets/log.ts'
-import type { LoginEnvironment } from './system/login-environment.ts'
+import type { Git } from './git/index.ts'
+import type { Store } from './store/index.ts'
+import type { Background, Events, LoginEnvironment } from './system/index.ts'
+import type { Terminals } from './terminals/index.ts'
 
 /** What every feature stands on. */
 export interface Foundations {

@@ -1,30 +1,25 @@
-import { CheckoutGate } from '../checkouts/worktrees/gate.ts'
-import { DatabaseCopies } from '../checkouts/databases/copies.ts'
-import { Environments } from '../checkouts/environments/environments.ts'
-import { Fetcher } from '../platform/git/fetch.ts'
+import { DatabaseCopies } from '../checkouts/databases/index.ts'
+import { KeyFiles } from '../checkouts/dotenv/index.ts'
+import { environmentHandlers, Environments, terminalHandlers } from '../checkouts/environments/index.ts'
+import { fileHandlers } from '../checkouts/files/index.ts'
+import { Isolation } from '../checkouts/isolation/index.ts'
+import { Ports } from '../checkouts/ports/index.ts'
+import { Projects } from '../checkouts/projects/index.ts'
+import { proposeSetup } from '../checkouts/proposal/index.ts'
+import { setupHandlers, Setups } from '../checkouts/setup/index.ts'
+import { SmartCopy, spareHandlers } from '../checkouts/smart-copy/index.ts'
+import {
+  CheckoutGate,
+  projectHandlers,
+  Watcher,
+  worktreeHandlers,
+  Worktrees,
+} from '../checkouts/worktrees/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
+import { Fetcher, type StatusEntry } from '../platform/git/index.ts'
+import { settingsHandlers, settingsReader, type ReadSettings } from '../platform/settings/index.ts'
+import { installCliShim } from '../platform/system/index.ts'
 import type { HandlersOf } from './area-handlers.ts'
-import { Isolation } from '../checkouts/isolation/isolation.ts'
-import { KeyFiles } from '../checkouts/dotenv/key-files.ts'
-import { Ports } from '../checkouts/ports/ports.ts'
-import { Projects } from '../checkouts/projects/projects.ts'
-import type { ReadSettings } from '../platform/settings/settings.ts'
-import { Setups } from '../checkouts/setup/setups.ts'
-import { SmartCopy } from '../checkouts/smart-copy/smart-copy.ts'
-import type { StatusEntry } from '../platform/git/status.ts'
-import { Watcher } from '../checkouts/worktrees/watcher.ts'
-import { Worktrees } from '../checkouts/worktrees/worktrees.ts'
-import { environmentHandlers } from '../checkouts/environments/handlers.ts'
-import { fileHandlers } from '../checkouts/files/handlers.ts'
-import { installCliShim } from '../platform/system/cli-shim.ts'
-import { projectHandlers } from '../checkouts/worktrees/handlers.ts'
-import { proposeSetup } from '../checkouts/proposal/propose.ts'
-import { settingsHandlers } from '../platform/settings/settings.ts'
-import { settingsReader } from '../platform/settings/settings.ts'
-import { setupHandlers } from '../checkouts/setup/handlers.ts'
-import { spareHandlers } from '../checkouts/smart-copy/handlers.ts'
-import { terminalHandlers } from '../checkouts/environments/shell-handlers.ts'
-import { worktreeHandlers } from '../checkouts/worktrees/handlers.ts'
 
 export interface Checkouts {
   /** Holds a `spinney` command that runs this build. */

@@ -1,22 +1,19 @@
 // This folder is the one place where features are put together, an area at a time from the bottom up. Each feature
 // gets the platform and, by name, what else it needs. Where a lower area needs an answer from a higher one, it gets
 // a function here.
-import type { Agents } from '../running/agents/agents.ts'
-import type { Checkouts } from './checkouts.ts'
 import type { Contract } from '../../shared/contract.ts'
-import type { Dispatcher } from '../api/dispatcher.ts'
-import type { Foundations } from '../platform/foundations.ts'
 import type { Handlers } from '../../shared/method.ts'
-import type { Shipping } from './shipping.ts'
-import { Threads } from '../planning/threads/threads.ts'
-import { createDispatcher } from '../api/dispatcher.ts'
-import { diagnose } from '../running/machine/doctor.ts'
+import { createDispatcher, type Dispatcher } from '../api/dispatcher.ts'
 import { hostHandlers } from '../api/host-handlers.ts'
-import { wireCheckouts } from './checkouts.ts'
+import { Threads } from '../planning/threads/index.ts'
+import type { Foundations } from '../platform/foundations.ts'
+import type { Agents } from '../running/agents/index.ts'
+import { diagnose } from '../running/machine/index.ts'
+import { wireCheckouts, type Checkouts } from './checkouts.ts'
 import { wireLifecycle } from './lifecycle.ts'
 import { wirePlanning } from './planning.ts'
 import { wireRunning } from './running.ts'
-import { wireShipping } from './shipping.ts'
+import { wireShipping, type Shipping } from './shipping.ts'
 
 export interface Features {
   dispatch: Dispatcher

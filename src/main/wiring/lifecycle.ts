@@ -1,26 +1,20 @@
-import type { AfterUpdate } from '../shipping/branches/updates.ts'
-import type { Checkouts } from './checkouts.ts'
-import { Checks } from '../lifecycle/landing/checks.ts'
-import { Creation } from '../lifecycle/creation/creation.ts'
-import { Deletion } from '../lifecycle/cleanup/deletion.ts'
-import type { FinishDeps } from '../lifecycle/landing/finishing.ts'
-import type { Foundations } from '../platform/foundations.ts'
-import type { HandlersOf } from './area-handlers.ts'
-import { LandingQueue } from '../lifecycle/landing/queue.ts'
-import type { Running } from './running.ts'
-import type { ScratchDeps } from '../lifecycle/creation/scratch.ts'
-import type { Shipping } from './shipping.ts'
-import { Trash } from '../lifecycle/cleanup/trash.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { afterUpdate } from '../lifecycle/creation/after-update.ts'
-import { cleanupHandlers } from '../lifecycle/cleanup/handlers.ts'
-import { creationHandlers } from '../lifecycle/creation/handlers.ts'
-import { finishingHandlers } from '../lifecycle/landing/finishing.ts'
-import { landingHandlers } from '../lifecycle/landing/handlers.ts'
-import { proposalHandlers } from '../lifecycle/trial/setup-by-agent.ts'
-import { recordIgnored } from '../lifecycle/cleanup/ignored-files.ts'
-import { tidyAfter } from '../lifecycle/cleanup/tidy-after.ts'
-import { verifySetup } from '../lifecycle/trial/verify.ts'
+import { cleanupHandlers, Deletion, recordIgnored, tidyAfter, Trash } from '../lifecycle/cleanup/index.ts'
+import { afterUpdate, Creation, creationHandlers, type ScratchDeps } from '../lifecycle/creation/index.ts'
+import {
+  Checks,
+  finishingHandlers,
+  landingHandlers,
+  LandingQueue,
+  type FinishDeps,
+} from '../lifecycle/landing/index.ts'
+import { proposalHandlers, verifySetup } from '../lifecycle/trial/index.ts'
+import type { Foundations } from '../platform/foundations.ts'
+import type { AfterUpdate } from '../shipping/branches/index.ts'
+import type { HandlersOf } from './area-handlers.ts'
+import type { Checkouts } from './checkouts.ts'
+import type { Running } from './running.ts'
+import type { Shipping } from './shipping.ts'
 
 export interface Lifecycle {
   creation: Creation

@@ -1,22 +1,21 @@
-import type { Checkouts } from './checkouts.ts'
+import {
+  askAboutGroups,
+  finishJob,
+  groupHandlers,
+  Groups,
+  Journal,
+  Outside,
+  Roles,
+  Runner,
+  type WorkDeps,
+} from '../planning/groups/index.ts'
+import { followClaims, Tasks, threadHandlers, type Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
-import { Groups } from '../planning/groups/groups.ts'
 import type { HandlersOf } from './area-handlers.ts'
-import { Journal } from '../planning/groups/journal.ts'
+import type { Checkouts } from './checkouts.ts'
 import type { Lifecycle } from './lifecycle.ts'
-import { Outside } from '../planning/groups/outside.ts'
-import { Roles } from '../planning/groups/roles.ts'
-import { Runner } from '../planning/groups/runner.ts'
 import type { Running } from './running.ts'
 import type { Shipping } from './shipping.ts'
-import { Tasks } from '../planning/threads/tasks.ts'
-import type { Threads } from '../planning/threads/threads.ts'
-import type { WorkDeps } from '../planning/groups/lane-work.ts'
-import { askAboutGroups } from '../planning/groups/questions.ts'
-import { finishJob } from '../planning/groups/hand-ins.ts'
-import { followClaims } from '../planning/threads/claims.ts'
-import { groupHandlers } from '../planning/groups/handlers.ts'
-import { threadHandlers } from '../planning/threads/handlers.ts'
 
 export interface Planning {
   tasks: Tasks

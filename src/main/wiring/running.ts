@@ -1,35 +1,36 @@
-import { AgentRows } from '../running/agents/rows.ts'
-import { Agents } from '../running/agents/agents.ts'
-import { Apps } from '../running/apps/apps.ts'
-import { Broker } from '../running/secrets/broker.ts'
-import type { Checkouts } from './checkouts.ts'
 import type { Dispatcher } from '../api/dispatcher.ts'
+import { openLoopback, type Loopback } from '../api/loopback.ts'
+import type { Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
-import { Gateway } from '../running/secrets/gateway.ts'
-import { Grants } from '../running/secrets/grants.ts'
+import { Keychain } from '../platform/system/index.ts'
+import {
+  agentHandlers,
+  AgentRows,
+  Agents,
+  browserHandlers,
+  Launcher,
+  mirrorInInbox,
+  Programs,
+  Runs,
+  Turns,
+  type LauncherDeps,
+  type MonitorDeps,
+} from '../running/agents/index.ts'
+import { appHandlers, Apps } from '../running/apps/index.ts'
+import { Inbox, inboxHandlers } from '../running/inbox/index.ts'
+import { machineHandlers } from '../running/machine/index.ts'
+import {
+  Broker,
+  Gateway,
+  Grants,
+  KeyedTerminals,
+  secretHandlers,
+  UseLog,
+  Vault,
+} from '../running/secrets/index.ts'
+import { Usage } from '../running/usage/index.ts'
 import type { HandlersOf } from './area-handlers.ts'
-import { Inbox } from '../running/inbox/inbox.ts'
-import { Keychain } from '../platform/system/keychain.ts'
-import { KeyedTerminals } from '../running/secrets/keyed-terminals.ts'
-import { Launcher } from '../running/agents/launcher.ts'
-import type { LauncherDeps } from '../running/agents/launcher.ts'
-import type { Loopback } from '../api/loopback.ts'
-import type { MonitorDeps } from '../running/agents/monitor.ts'
-import { Programs } from '../running/agents/programs.ts'
-import { Runs } from '../running/agents/runs.ts'
-import type { Threads } from '../planning/threads/threads.ts'
-import { Turns } from '../running/agents/turns.ts'
-import { Usage } from '../running/usage/usage.ts'
-import { UseLog } from '../running/secrets/use-log.ts'
-import { Vault } from '../running/secrets/vault.ts'
-import { agentHandlers } from '../running/agents/handlers.ts'
-import { appHandlers } from '../running/apps/handlers.ts'
-import { browserHandlers } from '../running/agents/browser-relay.ts'
-import { inboxHandlers } from '../running/inbox/inbox.ts'
-import { machineHandlers } from '../running/machine/handlers.ts'
-import { mirrorInInbox } from '../running/agents/attention.ts'
-import { openLoopback } from '../api/loopback.ts'
-import { secretHandlers } from '../running/secrets/handlers.ts'
+import type { Checkouts } from './checkouts.ts'
 
 export interface Running {
   keychain: Keychain

@@ -1,25 +1,19 @@
-import { Accounts } from '../shipping/forge/accounts.ts'
-import type { AfterUpdate } from '../shipping/branches/updates.ts'
-import { Changes } from '../shipping/review/changes.ts'
-import type { Checkouts } from './checkouts.ts'
-import { Comments } from '../shipping/review/comments.ts'
-import { Forecaster } from '../shipping/forecast/forecast.ts'
-import { Forges } from '../shipping/forge/forges.ts'
 import type { Foundations } from '../platform/foundations.ts'
+import { mergeHandlers, Merges, Updates, type AfterUpdate } from '../shipping/branches/index.ts'
+import { conflictHandlers, Forecaster } from '../shipping/forecast/index.ts'
+import { Accounts, forgeHandlers, Forges, Poller, PullRequests } from '../shipping/forge/index.ts'
+import { Proofs } from '../shipping/merge-proof/index.ts'
+import {
+  Changes,
+  Comments,
+  reviewHandlers,
+  Scopes,
+  Snapshots,
+  TurnSnapshots,
+} from '../shipping/review/index.ts'
 import type { HandlersOf } from './area-handlers.ts'
-import { Merges } from '../shipping/branches/merges.ts'
-import { Poller } from '../shipping/forge/poller.ts'
-import { Proofs } from '../shipping/merge-proof/proofs.ts'
-import { PullRequests } from '../shipping/forge/pull-requests.ts'
+import type { Checkouts } from './checkouts.ts'
 import type { Running } from './running.ts'
-import { Scopes } from '../shipping/review/scopes.ts'
-import { Snapshots } from '../shipping/review/snapshots.ts'
-import { TurnSnapshots } from '../shipping/review/turn-snapshots.ts'
-import { Updates } from '../shipping/branches/updates.ts'
-import { conflictHandlers } from '../shipping/forecast/handlers.ts'
-import { forgeHandlers } from '../shipping/forge/handlers.ts'
-import { mergeHandlers } from '../shipping/branches/handlers.ts'
-import { reviewHandlers } from '../shipping/review/handlers.ts'
 
 export interface Shipping {
   proofs: Proofs

@@ -1,9 +1,9 @@
 import type { Place } from '../../shared/methods/host.ts'
-import { isInView } from '../features/agents/use-seen.ts'
+import { isInView } from '../features/agents/index.ts'
+import { goTo, isBoardShown } from '../features/navigation/index.ts'
 import { subscribe } from '../host/client.ts'
 import { invalidate } from '../host/queries.ts'
 import { toast, toastFailure } from '../ui/toast.ts'
-import { goTo, isBoardShown } from '../features/navigation/navigation.ts'
 
 function leadsElsewhere({ projectId, worktreeId, agentId, groupId }: Place): boolean {
   if (!projectId) return false

@@ -1,12 +1,12 @@
 // What the window asks for before it first draws, so that it draws once, and the open board comes first.
 import type { Project } from '../../shared/methods/projects.ts'
-import { savedScope } from '../features/git-card/use-scope.ts'
+import { savedScope } from '../features/git-card/index.ts'
+import { chosenCheckout, chosenProject } from '../features/navigation/index.ts'
+import { hasFiles } from '../features/worktrees/index.ts'
 import { call } from '../host/client.ts'
 import { endOpening, fetchHost, hostQuery, invalidate, queryClient } from '../host/queries.ts'
 import { loadViews, readView } from '../host/views.ts'
-import { hasFiles } from '../features/worktrees/use-worktrees.ts'
 import { followHost, watchCheckouts } from './follow-host.ts'
-import { chosenCheckout, chosenProject } from '../features/navigation/navigation.ts'
 
 /** Text that is laid out before its font is there makes Chromium search the system's fonts. */
 const FONTS = ['13px "Inter Variable"', '13px "JetBrains Mono Variable"']

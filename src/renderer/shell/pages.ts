@@ -9,13 +9,13 @@ import {
   type LucideIcon,
 } from 'lucide-react'
 import type { ComponentType } from 'react'
-import { BacklogPage } from '../features/backlog/backlog-page.tsx'
-import { GridPage } from '../features/grid/grid-page.tsx'
-import { GroupsPage } from '../features/groups/groups-page.tsx'
-import { LandingPage } from '../features/landing/landing-page.tsx'
-import { SecretsPage } from '../features/secrets/secrets-page.tsx'
+import { BacklogPage } from '../features/backlog/index.ts'
+import { GridPage } from '../features/grid/index.ts'
+import { GroupsPage } from '../features/groups/index.ts'
+import { LandingPage } from '../features/landing/index.ts'
+import { SecretsPage } from '../features/secrets/index.ts'
+import { UsagePage } from '../features/usage/index.ts'
 import { SettingsPage } from './settings-page.tsx'
-import { UsagePage } from '../features/usage/usage-page.tsx'
 
 interface Page {
   /** `<id>.open` is its command. */

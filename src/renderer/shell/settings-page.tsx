@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { openPage, usePage } from '../features/navigation/navigation.ts'
+import { openPage, usePage } from '../features/navigation/index.ts'
 import { SideList } from '../ui/side-list.tsx'
 import { SETTINGS_PARTS } from './settings-parts.ts'
 

@@ -12,16 +12,18 @@ import {
   type LucideIcon,
 } from 'lucide-react'
 import type { ComponentType } from 'react'
-import { WorktreeSettings } from '../features/cleanup/worktree-settings.tsx'
-import { AccountSettings } from '../features/forge/account-settings.tsx'
-import { RoleSettings } from '../features/groups/role-settings.tsx'
-import { SetupEditor } from '../features/setup/setup-editor.tsx'
-import { Activity } from '../features/settings/activity.tsx'
-import { AgentSettings } from '../features/settings/agent-settings.tsx'
-import { Doctor } from '../features/settings/doctor.tsx'
-import { GeneralSettings } from '../features/settings/general-settings.tsx'
-import { ShortcutList } from '../features/settings/shortcut-list.tsx'
-import { SmartCopySettings } from '../features/settings/smart-copy-settings.tsx'
+import { WorktreeSettings } from '../features/cleanup/index.ts'
+import { AccountSettings } from '../features/forge/index.ts'
+import { RoleSettings } from '../features/groups/index.ts'
+import {
+  Activity,
+  AgentSettings,
+  Doctor,
+  GeneralSettings,
+  ShortcutList,
+  SmartCopySettings,
+} from '../features/settings/index.ts'
+import { SetupEditor } from '../features/setup/index.ts'
 
 interface SettingsPart {
   id: string

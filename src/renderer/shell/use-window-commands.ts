@@ -10,15 +10,10 @@ import {
 } from 'lucide-react'
 import { flushSync } from 'react-dom'
 import { SHORTCUTS } from '../../shared/shortcuts.ts'
-import { pickAndRestore } from '../features/cleanup/recently-deleted.tsx'
-import { openPalette, runCommand, useCommands } from '../features/commands/registry.ts'
-import { openNewWorktree } from '../features/creation/new-worktree-dialog.tsx'
-import { newGroupCommands } from '../features/groups/new-group-dialog.tsx'
-import { useHost } from '../host/queries.ts'
-import { chooseProject, removeProject } from '../features/projects/actions.ts'
-import { SETTINGS_PARTS } from './settings-parts.ts'
-import { updateSettings } from '../features/settings/use-settings.ts'
-import { useLinkedWorktrees } from '../features/worktrees/use-worktrees.ts'
+import { pickAndRestore } from '../features/cleanup/index.ts'
+import { openPalette, runCommand, useCommands } from '../features/commands/index.ts'
+import { openNewWorktree } from '../features/creation/index.ts'
+import { newGroupCommands } from '../features/groups/index.ts'
 import {
   closeWorktree,
   goTo,
@@ -26,9 +21,13 @@ import {
   openWorktree,
   usePage,
   useProject,
-} from '../features/navigation/navigation.ts'
+} from '../features/navigation/index.ts'
+import { chooseProject, removeProject } from '../features/projects/index.ts'
+import { updateSettings, useTheme } from '../features/settings/index.ts'
+import { useLinkedWorktrees } from '../features/worktrees/index.ts'
+import { useHost } from '../host/queries.ts'
 import { PAGES } from './pages.ts'
-import { useTheme } from '../features/settings/theme.ts'
+import { SETTINGS_PARTS } from './settings-parts.ts'
 
 const OPENS_CARD = ['card.terminal', 'card.agent', 'card.git', 'card.browser', 'file.open']
 

@@ -4,9 +4,12 @@ import { delimiter } from 'node:path'
 import { PassThrough, type Transform } from 'node:stream'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { endOf } from '../../../shared/quoting.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { findExecutable } from '../../platform/system/executables.ts'
-import { runProgram, type ProgramResult } from '../../platform/system/run-program.ts'
+import {
+  findExecutable,
+  runProgram,
+  type Environment,
+  type ProgramResult,
+} from '../../platform/system/index.ts'
 import { addressOf, type Location } from './sources.ts'
 
 export const QUERY_LIMIT_MS = 30_000

@@ -2,8 +2,7 @@
 import { isAbsolute } from 'node:path'
 import { Transform } from 'node:stream'
 import type { SpinneyError } from '../../../shared/errors.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { runProgram, type ProgramResult } from '../../platform/system/run-program.ts'
+import { runProgram, type Environment, type ProgramResult } from '../../platform/system/index.ts'
 import {
   clientProgram,
   pipePrograms,

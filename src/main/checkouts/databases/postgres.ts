@@ -1,7 +1,6 @@
 // Names travel as psql variables or in the environment, and the password only in the environment.
 import { hasCode, type SpinneyError } from '../../../shared/errors.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { runProgram, type ProgramResult } from '../../platform/system/run-program.ts'
+import { runProgram, type Environment, type ProgramResult } from '../../platform/system/index.ts'
 import {
   clientProgram,
   COPY_LIMIT_MS,

@@ -2,7 +2,7 @@ import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_SETUP_BYTES } from '../../../shared/limits.ts'
-import { newId } from '../../platform/system/ids.ts'
+import { newId } from '../../platform/system/index.ts'
 import { parseDotenv, valuesOf, withoutEntries, type Assignment } from './dotenv.ts'
 
 export interface DotenvFile {

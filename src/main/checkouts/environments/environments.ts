@@ -2,18 +2,20 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { composeOf, spinneyVariables, type Place } from '../isolation/addresses.ts'
-import { rewrittenNames, type Isolation } from '../isolation/isolation.ts'
-import { listDotenvFiles, readAllValues } from '../isolation/sharing.ts'
-import type { Projects } from '../projects/projects.ts'
-import { EMPTY_SETUP, type Setup } from '../setup/setup.ts'
-import type { Setups } from '../setup/setups.ts'
-import { setupVariables } from '../setup/variables.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { withFolderTools } from '../../platform/system/folder-tools.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { venvIn } from '../../platform/system/virtual-environments.ts'
-import { isUntrustedFork } from '../worktrees/forks.ts'
+import { venvIn, withFolderTools, type Environment } from '../../platform/system/index.ts'
+import {
+  composeOf,
+  listDotenvFiles,
+  readAllValues,
+  rewrittenNames,
+  spinneyVariables,
+  type Isolation,
+  type Place,
+} from '../isolation/index.ts'
+import type { Projects } from '../projects/index.ts'
+import { EMPTY_SETUP, setupVariables, type Setup, type Setups } from '../setup/index.ts'
+import { isUntrustedFork } from '../worktrees/index.ts'
 
 type Deps = Foundations & { projects: Projects; setups: Setups; isolation: Isolation; cliFolder: string }
 

@@ -1,8 +1,7 @@
 import type { Handlers } from '../../../shared/method.ts'
 import type { environmentMethods } from '../../../shared/methods/worktrees.ts'
+import { present, type Worktrees } from '../worktrees/index.ts'
 import type { Environments } from './environments.ts'
-import { present } from '../worktrees/present.ts'
-import type { Worktrees } from '../worktrees/worktrees.ts'
 
 interface Deps {
   worktrees: Worktrees

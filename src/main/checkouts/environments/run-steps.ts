@@ -1,9 +1,8 @@
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { abortable } from '../../platform/system/queues.ts'
+import { abortable } from '../../platform/system/index.ts'
+import { commandFor, type Setup } from '../setup/index.ts'
 import type { Environments } from './environments.ts'
-import { commandFor } from '../setup/commands.ts'
-import type { Setup } from '../setup/setup.ts'
 
 type Deps = Pick<Foundations, 'terminals'> & { environments: Environments }
 

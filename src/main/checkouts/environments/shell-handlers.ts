@@ -3,11 +3,9 @@ import { join } from 'node:path'
 import type { Handlers } from '../../../shared/method.ts'
 import type { terminalMethods } from '../../../shared/methods/terminals.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
-import { loginShell } from '../../platform/system/login-environment.ts'
+import { loginShell, newId } from '../../platform/system/index.ts'
+import { present, type Worktrees } from '../worktrees/index.ts'
 import type { Environments } from './environments.ts'
-import { present } from '../worktrees/present.ts'
-import type { Worktrees } from '../worktrees/worktrees.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; environments: Environments }
 

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process'
 import { SpinneyError } from '../../../shared/errors.ts'
-import { findExecutable } from '../../platform/system/executables.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import { findExecutable, type Environment } from '../../platform/system/index.ts'
 
 const KNOWN_EDITORS = ['code', 'cursor', 'zed', 'subl', 'idea', 'codium']
 

@@ -1,6 +1,6 @@
 import { isAbsolute, join, relative, sep } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
-import { isInside, realPath } from '../../platform/system/paths.ts'
+import { isInside, realPath } from '../../platform/system/index.ts'
 
 function refuse(path: string, why: string): SpinneyError {
   return new SpinneyError(

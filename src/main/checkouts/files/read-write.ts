@@ -3,7 +3,7 @@ import { chmod, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/pro
 import { dirname, join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { FileContent } from '../../../shared/methods/files.ts'
-import { newId } from '../../platform/system/ids.ts'
+import { newId } from '../../platform/system/index.ts'
 import { contentOf } from './content.ts'
 import { resolveInside } from './inside.ts'
 

@@ -2,12 +2,10 @@
 // because its own files name them.
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { readDotenvValues } from '../dotenv/dotenv-file.ts'
-import type { PortWindow } from '../ports/ports.ts'
-import { invalidSetup } from '../setup/setup-text.ts'
-import type { Setup } from '../setup/setup.ts'
-import { appPortVariable } from '../setup/variables.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import type { Environment } from '../../platform/system/index.ts'
+import { readDotenvValues } from '../dotenv/index.ts'
+import type { PortWindow } from '../ports/index.ts'
+import { appPortVariable, invalidSetup, type Setup } from '../setup/index.ts'
 import {
   composePortVariable,
   dotenvBeside,

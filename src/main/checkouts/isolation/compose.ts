@@ -4,9 +4,8 @@ import { join, posix } from 'node:path'
 import { Document, parse, type Node } from 'yaml'
 import { z } from 'zod'
 import { messageOf } from '../../../shared/errors.ts'
-import { readDotenvValues } from '../dotenv/dotenv-file.ts'
-import { expandReferences } from '../dotenv/dotenv.ts'
-import { invalidSetup, readSetupText } from '../setup/setup-text.ts'
+import { expandReferences, readDotenvValues } from '../dotenv/index.ts'
+import { invalidSetup, readSetupText } from '../setup/index.ts'
 
 export const COMPOSE_FILES = ['compose.yaml', 'compose.yml', 'docker-compose.yaml', 'docker-compose.yml']
 /** They take the upper half of the port window, short of its last few. */

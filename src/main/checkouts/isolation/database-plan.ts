@@ -1,9 +1,15 @@
 // Decides, for each variable in a setup's `databases`, whether the worktree has or gets a copy of its own.
-import type { Copy, DatabaseCopies, Origin } from '../databases/copies.ts'
-import { isOnThisMachine, isSameDatabase, sourceOf, type DatabaseSource } from '../databases/sources.ts'
-import { readDotenvValues } from '../dotenv/dotenv-file.ts'
-import type { KeyFiles } from '../dotenv/key-files.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import type { Environment } from '../../platform/system/index.ts'
+import {
+  isOnThisMachine,
+  isSameDatabase,
+  sourceOf,
+  type Copy,
+  type DatabaseCopies,
+  type DatabaseSource,
+  type Origin,
+} from '../databases/index.ts'
+import { readDotenvValues, type KeyFiles } from '../dotenv/index.ts'
 import type { Place } from './addresses.ts'
 
 export type Planned = { file: string; variable: string } &

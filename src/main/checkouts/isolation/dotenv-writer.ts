@@ -4,11 +4,10 @@ import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { readDotenv, readDotenvValues, writeDotenv } from '../dotenv/dotenv-file.ts'
-import { valuesOf, withValues } from '../dotenv/dotenv.ts'
-import { ignoredAmong } from '../../platform/git/ignored-paths.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { isInside, isTaken, realPath } from '../../platform/system/paths.ts'
+import { ignoredAmong } from '../../platform/git/index.ts'
+import { isInside, isTaken, realPath } from '../../platform/system/index.ts'
+import { readDotenv, readDotenvValues, valuesOf, withValues, writeDotenv } from '../dotenv/index.ts'
 
 const NEW_FILE = { text: '', encoding: 'utf8', mode: 0o600 } as const
 

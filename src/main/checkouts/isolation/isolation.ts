@@ -4,20 +4,21 @@ import { existsSync } from 'node:fs'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { basename, delimiter, dirname, join } from 'node:path'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Copy, DatabaseCopies } from '../databases/copies.ts'
-import { copySqlite } from '../databases/sqlite.ts'
-import { gitDirOf } from '../../platform/git/git-dir.ts'
-import { ignoredAmong } from '../../platform/git/ignored-paths.ts'
-import type { Ports } from '../ports/ports.ts'
-import type { Projects } from '../projects/projects.ts'
-import type { KeyFiles } from '../dotenv/key-files.ts'
-import type { Setup } from '../setup/setup.ts'
-import { expanded, setupVariables } from '../setup/variables.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { keepingTrust } from '../../platform/system/folder-tools.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { isInside, isTaken, realPath } from '../../platform/system/paths.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
+import { gitDirOf, ignoredAmong } from '../../platform/git/index.ts'
+import {
+  isInside,
+  isTaken,
+  keepingTrust,
+  KeyedQueue,
+  realPath,
+  type Environment,
+} from '../../platform/system/index.ts'
+import { copySqlite, type Copy, type DatabaseCopies } from '../databases/index.ts'
+import type { KeyFiles } from '../dotenv/index.ts'
+import type { Ports } from '../ports/index.ts'
+import type { Projects } from '../projects/index.ts'
+import { expanded, setupVariables, type Setup } from '../setup/index.ts'
 import { composeOf, spinneyVariables, type Place } from './addresses.ts'
 import { composePortVariable, dotenvBeside, overrideText, type Compose } from './compose.ts'
 import { planDatabases, type Planned } from './database-plan.ts'

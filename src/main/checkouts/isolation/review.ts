@@ -1,7 +1,7 @@
 // What a prepared worktree still shares, judged by what its processes will really read.
-import { sourceOf } from '../databases/sources.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import type { Git } from '../../platform/git/index.ts'
+import type { Environment } from '../../platform/system/index.ts'
+import { sourceOf } from '../databases/index.ts'
 import type { Place } from './addresses.ts'
 import type { Planned } from './database-plan.ts'
 import {

@@ -1,7 +1,7 @@
 // Finds what a checkout's dotenv files point at that is not the checkout's own.
-import { isOnThisMachine, LOOPBACK, sourceOf } from '../databases/sources.ts'
-import { readDotenvValues } from '../dotenv/dotenv-file.ts'
-import type { Git } from '../../platform/git/runner.ts'
+import type { Git } from '../../platform/git/index.ts'
+import { isOnThisMachine, LOOPBACK, sourceOf } from '../databases/index.ts'
+import { readDotenvValues } from '../dotenv/index.ts'
 import type { DotenvValues } from './dotenv-writer.ts'
 
 /** Those that are loaded in development and in tests. Samples and production files are not. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
+import { KeyedQueue } from '../../platform/system/index.ts'
 import { isPortFree } from './probe.ts'
 
 const LOWEST_PORT = 10_100

@@ -2,13 +2,9 @@ import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, resolve } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
-import { detectBase } from '../../platform/git/base.ts'
-import { gitMessage } from '../../platform/git/runner.ts'
-import { checkGitVersion } from '../../platform/git/version.ts'
-import { listGitWorktrees } from '../../platform/git/worktree-list.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
-import { realPath } from '../../platform/system/paths.ts'
+import { checkGitVersion, detectBase, gitMessage, listGitWorktrees } from '../../platform/git/index.ts'
+import { newId, realPath } from '../../platform/system/index.ts'
 
 type Row = Omit<Project, 'missing'> & { hidden: number }
 

@@ -1,11 +1,15 @@
 // The values in the main checkout's dotenv files that a worktree must have its own of.
 import { join, posix } from 'node:path'
 import type { Database } from '../../../shared/methods/setup.ts'
-import { looksSecret } from '../dotenv/dotenv.ts'
-import { composePortVariable } from '../isolation/compose.ts'
-import type { DotenvValues } from '../isolation/dotenv-writer.ts'
-import { LOCAL_ADDRESS, servicesIn, sharedNote } from '../isolation/sharing.ts'
-import { appPortVariable } from '../setup/variables.ts'
+import { looksSecret } from '../dotenv/index.ts'
+import {
+  composePortVariable,
+  LOCAL_ADDRESS,
+  servicesIn,
+  sharedNote,
+  type DotenvValues,
+} from '../isolation/index.ts'
+import { appPortVariable } from '../setup/index.ts'
 import type { FoundApp } from './findings.ts'
 import type { Repository } from './repository.ts'
 

@@ -2,15 +2,15 @@
 import { posix } from 'node:path'
 import { parse } from 'jsonc-parser'
 import { z } from 'zod'
-import { shellWord, within } from '../setup/shell-text.ts'
+import { shellWord, within } from '../setup/index.ts'
 import { appNameFor, type FoundApp } from './findings.ts'
 import {
   launchesOf,
   localProgram,
   readManifest,
   withArguments,
-  type ScriptCommand,
   type Scope,
+  type ScriptCommand,
 } from './node-scripts.ts'
 import { portIn, type Repository } from './repository.ts'
 import { OWN_PORT, serverFor, withoutPrefixes } from './servers.ts'

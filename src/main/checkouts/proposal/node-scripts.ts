@@ -3,7 +3,7 @@ import { posix } from 'node:path'
 import { parse } from 'jsonc-parser'
 import picomatch from 'picomatch'
 import { z } from 'zod'
-import { shellWord } from '../setup/shell-text.ts'
+import { shellWord } from '../setup/index.ts'
 import type { Repository } from './repository.ts'
 import { withoutPrefixes } from './servers.ts'
 

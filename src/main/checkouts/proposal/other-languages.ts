@@ -1,6 +1,6 @@
 // Ruby, Go and Rust.
 import { posix } from 'node:path'
-import { shellWord, within, withVariable } from '../setup/shell-text.ts'
+import { shellWord, within, withVariable } from '../setup/index.ts'
 import { appNameFor, type Detector, type Findings, type FoundApp } from './findings.ts'
 import { portIn, type Repository } from './repository.ts'
 import { OWN_PORT } from './servers.ts'

@@ -1,6 +1,6 @@
 // Procfiles and Compose files, which list a project's processes whatever its language.
-import { COMPOSE_FILES, publishedPorts, readCompose } from '../isolation/compose.ts'
 import { messageOf } from '../../../shared/errors.ts'
+import { COMPOSE_FILES, publishedPorts, readCompose } from '../isolation/index.ts'
 import type { FoundApp } from './findings.ts'
 import type { Repository } from './repository.ts'
 import { serverFor } from './servers.ts'

@@ -2,8 +2,8 @@
 import { basename, join, posix } from 'node:path'
 import { parse } from 'smol-toml'
 import { z } from 'zod'
-import { ON_WINDOWS, shellWord, withVariable } from '../setup/shell-text.ts'
-import { VENV_PROGRAMS, venvIn } from '../../platform/system/virtual-environments.ts'
+import { VENV_PROGRAMS, venvIn } from '../../platform/system/index.ts'
+import { ON_WINDOWS, shellWord, withVariable } from '../setup/index.ts'
 import type { Repository } from './repository.ts'
 
 const Lists = z.record(z.string(), z.array(z.unknown())).catch({})

@@ -1,6 +1,6 @@
 // Django, FastAPI, Flask and pytest.
 import { posix } from 'node:path'
-import { shellWord, within } from '../setup/shell-text.ts'
+import { shellWord, within } from '../setup/index.ts'
 import { appNameFor, type Detector, type Findings, type FoundApp } from './findings.ts'
 import { pythonIn, type Python } from './python-install.ts'
 import type { Repository } from './repository.ts'

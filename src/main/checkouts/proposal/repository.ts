@@ -1,12 +1,10 @@
 // The main checkout as the detectors see it. They only read, and a file that they cannot read says nothing.
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
-import { readDotenvValues } from '../dotenv/dotenv-file.ts'
-import { ignoredAmong } from '../../platform/git/ignored-paths.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { readSetupText } from '../setup/setup-text.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { findExecutable } from '../../platform/system/executables.ts'
+import { ignoredAmong, type Git } from '../../platform/git/index.ts'
+import { findExecutable, type Environment } from '../../platform/system/index.ts'
+import { readDotenvValues } from '../dotenv/index.ts'
+import { readSetupText } from '../setup/index.ts'
 
 /** A manifest in one of these belongs to a sample, not to the project. */
 const NOT_THE_PROJECT =

@@ -1,5 +1,5 @@
 // The development servers that Spinney knows, and how each is told its port.
-import { shellVariable } from '../setup/shell-text.ts'
+import { shellVariable } from '../setup/index.ts'
 
 export interface Server {
   /** Matches the start of its command. */

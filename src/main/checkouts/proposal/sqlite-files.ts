@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { isSqliteFile } from '../databases/sqlite.ts'
+import { isSqliteFile } from '../databases/index.ts'
 
 const DATABASE_NAME = /\.(db|sqlite3?)$/
 /** Ignored folders in which frameworks keep an app's data. Tools' caches hold SQLite files too. */

@@ -1,11 +1,10 @@
 // Turns approved steps into a process. No name, path or variable is ever pasted into their text.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Environment } from '../../platform/system/environment.ts'
-import { findExecutable } from '../../platform/system/executables.ts'
+import { inQuotes } from '../../../shared/shell-words.ts'
+import { findExecutable, type Environment } from '../../platform/system/index.ts'
 import { scriptCalls, type ScriptCall } from './named-scripts.ts'
 import type { Setup } from './setup.ts'
-import { inQuotes } from '../../../shared/shell-words.ts'
 
 export type CommandKind = 'setup' | 'cleanup' | 'checks' | 'app'
 

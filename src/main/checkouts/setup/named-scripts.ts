@@ -2,7 +2,7 @@
 // text is read with the setup, approved with it, and run in its place.
 import { statSync } from 'node:fs'
 import { join, posix } from 'node:path'
-import { isInside, realPath } from '../../platform/system/paths.ts'
+import { isInside, realPath } from '../../platform/system/index.ts'
 import { MAX_STEP_BYTES } from './fields.ts'
 import { invalidSetup, readSetupText } from './setup-text.ts'
 import { stepLists, type SetupContent } from './setup.ts'

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { Environment } from '../../platform/system/environment.ts'
+import type { Environment } from '../../platform/system/index.ts'
 import type { Dialect, Setup } from './setup.ts'
 
 export function appPortVariable(appName: string): string {

@@ -1,7 +1,7 @@
 import { mkdir, readdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Project } from '../../../shared/methods/projects.ts'
-import { newId } from '../../platform/system/ids.ts'
+import { newId } from '../../platform/system/index.ts'
 import { CopyWorkers } from './copy-workers.ts'
 import {
   chunks,

@@ -14,7 +14,7 @@ import {
 } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
-import { isInside } from '../../platform/system/paths.ts'
+import { isInside } from '../../platform/system/index.ts'
 import { cloneWhole, copyFile, seconds, type ModesKept } from './copy-file.ts'
 import { folderOf, listFolder, pathIn, reasonToLeaveOut, saveStamps, stampOf, statOf } from './entries.ts'
 import {

@@ -2,9 +2,8 @@
 // is written down before it is made, so none outlives a crash.
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { deleteFolder } from '../../platform/system/folders.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
+import { deleteFolder, newId } from '../../platform/system/index.ts'
 import { COPY_FOLDER_PREFIX } from './jobs.ts'
 
 export const filesIn = (folder: string): string => join(folder, 'files')

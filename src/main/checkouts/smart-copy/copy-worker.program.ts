@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads'
-import { treatArchivesAsFiles } from '../../platform/system/archives.ts'
+import { treatArchivesAsFiles } from '../../platform/system/index.ts'
 import { findStale, pruneStale } from './check-copy.ts'
 import { copyBatch, finishFolders } from './copy-batch.ts'
 import { probeMethod } from './copy-file.ts'

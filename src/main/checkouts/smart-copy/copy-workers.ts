@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
 import pLimit from 'p-limit'
-import { programPath } from '../../platform/system/programs.ts'
+import { programPath } from '../../platform/system/index.ts'
 import type { JobAnswer, JobName, Jobs } from './jobs.ts'
 
 /** Beyond four, workers mostly wait for the file system's locks. */

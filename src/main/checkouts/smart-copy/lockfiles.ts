@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import type { Git } from '../../platform/git/runner.ts'
+import type { Git } from '../../platform/git/index.ts'
 
 interface Ecosystem {
   lockfiles: string[]

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
 import { chmod, lstat, mkdir, rename, rm, symlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { ignoredAmong } from '../../platform/git/ignored-paths.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { isTaken } from '../../platform/system/paths.ts'
+import { ignoredAmong, type Git } from '../../platform/git/index.ts'
+import { isTaken } from '../../platform/system/index.ts'
 import { holdsDependencies } from './lockfiles.ts'
 import type { Selected } from './selection.ts'
 

@@ -4,10 +4,9 @@ import { readdir } from 'node:fs/promises'
 import { dirname, join, posix } from 'node:path'
 import ignore from 'ignore'
 import picomatch from 'picomatch'
-import { ignoredAmong, listIgnored } from '../../platform/git/ignored-paths.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import type { Setup } from '../setup/setup.ts'
-import { isInside, isTaken, realPath } from '../../platform/system/paths.ts'
+import { ignoredAmong, listIgnored, type Git } from '../../platform/git/index.ts'
+import { isInside, isTaken, realPath } from '../../platform/system/index.ts'
+import type { Setup } from '../setup/index.ts'
 import { COPY_FOLDER_PREFIX } from './jobs.ts'
 
 export interface Selected {

@@ -8,13 +8,13 @@ import { toFailure } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Spare } from '../../../shared/methods/spares.ts'
 import { formatBytes } from '../../../shared/text.ts'
-import type { ReadSettings } from '../../platform/settings/settings.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { abortable } from '../../platform/system/queues.ts'
-import type { Copied, Copier, Recorded, CopyObserver } from './copier.ts'
+import type { ReadSettings } from '../../platform/settings/index.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import { abortable } from '../../platform/system/index.ts'
+import type { Copied, Copier, CopyObserver, Recorded } from './copier.ts'
 import { filesIn, recordsIn, type CopyFolders } from './copy-folders.ts'
 import type { CopyMethod, Tally } from './jobs.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
 
 /** What the last creation copied, and so what the next one will probably want. */
 export interface SparePlan extends Tally {

@@ -6,9 +6,8 @@
 // queue; the other way round would deadlock.
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { HeldGit } from '../../platform/git/held.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
+import { HeldGit, type Git } from '../../platform/git/index.ts'
+import { KeyedQueue } from '../../platform/system/index.ts'
 import { hasFiles, present } from './present.ts'
 import type { Watcher } from './watcher.ts'
 import type { Worktrees } from './worktrees.ts'

@@ -1,10 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import { Preparation, Source } from '../../../shared/methods/worktrees.ts'
-import type { Store } from '../../platform/store/store.ts'
-import type { KnownCheckout } from '../../platform/system/checkout-environment.ts'
+import { encode, type RecordFormat, type Store } from '../../platform/store/index.ts'
+import { isInside, type KnownCheckout } from '../../platform/system/index.ts'
 import { isUntrustedFork } from './forks.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
-import { isInside } from '../../platform/system/paths.ts'
 
 /** What Git does not know about a checkout. `branch` is the last one seen there. */
 export interface WorktreeRow {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { newId } from '../../platform/system/ids.ts'
+import { newId } from '../../platform/system/index.ts'
 
 export const newScratchName = (): string => `spinney-scratch-${newId()}`
 

@@ -4,16 +4,19 @@ import { basename, join, resolve } from 'node:path'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { detectBase, readBase, type Base } from '../../platform/git/base.ts'
-import { isRebasing } from '../../platform/git/git-dir.ts'
-import { listGitWorktrees, type GitWorktree } from '../../platform/git/worktree-list.ts'
-import type { Ports } from '../ports/ports.ts'
-import type { Projects } from '../projects/projects.ts'
-import { forgetViews, type ReadSettings } from '../../platform/settings/settings.ts'
-import { Signal } from '../../platform/system/events.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { isInside, realPath } from '../../platform/system/paths.ts'
-import { SharedReads } from '../../platform/system/queues.ts'
+import {
+  detectBase,
+  isRebasing,
+  listGitWorktrees,
+  readBase,
+  type Base,
+  type GitWorktree,
+} from '../../platform/git/index.ts'
+import { forgetViews, type ReadSettings } from '../../platform/settings/index.ts'
+import { isInside, realPath, SharedReads, Signal } from '../../platform/system/index.ts'
+import type { Ports } from '../ports/index.ts'
+import type { Projects } from '../projects/index.ts'
 import { findRow, newWorktreeId, READY, rowsOf, saveRow, type WorktreeRow } from './rows.ts'
 import { isScratch } from './scratch-folders.ts'
 

@@ -1,13 +1,10 @@
 // A branch goes only when it is proven held, and only from the very commit that was proven.
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { findBranch } from '../../platform/git/base.ts'
-import type { Fetcher } from '../../platform/git/fetch.ts'
-import { HEADS, listRemotes } from '../../platform/git/refs.ts'
-import { gitMessage } from '../../platform/git/runner.ts'
-import type { Proofs } from '../../shipping/merge-proof/proofs.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { findBranch, gitMessage, HEADS, listRemotes, type Fetcher } from '../../platform/git/index.ts'
+import type { Proofs } from '../../shipping/merge-proof/index.ts'
 
 export type BranchDeps = Pick<Foundations, 'git'> & { proofs: Proofs; worktrees: Worktrees; fetcher: Fetcher }
 

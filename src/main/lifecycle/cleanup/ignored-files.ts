@@ -2,11 +2,10 @@
 // are dependencies, caches and build output.
 import { z } from 'zod'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { listIgnored } from '../../platform/git/ignored-paths.ts'
-import type { FolderSurvey } from '../../platform/system/folder-jobs.ts'
-import { folderJob } from '../../platform/system/folders.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { listIgnored } from '../../platform/git/index.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import { folderJob, type FolderSurvey } from '../../platform/system/index.ts'
 
 const PREPARED: RecordFormat<FolderSurvey['files']> = {
   what: 'the files that a setup made',

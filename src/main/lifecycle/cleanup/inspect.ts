@@ -5,11 +5,9 @@ import { join } from 'node:path'
 import type { Finding } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, formatBytes, listSome } from '../../../shared/text.ts'
-import { gitDirOf, operationInProgress } from '../../platform/git/git-dir.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { readStatus } from '../../platform/git/status.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { isInside, isTaken } from '../../platform/system/paths.ts'
+import { gitDirOf, operationInProgress, readStatus, type Git } from '../../platform/git/index.ts'
+import { isInside, isTaken } from '../../platform/system/index.ts'
 import { ignoredWork } from './ignored-files.ts'
 
 /** Up to this much, ignored files are kept without asking. */

@@ -1,10 +1,8 @@
 import type { Finding } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { listSome } from '../../../shared/text.ts'
-import { isInside } from '../../platform/system/paths.ts'
-import { currentFolders, listProcesses } from '../../platform/system/process-table.ts'
-import { treeOf } from '../../platform/system/process-tree.ts'
-import { terminalTag, type Terminals } from '../../platform/terminals/terminals.ts'
+import { currentFolders, isInside, listProcesses, treeOf } from '../../platform/system/index.ts'
+import { terminalTag, type Terminals } from '../../platform/terminals/index.ts'
 
 /** Processes at work in a worktree, other than the apps, agents and idle shells that its deletion closes. */
 export async function processesIn(

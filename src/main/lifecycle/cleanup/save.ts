@@ -3,11 +3,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
-import { HEADS } from '../../platform/git/refs.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { privateCommit } from '../../platform/git/snapshot.ts'
-import { folderJob } from '../../platform/system/folders.ts'
 import type { Foundations } from '../../platform/foundations.ts'
+import { HEADS, privateCommit, type Git } from '../../platform/git/index.ts'
+import { folderJob } from '../../platform/system/index.ts'
 import type { Inspection } from './inspect.ts'
 import { trashFolder, trashRef, type TrashRow } from './trash-rows.ts'
 

@@ -2,8 +2,7 @@ import { join } from 'node:path'
 import { BROWSER_PARTITION_PREFIX } from '../../../shared/desktop.ts'
 import { reclaimMemorySoon } from '../../../sockets/reclaim.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { deleteFolder } from '../../platform/system/folders.ts'
-import { isTaken } from '../../platform/system/paths.ts'
+import { deleteFolder, isTaken } from '../../platform/system/index.ts'
 
 /** What goes with a worktree, whoever removed it. */
 export async function tidyAfter({ terminals, events, home }: Foundations, worktreeId: string): Promise<void> {

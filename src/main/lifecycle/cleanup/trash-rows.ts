@@ -1,8 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Store } from '../../platform/store/store.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { encode, type RecordFormat, type Store } from '../../platform/store/index.ts'
 
 /**
  * Each state is written before its work starts.

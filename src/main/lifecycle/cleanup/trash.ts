@@ -5,27 +5,25 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { TrashEntry } from '../../../shared/methods/cleanup.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Creation } from '../creation/creation.ts'
-import { clashingBranch, firstFree } from '../../checkouts/worktrees/names.ts'
-import { branchNames } from '../creation/plan.ts'
-import type { DatabaseCopies } from '../../checkouts/databases/copies.ts'
-import type { Isolation } from '../../checkouts/isolation/isolation.ts'
-import { gitDirOf } from '../../platform/git/git-dir.ts'
-import { HEADS, listRefs } from '../../platform/git/refs.ts'
-import { removeWorktree } from '../../platform/git/remove-worktree.ts'
-import type { Ports } from '../../checkouts/ports/ports.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import { deleteFolder, folderJob } from '../../platform/system/folders.ts'
+import type { DatabaseCopies } from '../../checkouts/databases/index.ts'
+import type { Isolation } from '../../checkouts/isolation/index.ts'
+import type { Ports } from '../../checkouts/ports/index.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import {
+  clashingBranch,
+  firstFree,
+  isUntrustedFork,
+  knownCheckouts,
+  READY,
+  type CheckoutGate,
+  type Worktrees,
+} from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { isTaken } from '../../platform/system/paths.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
-import { knownCheckouts, READY } from '../../checkouts/worktrees/rows.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { gitDirOf, HEADS, listRefs, removeWorktree, type HeldGit } from '../../platform/git/index.ts'
+import { deleteFolder, folderJob, isTaken, KeyedQueue } from '../../platform/system/index.ts'
+import { branchNames, type Creation } from '../creation/index.ts'
 import { DAY_MS } from './assess.ts'
 import { saveTrashRow, trashFolder, trashRef, trashRows, type TrashRow } from './trash-rows.ts'
-import type { CheckoutGate } from '../../checkouts/worktrees/gate.ts'
-import type { HeldGit } from '../../platform/git/held.ts'
-import { isUntrustedFork } from '../../checkouts/worktrees/forks.ts'
 
 type Deps = Foundations & {
   projects: Projects

@@ -3,13 +3,13 @@ import { hasCode, toFailure } from '../../../shared/errors.ts'
 import type { CaughtUp } from '../../../shared/methods/merge.ts'
 import { oneLine } from '../../../shared/quoting.ts'
 import { listSome } from '../../../shared/text.ts'
-import { changedPaths } from '../../platform/git/trees.ts'
-import { isLockfile } from '../../checkouts/smart-copy/lockfiles.ts'
+import type { Environments } from '../../checkouts/environments/index.ts'
+import { isLockfile } from '../../checkouts/smart-copy/index.ts'
+import { isUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { Environments } from '../../checkouts/environments/environments.ts'
-import { isUntrustedFork } from '../../checkouts/worktrees/forks.ts'
+import { changedPaths } from '../../platform/git/index.ts'
+import type { AfterUpdate } from '../../shipping/branches/index.ts'
 import type { Creation } from './creation.ts'
-import type { AfterUpdate } from '../../shipping/branches/updates.ts'
 
 const MANIFEST =
   /(^|\/)(package\.json|pyproject\.toml|setup\.py|[\w-]*requirements[^/]*\.txt|requirements\/[^/]+\.txt|Gemfile|go\.mod|Cargo\.toml|composer\.json)$/

@@ -5,14 +5,17 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { listSome } from '../../../shared/text.ts'
-import { gitDirOf } from '../../platform/git/git-dir.ts'
-import { mergeOver } from '../../platform/git/merge-tree.ts'
-import { gitMessage, type Git } from '../../platform/git/runner.ts'
-import { snapshotTree } from '../../platform/git/snapshot.ts'
-import { isInside } from '../../platform/system/paths.ts'
-import { isUntrustedFork } from '../../checkouts/worktrees/forks.ts'
-import type { HeldGit } from '../../platform/git/held.ts'
-import { readStatus } from '../../platform/git/status.ts'
+import { isUntrustedFork } from '../../checkouts/worktrees/index.ts'
+import {
+  gitDirOf,
+  gitMessage,
+  mergeOver,
+  readStatus,
+  snapshotTree,
+  type Git,
+  type HeldGit,
+} from '../../platform/git/index.ts'
+import { isInside } from '../../platform/system/index.ts'
 
 /** Registers the worktree, with no files yet, so that the slow part can run outside the write queue. */
 export async function addEmptyWorktree(

@@ -2,18 +2,20 @@
 // failure and a way to retry. Its agent starts only after the last step.
 import { SpinneyError, toFailure } from '../../../shared/errors.ts'
 import type { NewWorktree, Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Agents } from '../../running/agents/agents.ts'
-import type { Forges } from '../../shipping/forge/forges.ts'
-import { findStart } from '../../shipping/forge/tickets.ts'
-import { readStatus } from '../../platform/git/status.ts'
-import type { Ports } from '../../checkouts/ports/ports.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import type { Setups } from '../../checkouts/setup/setups.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
-import { isUntrustedFork, refuseUntrustedFork } from '../../checkouts/worktrees/forks.ts'
-import { present } from '../../checkouts/worktrees/present.ts'
-import { newWorktreeId } from '../../checkouts/worktrees/rows.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { Ports } from '../../checkouts/ports/index.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { Setup, Setups } from '../../checkouts/setup/index.ts'
+import {
+  isUntrustedFork,
+  newWorktreeId,
+  present,
+  refuseUntrustedFork,
+  titleFrom,
+  type Worktrees,
+} from '../../checkouts/worktrees/index.ts'
+import { readStatus } from '../../platform/git/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
+import { findStart, type Forges } from '../../shipping/forge/index.ts'
 import { applyFilters, completeCheckout, unfilteredFiles } from './checkout.ts'
 import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
 import {
@@ -24,7 +26,6 @@ import {
   writeIntent,
   type Intent,
 } from './intents.ts'
-import { titleFrom } from '../../checkouts/worktrees/names.ts'
 import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
 import { afterSetup, awaitCommands, prepare, stageCopy } from './preparing.ts'
 import { notStarted, Progress } from './progress.ts'

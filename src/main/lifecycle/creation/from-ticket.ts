@@ -1,16 +1,15 @@
 import type { NewWorktree, Source } from '../../../shared/methods/worktrees.ts'
-import type { Start } from '../../shipping/forge/tickets.ts'
-import { advanceBranch } from '../../platform/git/advance-branch.ts'
-import { HEADS, isAncestor, resolveCommit } from '../../platform/git/refs.ts'
-import { fetchRef, pullRef } from '../../shipping/branches/push.ts'
-import { branchOf } from '../../checkouts/worktrees/present.ts'
 import {
+  branchOf,
   checkBranchName,
   firstFree,
   isValidBranch,
   suggestBranch,
   titleFrom,
-} from '../../checkouts/worktrees/names.ts'
+} from '../../checkouts/worktrees/index.ts'
+import { advanceBranch, HEADS, isAncestor, resolveCommit } from '../../platform/git/index.ts'
+import { fetchRef, pullRef } from '../../shipping/branches/index.ts'
+import type { Start } from '../../shipping/forge/index.ts'
 import type { PreparationJob, StepDeps } from './steps.ts'
 
 /** The request that an issue or a pull request stands for. `taken` are the branch names in use. */

@@ -1,11 +1,10 @@
 import type { Handlers } from '../../../shared/method.ts'
 import type { creationMethods } from '../../../shared/methods/worktrees.ts'
-import { HEADS, listRefs } from '../../platform/git/refs.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import { suggestBranch, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { HEADS, listRefs } from '../../platform/git/index.ts'
 import type { Creation } from './creation.ts'
-import { suggestBranch } from '../../checkouts/worktrees/names.ts'
 import { branchNames } from './plan.ts'
 
 type Deps = Foundations & { creation: Creation; projects: Projects; worktrees: Worktrees }

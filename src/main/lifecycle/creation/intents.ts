@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { AgentChoice } from '../../../shared/methods/agents.ts'
-import type { Store } from '../../platform/store/store.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { encode, type RecordFormat, type Store } from '../../platform/store/index.ts'
 
 /** Written before the steps it describes, and kept until the worktree is ready. */
 const Intent = z.object({

@@ -4,10 +4,6 @@ import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { NewWorktree, Worktree } from '../../../shared/methods/worktrees.ts'
-import { detectBase } from '../../platform/git/base.ts'
-import { HEADS, listRefs, listRemotes, resolveCommit, splitRef, type Ref } from '../../platform/git/refs.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { isTaken } from '../../platform/system/paths.ts'
 import {
   checkBranchName,
   clashingBranch,
@@ -15,7 +11,18 @@ import {
   folderName,
   isValidBranch,
   suggestBranch,
-} from '../../checkouts/worktrees/names.ts'
+} from '../../checkouts/worktrees/index.ts'
+import {
+  detectBase,
+  HEADS,
+  listRefs,
+  listRemotes,
+  resolveCommit,
+  splitRef,
+  type Git,
+  type Ref,
+} from '../../platform/git/index.ts'
+import { isTaken } from '../../platform/system/index.ts'
 
 export interface Survey {
   refs: Ref[]

@@ -5,16 +5,16 @@ import { cp, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { cancelled, SpinneyError } from '../../../shared/errors.ts'
 import { count, listSome } from '../../../shared/text.ts'
-import { needsIsolating, rewrittenFiles } from '../../checkouts/isolation/isolation.ts'
-import type { Sharing } from '../../checkouts/isolation/review.ts'
-import { listDotenvFiles } from '../../checkouts/isolation/sharing.ts'
-import { commandFor } from '../../checkouts/setup/commands.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
-import { hasIncludes, type StagedCopy } from '../../checkouts/smart-copy/smart-copy.ts'
-import { passOnTrust } from '../../platform/system/folder-tools.ts'
-import { newId } from '../../platform/system/ids.ts'
-import { abortable } from '../../platform/system/queues.ts'
-import { isUntrustedFork } from '../../checkouts/worktrees/forks.ts'
+import {
+  listDotenvFiles,
+  needsIsolating,
+  rewrittenFiles,
+  type Sharing,
+} from '../../checkouts/isolation/index.ts'
+import { commandFor, type Setup } from '../../checkouts/setup/index.ts'
+import { hasIncludes, type StagedCopy } from '../../checkouts/smart-copy/index.ts'
+import { isUntrustedFork } from '../../checkouts/worktrees/index.ts'
+import { abortable, newId, passOnTrust } from '../../platform/system/index.ts'
 import { readIntent, writeIntent } from './intents.ts'
 import type { PreparationJob, StepDeps } from './steps.ts'
 

@@ -1,7 +1,7 @@
 import type { Preparation, Step, Worktree } from '../../../shared/methods/worktrees.ts'
-import { needsIsolating } from '../../checkouts/isolation/isolation.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { needsIsolating } from '../../checkouts/isolation/index.ts'
+import type { Setup } from '../../checkouts/setup/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 
 const MAKING: Step['name'][] = ['fetch', 'branch', 'checkout']
 

@@ -2,20 +2,24 @@
 // written before its folder, and so a restart finds whatever is left of it.
 import { join } from 'node:path'
 import type { Preparation, Worktree } from '../../../shared/methods/worktrees.ts'
+import { runSteps } from '../../checkouts/environments/index.ts'
+import type { Sharing } from '../../checkouts/isolation/index.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { Setup, Setups } from '../../checkouts/setup/index.ts'
+import {
+  isScratch,
+  newScratchName,
+  newWorktreeId,
+  READY,
+  rowsOf,
+  type Worktrees,
+} from '../../checkouts/worktrees/index.ts'
+import { removeWorktree } from '../../platform/git/index.ts'
+import { deleteFolder } from '../../platform/system/index.ts'
 import { addEmptyWorktree, checkOutFiles, completeCheckout } from './checkout.ts'
 import { prepare, stageCopy } from './preparing.ts'
 import { Progress, stepsAfterCheckout } from './progress.ts'
 import type { StepDeps } from './steps.ts'
-import type { Sharing } from '../../checkouts/isolation/review.ts'
-import { removeWorktree } from '../../platform/git/remove-worktree.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import { runSteps } from '../../checkouts/environments/run-steps.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
-import type { Setups } from '../../checkouts/setup/setups.ts'
-import { deleteFolder } from '../../platform/system/folders.ts'
-import { newWorktreeId, READY, rowsOf } from '../../checkouts/worktrees/rows.ts'
-import { isScratch, newScratchName } from '../../checkouts/worktrees/scratch-folders.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
 
 export type ScratchDeps = StepDeps & { projects: Projects; worktrees: Worktrees; setups: Setups }
 

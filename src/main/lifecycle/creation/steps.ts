@@ -2,27 +2,31 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { NewWorktree, Worktree } from '../../../shared/methods/worktrees.ts'
-import type { DatabaseCopies } from '../../checkouts/databases/copies.ts'
-import { findBranch, readBase } from '../../platform/git/base.ts'
-import { baseRemotes, unreachable, type Fetcher } from '../../platform/git/fetch.ts'
-import { deleteBranch, HEADS, splitRef } from '../../platform/git/refs.ts'
-import { listGitWorktrees } from '../../platform/git/worktree-list.ts'
-import type { Isolation } from '../../checkouts/isolation/isolation.ts'
-import { dropEarlierTrust } from '../../platform/system/folder-tools.ts'
-import type { KeyedTerminals } from '../../running/secrets/keyed-terminals.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
-import type { SmartCopy } from '../../checkouts/smart-copy/smart-copy.ts'
+import type { DatabaseCopies } from '../../checkouts/databases/index.ts'
+import type { Environments } from '../../checkouts/environments/index.ts'
+import type { Isolation } from '../../checkouts/isolation/index.ts'
+import type { Setup } from '../../checkouts/setup/index.ts'
+import type { SmartCopy } from '../../checkouts/smart-copy/index.ts'
+import { branchOf, isUntrustedFork, type CheckoutGate } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { abortable } from '../../platform/system/queues.ts'
-import type { Environments } from '../../checkouts/environments/environments.ts'
-import { isUntrustedFork } from '../../checkouts/worktrees/forks.ts'
-import { branchOf } from '../../checkouts/worktrees/present.ts'
+import {
+  baseRemotes,
+  deleteBranch,
+  findBranch,
+  HEADS,
+  listGitWorktrees,
+  readBase,
+  removeWorktree,
+  splitRef,
+  unreachable,
+  type Fetcher,
+} from '../../platform/git/index.ts'
+import { abortable, dropEarlierTrust } from '../../platform/system/index.ts'
+import type { KeyedTerminals } from '../../running/secrets/index.ts'
 import { addEmptyWorktree, checkOutFiles, completeCheckout, withMainChanges } from './checkout.ts'
 import { readIntent, writeIntent } from './intents.ts'
 import type { Survey } from './plan.ts'
 import type { Progress } from './progress.ts'
-import type { CheckoutGate } from '../../checkouts/worktrees/gate.ts'
-import { removeWorktree } from '../../platform/git/remove-worktree.ts'
 
 export type StepDeps = Foundations & {
   fetcher: Fetcher

@@ -4,20 +4,21 @@ import { isOver } from '../../../shared/kinds.ts'
 import type { CatchUp } from '../../../shared/methods/landing.ts'
 import type { Pushed } from '../../../shared/methods/merge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Agents } from '../../running/agents/agents.ts'
-import { isAtWork } from '../../running/agents/at-work.ts'
-import { findBranch, readBase, type Base } from '../../platform/git/base.ts'
-import { mergeTrees } from '../../platform/git/merge-tree.ts'
-import { divergence, isAncestor } from '../../platform/git/refs.ts'
-import { readRemotes } from '../../platform/git/remotes.ts'
-import { push, targetOn } from '../../shipping/branches/push.ts'
-import type { Updates } from '../../shipping/branches/updates.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import type { Proofs } from '../../shipping/merge-proof/proofs.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import { hasFiles, type Watcher, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { hasFiles } from '../../checkouts/worktrees/present.ts'
-import type { Watcher } from '../../checkouts/worktrees/watcher.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import {
+  divergence,
+  findBranch,
+  isAncestor,
+  mergeTrees,
+  readBase,
+  readRemotes,
+  type Base,
+} from '../../platform/git/index.ts'
+import { isAtWork, type Agents } from '../../running/agents/index.ts'
+import { push, targetOn, type Updates } from '../../shipping/branches/index.ts'
+import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { findEntry } from './entries.ts'
 
 export type AfterwardsDeps = Foundations & {

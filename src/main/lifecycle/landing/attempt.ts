@@ -6,18 +6,21 @@ import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Preparation, Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
 import { listSome } from '../../../shared/text.ts'
-import type { Forges } from '../../shipping/forge/forges.ts'
-import type { PullRequests } from '../../shipping/forge/pull-requests.ts'
-import type { Base } from '../../platform/git/base.ts'
-import { isAncestor, treeOf } from '../../platform/git/refs.ts'
-import { readStatus } from '../../platform/git/status.ts'
-import { changedPaths, occupiedPaths } from '../../platform/git/trees.ts'
-import { refuseDiverged, type Merges } from '../../shipping/branches/merges.ts'
-import type { Proofs } from '../../shipping/merge-proof/proofs.ts'
-import { digestOf } from '../../checkouts/setup/approval.ts'
+import { digestOf } from '../../checkouts/setup/index.ts'
+import {
+  changedPaths,
+  isAncestor,
+  occupiedPaths,
+  readStatus,
+  treeOf,
+  type Base,
+} from '../../platform/git/index.ts'
+import { refuseDiverged, type Merges } from '../../shipping/branches/index.ts'
+import type { Forges, PullRequests } from '../../shipping/forge/index.ts'
+import type { Proofs } from '../../shipping/merge-proof/index.ts'
+import { inScratch, type ScratchDeps } from '../creation/index.ts'
 import type { Checks } from './checks.ts'
 import type { QueuedLanding } from './entries.ts'
-import { inScratch, type ScratchDeps } from '../creation/scratch.ts'
 
 export type AttemptDeps = ScratchDeps & {
   merges: Merges

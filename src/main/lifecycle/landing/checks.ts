@@ -1,16 +1,13 @@
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { endOf } from '../../../shared/quoting.ts'
 import { count } from '../../../shared/text.ts'
-import { snapshotTree } from '../../platform/git/snapshot.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import type { ReadSettings } from '../../platform/settings/settings.ts'
-import { runSteps } from '../../checkouts/environments/run-steps.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
-import type { Setups } from '../../checkouts/setup/setups.ts'
+import { runSteps, type Environments } from '../../checkouts/environments/index.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { Setup, Setups } from '../../checkouts/setup/index.ts'
+import { present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { Environments } from '../../checkouts/environments/environments.ts'
-import { refuseUntrustedFork } from '../../checkouts/worktrees/forks.ts'
-import { present } from '../../checkouts/worktrees/present.ts'
+import { snapshotTree } from '../../platform/git/index.ts'
+import type { ReadSettings } from '../../platform/settings/index.ts'
 
 type Deps = Foundations & {
   projects: Projects

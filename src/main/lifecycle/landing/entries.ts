@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { Landing } from '../../../shared/methods/landing.ts'
-import type { Store } from '../../platform/store/store.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { encode, type RecordFormat, type Store } from '../../platform/store/index.ts'
 
 const QueuedLanding = Landing.extend({
   squash: z.boolean(),

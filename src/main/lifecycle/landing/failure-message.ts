@@ -1,6 +1,6 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { quoted } from '../../../shared/quoting.ts'
-import { failingChecksMessage } from '../../shipping/forge/messages.ts'
+import { failingChecksMessage } from '../../shipping/forge/index.ts'
 import type { AttemptDeps } from './attempt.ts'
 import type { QueuedLanding } from './entries.ts'
 

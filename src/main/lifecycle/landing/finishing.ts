@@ -1,21 +1,19 @@
 // Every merge is of one commit that somebody looked at. If the branch has moved from it, nothing merges.
 import { SpinneyError } from '../../../shared/errors.ts'
+import { isOver } from '../../../shared/kinds.ts'
 import type { Caller, Handlers } from '../../../shared/method.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
-import { isOver } from '../../../shared/kinds.ts'
 import type { finishingMethods, Merged, MergeRequest, Pushed } from '../../../shared/methods/merge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn } from '../../../shared/pull-requests.ts'
 import { listSome } from '../../../shared/text.ts'
-import type { PullRequests } from '../../shipping/forge/pull-requests.ts'
-import { ownCommits } from '../../platform/git/log.ts'
-import { isAncestor, resolveCommit } from '../../platform/git/refs.ts'
-import type { Inbox } from '../../running/inbox/inbox.ts'
-import { findEntry } from './entries.ts'
+import { branchOf, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { branchOf } from '../../checkouts/worktrees/present.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
-import { headMoved, refuseDiverged, type Merges } from '../../shipping/branches/merges.ts'
+import { isAncestor, ownCommits, resolveCommit } from '../../platform/git/index.ts'
+import type { Inbox } from '../../running/inbox/index.ts'
+import { headMoved, refuseDiverged, type Merges } from '../../shipping/branches/index.ts'
+import type { PullRequests } from '../../shipping/forge/index.ts'
+import { findEntry } from './entries.ts'
 
 export type FinishDeps = Foundations & {
   worktrees: Worktrees

@@ -1,8 +1,8 @@
 import type { Handlers } from '../../../shared/method.ts'
 import type { landingMethods } from '../../../shared/methods/landing.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { approveMerge, refuseUnlessGreen, type FinishDeps } from './finishing.ts'
 import { offers, pushBase, updateOthers, type AfterwardsDeps } from './afterwards.ts'
+import { approveMerge, refuseUnlessGreen, type FinishDeps } from './finishing.ts'
 import type { LandingQueue } from './queue.ts'
 
 type Deps = AfterwardsDeps & FinishDeps & { landing: LandingQueue }

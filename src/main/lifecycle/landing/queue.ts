@@ -2,17 +2,17 @@
 // carries on where the last one stopped.
 import { setTimeout as delay } from 'node:timers/promises'
 import { cancelled, SpinneyError } from '../../../shared/errors.ts'
-import type { Delivery } from '../../../shared/methods/delivery.ts'
 import { isOver } from '../../../shared/kinds.ts'
+import type { Delivery } from '../../../shared/methods/delivery.ts'
 import type { Landing, LandingOptions } from '../../../shared/methods/landing.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Agents } from '../../running/agents/agents.ts'
-import { isAncestor } from '../../platform/git/refs.ts'
-import { refuseDiverged } from '../../shipping/branches/merges.ts'
-import type { ReadSettings } from '../../platform/settings/settings.ts'
-import { Signal } from '../../platform/system/events.ts'
-import { refuseUntrustedFork } from '../../checkouts/worktrees/forks.ts'
-import { branchOf } from '../../checkouts/worktrees/present.ts'
+import { branchOf, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
+import { isAncestor } from '../../platform/git/index.ts'
+import type { ReadSettings } from '../../platform/settings/index.ts'
+import { Signal } from '../../platform/system/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
+import { refuseDiverged } from '../../shipping/branches/index.ts'
+import { removeLeftovers } from '../creation/index.ts'
 import { Attempt, type AttemptDeps } from './attempt.ts'
 import {
   appendEntry,
@@ -24,7 +24,6 @@ import {
   type QueuedLanding,
 } from './entries.ts'
 import { failureMessage } from './failure-message.ts'
-import { removeLeftovers } from '../creation/scratch.ts'
 
 type Deps = AttemptDeps & { agents: Agents; settings: ReadSettings }
 

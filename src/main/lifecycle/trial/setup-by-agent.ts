@@ -1,18 +1,17 @@
 // An agent works out a project's setup in a scratch worktree. Its proposal runs nothing until the user saves it.
 import { SpinneyError } from '../../../shared/errors.ts'
+import { MAX_TASK_BYTES } from '../../../shared/limits.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import { SetupDraft } from '../../../shared/methods/setup.ts'
 import type { proposalMethods, SetupProposal } from '../../../shared/methods/tools.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { MAX_TASK_BYTES } from '../../../shared/limits.ts'
 import { fitted, quoted } from '../../../shared/quoting.ts'
-import type { Creation } from '../creation/creation.ts'
-import { EMPTY_CONTENT, EMPTY_SETUP } from '../../checkouts/setup/setup.ts'
-import { checkContent } from '../../checkouts/setup/write-setup.ts'
+import { checkContent, EMPTY_CONTENT, EMPTY_SETUP } from '../../checkouts/setup/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
-import type { Agents } from '../../running/agents/agents.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
+import type { Creation } from '../creation/index.ts'
 
 const DRAFT: RecordFormat<SetupDraft> = { what: 'a proposed setup', schema: SetupDraft }
 

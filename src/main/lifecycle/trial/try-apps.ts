@@ -3,8 +3,8 @@ import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { App, Trial } from '../../../shared/methods/setup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { endOf } from '../../../shared/quoting.ts'
-import type { Apps } from '../../running/apps/apps.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
+import type { Setup } from '../../checkouts/setup/index.ts'
+import type { Apps } from '../../running/apps/index.ts'
 
 /** A first start may have to compile the project. */
 const START_LIMIT_MS = 65_000

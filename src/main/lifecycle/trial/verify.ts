@@ -5,12 +5,11 @@ import type { SetupDraft, Trial, TrialProgress } from '../../../shared/methods/s
 import type { Preparation, Worktree } from '../../../shared/methods/worktrees.ts'
 import { endOf } from '../../../shared/quoting.ts'
 import { listSome } from '../../../shared/text.ts'
-import { inScratch, type ScratchDeps } from '../creation/scratch.ts'
-import { detectBase, readBase } from '../../platform/git/base.ts'
-import { readStatus } from '../../platform/git/status.ts'
-import type { Sharing } from '../../checkouts/isolation/review.ts'
-import type { Checks } from '../landing/checks.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
+import type { Sharing } from '../../checkouts/isolation/index.ts'
+import type { Setup } from '../../checkouts/setup/index.ts'
+import { detectBase, readBase, readStatus } from '../../platform/git/index.ts'
+import { inScratch, type ScratchDeps } from '../creation/index.ts'
+import type { Checks } from '../landing/index.ts'
 import { tryApps, type AppDeps } from './try-apps.ts'
 
 type Deps = ScratchDeps & AppDeps & { checks: Checks }

@@ -1,9 +1,9 @@
 import type { Input, Output } from '../../../shared/contract.ts'
 import { messageOf, SpinneyError } from '../../../shared/errors.ts'
-import type { Deletion } from '../../lifecycle/cleanup/deletion.ts'
-import type { Forges } from '../../shipping/forge/forges.ts'
-import { HEADS, resolveCommit } from '../../platform/git/refs.ts'
-import { laneAgentId, isAgentStage, type GroupState, type LaneState } from './model.ts'
+import type { Deletion } from '../../lifecycle/cleanup/index.ts'
+import { HEADS, resolveCommit } from '../../platform/git/index.ts'
+import type { Forges } from '../../shipping/forge/index.ts'
+import { isAgentStage, laneAgentId, type GroupState, type LaneState } from './model.ts'
 import { lanesFromThread } from './plans.ts'
 import type { Runner, RunnerDeps } from './runner.ts'
 

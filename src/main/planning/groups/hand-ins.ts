@@ -2,8 +2,7 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Caller } from '../../../shared/method.ts'
 import type { PlannedTask, Verdict } from '../../../shared/methods/groups.ts'
-import { graphFault } from '../threads/graph.ts'
-import type { Threads } from '../threads/threads.ts'
+import { graphFault, type Threads } from '../threads/index.ts'
 import {
   deskAgentId,
   isAgentStage,

@@ -1,10 +1,9 @@
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { Store } from '../../platform/store/store.ts'
-import { Signal } from '../../platform/system/events.ts'
-import type { JournalEntry, GroupSpec, GroupState } from './model.ts'
-import { apply, replay } from './state.ts'
-import { encode } from '../../platform/store/records.ts'
+import { encode, type Store } from '../../platform/store/index.ts'
+import { Signal } from '../../platform/system/index.ts'
+import type { GroupSpec, GroupState, JournalEntry } from './model.ts'
 import { GROUP_RECORD, JOURNAL_RECORD } from './records.ts'
+import { apply, replay } from './state.ts'
 
 /** Every group's entries, and the state that they add up to. */
 export class Journal {

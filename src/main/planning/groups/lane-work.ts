@@ -2,17 +2,21 @@
 import { hasCode, messageOf } from '../../../shared/errors.ts'
 import type { RoleName } from '../../../shared/methods/groups.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { PullRequests } from '../../shipping/forge/pull-requests.ts'
-import { readBase } from '../../platform/git/base.ts'
-import { operationInProgress } from '../../platform/git/git-dir.ts'
-import { HEADS, mergeBase, resolveCommit, treeOf } from '../../platform/git/refs.ts'
-import { readStatus } from '../../platform/git/status.ts'
-import type { Checks } from '../../lifecycle/landing/checks.ts'
-import type { LandingQueue } from '../../lifecycle/landing/queue.ts'
-import type { Merges } from '../../shipping/branches/merges.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import type { Proofs } from '../../shipping/merge-proof/proofs.ts'
-import type { CheckoutGate } from '../../checkouts/worktrees/gate.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { CheckoutGate } from '../../checkouts/worktrees/index.ts'
+import type { Checks, LandingQueue } from '../../lifecycle/landing/index.ts'
+import {
+  HEADS,
+  mergeBase,
+  operationInProgress,
+  readBase,
+  readStatus,
+  resolveCommit,
+  treeOf,
+} from '../../platform/git/index.ts'
+import type { AfterUpdate, Merges } from '../../shipping/branches/index.ts'
+import type { PullRequests } from '../../shipping/forge/index.ts'
+import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { runJob, type JobDeps } from './jobs.ts'
 import {
   laneAgentId,
@@ -22,7 +26,6 @@ import {
   type LaneState,
   type WorkStage,
 } from './model.ts'
-import type { AfterUpdate } from '../../shipping/branches/updates.ts'
 import { laneBrief, reviewBrief, type LaneDiff } from './prompts.ts'
 import { footingOf, parentsOf } from './scheduler.ts'
 import { combine, commitLeftovers, forkPoint, stack } from './stacking.ts'

@@ -1,4 +1,4 @@
-import { SharedReads } from '../../platform/system/queues.ts'
+import { SharedReads } from '../../platform/system/index.ts'
 import { hasLanded, type WorkDeps } from './lane-work.ts'
 import type { GroupState, LaneState } from './model.ts'
 

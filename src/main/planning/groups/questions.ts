@@ -1,5 +1,5 @@
 import { count, firstLine } from '../../../shared/text.ts'
-import type { Inbox, Question } from '../../running/inbox/inbox.ts'
+import type { Inbox, Question } from '../../running/inbox/index.ts'
 import type { Groups } from './groups.ts'
 import type { GroupState, LaneState } from './model.ts'
 import type { Runner, RunnerDeps } from './runner.ts'

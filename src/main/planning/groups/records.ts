@@ -1,8 +1,8 @@
 // A group's journal as it is stored.
 import { z } from 'zod'
 import { AgentChoice } from '../../../shared/methods/agents.ts'
-import type { RecordFormat } from '../../platform/store/records.ts'
-import type { JournalEntry, GroupSpec } from './model.ts'
+import type { RecordFormat } from '../../platform/store/index.ts'
+import type { GroupSpec, JournalEntry } from './model.ts'
 
 const [text, texts, flag, number] = [z.string(), z.array(z.string()), z.boolean(), z.number()]
 

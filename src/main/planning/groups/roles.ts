@@ -1,10 +1,10 @@
 import { AgentChoice } from '../../../shared/methods/agents.ts'
 import type { Role, RoleName } from '../../../shared/methods/groups.ts'
-import type { Programs } from '../../running/agents/programs.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import { readSetupText } from '../../checkouts/setup/setup-text.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import { readSetupText } from '../../checkouts/setup/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import type { Programs } from '../../running/agents/index.ts'
 
 const CHOICE: RecordFormat<AgentChoice> = { what: 'a role’s agent', schema: AgentChoice }
 

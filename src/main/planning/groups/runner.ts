@@ -2,8 +2,8 @@
 // is dropped.
 import { untilAborted } from '../../../shared/peer.ts'
 import { count, firstLine } from '../../../shared/text.ts'
-import { Signal } from '../../platform/system/events.ts'
-import type { Usage } from '../../running/usage/usage.ts'
+import { Signal } from '../../platform/system/index.ts'
+import type { Usage } from '../../running/usage/index.ts'
 import { agentOf, isAgentStage, laneAgentId, type GroupState, type GroupStep } from './model.ts'
 import { nextSteps, startable } from './scheduler.ts'
 import { runStep, type StepDeps } from './steps.ts'

@@ -1,5 +1,5 @@
 // The dispatch role: a pure function from a group's state to all the steps that should be under way now.
-import type { JournalEntry, GroupState, LaneState, Stage, GroupStep, WorkStage } from './model.ts'
+import type { GroupState, GroupStep, JournalEntry, LaneState, Stage, WorkStage } from './model.ts'
 
 /** Its `head` has passed the checks, and other lanes may build on it. */
 const PASSED: Stage[] = ['review', 'ready', 'land', 'open', 'landed']

@@ -1,15 +1,20 @@
 // How a lane's branch sits on its parents and the base. All of it can be run again after a crash.
 import { SpinneyError } from '../../../shared/errors.ts'
-import { commitChanges, commitTree } from '../../platform/git/commit.ts'
-import { operationInProgress } from '../../platform/git/git-dir.ts'
-import { mergeTrees } from '../../platform/git/merge-tree.ts'
-import { isAncestor, mergeBase } from '../../platform/git/refs.ts'
-import { gitMessage, type Git } from '../../platform/git/runner.ts'
-import { conflictsIn, readStatus } from '../../platform/git/status.ts'
-import { branchOf } from '../../checkouts/worktrees/present.ts'
-import type { HeldGit } from '../../platform/git/held.ts'
-import { refuseConflictMarkers } from '../../platform/git/conflict-markers.ts'
-import type { Held } from '../../checkouts/worktrees/gate.ts'
+import { branchOf, type Held } from '../../checkouts/worktrees/index.ts'
+import {
+  commitChanges,
+  commitTree,
+  conflictsIn,
+  gitMessage,
+  isAncestor,
+  mergeBase,
+  mergeTrees,
+  operationInProgress,
+  readStatus,
+  refuseConflictMarkers,
+  type Git,
+  type HeldGit,
+} from '../../platform/git/index.ts'
 
 /** The subject of a merge that holds no work of its own, and so may be dropped. */
 const COMBINED = 'Combine the branches that this one builds on'

@@ -2,8 +2,18 @@
 // group's own record, never a constant.
 import type { Verdict } from '../../../shared/methods/groups.ts'
 import { listSome } from '../../../shared/text.ts'
-import { deskAgentId, isAgentStage, laneAgentId } from './model.ts'
-import type { JournalEntry, GroupSpec, GroupState, LaneEntry, LaneSpec, LaneState, Stage } from './model.ts'
+import {
+  deskAgentId,
+  isAgentStage,
+  laneAgentId,
+  type GroupSpec,
+  type GroupState,
+  type JournalEntry,
+  type LaneEntry,
+  type LaneSpec,
+  type LaneState,
+  type Stage,
+} from './model.ts'
 
 function newLane(spec: LaneSpec): LaneState {
   return {

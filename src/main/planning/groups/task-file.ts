@@ -4,11 +4,16 @@ import { hasCode, messageOf, SpinneyError } from '../../../shared/errors.ts'
 import { Word } from '../../../shared/method.ts'
 import { LaneId, MAX_LANES } from '../../../shared/methods/groups.ts'
 import { Detail } from '../../../shared/methods/threads.ts'
-import { clashingBranch, isValidBranch } from '../../checkouts/worktrees/names.ts'
-import { parseDocument, type KeyPath } from '../../checkouts/setup/document.ts'
-import { invalidSetup, readSetupText } from '../../checkouts/setup/setup-text.ts'
-import { nearestLine, validate } from '../../checkouts/setup/validate.ts'
-import { graphFault } from '../threads/graph.ts'
+import {
+  invalidSetup,
+  nearestLine,
+  parseDocument,
+  readSetupText,
+  validate,
+  type KeyPath,
+} from '../../checkouts/setup/index.ts'
+import { clashingBranch, isValidBranch } from '../../checkouts/worktrees/index.ts'
+import { graphFault } from '../threads/index.ts'
 
 /** YAML reads `id: 1` as a number. */
 const text = <Schema extends z.ZodType<string>>(schema: Schema): z.ZodPreprocess<Schema> =>

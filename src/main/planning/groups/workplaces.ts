@@ -1,9 +1,9 @@
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Creation } from '../../lifecycle/creation/creation.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import type { Creation } from '../../lifecycle/creation/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { abortable } from '../../platform/system/queues.ts'
-import type { Threads } from '../threads/threads.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { abortable } from '../../platform/system/index.ts'
+import type { Threads } from '../threads/index.ts'
 import type { GroupState } from './model.ts'
 
 export type WorkplaceDeps = Foundations & { creation: Creation; worktrees: Worktrees; threads: Threads }

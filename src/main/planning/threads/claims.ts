@@ -1,6 +1,6 @@
 import type { Agent } from '../../../shared/methods/agents.ts'
-import type { Agents } from '../../running/agents/agents.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
 import type { Holder, Tasks } from './tasks.ts'
 
 type Deps = { tasks: Tasks; agents: Agents; worktrees: Worktrees }

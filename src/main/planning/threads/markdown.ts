@@ -2,11 +2,11 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { BacklogTask, Note, Thread } from '../../../shared/methods/threads.ts'
-import { resolveInside } from '../../checkouts/files/inside.ts'
-import { gitMessage } from '../../platform/git/runner.ts'
-import { refuseOperation } from '../../shipping/branches/merges.ts'
-import { isTaken } from '../../platform/system/paths.ts'
-import type { Held } from '../../checkouts/worktrees/gate.ts'
+import { resolveInside } from '../../checkouts/files/index.ts'
+import type { Held } from '../../checkouts/worktrees/index.ts'
+import { gitMessage } from '../../platform/git/index.ts'
+import { isTaken } from '../../platform/system/index.ts'
+import { refuseOperation } from '../../shipping/branches/index.ts'
 
 const indented = (text: string): string => text.trim().replace(/\n(?=.)/g, '\n  ')
 

@@ -3,9 +3,9 @@ import { z } from 'zod'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { BacklogTask } from '../../../shared/methods/threads.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import { newId } from '../../platform/system/index.ts'
 import { graphFault } from './graph.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
 
 /** `worktree` holds a task until the agent that was started for it is there. */
 const Holder = z.object({

@@ -2,9 +2,8 @@
 // No worktree ever joins that one, since a thread's worktrees share its granted keys.
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Note, Thread } from '../../../shared/methods/threads.ts'
-import { Signal } from '../../platform/system/events.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
+import { newId, Signal } from '../../platform/system/index.ts'
 
 type Row = Omit<Thread, 'worktreeIds'>
 

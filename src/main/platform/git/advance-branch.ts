@@ -1,10 +1,10 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
 import { isRebasing } from './git-dir.ts'
+import type { HeldGit } from './held.ts'
 import { HEADS } from './refs.ts'
 import { gitMessage, type Git } from './runner.ts'
 import { listGitWorktrees } from './worktree-list.ts'
-import type { HeldGit } from './held.ts'
 
 /**
  * Fast-forwards a branch from `from` (null: it does not exist yet) to `to`. Where it is checked out, the files

@@ -1,9 +1,9 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
 import { operationInProgress } from './git-dir.ts'
+import type { HeldGit } from './held.ts'
 import { gitMessage, type Git, type GitResult } from './runner.ts'
 import { conflictsIn, readStatus, type StatusEntry } from './status.ts'
-import type { HeldGit } from './held.ts'
 
 function commitFailure(result: GitResult): SpinneyError {
   if (/Please tell me who you are|empty ident|no (name|email) was given/.test(result.stderr)) {

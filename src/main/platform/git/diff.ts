@@ -1,6 +1,6 @@
 import { MAX_TEXT_FILE_BYTES } from '../../../shared/limits.ts'
 import type { FileStatus } from '../../../shared/methods/files.ts'
-import type { Environment } from '../system/environment.ts'
+import type { Environment } from '../system/index.ts'
 import type { Git } from './runner.ts'
 
 export interface DiffEntry {

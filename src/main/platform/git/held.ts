@@ -1,4 +1,4 @@
-import { isInside } from '../system/paths.ts'
+import { isInside } from '../system/index.ts'
 import { Git } from './runner.ts'
 
 /** The only Git that may change a checkout's files, index or HEAD. The gate lends it, for one checkout and one change. */

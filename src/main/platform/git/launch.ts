@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process'
 import { simpleGit, type SimpleGit } from 'simple-git'
-import type { Environment } from '../system/environment.ts'
+import type { Environment } from '../system/index.ts'
 
 export interface GitCommand {
   cwd: string

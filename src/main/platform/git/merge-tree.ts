@@ -1,5 +1,5 @@
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { Environment } from '../system/environment.ts'
+import type { Environment } from '../system/index.ts'
 import { gitMessage, type Git } from './runner.ts'
 import { privateCommit } from './snapshot.ts'
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { deleteFolder } from '../system/folders.ts'
+import { deleteFolder } from '../system/index.ts'
 import type { Git } from './runner.ts'
 import { listGitWorktrees } from './worktree-list.ts'
 

@@ -2,7 +2,7 @@ import { copyFile, lstat, mkdtemp, rm, stat, utimes } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
-import type { Environment } from '../system/environment.ts'
+import type { Environment } from '../system/index.ts'
 import { gitDirOf } from './git-dir.ts'
 import type { Git } from './runner.ts'
 

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { createClient, type Message, type RawCall } from '../../../shared/peer.ts'
 import { withOwnDescriptors } from '../../../sockets/own-descriptors.ts'
-import { programPath } from '../system/programs.ts'
+import { programPath } from '../system/index.ts'
 import type { Exit, GitCommand } from './launch.ts'
 
 export type StartGit = (launch: GitCommand, signal?: AbortSignal) => Promise<Exit | null>

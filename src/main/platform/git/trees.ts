@@ -3,12 +3,12 @@ import { lstatSync } from 'node:fs'
 import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
-import type { Environment } from '../system/environment.ts'
+import type { Environment } from '../system/index.ts'
+import type { HeldGit } from './held.ts'
 import { mergeOver } from './merge-tree.ts'
 import { runOnPaths } from './pathspec.ts'
 import type { Git } from './runner.ts'
 import { privateCommit, withIndexCopy, writeFilesAsTree } from './snapshot.ts'
-import type { HeldGit } from './held.ts'
 
 export interface PathChange {
   path: string

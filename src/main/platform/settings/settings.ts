@@ -4,7 +4,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import { DEFAULT_SETTINGS, Settings, type settingsMethods } from '../../../shared/methods/settings.ts'
 import type { Foundations } from '../foundations.ts'
-import { encode, type RecordFormat } from '../store/records.ts'
+import { encode, type RecordFormat } from '../store/index.ts'
 
 interface Pair {
   key: string

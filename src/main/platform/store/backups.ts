@@ -2,9 +2,9 @@
 import { copyFileSync, existsSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Log } from '../../../sockets/log.ts'
-import { leaveNews } from '../system/news.ts'
-import { isDamage, Store } from './store.ts'
+import { leaveNews } from '../system/index.ts'
 import { setAside } from './set-aside.ts'
+import { isDamage, Store } from './store.ts'
 
 const BACKUP_EVERY_MS = 5 * 60_000
 

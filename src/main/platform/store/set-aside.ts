@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Log } from '../../../sockets/log.ts'
-import { leaveNews } from '../system/news.ts'
+import { leaveNews } from '../system/index.ts'
 import type { BadRecord } from './store.ts'
 
 /** Keeps a copy of a record that cannot be read, since its row may be written over, and tells the user once. */

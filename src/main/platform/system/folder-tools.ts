@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { findExecutable } from './executables.ts'
 import type { Environment } from './environment.ts'
+import { findExecutable } from './executables.ts'
 import { runProgram, type ProgramResult } from './run-program.ts'
 
 /** An `.envrc` may build a whole toolchain the first time. */

@@ -3,8 +3,8 @@ import { homedir, userInfo } from 'node:os'
 import { delimiter } from 'node:path'
 import { withOwnDescriptors } from '../../../sockets/own-descriptors.ts'
 import { environmentIn, type KnownCheckout } from './checkout-environment.ts'
-import { parseEnvironment, withoutFolderTools } from './folder-tools.ts'
 import type { Environment } from './environment.ts'
+import { parseEnvironment, withoutFolderTools } from './folder-tools.ts'
 
 /**
  * The user's environment, as a terminal of theirs would have it. For a folder of a checkout, it has that

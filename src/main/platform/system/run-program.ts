@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process'
 import type { Readable, Writable } from 'node:stream'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
-import { resolveArgv } from './executables.ts'
 import type { Environment } from './environment.ts'
+import { resolveArgv } from './executables.ts'
 
 const MAX_OUTPUT_CHARS = 32_000_000
 const QUESTION_LIMIT_MS = 30_000

@@ -4,7 +4,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { TerminalEvent } from '../../../shared/terminal-host.ts'
 import { awaitLink, openLink, type Link } from '../../../sockets/link.ts'
 import { spawnDetached } from '../../../sockets/spawn-detached.ts'
-import { programPath } from '../system/programs.ts'
+import { programPath } from '../system/index.ts'
 
 const START_LIMIT_MS = 20_000
 

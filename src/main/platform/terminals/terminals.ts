@@ -8,11 +8,7 @@ import type {
   TerminalHostItem,
   TerminalLaunch,
 } from '../../../shared/terminal-host.ts'
-import { Signal } from '../system/events.ts'
-import { resolveArgv } from '../system/executables.ts'
-import { newId } from '../system/ids.ts'
-import { listProcesses } from '../system/process-table.ts'
-import { endTree, untilClearedAway } from '../system/process-tree.ts'
+import { endTree, listProcesses, newId, resolveArgv, Signal, untilClearedAway } from '../system/index.ts'
 import { FIRST_CAPABILITIES, withFields } from './released-terminals.ts'
 import { TerminalLink } from './terminal-link.ts'
 

@@ -1,5 +1,5 @@
 import { isNews } from '../../../shared/kinds.ts'
-import type { Summons, MonitorDeps } from './monitor.ts'
+import type { MonitorDeps, Summons } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
 import type { Runs } from './runs.ts'
 

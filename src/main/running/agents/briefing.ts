@@ -1,6 +1,6 @@
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { oneLine } from '../../../shared/quoting.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import type { Environment } from '../../platform/system/index.ts'
 
 /** What every agent is told about the place that it works in. */
 export function briefingFor(

@@ -3,8 +3,7 @@ import { fromFailure, SpinneyError } from '../../../shared/errors.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { browserMethods, BrowserRequest } from '../../../shared/methods/tools.ts'
 import { untilAborted } from '../../../shared/peer.ts'
-import { newId } from '../../platform/system/ids.ts'
-import { abortable } from '../../platform/system/queues.ts'
+import { abortable, newId } from '../../platform/system/index.ts'
 
 const TIME_LIMIT_MS = 20_000
 

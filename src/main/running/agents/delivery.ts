@@ -2,7 +2,7 @@
 // agent has begun a turn.
 import { setTimeout as delay } from 'node:timers/promises'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
-import type { Terminals } from '../../platform/terminals/terminals.ts'
+import type { Terminals } from '../../platform/terminals/index.ts'
 import type { ConversationMonitor } from './conversation-monitor.ts'
 import type { AgentRow } from './rows.ts'
 import type { Slots } from './slots.ts'

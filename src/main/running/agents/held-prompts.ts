@@ -1,4 +1,4 @@
-import type { Inbox } from '../inbox/inbox.ts'
+import type { Inbox } from '../inbox/index.ts'
 import type { HookEvent, Prompt } from './adapters/adapter.ts'
 import type { AgentRow } from './rows.ts'
 

@@ -1,5 +1,5 @@
 import type { Terminal } from '../../../shared/methods/terminals.ts'
-import { restingStatus, type Summons, type Monitor, type MonitorDeps, type Status } from './monitor.ts'
+import { restingStatus, type Monitor, type MonitorDeps, type Status, type Summons } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
 import { isInTurn } from './turns.ts'
 

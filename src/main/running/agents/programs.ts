@@ -1,16 +1,16 @@
 import { z } from 'zod'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { AgentChoice, AgentProgram } from '../../../shared/methods/agents.ts'
-import type { ReadSettings } from '../../platform/settings/settings.ts'
-import { findExecutable } from '../../platform/system/executables.ts'
 import type { Foundations } from '../../platform/foundations.ts'
+import type { ReadSettings } from '../../platform/settings/index.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import { findExecutable } from '../../platform/system/index.ts'
 import type { Adapter } from './adapters/adapter.ts'
 import { claude } from './adapters/claude.ts'
 import { codex } from './adapters/codex.ts'
 import { gemini } from './adapters/gemini.ts'
 import { opencode } from './adapters/opencode.ts'
 import { aider, copilot, cursor, registeredCommand } from './adapters/plain.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
 
 const COMMAND: RecordFormat<string[]> = { what: 'a registered agent', schema: z.array(z.string()) }
 

@@ -1,9 +1,8 @@
 import { z } from 'zod'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { Agent } from '../../../shared/methods/agents.ts'
-import type { Store } from '../../platform/store/store.ts'
-import { Signal } from '../../platform/system/events.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { encode, type RecordFormat, type Store } from '../../platform/store/index.ts'
+import { Signal } from '../../platform/system/index.ts'
 
 /** What outlives the host. Whether an agent is at work now is read afresh from its terminal. */
 const AgentRow = Agent.pick({

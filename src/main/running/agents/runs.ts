@@ -1,13 +1,13 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
+import { onceUnlocked } from '../../platform/store/index.ts'
+import { KeyedQueue } from '../../platform/system/index.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
 import type { Launcher } from './launcher.ts'
 import type { Monitor, MonitorDeps, Status } from './monitor.ts'
 import { OutputMonitor } from './output-monitor.ts'
 import type { Programs } from './programs.ts'
 import type { AgentRow } from './rows.ts'
-import { onceUnlocked } from '../../platform/store/locked.ts'
 
 type Deps = MonitorDeps & { programs: Programs; launcher: Launcher }
 

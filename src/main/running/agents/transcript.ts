@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
-import { SharedReads } from '../../platform/system/queues.ts'
-import type { UsageRecord } from '../usage/usage.ts'
+import { SharedReads } from '../../platform/system/index.ts'
+import type { UsageRecord } from '../usage/index.ts'
 import type { Protocol, TranscriptEntry } from './adapters/adapter.ts'
 
 const NEWLINE = 0x0a

@@ -1,6 +1,6 @@
 import { plainText } from '../../../shared/text.ts'
-import { Signal } from '../../platform/system/events.ts'
 import type { Log } from '../../../sockets/log.ts'
+import { Signal } from '../../platform/system/index.ts'
 import type { AgentRow, AgentRows } from './rows.ts'
 
 const MAX_MESSAGE_CHARS = 2000

@@ -3,15 +3,11 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
-import type { Ports } from '../../checkouts/ports/ports.ts'
-import { isAnswering } from '../../checkouts/ports/probe.ts'
+import { isAnswering, type Ports } from '../../checkouts/ports/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { listenersAmong } from '../../platform/system/listening-sockets.ts'
-import { listProcesses } from '../../platform/system/process-table.ts'
-import { treeOf } from '../../platform/system/process-tree.ts'
-import { SharedReads } from '../../platform/system/queues.ts'
+import { listenersAmong, listProcesses, SharedReads, treeOf } from '../../platform/system/index.ts'
+import { terminalTag } from '../../platform/terminals/index.ts'
 import { judge, refusedPortIn, START_MS, type Sighting, type Verdict } from './sighting.ts'
-import { terminalTag } from '../../platform/terminals/terminals.ts'
 
 const FIRST_POLL_MS = 50
 const SLOWEST_POLL_MS = 2000

@@ -1,10 +1,8 @@
 // The ways out for an app that does not take its port. Nothing is changed here: the user picks one.
 import type { AppStatus, Mend } from '../../../shared/methods/apps.ts'
 import { SetupDraft, type App } from '../../../shared/methods/setup.ts'
-import { launchesOf, withArguments } from '../../checkouts/proposal/node-scripts.ts'
-import { Repository } from '../../checkouts/proposal/repository.ts'
-import { serverFor } from '../../checkouts/proposal/servers.ts'
-import type { Setup } from '../../checkouts/setup/setup.ts'
+import { launchesOf, Repository, serverFor, withArguments } from '../../checkouts/proposal/index.ts'
+import type { Setup } from '../../checkouts/setup/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 
 interface Case {

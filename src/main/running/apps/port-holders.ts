@@ -1,8 +1,7 @@
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { listenersAmong } from '../../platform/system/listening-sockets.ts'
-import { listProcesses } from '../../platform/system/process-table.ts'
-import { terminalTag } from '../../platform/terminals/terminals.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { listenersAmong, listProcesses } from '../../platform/system/index.ts'
+import { terminalTag } from '../../platform/terminals/index.ts'
 
 type Deps = Pick<Foundations, 'terminals'> & { worktrees: Worktrees }
 

@@ -1,6 +1,6 @@
 // What was seen of a running app, and what that means. It touches nothing, so it is tested by itself.
 import type { AppStatus } from '../../../shared/methods/apps.ts'
-import type { PortWindow } from '../../checkouts/ports/ports.ts'
+import type { PortWindow } from '../../checkouts/ports/index.ts'
 
 /** A server often opens a helper's port a moment before its own. */
 const OTHER_PORT_GRACE_MS = 2000

@@ -1,7 +1,7 @@
 // What the user is told about one app.
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
-import { appPort, ownHostOf, type Place } from '../../checkouts/isolation/addresses.ts'
+import { appPort, ownHostOf, type Place } from '../../checkouts/isolation/index.ts'
 import { portOf, type Seen } from './app-terminals.ts'
 
 /** A page may be a whole address, of which only this host counts: some servers answer to no other name. */

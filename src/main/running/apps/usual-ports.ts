@@ -3,8 +3,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import type * as Net from 'node:net'
 import { join } from 'node:path'
-import { appPort, ownHostOf, type Place } from '../../checkouts/isolation/addresses.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import { appPort, ownHostOf, type Place } from '../../checkouts/isolation/index.ts'
+import type { Environment } from '../../platform/system/index.ts'
 
 interface Redirects {
   listen: Record<number, number>

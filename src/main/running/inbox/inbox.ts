@@ -1,13 +1,13 @@
 // An item lives exactly as long as someone waits for its answer, so the inbox never shows a dead question.
 import { hash } from 'node:crypto'
 import { cancelled, SpinneyError } from '../../../shared/errors.ts'
-import type { Caller, Handlers } from '../../../shared/method.ts'
 import { isNews } from '../../../shared/kinds.ts'
+import type { Caller, Handlers } from '../../../shared/method.ts'
 import type { InboxItem, inboxMethods } from '../../../shared/methods/inbox.ts'
 import { firstLine } from '../../../shared/text.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { newId } from '../../platform/system/index.ts'
 
 export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeId'> &
   Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId' | 'groupId'>> & {

@@ -1,11 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Load } from '../../../shared/methods/machine.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { loadOf, type ProcessLoad } from '../../platform/system/process-load.ts'
-import { listProcesses, type ProcessEntry } from '../../platform/system/process-table.ts'
-import { treeOf } from '../../platform/system/process-tree.ts'
-import { terminalTag } from '../../platform/terminals/terminals.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import {
+  listProcesses,
+  loadOf,
+  treeOf,
+  type ProcessEntry,
+  type ProcessLoad,
+} from '../../platform/system/index.ts'
+import { terminalTag } from '../../platform/terminals/index.ts'
 
 type Deps = Pick<Foundations, 'terminals'> & { worktrees: Worktrees }
 

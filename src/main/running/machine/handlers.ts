@@ -1,8 +1,8 @@
 import type { Handlers } from '../../../shared/method.ts'
 import type { machineMethods } from '../../../shared/methods/machine.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { takeNews } from '../../platform/system/news.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { takeNews } from '../../platform/system/index.ts'
 import { watchActivity } from './activity.ts'
 import { installCli } from './install-cli.ts'
 

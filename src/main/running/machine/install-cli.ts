@@ -6,8 +6,7 @@ import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
 import type { Output } from '../../../shared/contract.ts'
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { isTaken, realPath } from '../../platform/system/paths.ts'
+import { isTaken, realPath, type Environment } from '../../platform/system/index.ts'
 
 type Installed = Output<'machine.installCli'>
 

@@ -2,9 +2,8 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Grant } from '../../../shared/methods/secrets.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { Signal } from '../../platform/system/events.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
+import { newId, Signal } from '../../platform/system/index.ts'
 import type { StoredSecret } from './vault.ts'
 
 interface Holder {

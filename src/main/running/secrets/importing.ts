@@ -2,14 +2,19 @@ import { join, posix } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import { SecretName, SecretValue, type KeyFile } from '../../../shared/methods/secrets.ts'
-import { ignoredAmong, listIgnored } from '../../platform/git/ignored-paths.ts'
-import { leavesRepository } from '../../checkouts/setup/fields.ts'
+import {
+  isDotenvName,
+  looksSecret,
+  readDotenv,
+  writeWithout,
+  type Assignment,
+  type KeyFiles,
+} from '../../checkouts/dotenv/index.ts'
+import { leavesRepository } from '../../checkouts/setup/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { isInside, realPath } from '../../platform/system/paths.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
-import { readDotenv, writeWithout } from '../../checkouts/dotenv/dotenv-file.ts'
-import { isDotenvName, looksSecret, type Assignment } from '../../checkouts/dotenv/dotenv.ts'
-import type { KeyFiles } from '../../checkouts/dotenv/key-files.ts'
+import { ignoredAmong, listIgnored } from '../../platform/git/index.ts'
+import { isInside, realPath } from '../../platform/system/index.ts'
 import type { Vault } from './vault.ts'
 
 type Deps = Pick<Foundations, 'git' | 'events'> & { vault: Vault; keyFiles: KeyFiles; worktrees: Worktrees }

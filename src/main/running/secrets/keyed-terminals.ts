@@ -1,11 +1,11 @@
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { TerminalLaunch } from '../../../shared/terminal-host.ts'
+import type { KeyFiles } from '../../checkouts/dotenv/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { programPath } from '../../platform/system/programs.ts'
+import { programPath } from '../../platform/system/index.ts'
 import type { Broker, Use } from './broker.ts'
 import type { Grants } from './grants.ts'
-import type { KeyFiles } from '../../checkouts/dotenv/key-files.ts'
 
 type Deps = Pick<Foundations, 'terminals' | 'background'> & {
   broker: Broker

@@ -9,14 +9,17 @@ import type { Output } from '../../../shared/contract.ts'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { CommandRequest } from '../../../shared/methods/secrets.ts'
 import { listSome, revealed } from '../../../shared/text.ts'
-import type { Inbox } from '../inbox/inbox.ts'
-import { resolveArgv } from '../../platform/system/executables.ts'
-import { newId } from '../../platform/system/ids.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { isInside, realPath } from '../../platform/system/paths.ts'
-import { endTree } from '../../platform/system/process-tree.ts'
-import { abortable } from '../../platform/system/queues.ts'
-import type { Environments } from '../../checkouts/environments/environments.ts'
+import type { Environments } from '../../checkouts/environments/index.ts'
+import {
+  abortable,
+  endTree,
+  isInside,
+  newId,
+  realPath,
+  resolveArgv,
+  type Environment,
+} from '../../platform/system/index.ts'
+import type { Inbox } from '../inbox/index.ts'
 import { declined, type Broker, type Keys, type Use } from './broker.ts'
 import { CappedText } from './capped-text.ts'
 import type { Grants } from './grants.ts'

@@ -1,7 +1,7 @@
 import type { LogEntry } from '../../../shared/methods/secrets.ts'
 import { plainText } from '../../../shared/text.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { endTree } from '../../platform/system/process-tree.ts'
+import { endTree } from '../../platform/system/index.ts'
 
 const KEPT_ENTRIES = 10_000
 const LONGEST_PURPOSE = 2000

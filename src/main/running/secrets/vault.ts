@@ -2,10 +2,8 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import { Api, type Secret } from '../../../shared/methods/secrets.ts'
 import { listSome } from '../../../shared/text.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
-import type { Keychain } from '../../platform/system/keychain.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import { KeyedQueue, newId, type Keychain } from '../../platform/system/index.ts'
 
 const API: RecordFormat<Api> = { what: 'a key’s API rules', schema: Api }
 

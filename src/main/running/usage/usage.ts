@@ -1,9 +1,9 @@
 // Usage is the sum of per-response records, so reading one twice changes nothing. It outlives agents and worktrees.
 import type { Input } from '../../../shared/contract.ts'
 import type { ModelUsage, UsageGroup, UsageSummary, UsageTotals } from '../../../shared/methods/usage.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
 
 /** `input` leaves out what was read from a cache. */
 export type UsageRecord = { id: string; model: string } & Partial<Omit<UsageTotals, 'tokens'>>

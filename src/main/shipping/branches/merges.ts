@@ -4,23 +4,37 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Committing, Pushed } from '../../../shared/methods/merge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../../shared/text.ts'
-import { advanceBranch } from '../../platform/git/advance-branch.ts'
-import { readBase, type Base } from '../../platform/git/base.ts'
-import { commitChanges, commitTree } from '../../platform/git/commit.ts'
-import { baseRemotes, unreachable, type Fetcher } from '../../platform/git/fetch.ts'
-import { operationInProgress } from '../../platform/git/git-dir.ts'
-import { ownCommits } from '../../platform/git/log.ts'
-import { mergeTrees } from '../../platform/git/merge-tree.ts'
-import { HEADS, isAncestor, listRemotes, resolveCommit, treeOf } from '../../platform/git/refs.ts'
-import { readStatus } from '../../platform/git/status.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import {
+  branchOf,
+  present,
+  type CheckoutGate,
+  type Held,
+  type Watcher,
+  type Worktrees,
+} from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { CheckoutGate, Held } from '../../checkouts/worktrees/gate.ts'
-import { branchOf, present } from '../../checkouts/worktrees/present.ts'
-import type { Watcher } from '../../checkouts/worktrees/watcher.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import {
+  advanceBranch,
+  baseRemotes,
+  commitChanges,
+  commitTree,
+  HEADS,
+  isAncestor,
+  listRemotes,
+  mergeTrees,
+  operationInProgress,
+  ownCommits,
+  readBase,
+  readStatus,
+  resolveCommit,
+  treeOf,
+  unreachable,
+  type Base,
+  type Fetcher,
+  type HeldGit,
+} from '../../platform/git/index.ts'
 import { push, requirePushTarget } from './push.ts'
-import type { HeldGit } from '../../platform/git/held.ts'
 
 type Deps = Foundations & {
   projects: Projects

@@ -3,11 +3,17 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Pushed } from '../../../shared/methods/merge.ts'
 import type { BranchState } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { FETCH } from '../../platform/git/fetch.ts'
-import { divergence, HEADS, resolveCommit } from '../../platform/git/refs.ts'
-import { readRemotes } from '../../platform/git/remotes.ts'
-import { gitMessage, type Git, type GitResult } from '../../platform/git/runner.ts'
-import { branchOf } from '../../checkouts/worktrees/present.ts'
+import { branchOf } from '../../checkouts/worktrees/index.ts'
+import {
+  divergence,
+  FETCH,
+  gitMessage,
+  HEADS,
+  readRemotes,
+  resolveCommit,
+  type Git,
+  type GitResult,
+} from '../../platform/git/index.ts'
 
 /** Long enough for a pre-push hook that runs the tests. */
 const TIME_LIMIT_MS = 15 * 60_000

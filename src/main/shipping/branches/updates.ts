@@ -5,22 +5,33 @@ import type { CaughtUp, Updated, UpdateRequest } from '../../../shared/methods/m
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { oneLine } from '../../../shared/quoting.ts'
 import { listSome } from '../../../shared/text.ts'
-import type { Agents } from '../../running/agents/agents.ts'
-import type { Base } from '../../platform/git/base.ts'
-import { refuseConflictMarkers } from '../../platform/git/conflict-markers.ts'
-import { operationInProgress, type Operation } from '../../platform/git/git-dir.ts'
-import { runOnPaths } from '../../platform/git/pathspec.ts'
-import { divergence, HEADS, mergeBase } from '../../platform/git/refs.ts'
-import { gitMessage } from '../../platform/git/runner.ts'
-import { conflictsIn, readStatus } from '../../platform/git/status.ts'
-import { changedPaths, refuseOverwriting } from '../../platform/git/trees.ts'
+import {
+  branchOf,
+  present,
+  type CheckoutGate,
+  type Held,
+  type Worktrees,
+} from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { CheckoutGate, Held } from '../../checkouts/worktrees/gate.ts'
-import { branchOf, present } from '../../checkouts/worktrees/present.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import {
+  changedPaths,
+  conflictsIn,
+  divergence,
+  gitMessage,
+  HEADS,
+  mergeBase,
+  operationInProgress,
+  readStatus,
+  refuseConflictMarkers,
+  refuseOverwriting,
+  runOnPaths,
+  type Base,
+  type HeldGit,
+  type Operation,
+} from '../../platform/git/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
 import { fetchRef, requirePushTarget } from './push.ts'
-import type { HeldGit } from '../../platform/git/held.ts'
 
 /**
  * Fits what is installed and migrated in a worktree to its new commits. `before` is the commit that it was at. It

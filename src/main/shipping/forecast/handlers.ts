@@ -4,9 +4,9 @@ import { MAX_TASK_BYTES } from '../../../shared/limits.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { ClashingFile, conflictMethods } from '../../../shared/methods/conflicts.ts'
 import { fitted, oneLine, quoted } from '../../../shared/quoting.ts'
-import type { Agents } from '../../running/agents/agents.ts'
-import { isInside } from '../../platform/system/paths.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import { isInside } from '../../platform/system/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
 import type { Forecaster } from './forecast.ts'
 
 type Deps = { forecaster: Forecaster; worktrees: Worktrees; agents: Agents }

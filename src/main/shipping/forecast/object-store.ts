@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Environment } from '../../platform/system/environment.ts'
+import type { Environment } from '../../platform/system/index.ts'
 
 const LIMITS = { writes: 1500, bytes: 100_000_000 }
 

@@ -1,7 +1,6 @@
 import type { ClashingFile, Region } from '../../../shared/methods/conflicts.ts'
-import { mergeTrees } from '../../platform/git/merge-tree.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import { mergeTrees, type Git } from '../../platform/git/index.ts'
+import type { Environment } from '../../platform/system/index.ts'
 
 const MOST = { files: 50, regions: 20, chars: 4000 }
 

@@ -3,11 +3,15 @@ import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_TEXT_FILE_BYTES } from '../../../shared/limits.ts'
-import { mergeBase } from '../../platform/git/refs.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { privateCommit, withIndexCopy } from '../../platform/git/snapshot.ts'
-import { readStatus } from '../../platform/git/status.ts'
-import { changedPaths, type PathChange } from '../../platform/git/trees.ts'
+import {
+  changedPaths,
+  mergeBase,
+  privateCommit,
+  readStatus,
+  withIndexCopy,
+  type Git,
+  type PathChange,
+} from '../../platform/git/index.ts'
 import type { ObjectStore } from './object-store.ts'
 
 /** The paths that one side of a merge has changed, in the forms that can clash. */

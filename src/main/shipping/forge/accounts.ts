@@ -2,9 +2,7 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Account, ForgeKind } from '../../../shared/methods/forge.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { Keychain } from '../../platform/system/keychain.ts'
-import type { Environment } from '../../platform/system/environment.ts'
-import { outputOf } from '../../platform/system/run-program.ts'
+import { outputOf, type Environment, type Keychain } from '../../platform/system/index.ts'
 import { isOn, parseServer, type Address } from './address.ts'
 
 type Deps = Foundations & { keychain: Keychain }

@@ -10,6 +10,7 @@ import {
   sameName,
   toOrigin,
   toTicket,
+  type Discussion,
   type Forge,
   type Lookup,
   type Merging,
@@ -17,7 +18,6 @@ import {
   type PullOrigin,
   type Remark,
   type RestTicket,
-  type Discussion,
 } from './forge.ts'
 import type { Branch, Pull, Repository, Review, ReviewComment, User } from './gitea-shapes.ts'
 

@@ -11,13 +11,13 @@ import {
   sameName,
   toOrigin,
   toTicket,
+  type Discussion,
   type Forge,
   type Lookup,
   type Merging,
   type Opening,
   type PullOrigin,
   type Remark,
-  type Discussion,
 } from './forge.ts'
 import {
   batchQuery,

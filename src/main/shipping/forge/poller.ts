@@ -1,7 +1,7 @@
 import { untilAborted } from '../../../shared/peer.ts'
 import { standingOf } from '../../../shared/pull-requests.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { PullRequests } from './pull-requests.ts'
 
 type Deps = { projects: Projects; worktrees: Worktrees; pullRequests: PullRequests }

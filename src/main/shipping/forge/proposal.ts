@@ -3,11 +3,8 @@ import type { Proposal } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { fitted } from '../../../shared/quoting.ts'
 import { plainText } from '../../../shared/text.ts'
-import { ownCommits } from '../../platform/git/log.ts'
-import { HEADS } from '../../platform/git/refs.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { branchOf, present } from '../../checkouts/worktrees/present.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { branchOf, present, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import { HEADS, ownCommits, type Git } from '../../platform/git/index.ts'
 
 const TEMPLATE_FOLDERS = ['.forgejo/', '.gitea/', '.github/', '', 'docs/']
 /** GitHub takes 65,536 characters. */

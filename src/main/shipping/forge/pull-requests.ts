@@ -4,29 +4,23 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { hasCode, SpinneyError, toFailure } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/failure.ts'
 import {
+  PullRequest,
   type ForgeStatus,
   type MergeMethod,
   type NewPullRequest,
-  PullRequest,
 } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { mergeTrees } from '../../platform/git/merge-tree.ts'
-import { HEADS, listRefs, resolveCommit } from '../../platform/git/refs.ts'
-import { readRemotes } from '../../platform/git/remotes.ts'
-import type { Merges } from '../branches/merges.ts'
-import { fetchRef, requirePushTarget, targetOn } from '../branches/push.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
-import { recordMergedPull } from '../merge-proof/merged-pulls.ts'
-import { Signal } from '../../platform/system/events.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import { branchOf, type Watcher, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { KeyedQueue, SharedReads } from '../../platform/system/queues.ts'
-import { branchOf } from '../../checkouts/worktrees/present.ts'
-import type { Watcher } from '../../checkouts/worktrees/watcher.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { HEADS, listRefs, mergeTrees, readRemotes, resolveCommit } from '../../platform/git/index.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import { KeyedQueue, SharedReads, Signal } from '../../platform/system/index.ts'
+import { fetchRef, requirePushTarget, targetOn, type Merges } from '../branches/index.ts'
+import { recordMergedPull } from '../merge-proof/index.ts'
 import type { Lookup } from './forge.ts'
 import type { Forges, Hosting } from './forges.ts'
 import { propose } from './proposal.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
 
 /** The rest is text that a forge may leave out, which must not hide the pull request. */
 const Essentials = PullRequest.pick({

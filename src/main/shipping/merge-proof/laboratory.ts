@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { copyFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { devNull, tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Git } from '../../platform/git/runner.ts'
+import type { Git } from '../../platform/git/index.ts'
 import type { Laboratory } from './prove.ts'
 
 const NO_USER_CONFIG = {

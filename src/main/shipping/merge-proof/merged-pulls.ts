@@ -1,4 +1,4 @@
-import type { Store } from '../../platform/store/store.ts'
+import type { Store } from '../../platform/store/index.ts'
 
 export interface MergedPull {
   number: number

@@ -6,12 +6,18 @@
 // changed neither by merging the branch, nor by merging what the branch did since any one of its own commits.
 import type { Proof } from '../../../shared/methods/cleanup.ts'
 import { count } from '../../../shared/text.ts'
-import { diffFiles } from '../../platform/git/diff.ts'
-import { mergeOver, mergeTrees, type MergedTree } from '../../platform/git/merge-tree.ts'
-import { isAncestor, mergeBase, treeOf } from '../../platform/git/refs.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import { privateCommit } from '../../platform/git/snapshot.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import {
+  diffFiles,
+  isAncestor,
+  mergeBase,
+  mergeOver,
+  mergeTrees,
+  privateCommit,
+  treeOf,
+  type Git,
+  type MergedTree,
+} from '../../platform/git/index.ts'
+import type { Environment } from '../../platform/system/index.ts'
 
 const MAX_MERGES = 1000
 

@@ -1,15 +1,20 @@
 import type { ChangedFile, ChangeSummary, Scope } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { diffFiles, type DiffEntry } from '../../platform/git/diff.ts'
-import { runOnPaths } from '../../platform/git/pathspec.ts'
-import { divergence, mergeBase } from '../../platform/git/refs.ts'
-import { withIndexCopy } from '../../platform/git/snapshot.ts'
-import { readStatus, type StatusEntry } from '../../platform/git/status.ts'
-import type { Proofs } from '../merge-proof/proofs.ts'
-import { isLockfile } from '../../checkouts/smart-copy/lockfiles.ts'
+import { isLockfile } from '../../checkouts/smart-copy/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { SharedReads } from '../../platform/system/queues.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import {
+  diffFiles,
+  divergence,
+  mergeBase,
+  readStatus,
+  runOnPaths,
+  withIndexCopy,
+  type DiffEntry,
+  type StatusEntry,
+} from '../../platform/git/index.ts'
+import { SharedReads } from '../../platform/system/index.ts'
+import type { Proofs } from '../merge-proof/index.ts'
 import type { Scopes } from './scopes.ts'
 import { stillViewed } from './viewed.ts'
 

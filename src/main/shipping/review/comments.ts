@@ -4,12 +4,11 @@ import type { Delivery } from '../../../shared/methods/delivery.ts'
 import { Comment } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { byteLength, oneLine, quoted } from '../../../shared/quoting.ts'
-import type { Agents } from '../../running/agents/agents.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/ids.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import { KeyedQueue, newId } from '../../platform/system/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
 import type { Scopes } from './scopes.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
 
 const RECORD: RecordFormat<Comment> = { what: 'a line comment', schema: Comment }
 

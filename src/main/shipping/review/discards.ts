@@ -5,16 +5,20 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Undoable } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
-import { refuseConflicts } from '../../platform/git/commit.ts'
-import { withIndexCopy } from '../../platform/git/snapshot.ts'
-import { readStatus } from '../../platform/git/status.ts'
-import { editTree, replayChange, resetPaths, rewriteFiles } from '../../platform/git/trees.ts'
-import { newId } from '../../platform/system/ids.ts'
-import type { Environment } from '../../platform/system/environment.ts'
+import {
+  editTree,
+  readStatus,
+  refuseConflicts,
+  replayChange,
+  resetPaths,
+  rewriteFiles,
+  withIndexCopy,
+  type HeldGit,
+} from '../../platform/git/index.ts'
+import { newId, type Environment } from '../../platform/system/index.ts'
 import { contentInTree } from './sides.ts'
 import type { Snapshots } from './snapshots.ts'
 import { indexText, putInIndex, requireHunk } from './staging.ts'
-import type { HeldGit } from '../../platform/git/held.ts'
 
 type Deps = { git: HeldGit; snapshots: Snapshots }
 

@@ -1,15 +1,17 @@
 import type { Handlers } from '../../../shared/method.ts'
 import type { reviewMethods } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { amendCommit, commitChanges } from '../../platform/git/commit.ts'
-import { operationInProgress } from '../../platform/git/git-dir.ts'
-import { runOnPaths } from '../../platform/git/pathspec.ts'
-import { conflictsIn } from '../../platform/git/status.ts'
-import { resetPaths } from '../../platform/git/trees.ts'
-import { remoteState } from '../branches/push.ts'
+import { present, type CheckoutGate, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { present } from '../../checkouts/worktrees/present.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import {
+  amendCommit,
+  commitChanges,
+  conflictsIn,
+  operationInProgress,
+  resetPaths,
+  runOnPaths,
+} from '../../platform/git/index.ts'
+import { remoteState } from '../branches/index.ts'
 import type { Changes } from './changes.ts'
 import type { Comments } from './comments.ts'
 import { discardFiles, discardHunk, latestDiscard, undoDiscard } from './discards.ts'
@@ -20,7 +22,6 @@ import type { Snapshots } from './snapshots.ts'
 import { indexText, putInIndex, readHunks, requireHunk } from './staging.ts'
 import type { TurnSnapshots } from './turn-snapshots.ts'
 import { setViewed } from './viewed.ts'
-import type { CheckoutGate } from '../../checkouts/worktrees/gate.ts'
 
 type Deps = Foundations & {
   worktrees: Worktrees

@@ -1,10 +1,8 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { LoggedCommit } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { readLog } from '../../platform/git/log.ts'
-import { isAncestor } from '../../platform/git/refs.ts'
-import type { Git } from '../../platform/git/runner.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import { isAncestor, readLog, type Git } from '../../platform/git/index.ts'
 
 type Deps = { git: Git; worktrees: Worktrees }
 

@@ -1,13 +1,18 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Scope } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { mergeOver } from '../../platform/git/merge-tree.ts'
-import { mergeBase, resolveCommit, treeOf } from '../../platform/git/refs.ts'
-import { lightSnapshotTree } from '../../platform/git/snapshot.ts'
-import { editTree, resetPaths } from '../../platform/git/trees.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import {
+  editTree,
+  lightSnapshotTree,
+  mergeBase,
+  mergeOver,
+  resetPaths,
+  resolveCommit,
+  treeOf,
+} from '../../platform/git/index.ts'
+import { KeyedQueue } from '../../platform/system/index.ts'
 import type { Range } from './range.ts'
 import type { Snapshots } from './snapshots.ts'
 import { untouchedSince } from './viewed.ts'

@@ -1,10 +1,8 @@
 import { lstat, readFile, readlink } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import type { FileContent } from '../../../shared/methods/files.ts'
-import { contentOf } from '../../checkouts/files/content.ts'
-import { resolveInside } from '../../checkouts/files/inside.ts'
-import { resolveCommit } from '../../platform/git/refs.ts'
-import type { Git } from '../../platform/git/runner.ts'
+import { contentOf, resolveInside } from '../../checkouts/files/index.ts'
+import { resolveCommit, type Git } from '../../platform/git/index.ts'
 
 const submoduleAt = (commit: string): FileContent => ({ kind: 'text', text: `Submodule at ${commit}\n` })
 

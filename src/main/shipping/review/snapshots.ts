@@ -1,10 +1,10 @@
 // A snapshot is a few trees under one private ref. The ref names a tree, so no log or branch list shows it.
 import { z } from 'zod'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Projects } from '../../checkouts/projects/projects.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
-import { encode, type RecordFormat } from '../../platform/store/records.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
 
 type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
 type NoDetails = Record<string, never>

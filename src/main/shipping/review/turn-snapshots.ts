@@ -1,15 +1,12 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Undoable } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Agents } from '../../running/agents/agents.ts'
-import { isAtWork } from '../../running/agents/at-work.ts'
-import { lightSnapshotTree } from '../../platform/git/snapshot.ts'
-import { replayChange } from '../../platform/git/trees.ts'
+import type { Held, Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { KeyedQueue } from '../../platform/system/queues.ts'
-import type { Worktrees } from '../../checkouts/worktrees/worktrees.ts'
+import { lightSnapshotTree, replayChange } from '../../platform/git/index.ts'
+import { KeyedQueue } from '../../platform/system/index.ts'
+import { isAtWork, type Agents } from '../../running/agents/index.ts'
 import type { Snapshots } from './snapshots.ts'
-import type { Held } from '../../checkouts/worktrees/gate.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; agents: Agents; snapshots: Snapshots }
 

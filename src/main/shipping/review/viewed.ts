@@ -5,8 +5,8 @@ import { basename, dirname, join } from 'node:path'
 import pLimit from 'p-limit'
 import type { Scope } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { resolveInside } from '../../checkouts/files/inside.ts'
-import type { Store } from '../../platform/store/store.ts'
+import { resolveInside } from '../../checkouts/files/index.ts'
+import type { Store } from '../../platform/store/index.ts'
 import type { Range } from './range.ts'
 
 const reads = pLimit(16)

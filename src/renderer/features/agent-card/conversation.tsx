@@ -1,17 +1,23 @@
 import { Moon, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import { ChangeCap, StartNow } from '../agents/agent-queue.tsx'
-import { canSleep, resume, sleep, useLostAgents } from '../agents/resume.ts'
-import { statusOf } from '../agents/status.ts'
-import { useSeen } from '../agents/use-seen.ts'
-import { useCommands } from '../commands/registry.ts'
-import { Terminal } from '../terminal/terminal.tsx'
 import { Button } from '../../ui/button.tsx'
+import { CardFooter } from '../../ui/card-footer.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useWork } from '../../ui/use-work.ts'
-import { CardFooter } from '../../ui/card-footer.tsx'
+import {
+  canSleep,
+  ChangeCap,
+  resume,
+  sleep,
+  StartNow,
+  statusOf,
+  useLostAgents,
+  useSeen,
+} from '../agents/index.ts'
+import { useCommands } from '../commands/index.ts'
+import { Terminal } from '../terminal/index.ts'
 
 function hintFor({ state, asleep, resumable, detail }: Agent): string {
   if (asleep) return 'It uses no memory. It wakes where it was, also when a message is sent to it.'

@@ -10,17 +10,16 @@ import {
 import type { ReactNode } from 'react'
 import { STEP_LABELS } from '../../../shared/kinds.ts'
 import type { Step, Worktree } from '../../../shared/methods/worktrees.ts'
-import { AskAgentButton } from '../setup/setup-proposal.tsx'
 import { call } from '../../host/client.ts'
-import { withApproval } from '../approval/approval.tsx'
-import { editSetup } from '../setup/detour.ts'
-import { openWorktree } from '../navigation/navigation.ts'
-import { Terminal } from '../terminal/terminal.tsx'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { ProgressBar, StatusIcon, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
+import { withApproval } from '../approval/index.ts'
+import { openWorktree } from '../navigation/index.ts'
+import { AskAgentButton, editSetup } from '../setup/index.ts'
+import { Terminal } from '../terminal/index.ts'
 
 const STEP_STATUS: Record<Step['state'], Status> = {
   waiting: { icon: Circle, word: 'Waiting', tone: 'muted' },

@@ -3,10 +3,10 @@ import type { ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
-import { openPage } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
 import { attempt } from '../../ui/toast.ts'
+import { openPage } from '../navigation/index.ts'
 import { useWorktreeOf } from './use-agents.ts'
 
 export function StartNow({ agent }: { agent: Agent }): ReactNode {

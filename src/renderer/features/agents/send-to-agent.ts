@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Delivery } from '../../../shared/methods/delivery.ts'
-import { openCard } from '../navigation/card-requests.ts'
 import { toast } from '../../ui/toast.ts'
+import { openCard } from '../navigation/index.ts'
 
 const useSends = create<Record<string, boolean>>(() => ({}))
 

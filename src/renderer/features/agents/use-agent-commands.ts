@@ -1,8 +1,8 @@
 import { History, Moon, Play } from 'lucide-react'
 import { count } from '../../../shared/text.ts'
-import { useCommands } from '../commands/registry.ts'
 import { useHost } from '../../host/queries.ts'
-import { goTo, useCheckout } from '../navigation/navigation.ts'
+import { useCommands } from '../commands/index.ts'
+import { goTo, useCheckout } from '../navigation/index.ts'
 import { canSleep, resume, sleep, useLostAgents } from './resume.ts'
 
 export function useAgentCommands(): void {

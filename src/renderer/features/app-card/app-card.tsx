@@ -1,15 +1,22 @@
 import { Play, ScrollText } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
-import { isRunning, restartApp, servedPort, startApps, stopApps, useApps } from '../apps/apps.ts'
-import { appStatus } from '../apps/status.ts'
-import { TroubleFooter } from '../apps/trouble-footer.tsx'
-import type { CardBodyProps, CardKind, CardProps } from '../navigation/card.ts'
-import { Terminal } from '../terminal/terminal.tsx'
 import { Button } from '../../ui/button.tsx'
+import { CardFooter } from '../../ui/card-footer.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { attempt } from '../../ui/toast.ts'
-import { CardFooter } from '../../ui/card-footer.tsx'
+import {
+  appStatus,
+  isRunning,
+  restartApp,
+  servedPort,
+  startApps,
+  stopApps,
+  TroubleFooter,
+  useApps,
+} from '../apps/index.ts'
+import type { CardBodyProps, CardKind, CardProps } from '../navigation/index.ts'
+import { Terminal } from '../terminal/index.ts'
 
 function Output({ app, worktree, active }: CardBodyProps & { app: AppStatus }): ReactNode {
   const { name, terminalId } = app

@@ -3,9 +3,9 @@ import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
-import { withApproval } from '../approval/approval.tsx'
 import { ask } from '../../ui/dialog.tsx'
-import { hasFiles } from '../worktrees/use-worktrees.ts'
+import { withApproval } from '../approval/index.ts'
+import { hasFiles } from '../worktrees/index.ts'
 
 export function useApps(worktree: Worktree): AppStatus[] | undefined {
   const wanted = hasFiles(worktree)

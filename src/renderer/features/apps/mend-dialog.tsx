@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react'
 import type { AppStatus, Mend } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { sendToAgent } from '../agents/send-to-agent.ts'
 import { call } from '../../host/client.ts'
-import { withApproval } from '../approval/approval.tsx'
-import { saveInPlace } from '../setup/team-save.tsx'
-import { openPage } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { CodeSpans } from '../../ui/code-spans.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
+import { sendToAgent } from '../agents/index.ts'
+import { withApproval } from '../approval/index.ts'
+import { openPage } from '../navigation/index.ts'
+import { saveInPlace } from '../setup/index.ts'
 import { startApps } from './apps.ts'
 
 const LABELS: Record<Mend['kind'], string> = {

@@ -3,9 +3,9 @@ import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call, desktop } from '../../host/client.ts'
 import { readView, saveView } from '../../host/views.ts'
-import { approveSetup } from '../approval/approval.tsx'
-import { saveInPlace } from '../setup/team-save.tsx'
 import { ask } from '../../ui/dialog.tsx'
+import { approveSetup } from '../approval/index.ts'
+import { saveInPlace } from '../setup/index.ts'
 import { isRunning, restartApp } from './apps.ts'
 
 /** False if the user chose not to. Their apps read the new addresses only when they start. */

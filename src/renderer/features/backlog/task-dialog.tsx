@@ -1,7 +1,6 @@
 import { Bot } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { BacklogTask } from '../../../shared/methods/threads.ts'
-import { useInstalledAgents } from '../agents/use-agents.ts'
 import { call } from '../../host/client.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
@@ -9,6 +8,7 @@ import { FailureNote } from '../../ui/failure-note.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
+import { useInstalledAgents } from '../agents/index.ts'
 
 interface TaskDialogProps {
   task: BacklogTask

@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { keysFor } from '../commands/registry.ts'
 import { Button } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
+import { keysFor } from '../commands/index.ts'
 import { useNewCardCommands } from './use-new-card-commands.ts'
 
 export function AddCardMenu({ worktreeId }: { worktreeId: string }): ReactNode {

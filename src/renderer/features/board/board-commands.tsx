@@ -1,9 +1,9 @@
 import type { DockviewApi } from 'dockview-react'
 import { ArrowLeft, ArrowRight, Columns2, FileSearch, Maximize2, Rows2, X } from 'lucide-react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { openFileByName } from '../files-card/open-file.tsx'
-import { useCommands } from '../commands/registry.ts'
-import { worktreeActions } from '../worktree-actions/actions.tsx'
+import { useCommands } from '../commands/index.ts'
+import { openFileByName } from '../files-card/index.ts'
+import { worktreeActions } from '../worktree-actions/index.ts'
 import { cardOf, closeCard, toggleMaximised } from './layout.ts'
 import { useNewCardCommands } from './use-new-card-commands.ts'
 

@@ -2,17 +2,16 @@ import { DockviewReact, type DockviewApi, type DockviewTheme } from 'dockview-re
 import { LayoutDashboard } from 'lucide-react'
 import { use, useEffect, useMemo, useState, type ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { useAgents } from '../agents/use-agents.ts'
 import { useHost } from '../../host/queries.ts'
 import { boardKey, readView, saveView } from '../../host/views.ts'
 import { Empty } from '../../ui/empty.tsx'
+import { useAgents } from '../agents/index.ts'
+import { cardId, useCardRequests } from '../navigation/index.ts'
 import { AddCardMenu } from './add-card-menu.tsx'
 import { BoardCommands } from './board-commands.tsx'
 import { BoardContext, CardBody, CardButtons, CardTab } from './card-frame.tsx'
-import { cardId } from '../navigation/card.ts'
 import { CARD_KINDS } from './kinds.ts'
 import { addCard, cardOf, matchCards, restoreLayout } from './layout.ts'
-import { useCardRequests } from '../navigation/card-requests.ts'
 
 const THEME: DockviewTheme = { name: 'spinney', className: 'spinney-board', gap: 8, dndPanelOverlay: 'group' }
 const COMPONENTS = { card: CardBody }

@@ -6,7 +6,7 @@ import { Button } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { attempt } from '../../ui/toast.ts'
-import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
+import { deleteWorktree } from '../cleanup/index.ts'
 import { Board } from './board.tsx'
 
 /** Building a board takes a few frames, so this many stay built under the open one. */

@@ -1,11 +1,11 @@
-import { agentCard } from '../agent-card/agent-card.tsx'
-import { appCard } from '../app-card/app-card.tsx'
-import { browserCard } from '../browser-card/browser-card.tsx'
-import { filesCard } from '../files-card/files-card.tsx'
-import { gitCard } from '../git-card/git-card.tsx'
-import { planCard } from '../plan-card/plan-card.tsx'
-import { shellCard } from '../shell-card/shell-card.tsx'
-import type { CardKind } from '../navigation/card.ts'
+import { agentCard } from '../agent-card/index.ts'
+import { appCard } from '../app-card/index.ts'
+import { browserCard } from '../browser-card/index.ts'
+import { filesCard } from '../files-card/index.ts'
+import { gitCard } from '../git-card/index.ts'
+import type { CardKind } from '../navigation/index.ts'
+import { planCard } from '../plan-card/index.ts'
+import { shellCard } from '../shell-card/index.ts'
 
 /** The keys are saved in layouts, so they never change. */
 export const CARD_KINDS: Record<string, CardKind> = {

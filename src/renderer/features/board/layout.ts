@@ -1,7 +1,7 @@
 // Everything that adds cards to a dockview, or takes them off it.
 import type { DockviewApi, IDockviewPanel, SerializedDockview } from 'dockview-react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { cardId, type Card } from '../navigation/card.ts'
+import { cardId, type Card } from '../navigation/index.ts'
 import { CARD_KINDS } from './kinds.ts'
 
 export function cardOf(panel: IDockviewPanel): Card {

@@ -1,9 +1,9 @@
 import { Bot, SquareTerminal } from 'lucide-react'
-import { useInstalledAgents } from '../agents/use-agents.ts'
-import type { Command } from '../commands/registry.ts'
 import { call } from '../../host/client.ts'
+import { useInstalledAgents } from '../agents/index.ts'
+import type { Command } from '../commands/index.ts'
+import { openCard } from '../navigation/index.ts'
 import { CARD_KINDS } from './kinds.ts'
-import { openCard } from '../navigation/card-requests.ts'
 
 /** One command for each card that can be added to a board. */
 export function useNewCardCommands(worktreeId: string): Command[] {

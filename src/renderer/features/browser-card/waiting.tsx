@@ -1,16 +1,14 @@
 import { Globe, Play, ScrollText } from 'lucide-react'
 import type { ReactNode } from 'react'
+
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { startApps } from '../apps/apps.ts'
-import { appStatus } from '../apps/status.ts'
-import { openCard } from '../navigation/card-requests.ts'
-
-import { openPage } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useWork } from '../../ui/use-work.ts'
+import { appStatus, startApps } from '../apps/index.ts'
+import { openCard, openPage } from '../navigation/index.ts'
 
 /** What the Browser card shows until its app listens. It starts every app, since a page needs its API. */
 export function Waiting({

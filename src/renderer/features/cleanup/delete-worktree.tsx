@@ -2,14 +2,13 @@ import { cancelled, hasCode, toFailure } from '../../../shared/errors.ts'
 import type { Removal, RemovalRequest } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { listSome } from '../../../shared/text.ts'
-import { openCard } from '../navigation/card-requests.ts'
-import { draftPaths } from '../worktrees/file-drafts.ts'
 import { call } from '../../host/client.ts'
 import { useViews } from '../../host/views.ts'
-import { withApproval } from '../approval/approval.tsx'
-import { openWorktree } from '../navigation/navigation.ts'
 import { ask } from '../../ui/dialog.tsx'
 import { toast } from '../../ui/toast.ts'
+import { withApproval } from '../approval/index.ts'
+import { openCard, openWorktree } from '../navigation/index.ts'
+import { draftPaths } from '../worktrees/index.ts'
 
 type Options = Partial<Pick<RemovalRequest, 'force' | 'remote' | 'skipCleanup'>>
 

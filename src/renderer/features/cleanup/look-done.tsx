@@ -1,8 +1,8 @@
 import { Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useHost } from '../../host/queries.ts'
-import { openPage } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
+import { openPage } from '../navigation/index.ts'
 
 /** The foot of the column. */
 export function LookDone({ projectId }: { projectId: string }): ReactNode {

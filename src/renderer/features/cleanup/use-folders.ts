@@ -3,7 +3,7 @@ import type { Output } from '../../../shared/contract.ts'
 import type { Assessment, Finding } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { hostQuery, useHost } from '../../host/queries.ts'
-import { hasFiles } from '../worktrees/use-worktrees.ts'
+import { hasFiles } from '../worktrees/index.ts'
 
 /** A worktree, and what is known of it so far. */
 export interface Folder {

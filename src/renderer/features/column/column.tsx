@@ -1,12 +1,12 @@
 import { ListFilter, Plus } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { LookDone } from '../cleanup/look-done.tsx'
-import { keysFor, runCommand, useCommands } from '../commands/registry.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { leaveFocus } from '../../ui/focus.ts'
 import { VirtualList } from '../../ui/virtual-list.tsx'
-import { useLinkedWorktrees } from '../worktrees/use-worktrees.ts'
+import { LookDone } from '../cleanup/index.ts'
+import { keysFor, runCommand, useCommands } from '../commands/index.ts'
+import { useLinkedWorktrees } from '../worktrees/index.ts'
 import { WorktreeRow } from './worktree-row.tsx'
 
 export function Column({ checkout }: { checkout: Worktree }): ReactNode {

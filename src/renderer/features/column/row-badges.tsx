@@ -1,15 +1,14 @@
 import { Lock, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { UnreadMark } from '../agents/unread-mark.tsx'
-import { useAgents } from '../agents/use-agents.ts'
-import { servedPort } from '../apps/apps.ts'
-import { PullRequestBadge } from '../forge/pull-request-badge.tsx'
-import { LaneBadge } from '../groups/lane-badge.tsx'
 import { useHost } from '../../host/queries.ts'
-import { LandingBadge } from '../landing/landing-notice.tsx'
-import { hasFiles } from '../worktrees/use-worktrees.ts'
 import { Badge } from '../../ui/status.tsx'
+import { UnreadMark, useAgents } from '../agents/index.ts'
+import { servedPort } from '../apps/index.ts'
+import { PullRequestBadge } from '../forge/index.ts'
+import { LaneBadge } from '../groups/index.ts'
+import { LandingBadge } from '../landing/index.ts'
+import { hasFiles } from '../worktrees/index.ts'
 
 export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
   // A worktree that has leased no ports runs no app.

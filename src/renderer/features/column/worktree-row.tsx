@@ -1,17 +1,21 @@
 import { Ellipsis, Pin } from 'lucide-react'
 import { memo, useRef, type ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { useAgents } from '../agents/use-agents.ts'
 import { call } from '../../host/client.ts'
-import { openWorktree } from '../navigation/navigation.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
 import { Menu } from '../../ui/menu.tsx'
 import { LineCounts, ProgressBar, StatusIcon, TONES } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
-import { worktreeActions } from '../worktree-actions/actions.tsx'
-import { branchLabel, worktreeStatus, type WorktreeStatus } from '../worktree-actions/status.ts'
-import { useSummary } from '../worktrees/use-worktrees.ts'
+import { useAgents } from '../agents/index.ts'
+import { openWorktree } from '../navigation/index.ts'
+import {
+  branchLabel,
+  worktreeActions,
+  worktreeStatus,
+  type WorktreeStatus,
+} from '../worktree-actions/index.ts'
+import { useSummary } from '../worktrees/index.ts'
 import { RowBadges } from './row-badges.tsx'
 
 function StatusLine({ status: { word, detail, progress, tone } }: { status: WorktreeStatus }): ReactNode {

@@ -2,12 +2,12 @@ import { Bot } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Clash, Region } from '../../../shared/methods/conflicts.ts'
 import { count } from '../../../shared/text.ts'
-import { sendToAgent, useSending } from '../agents/send-to-agent.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { attempt } from '../../ui/toast.ts'
+import { sendToAgent, useSending } from '../agents/index.ts'
 
 const subjectOf = ({ b }: Clash): string => `the conflict with ${b}`
 

@@ -4,8 +4,8 @@ import type { Failure } from '../../../shared/failure.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost } from '../../host/queries.ts'
-import { openWorktree } from '../navigation/navigation.ts'
 import { toastFailure } from '../../ui/toast.ts'
+import { openWorktree } from '../navigation/index.ts'
 
 /**
  * Resolves, with the worktree's board open, as soon as the host accepts the input. A later failure shows on

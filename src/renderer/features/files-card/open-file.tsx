@@ -1,11 +1,11 @@
 import { File } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { openCard } from '../navigation/card-requests.ts'
 import { useHost } from '../../host/queries.ts'
 import { boardKey, saveView } from '../../host/views.ts'
 import { showDialog } from '../../ui/dialog.tsx'
 import { dropFocus } from '../../ui/focus.ts'
 import { Picker } from '../../ui/picker.tsx'
+import { openCard } from '../navigation/index.ts'
 import { splitPath } from './file-labels.tsx'
 import { useFocusRequest } from './focus-request.ts'
 

@@ -2,12 +2,12 @@ import { useState, type ReactNode } from 'react'
 import type { ForgeKind } from '../../../shared/methods/forge.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
-import { useProject } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Field, PageBody, Section } from '../../ui/field.tsx'
 import { Select } from '../../ui/select.tsx'
 import { useWork } from '../../ui/use-work.ts'
+import { useProject } from '../navigation/index.ts'
 
 const KINDS: Record<ForgeKind, { label: string; needs: string }> = {
   github: {

@@ -1,10 +1,10 @@
 import { useEffect } from 'react'
 import { toFailure } from '../../../shared/errors.ts'
 import type { ForgeStatus } from '../../../shared/methods/forge.ts'
-import { sendToAgent } from '../agents/send-to-agent.ts'
 import { call, subscribe } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { toastFailure } from '../../ui/toast.ts'
+import { sendToAgent } from '../agents/index.ts'
 
 let stopFollowing: (() => void) | undefined
 

@@ -7,8 +7,7 @@ import { LineCounts } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
-import { PathLabel, StatusMark } from '../files-card/file-labels.tsx'
-import { openFile } from '../files-card/open-file.tsx'
+import { openFile, PathLabel, StatusMark } from '../files-card/index.ts'
 import { discardFiles, setStaged, setViewed } from './review-actions.ts'
 
 interface ChangeListProps {

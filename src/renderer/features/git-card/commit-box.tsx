@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
 import { count } from '../../../shared/text.ts'
-import { runCommand } from '../commands/registry.ts'
 import { useHost } from '../../host/queries.ts'
 import { attempt } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
+import { runCommand } from '../commands/index.ts'
 import { setStaged } from './review-actions.ts'
 import type { Finish } from './use-finish.ts'
 

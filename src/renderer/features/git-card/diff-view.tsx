@@ -6,7 +6,7 @@ import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
-import { FilePreview } from '../files-card/file-preview.tsx'
+import { FilePreview } from '../files-card/index.ts'
 
 const TextDiff = lazy(async () => ({ default: (await import('./text-diff.tsx')).TextDiff }))
 

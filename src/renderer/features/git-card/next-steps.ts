@@ -1,9 +1,9 @@
-import type { MergeMethod, PullRequest } from '../../../shared/methods/forge.ts'
 import { isOver } from '../../../shared/kinds.ts'
+import type { MergeMethod, PullRequest } from '../../../shared/methods/forge.ts'
 import type { Landing } from '../../../shared/methods/landing.ts'
 import type { BranchState, ChangeSummary } from '../../../shared/methods/review.ts'
 import { checksIn } from '../../../shared/pull-requests.ts'
-import { isForAgent } from '../landing/status.ts'
+import { isForAgent } from '../landing/index.ts'
 
 export type StepName =
   | 'commit'

@@ -1,9 +1,9 @@
 import { ChevronDown } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useCommands } from '../commands/registry.ts'
 import { Button } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { attempt } from '../../ui/toast.ts'
+import { useCommands } from '../commands/index.ts'
 import type { Finish } from './use-finish.ts'
 
 /** One button that follows the state, with the other ways forward in its menu. */

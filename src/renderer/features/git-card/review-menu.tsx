@@ -2,15 +2,15 @@ import { CheckCheck, Columns2, Ellipsis, Redo2, Rows2, Undo2 } from 'lucide-reac
 import type { ReactNode } from 'react'
 import type { Scope } from '../../../shared/methods/review.ts'
 import { count } from '../../../shared/text.ts'
-import { useCommands, type Command } from '../commands/registry.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { useView } from '../../host/views.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { attempt, toast } from '../../ui/toast.ts'
+import { sendToAgent, useSending } from '../agents/index.ts'
+import { useCommands, type Command } from '../commands/index.ts'
 import { discardFiles, setViewed } from './review-actions.ts'
-import { sendToAgent, useSending } from '../agents/send-to-agent.ts'
 
 async function undoTurn(worktreeId: string, undone: boolean): Promise<void> {
   await call('review.undoTurn', { worktreeId, undone })

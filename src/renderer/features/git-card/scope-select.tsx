@@ -2,11 +2,11 @@ import { Eye, GitCommitHorizontal, History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { COMMIT_ID } from '../../../shared/kinds.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { useCommands } from '../commands/registry.ts'
 import { fetchHost } from '../../host/queries.ts'
 import { pick } from '../../ui/picker.tsx'
 import { Select } from '../../ui/select.tsx'
 import { attempt } from '../../ui/toast.ts'
+import { useCommands } from '../commands/index.ts'
 import { useScope } from './use-scope.ts'
 
 const SCOPES = [

@@ -1,14 +1,11 @@
 import { SquareArrowOutUpRight } from 'lucide-react'
 import { Suspense, useState, type ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import { byUrgency, statusOf } from '../agents/status.ts'
-import { UnreadMark } from '../agents/unread-mark.tsx'
-import { useWorktreeOf } from '../agents/use-agents.ts'
-import { useSeen } from '../agents/use-seen.ts'
-import { goTo } from '../navigation/navigation.ts'
-import { Terminal } from '../terminal/terminal.tsx'
 import { IconButton } from '../../ui/button.tsx'
 import { StatusBadge } from '../../ui/status.tsx'
+import { byUrgency, statusOf, UnreadMark, useSeen, useWorktreeOf } from '../agents/index.ts'
+import { goTo } from '../navigation/index.ts'
+import { Terminal } from '../terminal/index.ts'
 
 export const MOST_TILES = 9
 

@@ -1,12 +1,11 @@
 import { LayoutGrid } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { count } from '../../../shared/text.ts'
-import { AgentQueue } from '../agents/agent-queue.tsx'
-import { resume, useLostAgents } from '../agents/resume.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { attempt } from '../../ui/toast.ts'
+import { AgentQueue, resume, useLostAgents } from '../agents/index.ts'
 import { AgentGrid, MOST_TILES } from './agent-grid.tsx'
 
 export function GridPage(): ReactNode {

@@ -1,12 +1,12 @@
 import { CircleStop, Gauge, ListTodo, Play, Trash2 } from 'lucide-react'
 import type { Group } from '../../../shared/methods/groups.ts'
 import { listSome } from '../../../shared/text.ts'
-import type { Command } from '../commands/registry.ts'
 import { call } from '../../host/client.ts'
-import { openPage } from '../navigation/navigation.ts'
 import { askText } from '../../ui/ask-text.tsx'
 import { ask } from '../../ui/dialog.tsx'
 import { toast } from '../../ui/toast.ts'
+import type { Command } from '../commands/index.ts'
+import { openPage } from '../navigation/index.ts'
 
 export function toBudget(text: string): number | undefined {
   const [, digits, unit = ''] = /^([\d.]+)([km]?)$/.exec(text.toLowerCase().replace(/[\s,]/g, '')) ?? []

@@ -10,11 +10,11 @@ import {
 import type { Input } from '../../../shared/contract.ts'
 import type { Group, Lane } from '../../../shared/methods/groups.ts'
 import { listSome } from '../../../shared/text.ts'
-import type { Command } from '../commands/registry.ts'
 import { call } from '../../host/client.ts'
-import { withApproval } from '../approval/approval.tsx'
-import { goTo } from '../navigation/navigation.ts'
 import { ask } from '../../ui/dialog.tsx'
+import { withApproval } from '../approval/index.ts'
+import type { Command } from '../commands/index.ts'
+import { goTo } from '../navigation/index.ts'
 
 /** What can be done to a lane now. The first is the usual next step, if `primary`. */
 export function laneActions(

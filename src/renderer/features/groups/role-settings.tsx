@@ -1,16 +1,15 @@
 import type { ReactNode } from 'react'
 import type { Input } from '../../../shared/contract.ts'
 import type { Role } from '../../../shared/methods/groups.ts'
-import { AgentOptions } from '../agents/agent-options.tsx'
-import { useInstalledAgents } from '../agents/use-agents.ts'
 import { call } from '../../host/client.ts'
 import { queryClient, useHost } from '../../host/queries.ts'
-import { useProject } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { PageBody, Section } from '../../ui/field.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
+import { AgentOptions, useInstalledAgents } from '../agents/index.ts'
+import { useProject } from '../navigation/index.ts'
 
 const ABOUT: Record<Role['name'], [title: string, when: string]> = {
   plan: ['Plan', 'Splits a goal into tasks, and plans each task of a file.'],

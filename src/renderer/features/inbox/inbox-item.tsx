@@ -5,11 +5,11 @@ import type { InboxItem } from '../../../shared/methods/inbox.ts'
 import { revealed } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
-import { goTo } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { fromNow } from '../../ui/time.ts'
 import { useWork } from '../../ui/use-work.ts'
+import { goTo } from '../navigation/index.ts'
 
 export function showItem({ projectId, worktreeId, agentId, groupId }: InboxItem): void {
   goTo({ projectId, worktreeId, agentId: agentId ?? undefined, groupId })

@@ -2,13 +2,13 @@ import { cancelled, hasCode, toFailure } from '../../../shared/errors.ts'
 import type { Landing } from '../../../shared/methods/landing.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
-import { sendToAgent } from '../agents/send-to-agent.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost, useHost } from '../../host/queries.ts'
-import { withApproval } from '../approval/approval.tsx'
-import { openPage } from '../navigation/navigation.ts'
 import { ask } from '../../ui/dialog.tsx'
 import { toast } from '../../ui/toast.ts'
+import { sendToAgent } from '../agents/index.ts'
+import { withApproval } from '../approval/index.ts'
+import { openPage } from '../navigation/index.ts'
 
 export function useLanding({ projectId, id }: Worktree): Landing | undefined {
   return useHost('landing.list', { projectId }).data?.find(({ worktreeId }) => worktreeId === id)

@@ -2,9 +2,9 @@ import { create } from 'zustand'
 import type { Place } from '../../../shared/methods/host.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { openCard } from './card-requests.ts'
 import { hostQuery, queryClient, useHost } from '../../host/queries.ts'
 import { readView, saveView, useViews } from '../../host/views.ts'
+import { openCard } from './card-requests.ts'
 
 /** The full page that covers the boards, if any, and the part of it that is shown. */
 export const usePage = create<{ page: string | null; part?: string }>(() => ({ page: null }))

@@ -1,7 +1,7 @@
 import type { Project } from '../../../shared/methods/projects.ts'
 import { call, desktop } from '../../host/client.ts'
-import { goTo } from '../navigation/navigation.ts'
 import { toast } from '../../ui/toast.ts'
+import { goTo } from '../navigation/index.ts'
 
 export async function addProject(path: string): Promise<void> {
   goTo({ projectId: (await call('projects.add', { path })).id })

@@ -1,11 +1,11 @@
 import { Bot, FolderPlus, GitBranch, GitMerge, Trees } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { listSome } from '../../../shared/text.ts'
-import { useInstalledAgents } from '../agents/use-agents.ts'
-import { openPage } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useWork } from '../../ui/use-work.ts'
+import { useInstalledAgents } from '../agents/index.ts'
+import { openPage } from '../navigation/index.ts'
 import { chooseProject } from './actions.ts'
 
 const STEPS = [

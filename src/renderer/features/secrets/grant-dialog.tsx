@@ -3,13 +3,13 @@ import { useState, type ReactNode } from 'react'
 import type { Secret } from '../../../shared/methods/secrets.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
-import { useCheckout } from '../navigation/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
+import { useCheckout } from '../navigation/index.ts'
 
 const HOUR = 3600
 const DURATIONS = [

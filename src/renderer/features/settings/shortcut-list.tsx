@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { SHORTCUTS } from '../../../shared/shortcuts.ts'
-import { withModifier } from '../commands/registry.ts'
 import { desktop } from '../../host/client.ts'
 import { PageBody, Section } from '../../ui/field.tsx'
+import { withModifier } from '../commands/index.ts'
 
 const GROUPS: Record<string, [label: string, keys: string][]> = {
   Everywhere: [

@@ -1,6 +1,6 @@
 // Someone who came to the setup editor in the middle of something else, and is led back there.
 import { create } from 'zustand'
-import { openPage } from '../navigation/navigation.ts'
+import { openPage } from '../navigation/index.ts'
 
 interface Detour {
   projectId: string

@@ -3,11 +3,11 @@ import { useEffect, useRef, type ReactNode } from 'react'
 import { create } from 'zustand'
 import type { SetupDraft, Trial, TrialProgress } from '../../../shared/methods/setup.ts'
 import { call } from '../../host/client.ts'
-import { Terminal } from '../terminal/terminal.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { CodeSpans } from '../../ui/code-spans.tsx'
 import { StatusIcon, type Status } from '../../ui/status.tsx'
-import { withApproval } from '../approval/approval.tsx'
+import { withApproval } from '../approval/index.ts'
+import { Terminal } from '../terminal/index.ts'
 
 interface Tried extends TrialProgress {
   /** A result says nothing of any other draft. */

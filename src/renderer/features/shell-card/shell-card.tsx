@@ -1,11 +1,11 @@
 import { CircleX, SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { CardBodyProps, CardKind, CardProps } from '../navigation/card.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
-import { Terminal } from '../terminal/terminal.tsx'
-import { ask } from '../../ui/dialog.tsx'
 import { CardFooter } from '../../ui/card-footer.tsx'
+import { ask } from '../../ui/dialog.tsx'
+import type { CardBodyProps, CardKind, CardProps } from '../navigation/index.ts'
+import { Terminal } from '../terminal/index.ts'
 
 function Body({ worktree, subject, active }: CardBodyProps): ReactNode {
   const shell = useHost('terminals.list', { worktreeId: worktree.id }).data?.find(({ id }) => id === subject)

@@ -10,16 +10,16 @@ import {
 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { deleteWorktree } from '../cleanup/delete-worktree.tsx'
-import type { Command } from '../commands/registry.ts'
 import { call, desktop } from '../../host/client.ts'
-import { queueLanding } from '../landing/actions.ts'
-import { withApproval } from '../approval/approval.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import type { MenuItem } from '../../ui/menu.tsx'
 import { useWork } from '../../ui/use-work.ts'
+import { withApproval } from '../approval/index.ts'
+import { deleteWorktree } from '../cleanup/index.ts'
+import type { Command } from '../commands/index.ts'
+import { queueLanding } from '../landing/index.ts'
 
 export function openInEditor(worktreeId: string, path: string = ''): Promise<void> {
   return call('files.openInEditor', { worktreeId, path })

@@ -4,8 +4,8 @@ import type { Agent } from '../../../shared/methods/agents.ts'
 import type { ChangeSummary } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
-import { isAtWork, mostUrgent, statusOf } from '../agents/status.ts'
 import type { Status } from '../../ui/status.tsx'
+import { isAtWork, mostUrgent, statusOf } from '../agents/index.ts'
 
 export interface WorktreeStatus extends Status {
   detail?: string

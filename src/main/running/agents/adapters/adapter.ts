@@ -2,8 +2,8 @@
 import type { PermissionMode } from '../../../../shared/methods/agents.ts'
 import type { InboxItem } from '../../../../shared/methods/inbox.ts'
 import type { Glance } from '../../../../shared/terminal-host.ts'
-import type { Environment } from '../../../platform/system/environment.ts'
-import type { UsageRecord } from '../../usage/usage.ts'
+import type { Environment } from '../../../platform/system/index.ts'
+import type { UsageRecord } from '../../usage/index.ts'
 
 /** How long a hook or a tool may wait for the user. */
 export const PATIENCE_SECONDS = 86_400

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { PERMISSION_MODES } from '../../../../shared/methods/agents.ts'
 import type { Glance } from '../../../../shared/terminal-host.ts'
-import { ALLOW_OR_DENY } from '../../inbox/inbox.ts'
+import { ALLOW_OR_DENY } from '../../inbox/index.ts'
 import {
   option,
   PATIENCE_SECONDS,

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { z } from 'zod'
-import { resolveArgv } from '../../../platform/system/executables.ts'
+import { resolveArgv } from '../../../platform/system/index.ts'
 import type { LaunchRequest } from './adapter.ts'
 
 const TIME_LIMIT_MS = 20_000

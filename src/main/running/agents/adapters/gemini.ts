@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { PERMISSION_MODES } from '../../../../shared/methods/agents.ts'
 import type { Glance } from '../../../../shared/terminal-host.ts'
-import { isTaken } from '../../../platform/system/paths.ts'
+import { isTaken } from '../../../platform/system/index.ts'
 import {
   option,
   PATIENCE_SECONDS,

@@ -1,0 +1,2 @@
+export { Ports, type PortWindow } from './ports.ts'
+export { isAnswering, isPortFree } from './probe.ts'

@@ -1,0 +1,3 @@
+export { spareHandlers } from './handlers.ts'
+export { isLockfile } from './lockfiles.ts'
+export { hasIncludes, SmartCopy, type StagedCopy } from './smart-copy.ts'

@@ -1,0 +1,5 @@
+export { afterUpdate } from './after-update.ts'
+export { Creation } from './creation.ts'
+export { creationHandlers } from './handlers.ts'
+export { branchNames } from './plan.ts'
+export { inScratch, removeLeftovers, type ScratchDeps } from './scratch.ts'

@@ -1,0 +1,4 @@
+export { Checks } from './checks.ts'
+export { finishingHandlers, type FinishDeps } from './finishing.ts'
+export { landingHandlers } from './handlers.ts'
+export { LandingQueue } from './queue.ts'

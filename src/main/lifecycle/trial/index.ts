@@ -1,0 +1,2 @@
+export { proposalHandlers } from './setup-by-agent.ts'
+export { verifySetup } from './verify.ts'

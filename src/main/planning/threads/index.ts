@@ -1,0 +1,5 @@
+export { followClaims } from './claims.ts'
+export { graphFault } from './graph.ts'
+export { threadHandlers } from './handlers.ts'
+export { Tasks, type StoredTask } from './tasks.ts'
+export { Threads } from './threads.ts'

@@ -1,0 +1,43 @@
+export { advanceBranch } from './advance-branch.ts'
+export { detectBase, findBranch, readBase, type Base } from './base.ts'
+export { amendCommit, commitChanges, commitTree, refuseConflicts } from './commit.ts'
+export { refuseConflictMarkers } from './conflict-markers.ts'
+export { diffFiles, type DiffEntry } from './diff.ts'
+export { baseRemotes, FETCH, Fetcher, unreachable } from './fetch.ts'
+export { gitDirOf, isRebasing, operationInProgress, type Operation } from './git-dir.ts'
+export { HeldGit } from './held.ts'
+export { ignoredAmong, listIgnored } from './ignored-paths.ts'
+export { ownCommits, readLog } from './log.ts'
+export { mergeOver, mergeTrees, type MergedTree } from './merge-tree.ts'
+export { runOnPaths } from './pathspec.ts'
+export { GitProcesses } from './processes.ts'
+export {
+  deleteBranch,
+  divergence,
+  HEADS,
+  isAncestor,
+  listRefs,
+  listRemotes,
+  mergeBase,
+  resolveCommit,
+  splitRef,
+  treeOf,
+  type Ref,
+} from './refs.ts'
+export { readRemotes, type Remotes } from './remotes.ts'
+export { removeWorktree } from './remove-worktree.ts'
+export { Git, gitMessage, type GitResult } from './runner.ts'
+export { lightSnapshotTree, privateCommit, snapshotTree, withIndexCopy } from './snapshot.ts'
+export { conflictsIn, readStatus, type StatusEntry } from './status.ts'
+export {
+  changedPaths,
+  editTree,
+  occupiedPaths,
+  refuseOverwriting,
+  replayChange,
+  resetPaths,
+  rewriteFiles,
+  type PathChange,
+} from './trees.ts'
+export { checkGitVersion } from './version.ts'
+export { listGitWorktrees, type GitWorktree } from './worktree-list.ts'

@@ -1,0 +1,1 @@
+export { forgetViews, settingsHandlers, settingsReader, type ReadSettings } from './settings.ts'

@@ -1,0 +1,5 @@
+export { openStore } from './backups.ts'
+export { onceUnlocked } from './locked.ts'
+export { migrations } from './migrations.ts'
+export { encode, type RecordFormat } from './records.ts'
+export type { Store } from './store.ts'

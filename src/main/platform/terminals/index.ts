@@ -1,0 +1,1 @@
+export { Terminals, terminalTag } from './terminals.ts'

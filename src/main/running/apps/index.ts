@@ -1,0 +1,2 @@
+export { Apps } from './apps.ts'
+export { appHandlers } from './handlers.ts'

@@ -1,0 +1,1 @@
+export { ALLOW_OR_DENY, Inbox, inboxHandlers, type Question } from './inbox.ts'

@@ -1,0 +1,7 @@
+export { Broker } from './broker.ts'
+export { Gateway } from './gateway.ts'
+export { Grants } from './grants.ts'
+export { secretHandlers } from './handlers.ts'
+export { KeyedTerminals, type Need } from './keyed-terminals.ts'
+export { UseLog } from './use-log.ts'
+export { Vault } from './vault.ts'

@@ -1,0 +1,1 @@
+export { Usage, type UsageRecord } from './usage.ts'

@@ -1,0 +1,2 @@
+export { Forecaster } from './forecast.ts'
+export { conflictHandlers } from './handlers.ts'

@@ -1,0 +1,7 @@
+export { Accounts } from './accounts.ts'
+export { Forges } from './forges.ts'
+export { forgeHandlers } from './handlers.ts'
+export { failingChecksMessage } from './messages.ts'
+export { Poller } from './poller.ts'
+export { PullRequests } from './pull-requests.ts'
+export { findStart, type Start } from './tickets.ts'

@@ -1,0 +1,2 @@
+export { recordMergedPull } from './merged-pulls.ts'
+export { Proofs } from './proofs.ts'

@@ -1,0 +1,6 @@
+export { Changes } from './changes.ts'
+export { Comments } from './comments.ts'
+export { reviewHandlers } from './handlers.ts'
+export { Scopes } from './scopes.ts'
+export { Snapshots } from './snapshots.ts'
+export { TurnSnapshots } from './turn-snapshots.ts'

@@ -1,0 +1,1 @@
+export { agentCard } from './agent-card.tsx'

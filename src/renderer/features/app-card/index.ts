@@ -1,0 +1,1 @@
+export { appCard } from './app-card.tsx'

@@ -1,0 +1,1 @@
+export { approveSetup, withApproval } from './approval.tsx'

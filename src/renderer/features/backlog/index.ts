@@ -1,0 +1,2 @@
+export { BacklogPage } from './backlog-page.tsx'
+export { commitPlan, ThreadView } from './thread-view.tsx'

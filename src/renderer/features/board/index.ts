@@ -1,0 +1,2 @@
+export { AddCardMenu } from './add-card-menu.tsx'
+export { Boards } from './boards.tsx'

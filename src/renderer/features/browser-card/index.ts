@@ -1,0 +1,1 @@
+export { browserCard } from './browser-card.tsx'

@@ -1,0 +1,1 @@
+export { openNewWorktree } from './new-worktree-dialog.tsx'

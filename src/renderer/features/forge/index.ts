@@ -1,0 +1,5 @@
+export { AccountSettings } from './account-settings.tsx'
+export { openPullRequestDialog } from './open-dialog.tsx'
+export { PullRequestBadge } from './pull-request-badge.tsx'
+export { PullRequestPanel } from './pull-request-panel.tsx'
+export { sendFromForge, useForge } from './use-forge.ts'

@@ -1,0 +1,2 @@
+export { AgentGrid } from './agent-grid.tsx'
+export { GridPage } from './grid-page.tsx'

@@ -1,0 +1,1 @@
+export { planCard } from './plan-card.tsx'

@@ -1,0 +1,1 @@
+export { shellCard } from './shell-card.tsx'
