@@ -3,7 +3,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { createRepository } from '../../../../test/support/repository.ts'
-import { SetupDraft } from '../../../shared/methods/setup.ts'
+import { SetupDraft } from '../../../../shared/methods/setup.ts'
 import { Store } from '../../platform/store/store.ts'
 import { Events } from '../../platform/system/events.ts'
 import { digestOf } from './approval.ts'
@@ -134,7 +134,7 @@ test('an approval that version 1 stored still holds, and the newer keys need one
 test('the shipped JSON Schema is current (`npx vitest run -u setups` writes it)', async () => {
   const schema = z.toJSONSchema(NativeFile, { io: 'input' })
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(
-    '../../../schema/worktree.schema.json',
+    '../../../../schema/worktree.schema.json',
   )
   const accepts = new Ajv2020({ strict: false }).compile(schema)
   expect(accepts({ include: ['a', { path: 'b', link: true }], run: [{ name: 'web', steps: ['c'] }] })).toBe(

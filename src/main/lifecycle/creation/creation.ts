@@ -1,9 +1,7 @@
-// Until its files are checked out, a worktree that fails is taken back whole. From then on it is kept, with the
-// failure and a way to retry. Its agent starts only after the last step.
+// The ways in which a worktree comes to be prepared: made anew, retried, restored, trusted, or found half-way.
 import { SpinneyError, toFailure } from '../../../shared/errors.ts'
 import type { NewWorktree, Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Ports } from '../../checkouts/ports/index.ts'
-import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Setup, Setups } from '../../checkouts/setup/index.ts'
 import {
   isUntrustedFork,
@@ -11,44 +9,25 @@ import {
   present,
   refuseUntrustedFork,
   titleFrom,
-  type Worktrees,
 } from '../../checkouts/worktrees/index.ts'
-import { readStatus } from '../../platform/git/index.ts'
-import type { Agents } from '../../running/agents/index.ts'
 import { findStart, type Forges } from '../../shipping/forge/index.ts'
 import { applyFilters, completeCheckout, unfilteredFiles } from './checkout.ts'
 import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
-import {
-  clearIntent,
-  NEW_INTENT,
-  readIntent,
-  unfinishedCreations,
-  writeIntent,
-  type Intent,
-} from './intents.ts'
+import { NEW_INTENT, readIntent, unfinishedCreations, writeIntent, type Intent } from './intents.ts'
 import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
+import { Preparations, type OnChange, type PreparationDeps, type Run } from './preparations.ts'
 import { afterSetup, awaitCommands, prepare, stageCopy } from './preparing.ts'
-import { notStarted, Progress } from './progress.ts'
-import { branchStep, checkoutStep, fetchStep, rollBack, type PreparationJob, type StepDeps } from './steps.ts'
+import { notStarted } from './progress.ts'
+import { branchStep, checkoutStep, fetchStep, type PreparationJob } from './steps.ts'
 
-type Deps = StepDeps & {
-  projects: Projects
-  worktrees: Worktrees
-  ports: Ports
-  setups: Setups
-  agents: Agents
-  forges: Forges
-  /** Runs once the setup is over and before the agent starts, if nobody else has had the worktree yet. */
-  onPrepared: (worktree: Worktree) => Promise<void>
-}
-type OnChange = (worktree: Worktree) => void
+type Deps = PreparationDeps & { ports: Ports; setups: Setups; forges: Forges }
+
 interface Arrangement extends Pick<Intent, 'quiet'> {
   /** Takes the place of the project's usual one. */
   parentFolder?: string | null
   /** Takes the place of the project's own. */
   setup?: Setup
 }
-type Run = Pick<PreparationJob, 'progress' | 'signal'>
 
 const interrupted = (): SpinneyError =>
   new SpinneyError(
@@ -59,10 +38,11 @@ const interrupted = (): SpinneyError =>
 
 export class Creation {
   private readonly deps: Deps
-  private readonly running = new Map<string, { controller: AbortController; done: Promise<unknown> }>()
+  private readonly preparations: Preparations
 
   constructor(deps: Deps) {
     this.deps = deps
+    this.preparations = new Preparations(deps)
   }
 
   async create(
@@ -113,7 +93,7 @@ export class Creation {
     const worktree = worktrees.get(id)
     onChange(worktree)
 
-    return this.run(id, onChange, async (run) => {
+    return this.preparations.run(id, onChange, async (run) => {
       if (heldBack)
         run.progress.warn(
           'It comes from a fork, so no ignored file was copied in and nothing was run. Read it, then trust it in the Git card or with `spinney retry <wt> --trust-fork`.',
@@ -162,7 +142,7 @@ export class Creation {
         'The setup prepares worktrees, and never changes the main checkout.',
         'Name a worktree.',
       )
-    if (this.running.has(id))
+    if (this.preparations.isUnderWay(id))
       throw new SpinneyError(
         'not-ready',
         `${worktree.title} is being prepared right now.`,
@@ -190,7 +170,7 @@ export class Creation {
     const { gate, store, worktrees, setups, projects } = this.deps
     const setup = await setups.loadTrusted(projects.get(worktrees.get(id).projectId))
     const filterWarnings = await gate.change(id, async ({ git, worktree: { source, title } }) => {
-      if (!source?.fork || source.fork.trusted || this.running.has(id))
+      if (!source?.fork || source.fork.trusted || this.preparations.isUnderWay(id))
         throw new SpinneyError(
           'not-a-fork',
           `${title} does not wait to be trusted.`,
@@ -218,7 +198,7 @@ export class Creation {
   ): Promise<Worktree> {
     const { deps } = this
     deps.gate.refuseDeleting(worktree.id)
-    return this.run(worktree.id, onChange, async (run) => {
+    return this.preparations.run(worktree.id, onChange, async (run) => {
       run.progress.forgetLastRun()
       await this.clearFailure(worktree, run)
       const setup = await loadSetup(run)
@@ -239,7 +219,7 @@ export class Creation {
   startAnyway(id: string): Promise<Worktree> {
     const { isolation, environments } = this.deps
     const worktree = this.failed(id)
-    return this.run(
+    return this.preparations.run(
       id,
       () => {},
       async (run) => {
@@ -255,11 +235,8 @@ export class Creation {
   }
 
   /** Resolves once it has stopped and tidied up. False if nothing was under way. */
-  async cancel(id: string): Promise<boolean> {
-    const run = this.running.get(id)
-    run?.controller.abort()
-    await run?.done.catch(() => {})
-    return run !== undefined
+  cancel(id: string): Promise<boolean> {
+    return this.preparations.cancel(id)
   }
 
   /** Finishes, fails or takes back what the last host left half-way. */
@@ -278,7 +255,7 @@ export class Creation {
           await afterSetup(this.deps, { ...run, project, worktree, setup: await setups.loadTrusted(project) })
       }
       // The failure is on the worktree, or the worktree is gone.
-      this.run(id, () => {}, carryOn).catch(() => {})
+      this.preparations.run(id, () => {}, carryOn).catch(() => {})
     }
   }
 
@@ -295,77 +272,5 @@ export class Creation {
   private async clearFailure({ preparation }: Worktree, { progress }: Run): Promise<void> {
     progress.set({ state: 'preparing', error: null, terminalId: null })
     if (preparation.terminalId) await this.deps.terminals.forget(preparation.terminalId)
-  }
-
-  private run(id: string, onChange: OnChange, steps: (run: Run) => Promise<void>): Promise<Worktree> {
-    const { worktrees, background } = this.deps
-    const controller = new AbortController()
-    const run = { progress: new Progress(worktrees, id, onChange), signal: controller.signal }
-    const { title } = worktrees.get(id)
-    const done = steps(run)
-      .then(() => this.finish(id, run))
-      .catch((error: unknown) => this.fail(id, run, error))
-      .finally(() => this.running.delete(id))
-    this.running.set(id, { controller, done })
-    background.run(
-      `Preparing ${title}`,
-      done.catch(() => {}),
-    )
-    return done
-  }
-
-  private async finish(id: string, { progress }: Run): Promise<Worktree> {
-    const { store, worktrees, agents, events, projects, smartCopy } = this.deps
-    const worktree = await worktrees.fresh(id)
-    const { agent: choice, kept, quiet } = readIntent(store, id) ?? {}
-    if (!kept && this.deps.terminals.list(id).length === 0) await this.deps.onPrepared(worktree)
-    const place = { projectId: worktree.projectId, worktreeId: id }
-    // After a crash at this very point the agent is there already.
-    const agent =
-      choice && (agents.list(place)[0] ?? (await agents.start(worktree, { ...choice, task: worktree.task })))
-    store.transaction(() => {
-      clearIntent(store, id)
-      progress.set({ state: 'ready' })
-    })
-    const skipped = progress.steps.some(({ name }) => !progress.isOver(name))
-    const next = agent
-      ? `${agent.label} is ${agent.state === 'queued' ? 'queued' : 'starting'}.`
-      : 'The worktree is ready.'
-    if (!quiet)
-      events.notice(skipped ? 'Setup skipped' : 'Setup finished', `${worktree.title}: ${next}`, place)
-    smartCopy.prepareSpare(projects.get(worktree.projectId))
-    return worktrees.get(id)
-  }
-
-  private async fail(id: string, { progress }: Run, error: unknown): Promise<never> {
-    const { worktrees, projects, terminals, events, git, store } = this.deps
-    const worktree = worktrees.get(id)
-    const failure = toFailure(error)
-    const beforeSetup = !progress.isOver('copy') || progress.find('setup')?.state === 'waiting'
-    const untouched = async (): Promise<boolean> =>
-      terminals.list(id).length === 0 && (await readStatus(git, worktree.path)).length === 0
-    // One that was made outside Spinney has no such step.
-    const isHalfMade = progress.find('checkout') !== undefined && !progress.isOver('checkout')
-    if (
-      isHalfMade ||
-      (failure.code === 'cancelled' && beforeSetup && !readIntent(store, id)?.kept && (await untouched()))
-    ) {
-      await rollBack(this.deps, projects.get(worktree.projectId), worktree).finally(() =>
-        worktrees.forget(id),
-      )
-      throw error
-    }
-    const steps = progress.steps.map((step) =>
-      step.state === 'running' ? { ...step, state: 'failed' as const } : step,
-    )
-    writeIntent(store, id, { kept: true })
-    progress.set({ state: 'failed', error: failure, steps })
-    if (failure.code !== 'cancelled')
-      events.notice('Setup failed', `${worktree.title}: ${failure.message.split('\n')[0]}`, {
-        failed: true,
-        projectId: worktree.projectId,
-        worktreeId: id,
-      })
-    throw error
   }
 }
