@@ -1,4 +1,5 @@
-// Every change that Spinney makes to a checkout's files, index or HEAD goes through this gate:
+// Every Git command of Spinney's that changes a checkout's files, index or HEAD goes through this gate, and so does
+// saving a file in the window:
 // - changes to one checkout never overlap;
 // - none begins once the checkout is being deleted;
 // - each is announced when it ends.
