@@ -49,6 +49,7 @@ test('every view is accessible in both themes, at the smallest size', async ({ s
 
   await audit(page)
   await spinney.pickFolder(repository.path)
+  await expect(spinney.card('Git')).toBeVisible()
   await spinney.registerAgent()
   await spinney.submitTask('Be accessible')
   await expect(spinney.card('Git').getByText('export', { exact: true })).toBeVisible()

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { registerListener } from './support/listener.ts'
 import { addProject } from './support/project.ts'
@@ -199,4 +200,30 @@ test('a push moves only its own branch, and forcing replaces only its own commit
   await spinney.json('update', 'topic', '--remote')
   expect((await spinney.json('push', 'topic')).commit).toBe(onRemote('topic'))
   expect(await code('pr', 'topic')).toBe('no-forge')
+})
+
+test('a file that changed after it was shown gets no viewed mark', async () => {
+  const { call, create } = await addProject(spinney)
+  const topic = (await create('topic')).write({ 'seen.txt': 'a\n', 'changed.txt': 'a\n' })
+  const { worktreeId } = topic
+  const changedAt = (name: string) => statSync(join(topic.path, name)).ctimeMs
+  const shownAt = changedAt('changed.txt')
+  // The file system's clock moves in ticks.
+  await expect
+    .poll(() => topic.write({ 'changed.txt': 'b\n' }) && changedAt('changed.txt'))
+    .toBeGreaterThan(shownAt + 1)
+  await call('review.markViewed', {
+    worktreeId,
+    scope: 'all',
+    paths: ['seen.txt', 'changed.txt'],
+    viewed: true,
+    shownAt,
+  })
+  expect(await call('review.changes', { worktreeId, scope: 'all' })).toMatchObject([
+    { path: 'changed.txt', viewed: false },
+    { path: 'seen.txt', viewed: true },
+  ])
+  expect(await call('review.changes', { worktreeId, scope: 'unseen' })).toMatchObject([
+    { path: 'changed.txt' },
+  ])
 })

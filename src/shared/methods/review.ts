@@ -136,7 +136,12 @@ export const reviewMethods = {
   },
   'review.markViewed': {
     description: 'Marks files as viewed until their content changes, or takes the mark off.',
-    input: Paths.extend({ scope: Scope, viewed: z.boolean() }),
+    input: Paths.extend({
+      scope: Scope,
+      viewed: z.boolean(),
+      /** When what the user looked at was read. A file that has changed since gets no mark. */
+      shownAt: z.number().optional(),
+    }),
     output: Done,
   },
   'review.stage': { description: 'Stages files.', input: Paths, output: Done },

@@ -64,9 +64,8 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       return { before, after, hunks: hunks.map(({ id, side, line, staged }) => ({ id, side, line, staged })) }
     },
     'review.history': ({ worktreeId, limit }) => readHistory(deps, open(worktreeId), limit),
-    async 'review.markViewed'({ worktreeId, scope, paths, viewed }) {
+    async 'review.markViewed'({ worktreeId, scope, paths, viewed, shownAt = Date.now() }) {
       const worktree = open(worktreeId)
-      const now = Date.now()
       if (scope !== 'unseen')
         await setViewed(
           store,
@@ -74,10 +73,10 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
           scope,
           await scopes.range(worktree, scope),
           paths,
-          viewed ? now : null,
+          viewed ? shownAt : null,
         )
       // The other scopes show only a part of what has happened to a file.
-      if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths, now)
+      if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths, shownAt)
     },
     'review.stage': ({ worktreeId, paths }) =>
       gate.change(worktreeId, async ({ git, worktree: { path: checkout } }) => {

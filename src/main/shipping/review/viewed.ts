@@ -33,7 +33,7 @@ function unmark(store: Store, { id }: Worktree, scope: Scope, path: string): voi
   store.run('DELETE FROM viewedFiles WHERE worktreeId = ? AND scope = ? AND path = ?', id, scope, path)
 }
 
-/** Marking takes a moment, and what an agent writes in that moment has not been looked at. */
+/** What an agent has written since the files were shown has not been looked at. */
 export async function untouchedSince(time: number, checkout: string, paths: string[]): Promise<string[]> {
   const stats = await reads.map(paths, (path) => lstat(join(checkout, path)).catch(() => null))
   // A time in the future is another clock's, and says nothing.

@@ -21,12 +21,15 @@ export async function setViewed(
 ): Promise<void> {
   const { queryKey } = hostQuery('review.changes', { worktreeId, scope })
   const paths = new Set(pathsOf(files))
-  queryClient.setQueryData<ChangedFile[]>(queryKey, (all) =>
-    all?.map((file) => (paths.has(file.path) ? { ...file, viewed } : file)),
+  const shownAt = queryClient.getQueryState(queryKey)?.dataUpdatedAt
+  queryClient.setQueryData<ChangedFile[]>(
+    queryKey,
+    (all) => all?.map((file) => (paths.has(file.path) ? { ...file, viewed } : file)),
+    { updatedAt: shownAt },
   )
   let settled = false
   try {
-    await call('review.markViewed', { worktreeId, scope, paths: [...paths], viewed })
+    await call('review.markViewed', { worktreeId, scope, paths: [...paths], viewed, shownAt })
     const marks = queryClient.getQueryData<ChangedFile[]>(queryKey)?.filter(({ path }) => paths.has(path))
     settled =
       scope !== 'unseen' &&
