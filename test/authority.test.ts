@@ -35,7 +35,7 @@ async function startScene() {
   const [foreign, home] = [await populate('foreign'), await populate('home')]
   await expect.poll(() => listener.token(home.own.worktreeId)).not.toBe('')
   const token = listener.token(home.own.worktreeId)
-  const link = (await openLink(spinney.home, 'host', token))!
+  const link = (await openLink(spinney.home, 'host', { token }))!
   onTestFinished(link.close)
   return { spinney, home, foreign, token, asAgent: link.call }
 }

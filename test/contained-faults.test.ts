@@ -4,10 +4,16 @@ import { readFileSync, renameSync } from 'node:fs'
 import { connect, createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest'
 import { listProcesses } from '../src/main/platform/system/process-table.ts'
 import { socketPath } from '../src/sockets/data-folder.ts'
 import { startProject } from './support/project.ts'
+import { planOf, registerLaneAgent, until } from './support/lanes.ts'
+import { Checkout, createRepository } from './support/repository.ts'
+import { temporaryFolder } from './support/sandbox.ts'
+import { CLI } from './support/spinney.ts'
 
 /** Works until `rest` is there, and ends when `end` is. */
 const WORK = 'until [ -e rest ]; do echo .; sleep 0.1; done; until [ -e end ]; do sleep 0.1; done'
@@ -108,4 +114,61 @@ test('the terminal host logs an uncaught error, and goes on', async () => {
     .toContain('A planted fault')
   expect(await project.call('terminals.open', topic)).toMatchObject({ exitCode: null })
   expect(await project.call('terminals.list', topic)).toHaveLength(2)
+})
+
+test('a creation, a landing and a lane that meet a long lock all carry on after it', async () => {
+  const steps = new Checkout(temporaryFolder())
+  const held = `[ ! -e ${steps.path}/hold ] || until [ -e ${steps.path}/go ]; do sleep 0.05; done`
+  const setup = JSON.stringify({ setup: [held], checks: ['true'] })
+  const { spinney, call, repo, create, trust, projectId } = await startProject(
+    createRepository({ '.spinney/worktree.json': setup }),
+  )
+  await trust()
+  const agent = await registerLaneAgent(spinney, {
+    plan: [planOf(['api'])],
+    'api implement': [`${until('go')}; echo api > api.txt`],
+  })
+  const group = spinney.json('orchestrate', 'Sell things', '--auto')
+  await expect.poll(() => agent.promptsOf('api implement')).toHaveLength(1)
+  const topic = await create('topic')
+  topic.commit({ 'topic.txt': '' })
+  steps.write({ hold: '' })
+  const [landing, creation] = [spinney.json('land', 'topic'), spinney.json('new', 'late', '--agent', 'none')]
+  const running = async (name: string) =>
+    (await call('host.status', {})).running.filter((work) => work.startsWith(`${name} in `))
+  await expect.poll(() => running('Setup')).toHaveLength(2)
+  expect(await running('scripted')).toHaveLength(1)
+  await expect
+    .poll(() => call('landing.list', { projectId }))
+    .toMatchObject([{ terminalId: expect.any(String) }])
+
+  const locker = new DatabaseSync(join(spinney.home, 'spinney.db'), { timeout: 20_000 })
+  locker.exec('BEGIN IMMEDIATE')
+  steps.write({ go: '' })
+  agent.release('go')
+  await expect.poll(async () => [...(await running('Setup')), ...(await running('scripted'))]).toEqual([])
+  await expect(call('settings.update', { maxAgents: 3 })).rejects.toMatchObject({ code: 'database-locked' })
+  locker.close()
+
+  expect((await creation).error.code).toBe('database-locked')
+  expect(await spinney.json('retry', 'late')).toMatchObject({ state: 'ready' })
+  await landing
+  expect(await group).toMatchObject({ lanes: [{ phase: 'landed' }] })
+  expect([repo.has('topic.txt'), repo.has('api.txt')]).toEqual([true, true])
+  expect(repo.git('worktree', 'list')).not.toContain('detached')
+})
+
+test('`spinney mcp` finds the next host after one has ended', async () => {
+  const { spinney, repo } = await startProject()
+  const client = new Client({ name: 'test', version: '1' })
+  const env = spinney.env as Record<string, string>
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd: repo.path, env }),
+  )
+  onTestFinished(() => client.close())
+  await spinney.killHost()
+  await spinney.json('list')
+  expect(await client.callTool({ name: 'list_notes' })).toEqual({
+    content: [{ type: 'text', text: '{"items":[]}' }],
+  })
 })

@@ -81,7 +81,16 @@ test('no hook, filter, monitor or driver of a fork runs in anything that Spinney
   expect(fork.read('both.txt')).toBe('mine\n2\n3\n4\nagain\n6\n7\n8\nbase\n')
   await run('push', 'pr-1', '--force')
   fork.write({ 'edited.loud': 'my edit\n' })
-  await run('restore', (await run('remove', 'pr-1', '--force')).id)
+  const refused = async (...args: string[]) =>
+    (await spinney.json('new', ...args, '--agent', 'none')).error?.code
+  expect(await refused('child', '--base', 'pr-1')).toBe('fork-not-trusted')
+  const removed = await run('remove', 'pr-1', '--force')
+  expect([await refused('pr-1'), await refused('child', '--base', 'pr-1~1')]).toEqual([
+    'fork-not-trusted',
+    'fork-not-trusted',
+  ])
+  await run('new', 'unrelated', '--agent', 'none')
+  await run('restore', removed.id)
   expect(fork.read('a.loud')).toBe('quiet\n')
 
   // The control: once it is trusted they do run, and its files are as the filter makes them.
@@ -89,4 +98,5 @@ test('no hook, filter, monitor or driver of a fork runs in anything that Spinney
   expect([fork.read('a.loud'), fork.read('edited.loud')]).toEqual(['QUIET\n', 'my edit\n'])
   await spinney.json('-C', path, 'plan', 'commit', 'second.md')
   expect(ran()).toEqual(expect.arrayContaining(['smudge', 'monitor', 'post-index-change', 'pre-commit']))
+  expect(await refused('child', '--base', 'pr-1')).toBeUndefined()
 })

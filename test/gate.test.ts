@@ -128,3 +128,21 @@ test('a deletion waits for the change under way, refuses later ones, and opens t
   expect(await removal).toBe('cleanup-failed')
   expect(await outcome(call('threads.commit', { worktreeId }))).toBe('done')
 })
+
+test('a hook that calls Spinney for its own checkout is let in, but cannot delete it', async () => {
+  const { spinney, repo, create } = await startProject()
+  const topic = await create('topic')
+  const command = `${spinney.home}/bin/spinney --json`
+  const log = new Checkout(temporaryFolder())
+  repo.write(
+    {
+      '.git/hooks/post-merge': `#!/bin/sh\n${command} plan commit\n`,
+      '.git/hooks/post-commit': `#!/bin/sh\n[ -e ${log.path}/removal ] || ${command} remove topic --force > ${log.path}/removal\n`,
+    },
+    0o755,
+  )
+  topic.write({ 'topic.txt': '' })
+  expect(await spinney.json('merge', 'topic', '--commit')).toMatchObject({ base: 'main' })
+  expect(JSON.parse(log.read('removal')).error.message).toContain('A Git hook cannot delete')
+  expect(repo.git('ls-files')).toBe('README.md\ndocs/plans/general.md\ntopic.txt')
+})

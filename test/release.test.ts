@@ -128,6 +128,7 @@ test('any one stored record may be damaged: it is set aside and reported, and th
     UPDATE settings SET value = '"purple"' WHERE key = 'theme';
     UPDATE agents SET record = '{"id": ' WHERE record ->> 'name' = 'echo';
     UPDATE agentCommands SET command = '7' WHERE name = 'echo';
+    UPDATE tasks SET record = '{}' WHERE record ->> 'title' = 'Build docs';
     UPDATE tasks SET record = 'not JSON' WHERE record ->> 'title' = 'Write the header';
     UPDATE journal SET entry = '{"type": "from-the-future"}' WHERE entry ->> 'type' = 'check-failed';
     UPDATE worktrees SET preparation = '[]' WHERE branch = 'kept';
@@ -141,7 +142,7 @@ test('any one stored record may be damaged: it is set aside and reported, and th
   const spinney = Object.assign(open(release), { mayHaveBadRecords: true })
   const { call } = spinney
   const { stderr } = await spinney.run(['list'])
-  expect(stderr).toMatch(/record of an agent could not be read, and was set aside as/)
+  expect(stderr).toMatch(/record of an agent.* could not be read, and was set aside as/)
 
   const {
     id: worktreeId,
@@ -153,10 +154,7 @@ test('any one stored record may be damaged: it is set aside and reported, and th
   expect((await call('agents.programs', {})).flatMap(({ name, command }) => (command ? [name] : []))).toEqual(
     ['scripted'],
   )
-  expect((await call('tasks.all', { projectId })).map(({ title }) => title)).toEqual([
-    'Build api',
-    'Build docs',
-  ])
+  expect((await call('tasks.all', { projectId })).map(({ title }) => title)).toEqual(['Build api'])
   expect(await call('threads.read', { worktreeId })).toContain('Go by CSV')
   expect(await call('secrets.list', { projectId })).toMatchObject([{ name: 'KEY', api: null }])
   expect((await spinney.json('run', 'failing')).error.code).toBe('fork-not-trusted')
@@ -172,7 +170,7 @@ test('any one stored record may be damaged: it is set aside and reported, and th
 
   const folder = join(release.home, 'set-aside')
   const aside = readdirSync(folder).map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')))
-  expect(aside).toHaveLength(12)
+  expect(aside).toHaveLength(13)
   expect(aside).toContainEqual({ what: 'a task', record: 'not JSON', fault: expect.any(String) })
   expect(
     existsSync(join(release.home, 'trash', readdirSync(join(release.home, 'trash'))[0], 'files/draft.txt')),

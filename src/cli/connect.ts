@@ -9,9 +9,10 @@ const START_LIMIT_MS = 60_000
 const RESTART_AFTER_MS = 1000
 
 const token = process.env.SPINNEY_AGENT_TOKEN || undefined
+const asking = { token, withinChanges: process.env.SPINNEY_WITHIN_CHANGES?.split(',') }
 
 export function runningHost(): Promise<Link | null> {
-  return openLink(dataFolder(), 'host', token)
+  return openLink(dataFolder(), 'host', asking)
 }
 
 export async function startHeadlessHost(): Promise<Link> {
@@ -30,7 +31,7 @@ export async function startHeadlessHost(): Promise<Link> {
     }
     return Boolean(child.exitCode) || Date.now() > deadline
   }
-  const link = await awaitLink(home, 'host', giveUp, token)
+  const link = await awaitLink(home, 'host', giveUp, asking)
   if (!link) throw fromFailure(takeStartFailure(home))
   // It may have had to restore its database.
   if (!token) for (const news of await (link.call as Call)('machine.takeNews', {})) warn(news)

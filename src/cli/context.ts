@@ -33,7 +33,7 @@ export class Context {
   }
 
   private readonly rawCall: RawCall = async (method, input, options) => {
-    this.link ??= runningHost().then((link) => link ?? startHeadlessHost())
+    this.link ??= this.connect()
     return (await this.link).call(method, input, options)
   }
 
@@ -52,6 +52,16 @@ export class Context {
   print(value: unknown, forPeople: () => string): void {
     const text = this.json ? JSON.stringify(value, null, 2) : forPeople()
     if (text) process.stdout.write(`${text}\n`)
+  }
+
+  /** A command that stays, as `spinney mcp` does, finds the next host at its next call. */
+  private connect(): Promise<Link> {
+    const connecting = runningHost().then((link) => link ?? startHeadlessHost())
+    const forget = (): void => {
+      if (this.link === connecting) this.link = undefined
+    }
+    void connecting.then(({ closed }) => closed).then(forget, forget)
+    return connecting
   }
 
   async disconnect(): Promise<void> {

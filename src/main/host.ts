@@ -4,7 +4,7 @@ import { listen } from '../sockets/link.ts'
 import { takeLock } from '../sockets/lock.ts'
 import { createLog } from '../sockets/log.ts'
 import { isInUntrustedFork, knownCheckouts } from './checkouts/worktrees/index.ts'
-import { Git, GitProcesses } from './platform/git/index.ts'
+import { Git, GitProcesses, withinChanges } from './platform/git/index.ts'
 import { migrations, openStore } from './platform/store/index.ts'
 import {
   Background,
@@ -72,6 +72,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     capabilities: Object.keys(contract),
     asUser,
     asAgent: (token) => features.dispatch(features.agents.callerFor(token)),
+    around: ({ withinChanges: ids = [] }, answer) => withinChanges(ids, answer),
     onConnectionsChanged: () => needsChanged.emit(),
   })
 

@@ -21,8 +21,12 @@ interface Serving {
   asUser: RawCall
   /** Throws if the token is no agent's. Without it, no agent is served. */
   asAgent?: (token: string) => RawCall
+  /** Runs the answer to each of a caller's calls. */
+  around?: (hello: Hello, answer: () => Promise<unknown>) => Promise<unknown>
   onConnectionsChanged: () => void
 }
+
+type Asking = Pick<Hello, 'token' | 'withinChanges'>
 
 export interface Listener {
   connections: () => number
@@ -74,7 +78,11 @@ function feed(socket: Socket, peer: Peer): void {
 }
 
 /** As the user, or with a token as that agent. Null if the service is not running. */
-export async function openLink(home: string, service: Service, token?: string): Promise<Link | null> {
+export async function openLink(
+  home: string,
+  service: Service,
+  { token, withinChanges }: Asking = {},
+): Promise<Link | null> {
   const socket = connect(socketPath(home, service))
   try {
     await new Promise((resolve, reject) => socket.once('connect', resolve).once('error', reject))
@@ -83,7 +91,7 @@ export async function openLink(home: string, service: Service, token?: string): 
     const closed = new Promise<void>((resolve) => socket.once('close', () => resolve()))
     const { oldest, newest } = PROTOCOLS[service]
     const identity = token ? { token } : { credential: credentialOf(home, service) }
-    const hello: Hello = { version: oldest, newest, ...identity }
+    const hello: Hello = { version: oldest, newest, withinChanges, ...identity }
     const welcome = (await client.call('hello', hello)) as Welcome
     return { ...welcome, call: client.call, close: () => socket.destroy(), closed }
   } catch (error) {
@@ -98,11 +106,11 @@ export async function awaitLink(
   home: string,
   service: Service,
   giveUp: () => boolean,
-  token?: string,
+  asking?: Asking,
 ): Promise<Link | null> {
   for (;;) {
     const lastTry = giveUp()
-    const link = await openLink(home, service, token)
+    const link = await openLink(home, service, asking)
     if (link || lastTry) return link
     await delay(10)
   }
@@ -112,7 +120,7 @@ export async function awaitLink(
 export async function listen(
   home: string,
   service: Service,
-  { capabilities, asUser, asAgent, onConnectionsChanged }: Serving,
+  { capabilities, asUser, asAgent, around, onConnectionsChanged }: Serving,
 ): Promise<Listener> {
   function identify({ token, credential }: Hello): RawCall {
     if (token && asAgent) return asAgent(token)
@@ -130,7 +138,8 @@ export async function listen(
       if (handle) return handle(method, input, options)
       const hello = { version: 0, ...(method === 'hello' && (input as Partial<Hello>)) }
       const welcome: Welcome = { version: agreeOnVersion(service, hello), capabilities }
-      handle = identify(hello)
+      const call = identify(hello)
+      handle = around ? (...request) => around(hello, () => call(...request)) : call
       return welcome
     }
     feed(socket, createServer(sender(socket), answer))

@@ -27,6 +27,8 @@ export interface Hello {
   credential?: string
   /** An agent's, which it sends instead. */
   token?: string
+  /** The changes to a checkout from whose Git hooks it calls. */
+  withinChanges?: string[]
 }
 
 export interface Welcome {

@@ -3,7 +3,8 @@
 // - changes to one checkout never overlap;
 // - none begins once the checkout is being deleted;
 // - each is announced when it ends.
-// A change must not enter the gate again, nor wait for a person or a setup. It may join the repository's write
+// A Git hook that calls Spinney is part of the change that runs it, and so is let in while that one waits.
+// Otherwise a change must not enter the gate again, nor wait for a person or a setup. It may join the repository's write
 // queue; the other way round would deadlock.
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -31,6 +32,8 @@ export class CheckoutGate {
   private readonly deps: Deps
   private readonly queue = new KeyedQueue()
   private readonly deleting = new Set<string>()
+  /** For each checkout, the change under way and those that its hooks have begun. */
+  private readonly lent = new Map<string, HeldGit[]>()
 
   constructor(deps: Deps) {
     this.deps = deps
@@ -56,6 +59,12 @@ export class CheckoutGate {
   /** Waits for the change under way, and refuses all others until `work` has ended. */
   async delete<Result>(worktreeId: string, work: () => Promise<Result>): Promise<Result> {
     this.refuseDeleting(worktreeId)
+    if (this.depthOfCaller(worktreeId) > 0)
+      throw new SpinneyError(
+        'worktree-in-use',
+        'A Git hook cannot delete the worktree that it runs for.',
+        'Delete it once that Git command has ended.',
+      )
     this.deleting.add(worktreeId)
     return this.queue.run(worktreeId, work).finally(() => this.deleting.delete(worktreeId))
   }
@@ -69,9 +78,15 @@ export class CheckoutGate {
     )
   }
 
+  /** How many of this checkout's changes wait for the caller. */
+  private depthOfCaller(worktreeId: string): number {
+    return (this.lent.get(worktreeId) ?? []).filter((git) => git.isWaitingForCaller).length
+  }
+
   private async inTurn<Result>(worktreeId: string, work: () => Promise<Result>): Promise<Result> {
     this.refuseDeleting(worktreeId)
-    return this.queue.run(worktreeId, () => {
+    const depth = this.depthOfCaller(worktreeId)
+    return this.queue.run(depth === 0 ? worktreeId : `${worktreeId} ${depth}`, () => {
       this.refuseDeleting(worktreeId)
       return work()
     })
@@ -79,10 +94,14 @@ export class CheckoutGate {
 
   private async lend<Result>(worktree: Worktree, work: Change<Result>): Promise<Result> {
     const git = new HeldGit(this.deps.git, worktree.path)
+    this.lent.set(worktree.id, [...(this.lent.get(worktree.id) ?? []), git])
     try {
       return await work({ worktree, git })
     } finally {
       git.giveBack()
+      const others = (this.lent.get(worktree.id) ?? []).filter((other) => other !== git)
+      if (others.length > 0) this.lent.set(worktree.id, others)
+      else this.lent.delete(worktree.id)
     }
   }
 

@@ -10,8 +10,10 @@ import {
   refuseUntrustedFork,
   titleFrom,
 } from '../../checkouts/worktrees/index.ts'
+import { HEADS } from '../../platform/git/index.ts'
 import { findStart, type Forges } from '../../shipping/forge/index.ts'
 import { applyFilters, completeCheckout, unfilteredFiles } from './checkout.ts'
+import { refuseForkCommits, rememberFork } from './fork-commits.ts'
 import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
 import { NEW_INTENT, readIntent, unfinishedCreations, writeIntent, type Intent } from './intents.ts'
 import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
@@ -43,6 +45,7 @@ export class Creation {
   constructor(deps: Deps) {
     this.deps = deps
     this.preparations = new Preparations(deps)
+    deps.worktrees.forgotten.on((worktree) => rememberFork(deps, worktree))
   }
 
   async create(
@@ -61,6 +64,8 @@ export class Creation {
       deps.agents.resolveChoice(asked),
       worktrees.list(project.id),
     ])
+    const starts = [found.startAt ?? HEADS + found.base, ...(asked.branch ? [HEADS + asked.branch] : [])]
+    if (!heldBack && !asked.trustFork) await refuseForkCommits(deps, project, starts)
 
     // Nothing is awaited from here to the insert, so creations that run at once never get the same name or folder.
     const checkouts = worktrees.known(project.id)

@@ -5,6 +5,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import { readStatus } from '../../platform/git/index.ts'
+import { onceUnlocked } from '../../platform/store/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import { clearIntent, readIntent, writeIntent } from './intents.ts'
 import { Progress } from './progress.ts'
@@ -47,8 +48,11 @@ export class Preparations {
     const run = { progress: new Progress(worktrees, id, onChange), signal: controller.signal }
     const { title } = worktrees.get(id)
     const done = steps(run)
-      .then(() => this.finish(id, run))
-      .catch((error: unknown) => this.fail(id, run, error))
+      .then(() => onceUnlocked(() => this.finish(id, run), background.signal))
+      .catch(async (error: unknown) => {
+        await onceUnlocked(() => this.fail(id, run, error), background.signal)
+        throw error
+      })
       .finally(() => this.running.delete(id))
     this.running.set(id, { controller, done })
     background.run(
@@ -81,7 +85,7 @@ export class Preparations {
     return worktrees.get(id)
   }
 
-  private async fail(id: string, { progress }: Run, error: unknown): Promise<never> {
+  private async fail(id: string, { progress }: Run, error: unknown): Promise<void> {
     const { worktrees, projects, terminals, events, git, store } = this.deps
     const worktree = worktrees.get(id)
     const failure = toFailure(error)
@@ -97,7 +101,7 @@ export class Preparations {
       await rollBack(this.deps, projects.get(worktree.projectId), worktree).finally(() =>
         worktrees.forget(id),
       )
-      throw error
+      return
     }
     const steps = progress.steps.map((step) =>
       step.state === 'running' ? { ...step, state: 'failed' as const } : step,
@@ -110,6 +114,5 @@ export class Preparations {
         projectId: worktree.projectId,
         worktreeId: id,
       })
-    throw error
   }
 }

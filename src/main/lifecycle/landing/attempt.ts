@@ -33,7 +33,15 @@ export type AttemptDeps = ScratchDeps & {
 /** `queued`: try again at once. `waiting`: try again in a while. */
 export type AttemptOutcome = Pick<QueuedLanding, 'state' | 'detail'> & Partial<QueuedLanding>
 
-const UNREACHABLE = ['offline', 'rate-limited', 'forge-failed', 'remote-unreachable']
+/** Hindrances that go by themselves. */
+const PASSING = [
+  'base-busy',
+  'database-locked',
+  'offline',
+  'rate-limited',
+  'forge-failed',
+  'remote-unreachable',
+]
 
 export class Attempt {
   private readonly deps: AttemptDeps
@@ -62,7 +70,7 @@ export class Attempt {
       if (code === 'internal') this.deps.log('Landing', error)
       if (code === 'base-moved')
         return { state: 'queued', detail: `${this.entry.base} moved, so it is tested again.` }
-      if (code === 'base-busy' || UNREACHABLE.includes(code)) return { state: 'waiting', detail: message }
+      if (PASSING.includes(code)) return { state: 'waiting', detail: message }
       if (code === 'merge-conflict') return { state: 'conflict', detail: message }
       return { state: 'failed', detail: `${message} ${hint}` }
     }

@@ -9,6 +9,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { branchOf, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import { isAncestor } from '../../platform/git/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
+import { onceUnlocked } from '../../platform/store/index.ts'
 import { Signal } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import { refuseDiverged } from '../../shipping/branches/index.ts'
@@ -290,7 +291,10 @@ export class LandingQueue {
       const ms = Math.min(PAUSE_MS.longest, Math.max(PAUSE_MS.first, last * 2))
       this.pauses.set(worktreeId, { ms, until: Date.now() + ms })
     } else this.pauses.delete(worktreeId)
-    this.save(worktreeId, { ...outcome, terminalId: null })
+    await onceUnlocked(
+      () => isCurrent() && this.save(worktreeId, { ...outcome, terminalId: null }),
+      background.signal,
+    )
 
     const news =
       NEWS[outcome.state] ?? (outcome.state === 'waiting' && entry.state !== 'waiting' && 'waits to land')

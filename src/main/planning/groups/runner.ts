@@ -2,6 +2,7 @@
 // is dropped.
 import { untilAborted } from '../../../shared/peer.ts'
 import { count, firstLine } from '../../../shared/text.ts'
+import { onceUnlocked } from '../../platform/store/index.ts'
 import { Signal } from '../../platform/system/index.ts'
 import type { Usage } from '../../running/usage/index.ts'
 import { agentOf, isAgentStage, laneAgentId, type GroupState, type GroupStep } from './model.ts'
@@ -108,8 +109,12 @@ export class Runner {
     if (this.scheduled) return
     this.scheduled = true
     setImmediate(() => {
+      const { background, log } = this.deps
       this.scheduled = false
-      if (!this.deps.background.signal.aborted) this.review()
+      if (background.signal.aborted) return
+      onceUnlocked(() => this.review(), background.signal).catch((error: unknown) =>
+        log('Reviewing groups', error),
+      )
     })
   }
 
@@ -162,11 +167,13 @@ export class Runner {
     const { journal } = this.deps
     await this.closing.get(agentOf(group, step) ?? '')
     const entry = await runStep(this.deps, group, step, signal)
-    const now = journal.find(group.id)
-    if (signal.aborted || !now || !nextSteps(now, 0).some(({ key }) => key === step.key)) return
-    // The same step may be asked for again, as the desk is after it was deleted.
-    this.running.delete(`${group.id}:${step.key}`)
-    journal.record(group.id, entry)
+    await onceUnlocked(() => {
+      const now = journal.find(group.id)
+      if (signal.aborted || !now || !nextSteps(now, 0).some(({ key }) => key === step.key)) return
+      journal.record(group.id, entry)
+      // The same step may be asked for again, as the desk is after it was deleted.
+      this.running.delete(`${group.id}:${step.key}`)
+    }, signal)
   }
 
   /** Brings tasks and agents in line with the journal, so that a crash between the two leaves nothing behind. */
@@ -177,8 +184,9 @@ export class Runner {
       if (!task || task.done) continue
       const held = task.holder?.id === group.id
       if (stage === 'landed') tasks.update(task, { done: true, holder: null })
-      else if (stage === 'skipped') void (held && tasks.update(task, { holder: null }))
-      else if (!held || task.worktreeId !== worktreeId)
+      else if (stage === 'skipped') {
+        if (held) tasks.update(task, { holder: null })
+      } else if (!held || task.worktreeId !== worktreeId)
         tasks.update(task, { worktreeId, holder: { kind: 'group', id: group.id, label: 'its lane' } })
     }
     // A coder stays until its lane is over, and an agent that is stuck stays to be looked at. The rest free their memory.

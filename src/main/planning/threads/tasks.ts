@@ -180,8 +180,11 @@ export class Tasks {
   }
 
   private where(path: string, value: string): StoredTask[] {
-    // A record that is no JSON is selected too, so that reading it reports it.
-    const matches = path === 'id' ? 'id = ?' : `iif(json_valid(record), record ->> '$.${path}' = ?, 1)`
+    // A record that says nothing of its project is selected too, so that reading it reports it.
+    const matches =
+      path === 'id'
+        ? 'id = ?'
+        : `iif(json_valid(record), record ->> '$.${path}' = ? OR record ->> '$.projectId' IS NULL, 1)`
     return this.deps.store.records(
       RECORD,
       `SELECT record FROM tasks WHERE ${matches} ORDER BY position`,

@@ -15,7 +15,7 @@ export function setAside(home: string, log: Log, { what, text, fault }: BadRecor
     writeFileSync(file, JSON.stringify({ what, fault, record: text }, null, 2), { mode: 0o600 })
     leaveNews(
       home,
-      `The stored record of ${what} could not be read, and was set aside as ${file}. All else is whole.`,
+      `The stored record of ${what} could not be read, and was set aside as ${file}. It is left out, and the rest has opened.`,
     )
   } catch (error) {
     log('Setting a record aside', error)

@@ -4,7 +4,7 @@ import { decode, type RecordFormat } from './records.ts'
 
 const [BUSY, CORRUPT, NOT_A_DATABASE] = [5, 11, 26]
 /** How long a write waits for another program, a backup tool say. The whole host waits with it. */
-const LOCK_WAIT_MS = 1000
+const LOCK_WAIT_MS = 5000
 
 export interface BadRecord {
   what: string
@@ -118,7 +118,7 @@ export class Store {
       this.setLocked(true)
       throw new SpinneyError(
         'database-locked',
-        'Another program has locked Spinney’s database, so nothing was saved.',
+        'Another program has locked Spinney’s database, so a change could not be saved.',
         'Close whatever has spinney.db open, then try again.',
       )
     }

@@ -38,7 +38,10 @@ const AgentRow = Agent.pick({
 })
 export type AgentRow = z.infer<typeof AgentRow>
 
-const RECORD: RecordFormat<AgentRow> = { what: 'an agent', schema: AgentRow }
+const RECORD: RecordFormat<AgentRow> = {
+  what: 'an agent, whose program may still run (see `spinney host status`),',
+  schema: AgentRow,
+}
 
 export class AgentRows {
   /** Anything about this agent may have changed. */
