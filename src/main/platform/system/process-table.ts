@@ -1,12 +1,14 @@
 // Nothing here is read synchronously: the same thread relays keys, and a busy process can hold up a read of /proc.
 import { readdir, readFile, readlink } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { SharedReads } from './queues.ts'
 import { outputOf } from './run-program.ts'
 
 /** Bounds the files that are open at once. */
 const READ_AT_ONCE = 64
 /** In /proc/<pid>/stat, counted from the field after the parent. */
-const THREADS_FIELD = 15
+const [FLAGS_FIELD, THREADS_FIELD] = [4, 15]
+const KERNEL_THREAD_FLAG = 0x200000
 
 export interface ProcessEntry {
   pid: number
@@ -15,6 +17,8 @@ export interface ProcessEntry {
   /** Spinney's entries in its environment, as `NAME=value`. They say who started it, even after it has left that tree. */
   tags: string[]
 }
+
+const tableReads = new SharedReads<ProcessEntry[]>()
 
 /** A process can end at any moment, and another user's cannot be read. */
 const orEmpty = (read: Promise<string>): Promise<string> => read.catch(() => '')
@@ -27,7 +31,8 @@ async function linuxProcess(pid: string): Promise<ProcessEntry | null> {
   const [state, parent, ...more] = rest.split(' ')
   // A process shows as dead once its first thread is, while the others still hold its ports and files.
   const isDead = state === 'Z' && Number(more[THREADS_FIELD]) <= 1
-  if (!state || isDead) return null
+  const isKernelThread = (Number(more[FLAGS_FIELD]) & KERNEL_THREAD_FLAG) !== 0
+  if (!state || isDead || isKernelThread) return null
   // Node renames its main thread.
   const name = thread === 'MainThread' ? basename(await orEmpty(readlink(`/proc/${pid}/exe`))) : thread
   const environment = await orEmpty(readFile(`/proc/${pid}/environ`, 'latin1'))
@@ -51,7 +56,7 @@ function parseTable(table: string): ProcessEntry[] {
 
 /** Every live process. Windows shows no environments. */
 export async function listProcesses(): Promise<ProcessEntry[]> {
-  if (process.platform === 'linux') return linuxProcesses()
+  if (process.platform === 'linux') return tableReads.read('', linuxProcesses)
   if (process.platform !== 'win32')
     return parseTable(await outputOf(['ps', '-axEww', '-o', 'pid=,ppid=,stat=,command=']))
   const query = 'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) R $($_.Name)" }'
