@@ -6,9 +6,9 @@ export default defineConfig({
     // Those need the pinned agent programs and a network namespace: `npm run test:agents`.
     exclude: ['test/agents/**'],
     setupFiles: ['test/support/environment.ts'],
-    // Tests drive real processes; these limits only catch a hang.
-    testTimeout: 90_000,
-    hookTimeout: 60_000,
+    // These limits only catch a hang. On a new machine a test may first wait its turn to install a package.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     expect: { poll: { timeout: 20_000, interval: 50 } },
     maxWorkers: 3,
   },

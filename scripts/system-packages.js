@@ -9,6 +9,7 @@ const ELECTRON_LIBRARIES = {
   libgbm1: 'libgbm.so.1',
   'libsecret-1-0': 'libsecret-1.so.0',
 }
+const APT_TURN = '/var/lib/apt/spinney.lock'
 const PATH = `${process.env.PATH}:/usr/sbin:/sbin`
 
 /** @param {string} program @returns {boolean} */
@@ -25,11 +26,12 @@ export function ensurePackages(packages) {
   }
   console.error(`Installing system packages: ${packages.join(' ')}`)
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
-  spawnSync('apt-get', ['update', '-qq'], { env, stdio: ['ignore', 2, 2] })
-  const { status } = spawnSync('apt-get', ['install', '-y', '-qq', ...packages], {
-    env,
-    stdio: ['ignore', 'ignore', 2],
-  })
+  // Test files run side by side, and apt fails rather than wait for another apt.
+  /** @param {string[]} args @returns {number | null} */
+  const apt = (...args) =>
+    spawnSync('flock', [APT_TURN, 'apt-get', '-qq', ...args], { env, stdio: ['ignore', 'ignore', 2] }).status
+  apt('update')
+  const status = apt('install', '-y', ...packages)
   if (status !== 0) throw new Error(`Could not install ${packages.join(' ')}; apt-get's output is above.`)
 }
 
