@@ -29,7 +29,7 @@ export function hostHandlers({
   return {
     async 'host.events'({ window }, { signal, emit }) {
       emit({ type: 'changed', topic: 'host' })
-      const stopListening = events.on(emit)
+      const stopListening = events.relayToClient(emit)
       if (!window) return untilAborted(signal).then(stopListening)
       if (unshown) emit(unshown)
       unshown = undefined

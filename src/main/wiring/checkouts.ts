@@ -18,13 +18,14 @@ import {
 import type { Foundations } from '../platform/foundations.ts'
 import { Fetcher, type StatusEntry } from '../platform/git/index.ts'
 import { settingsHandlers, settingsReader, type ReadSettings } from '../platform/settings/index.ts'
-import { installCliShim } from '../platform/system/index.ts'
+import { DeferredSignal, installCliShim, type Signal } from '../platform/system/index.ts'
 import type { HandlersOf } from './area-handlers.ts'
 
 export interface Checkouts {
   /** Holds a `spinney` command that runs this build. */
   cliFolder: string
   settings: ReadSettings
+  settingsChanged: Signal<void>
   keyFiles: KeyFiles
   fetcher: Fetcher
   projects: Projects
@@ -49,6 +50,7 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
   const { home, git } = platform
   const cliFolder = installCliShim(home)
   const settings = settingsReader(platform)
+  const settingsChanged = new DeferredSignal<void>()
   const keyFiles = new KeyFiles(platform)
   const fetcher = new Fetcher(git)
   const projects = new Projects(platform)
@@ -61,9 +63,12 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
   const isolation = new Isolation({ ...platform, projects, ports, copies, keyFiles })
   const environments = new Environments({ ...platform, projects, setups, isolation, cliFolder })
   const smartCopy = new SmartCopy({ ...platform, settings, projects, keyFiles })
+  settingsChanged.on(() => smartCopy.dropUnwantedSpares())
+  projects.changed.on(() => smartCopy.dropUnwantedSpares())
   return {
     cliFolder,
     settings,
+    settingsChanged,
     keyFiles,
     fetcher,
     projects,
@@ -77,7 +82,7 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
     environments,
     smartCopy,
     handlers: {
-      ...settingsHandlers(platform),
+      ...settingsHandlers({ ...platform, settingsChanged }),
       ...projectHandlers({ ...platform, projects, worktrees, ports }),
       ...worktreeHandlers({ ...platform, projects, worktrees, ports }),
       ...environmentHandlers({ worktrees, environments }),

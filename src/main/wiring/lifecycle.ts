@@ -33,7 +33,7 @@ export function wireLifecycle(
   { agents, inbox, apps, keyedTerminals }: Running,
   { proofs, merges, updates, forges, pullRequests }: Shipping,
 ): Lifecycle {
-  const { settings, fetcher, projects, ports, setups, worktrees, watcher, gate } = checkouts
+  const { settings, settingsChanged, fetcher, projects, ports, setups, worktrees, watcher, gate } = checkouts
   const { copies, isolation, environments, smartCopy } = checkouts
   const preparing: ScratchDeps = {
     ...platform,
@@ -82,7 +82,7 @@ export function wireLifecycle(
       ...creationHandlers({ ...platform, creation, projects, worktrees }),
       ...finishingHandlers(finishing),
       ...landingHandlers({ ...finishing, projects, watcher, proofs, agents, updates, landing }),
-      ...cleanupHandlers({ ...assessing, deletion, trash, inbox, watcher }),
+      ...cleanupHandlers({ ...assessing, deletion, trash, inbox, watcher, settingsChanged }),
       ...proposalHandlers({ ...platform, creation, worktrees, agents }),
       'setup.verify': (request, context) => verifySetup({ ...preparing, apps, checks }, request, context),
     },

@@ -28,7 +28,7 @@ export interface Planning {
 
 export function wirePlanning(
   platform: Foundations,
-  { settings, projects, worktrees, setups, gate }: Checkouts,
+  { settings, settingsChanged, projects, worktrees, watcher, setups, gate }: Checkouts,
   { agents, programs, inbox, usage }: Running,
   { proofs, merges, forges, pullRequests }: Shipping,
   { creation, afterUpdate, checks, landing, deletion }: Lifecycle,
@@ -55,10 +55,11 @@ export function wirePlanning(
     landing,
     afterUpdate,
   }
-  const runner = new Runner({ ...work, tasks, usage })
-  const groups = new Groups({ ...work, tasks, usage, runner, deletion, forges })
-  const outside = new Outside(work)
-  askAboutGroups({ ...work, tasks, usage, inbox, groups, runner })
+  const scheduling = { ...work, tasks, usage, settingsChanged }
+  const runner = new Runner(scheduling)
+  const groups = new Groups({ ...scheduling, runner, deletion, forges })
+  const outside = new Outside({ ...work, watcher })
+  askAboutGroups({ ...scheduling, inbox, groups, runner })
   const handingIn = { ...platform, tasks, projects, worktrees, programs, journal, threads }
   return {
     tasks,
@@ -75,7 +76,7 @@ export function wirePlanning(
         gate,
         finishJob: (...job) => finishJob(handingIn, ...job),
       }),
-      ...groupHandlers({ ...work, tasks, setups, forges, usage, runner, settings, groups, outside, inbox }),
+      ...groupHandlers({ ...scheduling, setups, forges, runner, settings, groups, outside, inbox }),
     },
     start() {
       followClaims({ tasks, agents, worktrees })

@@ -50,6 +50,7 @@ export interface Running {
 export function wireRunning(platform: Foundations, checkouts: Checkouts, threads: Threads): Running {
   const {
     settings,
+    settingsChanged,
     projects,
     worktrees,
     environments,
@@ -80,7 +81,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   }
   const launcher = new Launcher(launching)
   const runs = new Runs({ ...following, programs, launcher })
-  const agents = new Agents({ ...following, ...launching, settings, launcher, runs })
+  const agents = new Agents({ ...following, ...launching, settings, settingsChanged, launcher, runs })
   mirrorInInbox({ ...following, runs })
 
   const keychain = new Keychain(platform.home)

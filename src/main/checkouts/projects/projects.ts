@@ -4,7 +4,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { checkGitVersion, detectBase, gitMessage, listGitWorktrees } from '../../platform/git/index.ts'
-import { newId, realPath } from '../../platform/system/index.ts'
+import { DeferredSignal, newId, realPath } from '../../platform/system/index.ts'
 
 type Row = Omit<Project, 'missing'> & { hidden: number }
 
@@ -18,6 +18,8 @@ function nameOf(path: string): string {
 }
 
 export class Projects {
+  /** One was added or hidden. */
+  readonly changed = new DeferredSignal<void>()
   private readonly deps: Foundations
 
   constructor(deps: Foundations) {
@@ -41,7 +43,7 @@ export class Projects {
 
   /** The project of the repository that holds `folder`, added if it is new. */
   async add(folder: string): Promise<Project> {
-    const { store, events } = this.deps
+    const { store } = this.deps
     const commonDir = await this.locate(folder)
     const find = (): Row | undefined =>
       store.get<Row>('SELECT * FROM projects WHERE commonDir = ?', commonDir)
@@ -57,14 +59,14 @@ export class Projects {
       path,
       commonDir,
     )
-    events.changed('projects')
+    this.announce()
     return toProject(find() as Row)
   }
 
   /** Its rows stay, so that adding it again brings back titles, tasks and layouts. */
   hide(id: string): void {
     this.deps.store.run('UPDATE projects SET hidden = 1 WHERE id = ?', id)
-    this.deps.events.changed('projects')
+    this.announce()
   }
 
   /** The Git folder of the repository that holds `folder`. */
@@ -90,6 +92,11 @@ export class Projects {
       `${folder} is not in a Git repository.`,
       'Choose another folder, or run `git init` there and commit.',
     )
+  }
+
+  private announce(): void {
+    this.deps.events.changed('projects')
+    this.changed.emit()
   }
 
   private async describe(commonDir: string, folder: string): Promise<{ name: string; path: string }> {

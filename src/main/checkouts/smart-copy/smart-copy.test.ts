@@ -82,7 +82,7 @@ function start(files: Record<string, string | Buffer>, setup: Partial<Setup> = {
     return smartCopy.listSpares()
   }
   const leftovers = () => readdirSync(trees).filter((name) => name.startsWith('.'))
-  return { main, deps, settings, trees, stage, create, warm, leftovers }
+  return { main, deps, smartCopy, settings, trees, stage, create, warm, leftovers }
 }
 
 const MANY = Object.fromEntries(
@@ -172,7 +172,7 @@ test('a cancel, or a crash, leaves nothing behind', async () => {
 
 test('a spare is mended after every kind of change, and dropped when switched off', async () => {
   const names = ['same', 'mode', 'gone/a', 'linked/a', 'kind', 'one/x/a', 'two/x/a', 'kept/a', 'lost/a']
-  const { main, create, warm, trees, leftovers, settings, deps } = start(
+  const { main, create, warm, trees, leftovers, settings, smartCopy } = start(
     Object.fromEntries(names.map((name) => [`node_modules/${name}`, name])),
   )
   await create()
@@ -194,7 +194,7 @@ test('a spare is mended after every kind of change, and dropped when switched of
   expect(contents((await create()).worktree.path)).toEqual(like(before))
   await warm()
   settings.warmSpare = false
-  deps.events.changed('settings')
+  smartCopy.dropUnwantedSpares()
   await expect.poll(leftovers).toEqual([])
 })
 

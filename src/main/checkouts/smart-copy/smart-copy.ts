@@ -104,10 +104,11 @@ export class SmartCopy {
     this.deps = deps
     this.folders = new CopyFolders(deps)
     this.spares = new Spares({ ...deps, copier: this.copier, folders: this.folders })
-    deps.events.on((event) => {
-      if (deps.background.signal.aborted || event.type !== 'changed') return
-      if (event.topic === 'settings' || event.topic === 'projects') this.spares.dropUnwanted()
-    })
+  }
+
+  /** Call it when the settings or the projects have changed. */
+  dropUnwantedSpares(): void {
+    if (!this.deps.background.signal.aborted) this.spares.dropUnwanted()
   }
 
   /** Deletes what a crash left half made. */

@@ -33,10 +33,11 @@ export class Watcher {
 
   constructor(deps: Deps) {
     this.deps = deps
-    deps.events.on((event) => {
-      if (this.viewers > 0 && event.type === 'changed' && ['projects', 'worktrees'].includes(event.topic))
-        void this.sync()
-    })
+    const follow = (): void => {
+      if (this.active) void this.sync()
+    }
+    deps.projects.changed.on(follow)
+    deps.worktrees.changed.on(follow)
   }
 
   get active(): boolean {
@@ -66,6 +67,12 @@ export class Watcher {
     return this.sync()
   }
 
+  /** The project's folders or branches changed on disk. */
+  private announce(projectId: string): void {
+    this.deps.events.changed('projects', { projectId })
+    this.deps.worktrees.announce(projectId)
+  }
+
   /** A view that goes stale without a word is worse than an error. */
   private report(what: string, error: unknown): void {
     this.deps.log(what, error)
@@ -77,7 +84,7 @@ export class Watcher {
   }
 
   private sync(): Promise<void> {
-    const { projects, worktrees, events, log } = this.deps
+    const { projects, worktrees, log } = this.deps
     const sync = async (): Promise<void> => {
       const wanted = new Map<string, () => Promise<Stop>>()
       for (const project of this.active ? projects.list().filter(({ missing }) => !missing) : []) {
@@ -106,25 +113,22 @@ export class Watcher {
         )
       }
       // A folder may have gone before its watch began.
-      if (added.length > 0) for (const topic of ['projects', 'worktrees'] as const) events.changed(topic)
+      if (added.length > 0) for (const { id } of projects.list()) this.announce(id)
     }
     return this.syncs.read('', () => withoutHurry(sync)).catch((error: unknown) => log('Watching', error))
   }
 
   private async watchGit(project: Project): Promise<Stop> {
-    const { worktrees, events } = this.deps
+    const { worktrees } = this.deps
     const onPaths = async (changed: string[]): Promise<void> => {
       const paths = changed.filter((path) => !path.endsWith('.lock'))
-      if (!existsSync(project.commonDir)) events.changed('projects')
+      if (!existsSync(project.commonDir)) this.announce(project.id)
       const structural = paths.some((path) =>
         /^(|HEAD|packed-refs|refs\/.*|worktrees(\/[^/]+(\/(HEAD|locked|gitdir))?)?)$/.test(path),
       )
       const before = new Map(worktrees.known(project.id).map(({ id, head }) => [id, head]))
       const all = structural ? await worktrees.list(project.id) : worktrees.known(project.id)
-      if (structural) {
-        events.changed('worktrees', { projectId: project.id })
-        events.changed('projects', { projectId: project.id })
-      }
+      if (structural) this.announce(project.id)
       for (const worktree of all.filter(hasFiles)) {
         const gitDir = gitDirOf(worktree.path)
         const own = gitDir === project.commonDir ? '' : `worktrees/${basename(gitDir)}/`
@@ -155,10 +159,7 @@ export class Watcher {
     const isIgnored = (path: string): boolean => withAncestors(path).some((ancestor) => ignored.has(ancestor))
 
     const onPaths = async (paths: string[]): Promise<void> => {
-      if (!existsSync(worktree.path)) {
-        events.changed('projects')
-        return events.changed('worktrees', { projectId: worktree.projectId })
-      }
+      if (!existsSync(worktree.path)) return this.announce(worktree.projectId)
       if (paths.some((path) => path.endsWith('.gitignore'))) ignored.clear()
       const unknown = paths.filter((path) => !isIgnored(path))
       if (paths.some((path) => ignored.has(path))) events.changed('files', place)

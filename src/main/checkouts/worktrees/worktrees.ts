@@ -14,7 +14,7 @@ import {
   type GitWorktree,
 } from '../../platform/git/index.ts'
 import { forgetViews, type ReadSettings } from '../../platform/settings/index.ts'
-import { isInside, realPath, SharedReads, Signal } from '../../platform/system/index.ts'
+import { DeferredSignal, isInside, realPath, SharedReads, Signal } from '../../platform/system/index.ts'
 import type { Ports } from '../ports/index.ts'
 import type { Projects } from '../projects/index.ts'
 import { findRow, newWorktreeId, READY, rowsOf, saveRow, type WorktreeRow } from './rows.ts'
@@ -23,6 +23,8 @@ import { isScratch } from './scratch-folders.ts'
 type Deps = Foundations & { projects: Projects; ports: Ports; settings: ReadSettings }
 
 export class Worktrees {
+  /** Gives the id of a project whose checkouts or branches have changed. */
+  readonly changed = new DeferredSignal<string>()
   /** A checkout is gone, whoever removed it. Rows that refer to it went with it. */
   readonly forgotten = new Signal<Worktree>()
   private readonly deps: Deps
@@ -117,7 +119,7 @@ export class Worktrees {
   insert(row: WorktreeRow): void {
     this.revision++
     saveRow(this.deps.store, row)
-    this.deps.events.changed('worktrees', { projectId: row.projectId })
+    this.announce(row.projectId)
   }
 
   update(id: string, changes: Partial<WorktreeRow>): void {
@@ -125,7 +127,7 @@ export class Worktrees {
     if (!row) return
     if (changes.preparation && changes.preparation.state !== row.preparation.state) this.revision++
     saveRow(this.deps.store, { ...row, ...changes })
-    this.deps.events.changed('worktrees', { projectId: row.projectId })
+    this.announce(row.projectId)
   }
 
   /** Keeps a row through work in which Git may not list its checkout. */
@@ -145,8 +147,13 @@ export class Worktrees {
     this.revision++
     this.deps.store.run('DELETE FROM worktrees WHERE id = ?', id)
     forgetViews(this.deps, id)
-    this.deps.events.changed('worktrees', { projectId: worktree.projectId })
+    this.announce(worktree.projectId)
     this.forgotten.emit(worktree)
+  }
+
+  announce(projectId: string): void {
+    this.deps.events.changed('worktrees', { projectId })
+    this.changed.emit(projectId)
   }
 
   private describe(row: WorktreeRow, project: Project): Worktree {

@@ -4,6 +4,7 @@ import type { cleanupMethods } from '../../../shared/methods/cleanup.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Watcher } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
+import type { Signal } from '../../platform/system/index.ts'
 import { detectBase, findBranch, readBase, resolveCommit, type Base } from '../../platform/git/index.ts'
 import { folderJob } from '../../platform/system/index.ts'
 import type { Inbox } from '../../running/inbox/index.ts'
@@ -14,14 +15,20 @@ import type { Trash } from './trash.ts'
 
 type Deps = Foundations &
   AssessDeps &
-  BranchDeps & { projects: Projects; deletion: Deletion; trash: Trash; inbox: Inbox; watcher: Watcher }
+  BranchDeps & {
+    projects: Projects
+    deletion: Deletion
+    trash: Trash
+    inbox: Inbox
+    watcher: Watcher
+    settingsChanged: Signal<void>
+  }
 
 export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
   const { git, events, projects, worktrees, proofs, deletion, trash, inbox, watcher } = deps
-  events.on((event) => {
-    if (event.type === 'changed' && ['worktrees', 'agents', 'settings'].includes(event.topic))
-      events.changed('cleanup', { projectId: event.projectId })
-  })
+  worktrees.changed.on((projectId) => events.changed('cleanup', { projectId }))
+  deps.agents.changed.on(({ projectId }) => events.changed('cleanup', { projectId }))
+  deps.settingsChanged.on(() => events.changed('cleanup'))
   watcher.changed.on(({ id }) => events.changed('contents', { worktreeId: id }))
 
   /** A branch, with its remote; or any other revision, alone. */

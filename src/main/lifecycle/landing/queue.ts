@@ -46,8 +46,9 @@ interface AddOptions extends LandingOptions {
 }
 
 export class LandingQueue {
+  /** This worktree's landing has joined the queue, moved on or left. */
+  readonly changed = new Signal<{ projectId: string; worktreeId: string }>()
   private readonly deps: Deps
-  private readonly changed = new Signal<string>()
   /** For each project whose queue is being worked, how to end its pause. */
   private readonly working = new Map<string, AbortController>()
   private readonly running = new Map<string, { controller: AbortController; done: Promise<void> }>()
@@ -166,7 +167,7 @@ export class LandingQueue {
         if (isOver(last)) resolve(toLanding(last))
         else reject(cancelled())
       }
-      const stopListening = this.changed.on((id) => id === worktreeId && look())
+      const stopListening = this.changed.on((change) => change.worktreeId === worktreeId && look())
       signal.addEventListener('abort', look)
       look()
     })
@@ -219,7 +220,7 @@ export class LandingQueue {
 
   private announce(projectId: string, worktreeId: string): void {
     this.deps.events.changed('landing', { projectId })
-    this.changed.emit(worktreeId)
+    this.changed.emit({ projectId, worktreeId })
   }
 
   private save(worktreeId: string, changes: Partial<QueuedLanding>): void {

@@ -20,10 +20,9 @@ export function groupHandlers(deps: Deps): Handlers<typeof groupMethods> {
     journal.all().filter((group) => group.projectId === projectId)
 
   journal.changed.on(({ projectId }) => events.changed('groups', { projectId }))
-  events.on((event) => {
-    if (event.type === 'changed' && ['agents', 'landing'].includes(event.topic) && journal.all().length > 0)
-      events.changed('groups')
-  })
+  // A group's description tells of its agents, its landings and the room that the settings leave it.
+  for (const signal of [agents.changed, deps.landing.changed, deps.settingsChanged])
+    signal.on(() => journal.all().length > 0 && events.changed('groups'))
   threads.removalGuards.push((id) => {
     if (journal.all().some(({ threadId }) => threadId === id))
       throw new SpinneyError('thread-in-use', 'A group runs on this thread.', 'Clean the group up first.')

@@ -1,4 +1,5 @@
-import { SharedReads } from '../../platform/system/index.ts'
+import type { Watcher } from '../../checkouts/worktrees/index.ts'
+import { DeferredSignal, SharedReads } from '../../platform/system/index.ts'
 import { hasLanded, type WorkDeps } from './lane-work.ts'
 import type { GroupState, LaneState } from './model.ts'
 
@@ -7,15 +8,13 @@ export class Outside {
   private readonly deps: WorkDeps
   private readonly looks = new SharedReads<void>()
 
-  constructor(deps: WorkDeps) {
+  constructor(deps: WorkDeps & { watcher: Watcher }) {
     this.deps = deps
-    deps.events.on((event) => {
-      if (event.type !== 'changed' || !['worktrees', 'review', 'forge', 'landing'].includes(event.topic))
-        return
-      for (const { id, projectId, lanes } of deps.journal.all())
-        if ((event.projectId ?? projectId) === projectId && lanes.some(isAtRest))
-          this.look(id).catch(() => {})
-    })
+    const stirred = new DeferredSignal<string>()
+    stirred.on((projectId) => this.lookIn(projectId))
+    deps.worktrees.changed.on((projectId) => stirred.emit(projectId))
+    for (const { changed } of [deps.watcher, deps.pullRequests, deps.landing])
+      changed.on(({ projectId }) => stirred.emit(projectId))
     deps.worktrees.forgotten.on(({ id: gone }) => {
       for (const { id, desk } of deps.journal.all())
         if (desk === gone) deps.journal.record(id, { type: 'desk', worktreeId: null })
@@ -27,6 +26,11 @@ export class Outside {
       const group = this.deps.journal.find(groupId)
       for (const lane of group?.lanes.filter(isAtRest) ?? []) if (group) await this.lookAt(group, lane)
     })
+  }
+
+  private lookIn(projectId: string): void {
+    for (const group of this.deps.journal.all())
+      if (group.projectId === projectId && group.lanes.some(isAtRest)) this.look(group.id).catch(() => {})
   }
 
   private async lookAt(group: GroupState, lane: LaneState): Promise<void> {

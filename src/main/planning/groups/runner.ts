@@ -9,7 +9,7 @@ import { agentOf, isAgentStage, laneAgentId, type GroupState, type GroupStep } f
 import { nextSteps, startable } from './scheduler.ts'
 import { runStep, type StepDeps } from './steps.ts'
 
-export type RunnerDeps = StepDeps & { usage: Usage }
+export type RunnerDeps = StepDeps & { usage: Usage; settingsChanged: Signal<void> }
 
 export class Runner {
   /** It has looked at every group, and started what there was to start. */
@@ -30,16 +30,12 @@ export class Runner {
 
   /** Call it once all else is recovered. */
   start(): void {
-    const { journal, agents, events } = this.deps
+    const { journal, agents, usage, tasks, settingsChanged } = this.deps
     const handedOver = journal.takeHandedOver()
     for (const group of journal.all())
       if (nextSteps(group, Infinity).length > 0 && !handedOver.includes(group.id)) this.paused.add(group.id)
-    journal.changed.on(() => this.soon())
-    agents.changed.on(() => this.soon())
-    events.on(
-      (event) =>
-        event.type === 'changed' && ['settings', 'usage', 'tasks'].includes(event.topic) && this.soon(),
-    )
+    for (const signal of [journal.changed, agents.changed, usage.recorded, tasks.changed, settingsChanged])
+      signal.on(() => this.soon())
     this.review()
   }
 

@@ -14,12 +14,12 @@ interface Workplace {
   task: string
 }
 
-function prepared({ events, worktrees }: WorkplaceDeps, id: string, signal: AbortSignal): Promise<void> {
+function prepared({ worktrees }: WorkplaceDeps, id: string, signal: AbortSignal): Promise<void> {
   const over = Promise.withResolvers<void>()
   const look = (): void => {
     if (!worktrees.exists(id) || worktrees.get(id).preparation.state !== 'preparing') over.resolve()
   }
-  const stop = events.on(look)
+  const stop = worktrees.changed.on(look)
   look()
   return abortable(over.promise, signal).finally(stop)
 }

@@ -4,7 +4,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import { BacklogTask } from '../../../shared/methods/threads.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
-import { newId } from '../../platform/system/index.ts'
+import { DeferredSignal, newId } from '../../platform/system/index.ts'
 import { graphFault } from './graph.ts'
 
 /** `worktree` holds a task until the agent that was started for it is there. */
@@ -46,6 +46,7 @@ function waitsFor({ dependsOn }: StoredTask, all: StoredTask[]): StoredTask[] {
 const isSame = (one: Holder | null, other: Holder): boolean => one?.kind === other.kind && one.id === other.id
 
 export class Tasks {
+  readonly changed = new DeferredSignal<void>()
   private readonly deps: Pick<Foundations, 'store' | 'events'>
 
   constructor(deps: Pick<Foundations, 'store' | 'events'>) {
@@ -171,7 +172,7 @@ export class Tasks {
       for (const task of this.all(projectId).filter(({ dependsOn }) => dependsOn.includes(id)))
         this.save({ ...task, dependsOn: task.dependsOn.filter((other) => other !== id) })
     })
-    this.deps.events.changed('tasks', { projectId })
+    this.announce(projectId)
   }
 
   private taken({ title, holder }: StoredTask): SpinneyError {
@@ -200,7 +201,12 @@ export class Tasks {
       task.position,
       encode(RECORD, task),
     )
-    this.deps.events.changed('tasks', { projectId: task.projectId })
+    this.announce(task.projectId)
     return task
+  }
+
+  private announce(projectId: string): void {
+    this.deps.events.changed('tasks', { projectId })
+    this.changed.emit()
   }
 }

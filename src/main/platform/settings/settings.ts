@@ -5,6 +5,7 @@ import type { Handlers } from '../../../shared/method.ts'
 import { DEFAULT_SETTINGS, Settings, type settingsMethods } from '../../../shared/methods/settings.ts'
 import type { Foundations } from '../foundations.ts'
 import { encode, type RecordFormat } from '../store/index.ts'
+import type { Signal } from '../system/index.ts'
 
 interface Pair {
   key: string
@@ -35,7 +36,11 @@ export function forgetViews({ store }: Pick<Foundations, 'store'>, worktreeId: s
   store.run('DELETE FROM views WHERE key = ? OR key GLOB ?', `board:${worktreeId}`, `board:${worktreeId}:*`)
 }
 
-export function settingsHandlers({ store, events }: Foundations): Handlers<typeof settingsMethods> {
+export function settingsHandlers({
+  store,
+  events,
+  settingsChanged,
+}: Foundations & { settingsChanged: Signal<void> }): Handlers<typeof settingsMethods> {
   const read = settingsReader({ store })
   return {
     'settings.get': read,
@@ -56,6 +61,7 @@ export function settingsHandlers({ store, events }: Foundations): Handlers<typeo
       })
       events.changed('settings')
       events.changed('agents')
+      settingsChanged.emit()
       return read()
     },
     'views.all': () =>

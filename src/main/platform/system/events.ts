@@ -17,21 +17,43 @@ export class Signal<Value> {
   }
 }
 
-/** What the host tells its clients. */
-export class Events extends Signal<HostEvent> {
-  private readonly pending = new Map<string, HostEvent>()
+/** Tells once this turn of the event loop is over, so never amid a transaction. Equal values are told once. */
+export class DeferredSignal<Value> extends Signal<Value> {
+  private readonly pending = new Map<string, Value>()
 
-  /** Equal changes within one turn of the event loop become one event. */
-  changed(topic: Topic, place: Place = {}): void {
+  override emit(value: Value): void {
     if (this.pending.size === 0) {
       setImmediate(() => {
-        const events = [...this.pending.values()]
+        const values = [...this.pending.values()]
         this.pending.clear()
-        for (const event of events) this.emit(event)
+        for (const each of values) super.emit(each)
       })
     }
-    const event = { type: 'changed', topic, ...place } as const
-    this.pending.set(JSON.stringify(event), event)
+    this.pending.set(JSON.stringify(value), value)
+  }
+}
+
+/** What the host tells its clients. Features hear from each other through their own signals. */
+export class Events {
+  private readonly toClients = new Signal<HostEvent>()
+  private readonly changes = new DeferredSignal<HostEvent>()
+
+  constructor() {
+    this.changes.on((event) => this.emit(event))
+  }
+
+  /** Returns how to stop. */
+  relayToClient(send: (event: HostEvent) => void): () => void {
+    return this.toClients.on(send)
+  }
+
+  emit(event: HostEvent): void {
+    this.toClients.emit(event)
+  }
+
+  /** What clients have cached under this topic is stale. */
+  changed(topic: Topic, place: Place = {}): void {
+    this.changes.emit({ type: 'changed', topic, ...place })
   }
 
   notice(title: string, body: string, about: Place & { failed?: boolean } = {}): void {

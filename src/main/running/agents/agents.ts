@@ -18,7 +18,8 @@ import type { Runs } from './runs.ts'
 import { Slots } from './slots.ts'
 import { isInTurn } from './turns.ts'
 
-type Deps = MonitorDeps & LauncherDeps & { settings: ReadSettings; launcher: Launcher; runs: Runs }
+type Deps = MonitorDeps &
+  LauncherDeps & { settings: ReadSettings; settingsChanged: Signal<void>; launcher: Launcher; runs: Runs }
 type Place = { projectId?: string; worktreeId?: string }
 
 const NEW_ROW = {
@@ -48,7 +49,7 @@ export class Agents {
 
   constructor(deps: Deps) {
     this.deps = deps
-    const { rows, runs, turns, events } = deps
+    const { rows, runs, turns, inbox, settingsChanged } = deps
     this.slots = new Slots({
       cap: () => deps.settings().maxAgents,
       atWork: () =>
@@ -59,11 +60,12 @@ export class Agents {
       onQueueChanged: () => rows.all().forEach((row) => this.announce(row)),
     })
     rows.changed.on((row) => this.announce(row))
-    events.on((event) => {
-      if (event.type !== 'changed' || !['settings', 'inbox'].includes(event.topic)) return
+    const reviewAll = (): void => {
       for (const row of rows.all()) this.announce(row)
       if (!deps.background.signal.aborted) this.slots.review()
-    })
+    }
+    settingsChanged.on(reviewAll)
+    inbox.changed.on(reviewAll)
     turns.ended.on((row) => this.turnEnded.emit(this.describe(row)))
     deps.worktrees.forgotten.on(({ id }) => {
       for (const row of rows.all().filter(({ worktreeId }) => worktreeId === id)) {

@@ -7,7 +7,7 @@ import type { InboxItem, inboxMethods } from '../../../shared/methods/inbox.ts'
 import { firstLine } from '../../../shared/text.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId } from '../../platform/system/index.ts'
+import { DeferredSignal, newId } from '../../platform/system/index.ts'
 
 export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeId'> &
   Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId' | 'groupId'>> & {
@@ -33,6 +33,8 @@ export const ALLOW_OR_DENY = [
 ]
 
 export class Inbox {
+  /** An item came or went. */
+  readonly changed = new DeferredSignal<void>()
   private readonly deps: Deps
   private readonly waiting = new Map<
     string,
@@ -77,13 +79,13 @@ export class Inbox {
         signal.removeEventListener('abort', withdraw)
         // A successor may have its id by now.
         if (this.waiting.get(item.id)?.item === item) this.waiting.delete(item.id)
-        events.changed('inbox')
+        this.announce()
         if (choice === null) reject(cancelled())
         else resolve(choice)
       }
       signal.addEventListener('abort', withdraw)
       this.waiting.set(item.id, { item, act, settle })
-      events.changed('inbox')
+      this.announce()
       if (!quiet)
         events.notice(
           item.groupId ? item.title : `${worktree} needs you`,
@@ -146,6 +148,11 @@ export class Inbox {
         ? `Choose one of: ${choices.map((offered) => offered.id).join(', ')}.`
         : 'Answer it in the agent’s terminal: `spinney attach <wt>`.'
     throw new SpinneyError('invalid-choice', `“${choice}” does not answer this item.`, hint)
+  }
+
+  private announce(): void {
+    this.deps.events.changed('inbox')
+    this.changed.emit()
   }
 }
 

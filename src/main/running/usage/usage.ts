@@ -4,6 +4,7 @@ import type { ModelUsage, UsageGroup, UsageSummary, UsageTotals } from '../../..
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
+import { Signal } from '../../platform/system/index.ts'
 
 /** `input` leaves out what was read from a cache. */
 export type UsageRecord = { id: string; model: string } & Partial<Omit<UsageTotals, 'tokens'>>
@@ -41,6 +42,7 @@ function grouped(rows: Row[], key: keyof Source, labelOf: (row: Row) => string):
 }
 
 export class Usage {
+  readonly recorded = new Signal<void>()
   private readonly deps: Deps
 
   constructor(deps: Deps) {
@@ -82,6 +84,7 @@ export class Usage {
       }
     })
     events.changed('usage', { projectId, worktreeId })
+    this.recorded.emit()
   }
 
   summary({ projectId, worktreeId, agentIds }: Input<'usage.summary'>): UsageSummary {

@@ -50,6 +50,8 @@ const FETCH_LIMIT_MS = 20_000
 const SETTLING_PAUSES_MS = [500, 1000, 2000, 4000]
 
 export class PullRequests {
+  /** The forge told something new of this worktree's pull request. */
+  readonly changed = new Signal<Worktree>()
   /** Spinney did something in this project that the forge will soon react to. */
   readonly stirred = new Signal<string>()
   private readonly deps: Deps
@@ -279,6 +281,7 @@ export class PullRequests {
       )
     else store.run('DELETE FROM pullRequests WHERE worktreeId = ?', worktree.id)
     events.changed('forge', { projectId: worktree.projectId })
+    this.changed.emit(worktree)
   }
 
   /** So that what others pushed to the branch shows as something to pull. */
