@@ -1,5 +1,14 @@
 import { spawn } from 'node:child_process'
-import { existsSync, readdirSync, rmSync, statSync, symlinkSync, truncateSync, watch } from 'node:fs'
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  watch,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest'
@@ -12,7 +21,12 @@ const spinney = new Spinney()
 afterAll(() => spinney.stop())
 const { call } = spinney
 
-const FILES = { 'a.txt': 'a\n', 'b.txt': 'b\n', '.gitignore': 'node_modules\n*.local\nignored/\n' }
+const FILES = {
+  'package.json': '{}',
+  'a.txt': 'a\n',
+  'b.txt': 'b\n',
+  '.gitignore': 'node_modules\n*.local\nignored/\n',
+}
 const start = (files = {}) => addProject(spinney, createRepository({ ...FILES, ...files }))
 
 function collectGarbage(repo: Checkout) {
@@ -79,9 +93,18 @@ describe('work that exists nowhere else blocks the deletion, and comes back afte
       topic.commit()
       return () => [lib.git('show', 'HEAD:fix.txt'), topic.git('status', '--porcelain')]
     },
-    'more than 50 MB of ignored files': (topic) => {
-      truncateSync(join(topic.write({ 'dump.local': '' }).path, 'dump.local'), 50_000_001)
-      return () => statSync(join(topic.path, 'dump.local')).size
+    'files whose names are not UTF-8': (topic) => {
+      const paths = ['r\xe9sum\xe9.txt', 'caf\xe9.local'].map((name) =>
+        Buffer.from(`${topic.path}/${name}`, 'latin1'),
+      )
+      for (const path of paths) writeFileSync(path, 'Latin-1')
+      return () => paths.map((path) => readFileSync(path, 'utf8'))
+    },
+    'a paused cherry-pick': (topic) => {
+      const picked = topic.commit({ 'a.txt': 'one' })
+      topic.commit({ 'a.txt': 'two' })
+      expect(() => topic.git('cherry-pick', picked)).toThrow()
+      return () => [topic.git('rev-parse', 'CHERRY_PICK_HEAD'), topic.git('ls-files', '--unmerged')]
     },
   }
 
@@ -156,13 +179,12 @@ describe('an ordinary deletion', () => {
       (await spinney.run(['--json', 'remove', 'topic'], { cwd: topic.path })).stdout,
     )
     expect(branchDeleted).toBe(true)
-    expect(readdirSync(join(spinney.home, 'trash', id, 'ignored')).sort()).toEqual([
+    await expect.poll(() => spinney.json('trash')).toMatchObject([{ bytes: expect.any(Number) }])
+    expect(readdirSync(join(spinney.home, 'trash', id, 'checkout')).sort()).toEqual([
       'env.local',
       'made.local',
     ])
-    await expect
-      .poll(() => readdirSync(dirname(topic.path)).filter((name) => /deleting|topic/.test(name)))
-      .toEqual([])
+    expect(readdirSync(dirname(topic.path))).not.toContain('topic')
     expect(outside.read('precious')).toBe('precious')
     collectGarbage(repo)
     expect(repo.git('cat-file', '-t', lost)).toBe('commit')

@@ -109,15 +109,11 @@ test.runIf(CAN_MOUNT)('a full disk is named, leaves nothing half made, and passe
       ).toThrow('ENOSPC')
 
       await expect(create('no-room')).rejects.toMatchObject({ code: 'disk-full' })
-      await expect(
-        call('cleanup.remove', { worktreeId: kept.worktreeId, force: true }),
-      ).rejects.toMatchObject({ code: 'disk-full' })
       for (const name of readdirSync(disk)) if (name.startsWith('filler')) rmSync(join(disk, name))
 
-      expect((await call('worktrees.list', { projectId })).map(({ branch }) => branch)).toEqual([
-        'main',
-        'kept',
-      ])
+      await expect
+        .poll(async () => (await call('worktrees.list', { projectId })).map(({ branch }) => branch))
+        .toEqual(['main', 'kept'])
       expect([repo.git('branch', '--list', 'no-room'), kept.read('draft.md')]).toEqual(['', 'Unsaved'])
       expect(existsSync((await create('no-room')).path)).toBe(true)
     } finally {

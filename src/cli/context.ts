@@ -1,11 +1,14 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import type { Call } from '../shared/contract.ts'
+import { hasCode, messageOf } from '../shared/errors.ts'
 import type { Project } from '../shared/methods/projects.ts'
 import type { Worktree } from '../shared/methods/worktrees.ts'
 import type { RawCall } from '../shared/peer.ts'
 import type { Link } from '../sockets/link.ts'
 import { runningHost, startHeadlessHost } from './connect.ts'
+import { safe } from './format.ts'
+import { confirm } from './prompt.ts'
 
 /** What each file in `commands/` exports as `register`. */
 export type Register = (program: Command, context: Context) => void
@@ -40,18 +43,30 @@ export class Context {
   readonly call = this.rawCall as Call
 
   project(): Promise<Project> {
-    return this.call('projects.add', { path: this.cwd })
+    return this.offeringRelink(() => this.call('projects.add', { path: this.cwd }))
   }
 
   /** By branch or path; with no name, the one that holds the current folder. */
   worktree(name?: string): Promise<Worktree> {
-    return this.call('worktrees.find', { cwd: this.cwd, name })
+    return this.offeringRelink(() => this.call('worktrees.find', { cwd: this.cwd, name }))
   }
 
   /** The command's one result. Pass any text from outside through `safe` or `table`. */
   print(value: unknown, forPeople: () => string): void {
     const text = this.json ? JSON.stringify(value, null, 2) : forPeople()
     if (text) process.stdout.write(`${text}\n`)
+  }
+
+  private async offeringRelink<Result>(find: () => Promise<Result>): Promise<Result> {
+    try {
+      return await find()
+    } catch (error) {
+      if (!hasCode(error, 'repository-moved') || !this.interactive) throw error
+      if (!(await confirm(`${safe(messageOf(error))} Bring its worktrees, plans and trash along?`)))
+        throw error
+      await this.call('projects.relink', { path: this.cwd })
+      return find()
+    }
   }
 
   /** A command that stays, as `spinney mcp` does, finds the next host at its next call. */

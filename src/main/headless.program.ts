@@ -10,8 +10,12 @@ const LINGER_MS = 5000
 const home = dataFolder()
 process.on('uncaughtException', (error) => createLog(home)('Unexpected fault', error))
 const host = await startHost(home).catch((error: unknown) => {
-  writeStartFailure(home, toFailure(error))
-  process.exit(1)
+  try {
+    writeStartFailure(home, toFailure(error))
+  } finally {
+    // On a full disk not even that can be written.
+    process.exit(1)
+  }
 })
 
 if (host) {

@@ -11,6 +11,7 @@ import {
   createLoginEnvironment,
   Events,
   Signal,
+  tendReserve,
   treatArchivesAsFiles,
 } from './platform/system/index.ts'
 import { Terminals } from './platform/terminals/index.ts'
@@ -44,6 +45,7 @@ export async function startHost(home: string): Promise<Host | null> {
 
 async function run(home: string, unlock: () => void): Promise<Host> {
   const log = createLog(home)
+  tendReserve(home)
   const { store, close: closeStore } = openStore(home, migrations(), log)
   const loginEnvironment = createLoginEnvironment(home, () => knownCheckouts(store))
   const terminals = new Terminals(home)
@@ -58,7 +60,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     loginEnvironment,
     terminals,
     background,
-    git: new Git(new GitProcesses(loginEnvironment, (folder) => isInUntrustedFork(store, folder))),
+    git: new Git(new GitProcesses(home, loginEnvironment, (folder) => isInUntrustedFork(store, folder))),
     events: new Events(),
   }
   const features = wireFeatures(foundations, stopRequested.resolve)

@@ -11,3 +11,5 @@ export const ACKNOWLEDGE_EVERY_CHARS = 5000
 export const MAX_SECRET_BYTES = 16 * 1024
 /** Of each of a keyed command's two outputs, and of a reply that is returned as one value. */
 export const MAX_SECRET_OUTPUT_BYTES = 1024 * 1024
+/** How long what was deleted or replaced can be brought back. */
+export const KEPT_MS = 30 * 24 * 60 * 60 * 1000

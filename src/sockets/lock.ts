@@ -1,22 +1,37 @@
+import { truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 
-const SQLITE_BUSY = 5
+const [BUSY, CORRUPT, NOT_A_DATABASE] = [5, 11, 26]
 
-/**
- * Takes a lock that the system releases when the process dies; null if another process has it.
- * An open SQLite transaction is the one such lock that Node offers on every platform.
- */
-export function takeLock(home: string, name: 'host' | 'terminals'): (() => void) | null {
-  const file = new DatabaseSync(join(home, `${name}.lock`))
+const codeOf = (error: unknown): number => (error as { errcode?: number }).errcode ?? 0
+
+/** An open SQLite transaction is the one lock that Node offers on every platform. It writes nothing. */
+function hold(path: string): DatabaseSync | null {
+  const file = new DatabaseSync(path)
   try {
     // The wait settles two processes that ask at the same moment.
     file.exec('PRAGMA busy_timeout = 50; PRAGMA journal_mode = OFF; BEGIN IMMEDIATE')
+    return file
   } catch (error) {
     file.close()
-    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return null
+    if (codeOf(error) === BUSY) return null
     throw error
   }
+}
+
+/** Takes a lock that the system releases when the process dies; null if another process has it. */
+export function lockFile(path: string): (() => void) | null {
+  let file: DatabaseSync | null
+  try {
+    file = hold(path)
+  } catch (error) {
+    if (![CORRUPT, NOT_A_DATABASE].includes(codeOf(error))) throw error
+    // Its content means nothing. It is emptied and not replaced, so that a process that holds it still does.
+    truncateSync(path)
+    file = hold(path)
+  }
+  if (!file) return null
   // The listener also keeps the connection from being collected.
   const release = (): void => {
     process.off('exit', release)
@@ -24,4 +39,8 @@ export function takeLock(home: string, name: 'host' | 'terminals'): (() => void)
   }
   process.on('exit', release)
   return release
+}
+
+export function takeLock(home: string, name: 'host' | 'terminals'): (() => void) | null {
+  return lockFile(join(home, `${name}.lock`))
 }

@@ -1,8 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Call } from '../../shared/contract.ts'
+import { messageOf } from '../../shared/errors.ts'
 import { runningHost } from '../connect.ts'
 import type { Register } from '../context.ts'
-import { safe, styled } from '../format.ts'
+import { hangUpTerminals } from '../end-terminals.ts'
+import { safe, styled, warn } from '../format.ts'
 
 const EXIT_LIMIT_MS = 5000
 const MARKS = { ok: ['green', '✓'], warning: ['yellow', '!'], failed: ['red', '✗'] } as const
@@ -39,11 +41,19 @@ export const register: Register = (program, context) => {
     .action(async ({ all }: { all?: boolean }) => {
       const link = await runningHost()
       link?.close()
-      // Terminals can outlive their host, and it takes one to end them.
+      // Terminals can outlive their host, and it takes one to end all that they started.
       if (link || all) {
-        const { pid } = await context.call('host.status', {})
-        await context.call('host.stop', { all })
-        await untilGone(pid)
+        const status = await context.call('host.status', {}).catch(async (error: unknown) => {
+          if (link || process.env.SPINNEY_AGENT_TOKEN) throw error
+          await hangUpTerminals()
+          warn(
+            `${messageOf(error)} So the terminals were hung up, and a program that ignores that may still run.`,
+          )
+        })
+        if (status) {
+          await context.call('host.stop', { all })
+          await untilGone(status.pid)
+        }
       }
       context.print({ pid: null }, () => (link || all ? 'Stopped.' : 'No host is running.'))
     })

@@ -40,8 +40,9 @@ export const register: Register = (program, context) => {
     .action(async (name: string, { remote, abort, continue: goOn, ...options }: UpdateOptions) => {
       const { id: worktreeId } = await context.worktree(name)
       if (abort) {
-        await context.call('merge.abort', { worktreeId })
-        return context.print({ aborted: true }, () => 'The update was taken back.')
+        const { keptIn } = await context.call('merge.abort', { worktreeId })
+        const kept = keptIn ? ` The files as they were are kept for 30 days in ${safe(keptIn)}.` : ''
+        return context.print({ aborted: true, keptIn }, () => `The update was taken back.${kept}`)
       }
       if (goOn) {
         const caughtUp = await context.call('merge.continue', { worktreeId })

@@ -83,12 +83,19 @@ export const register: Register = (program, context) => {
   program
     .command('trash')
     .description('list the deleted worktrees that can be restored')
-    .action(async () => {
+    .option('--drop <id>', 'delete this entry for good, to free its space')
+    .action(async ({ drop }: { drop?: string }) => {
+      if (drop !== undefined) await context.call('trash.drop', { id: drop })
       const entries = await context.call('trash.list', { projectId: (await context.project()).id })
       context.print(entries, () =>
         table(
-          ['Id', 'Branch', 'Deleted'],
-          entries.map((entry) => [entry.id, entry.branch ?? '(detached)', entry.deletedAt]),
+          ['Id', 'Branch', 'Deleted', 'Size'],
+          entries.map((entry) => [
+            entry.id,
+            entry.branch ?? '(detached)',
+            entry.deletedAt,
+            entry.bytes === null ? '…' : formatBytes(entry.bytes),
+          ]),
           'The trash is empty.',
         ),
       )

@@ -1,5 +1,5 @@
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { cleanupHandlers, Deletion, recordIgnored, tidyAfter, Trash } from '../lifecycle/cleanup/index.ts'
+import { cleanupHandlers, Deletion, keepDrafts, tidyAfter, Trash } from '../lifecycle/cleanup/index.ts'
 import { afterUpdate, Creation, creationHandlers, type ScratchDeps } from '../lifecycle/creation/index.ts'
 import {
   Checks,
@@ -31,7 +31,7 @@ export function wireLifecycle(
   platform: Foundations,
   checkouts: Checkouts,
   { agents, inbox, apps, keyedTerminals }: Running,
-  { proofs, merges, updates, forges, pullRequests }: Shipping,
+  { proofs, snapshots, merges, updates, forges, pullRequests }: Shipping,
 ): Lifecycle {
   const { settings, settingsChanged, fetcher, projects, ports, setups, worktrees, watcher, gate } = checkouts
   const { copies, isolation, environments, smartCopy } = checkouts
@@ -48,9 +48,8 @@ export function wireLifecycle(
     copies,
     keyedTerminals,
   }
-  async function onPrepared(worktree: Worktree): Promise<void> {
-    if (worktree.source?.kind === 'pull') pullRequests.stirred.emit(worktree.projectId)
-    await recordIgnored(platform, worktree, (await environments.usableSetup(worktree.projectId)).disposable)
+  function onPrepared({ source, projectId }: Worktree): void {
+    if (source?.kind === 'pull') pullRequests.stirred.emit(projectId)
   }
   const creation = new Creation({ ...preparing, ports, agents, forges, onPrepared })
   const checks = new Checks({ ...platform, projects, setups, environments, settings })
@@ -64,7 +63,11 @@ export function wireLifecycle(
     agents,
     settings,
   })
-  const trash = new Trash({ ...platform, projects, worktrees, gate, ports, creation, copies, isolation })
+  const trash = new Trash({ ...platform, projects, worktrees, ports, agents, creation, copies, isolation })
+  trash.goneForGood.on((worktree) => {
+    platform.background.run('Dropping snapshots', snapshots.dropAll(worktree))
+    keepDrafts(platform, worktree.id)
+  })
   const assessing = { ...platform, projects, worktrees, agents, proofs, settings, fetcher }
   const stopApps = (worktreeId: string): Promise<void> => apps.stopAll(worktreeId)
   const deletion = new Deletion({ ...assessing, setups, environments, trash, gate, stopApps })
@@ -87,7 +90,6 @@ export function wireLifecycle(
       'setup.verify': (request, context) => verifySetup({ ...preparing, apps, checks }, request, context),
     },
     async recover() {
-      await deletion.recover()
       await trash.recover()
       creation.recover()
       landing.recover()

@@ -18,6 +18,7 @@ import type { Running } from './running.ts'
 export interface Shipping {
   proofs: Proofs
   changes: Changes
+  snapshots: Snapshots
   merges: Merges
   updates: Updates
   forges: Forges
@@ -36,7 +37,7 @@ export function wireShipping(
   { afterUpdate }: FromAbove,
 ): Shipping {
   const proofs = new Proofs({ ...platform, projects })
-  const snapshots = new Snapshots({ ...platform, projects, worktrees })
+  const snapshots = new Snapshots({ ...platform, projects })
   const scopes = new Scopes({ ...platform, worktrees, snapshots })
   const changes = new Changes({ ...platform, worktrees, proofs, scopes })
   const turnSnapshots = new TurnSnapshots({ ...platform, worktrees, agents, snapshots })
@@ -52,6 +53,7 @@ export function wireShipping(
   return {
     proofs,
     changes,
+    snapshots,
     merges,
     updates,
     forges,

@@ -11,25 +11,35 @@ export const useViews = create<Record<string, string | undefined>>(() => ({}))
 const unsaved = new Set<string>()
 let pause: ReturnType<typeof setTimeout> | undefined
 
-function flush(): void {
-  pause = unsaved.size > 0 ? setTimeout(flush, SAVE_EVERY_MS) : undefined
-  for (const key of unsaved) {
+/** Resolves once the host has all that was changed here. */
+export async function flushViews(): Promise<void> {
+  clearTimeout(pause)
+  pause = unsaved.size > 0 ? setTimeout(flushViews, SAVE_EVERY_MS) : undefined
+  const saves = [...unsaved].map((key) =>
     call('views.save', { key, value: readView(key) ?? null }).catch((error: unknown) => {
       if (hasCode(error, 'host-lost')) saveSoon(key)
       else toastFailure(error)
-    })
-  }
+    }),
+  )
   unsaved.clear()
+  await Promise.all(saves)
 }
 
 function saveSoon(key: string): void {
   unsaved.add(key)
-  if (!pause) flush()
+  if (!pause) void flushViews()
 }
 
 export async function loadViews(): Promise<void> {
   useViews.setState(await call('views.all', {}))
-  window.addEventListener('beforeunload', flush)
+  window.addEventListener('beforeunload', () => void flushViews())
+}
+
+/** For a board that is back from the trash. What this window still has of it is at least as new. */
+export async function loadBoardViews(worktreeId: string): Promise<void> {
+  const isMissing = ([key]: [string, string]): boolean =>
+    key.startsWith(boardKey(worktreeId)) && readView(key) === undefined
+  useViews.setState(Object.fromEntries(Object.entries(await call('views.all', {})).filter(isMissing)))
 }
 
 export function readView(key: string): string | undefined {

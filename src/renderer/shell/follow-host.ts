@@ -3,6 +3,7 @@ import { isInView } from '../features/agents/index.ts'
 import { goTo, isBoardShown } from '../features/navigation/index.ts'
 import { subscribe } from '../host/client.ts'
 import { invalidate } from '../host/queries.ts'
+import { loadBoardViews } from '../host/views.ts'
 import { toast, toastFailure } from '../ui/toast.ts'
 
 function leadsElsewhere({ projectId, worktreeId, agentId, groupId }: Place): boolean {
@@ -17,6 +18,7 @@ export function followHost(views: Promise<void>): void {
     { window: true },
     (event) => {
       if (event.type === 'changed') invalidate(event.topic, event)
+      else if (event.type === 'restored') loadBoardViews(event.worktreeId).catch(toastFailure)
       else if (event.type === 'show') void views.then(() => goTo(event))
       else if (event.type === 'notice' && !isInView(event.groupId ?? event.agentId))
         toast(

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
+import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
 import { Worktree } from './worktrees.ts'
 
 const Proof = z.object({
@@ -20,10 +20,11 @@ const Finding = z.object({
     'nested',
     'submodule',
     'ignored',
+    'drafts',
     'process',
   ]),
   text: z.string(),
-  /** A forced deletion saves it and goes on; otherwise it blocks that too. */
+  /** A forced deletion keeps it, or ends it if it is a process, and goes on; otherwise it blocks that too. */
   savable: z.boolean(),
 })
 export type Finding = z.infer<typeof Finding>
@@ -58,6 +59,8 @@ const TrashEntry = z.object({
   title: z.string(),
   deletedAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),
+  /** What it takes on disk; null until what can be made again has been dropped. */
+  bytes: z.number().nullable(),
 })
 export type TrashEntry = z.infer<typeof TrashEntry>
 
@@ -116,5 +119,10 @@ export const cleanupMethods = {
     input: z.object({ id: Id }),
     item: Worktree,
     output: Worktree,
+  },
+  'trash.drop': {
+    description: 'Deletes an entry of the trash for good.',
+    input: z.object({ id: Id }),
+    output: Done,
   },
 } satisfies Methods

@@ -21,6 +21,8 @@ const HostEvent = z.discriminatedUnion('type', [
   }),
   /** A worktree is gone, and its browser data should go too. */
   z.object({ type: z.literal('forgotten'), worktreeId: Id }),
+  /** A worktree is back from the trash, and so are its saved views. */
+  z.object({ type: z.literal('restored'), worktreeId: Id }),
   /** The window should come forward and show this place. */
   Place.extend({ type: z.literal('show') }),
 ])

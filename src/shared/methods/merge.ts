@@ -80,9 +80,10 @@ export const mergeMethods = {
     agents: { worktreeId: 'own-worktree' },
   },
   'merge.abort': {
-    description: 'Gives up a paused merge or rebase.',
+    description:
+      'Gives up a paused merge or rebase. Files that this replaces are kept for 30 days in `keptIn`.',
     input: InWorktree,
-    output: Done,
+    output: z.object({ keptIn: z.string().nullable() }),
     agents: { worktreeId: 'own-worktree' },
   },
   'merge.sendConflicts': {

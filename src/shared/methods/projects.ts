@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Done, Id, InProject, Nothing, Word, type Methods } from '../method.ts'
 
-const Project = z.object({
+export const Project = z.object({
   id: Id,
   name: z.string(),
   /** The main checkout. */
@@ -20,6 +20,15 @@ export const projectMethods = {
     input: z.object({ path: Word }),
     output: Project,
     agents: { path: 'project-folder' },
+  },
+  'projects.relink': {
+    description:
+      'After `repository-moved`: takes the project, with its worktrees, plans and trash, to the repository’s new place.',
+    input: z.object({
+      path: Word,
+      asNew: z.boolean().default(false).describe('It is a copy: add it as a project of its own.'),
+    }),
+    output: Project,
   },
   'projects.remove': {
     description:

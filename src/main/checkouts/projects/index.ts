@@ -1,1 +1,1 @@
-export { Projects } from './projects.ts'
+export { Projects, type Move } from './projects.ts'

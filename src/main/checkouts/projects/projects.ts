@@ -4,12 +4,34 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { checkGitVersion, detectBase, gitMessage, listGitWorktrees } from '../../platform/git/index.ts'
-import { DeferredSignal, newId, realPath } from '../../platform/system/index.ts'
+import { DeferredSignal, newId, realPath, Signal } from '../../platform/system/index.ts'
+import { formerProject, mark } from './moved.ts'
+
+/** A project's main checkout has gone `from` one folder `to` another. */
+export interface Move {
+  id: string
+  from: string
+  to: string
+  commonDir: string
+}
 
 type Row = Omit<Project, 'missing'> & { hidden: number }
 
 function toProject({ hidden, ...row }: Row): Project {
   return { ...row, missing: !existsSync(row.commonDir) }
+}
+
+function marked(project: Project): Project {
+  mark(project)
+  return project
+}
+
+function repositoryMissing(path: string): SpinneyError {
+  return new SpinneyError(
+    'folder-missing',
+    `The repository ${path} was moved or deleted.`,
+    'Put it back, or run `spinney relink` in its new place.',
+  )
 }
 
 /** `shop` for `shop/.git`, `shop/.bare` and `shop.git` alike. */
@@ -20,6 +42,8 @@ function nameOf(path: string): string {
 export class Projects {
   /** One was added or hidden. */
   readonly changed = new DeferredSignal<void>()
+  /** Told within the transaction that records it. */
+  readonly moved = new Signal<Move>()
   private readonly deps: Foundations
 
   constructor(deps: Foundations) {
@@ -41,17 +65,27 @@ export class Projects {
     return toProject(row)
   }
 
-  /** The project of the repository that holds `folder`, added if it is new. */
-  async add(folder: string): Promise<Project> {
-    const { store } = this.deps
+  present(id: string): Project {
+    const project = this.get(id)
+    if (project.missing) throw repositoryMissing(project.path)
+    return project
+  }
+
+  /** The project of the repository that holds `folder`, added if it is new. `asNew`: also if it seems to have moved. */
+  async add(folder: string, asNew: boolean = false): Promise<Project> {
     const commonDir = await this.locate(folder)
-    const find = (): Row | undefined =>
-      store.get<Row>('SELECT * FROM projects WHERE commonDir = ?', commonDir)
-    const known = find()
-    if (known && !known.hidden && existsSync(known.path)) return toProject(known)
+    const known = this.at(commonDir)
+    if (known && !known.hidden && existsSync(known.path)) return marked(toProject(known))
 
     const { name, path } = await this.describe(commonDir, folder)
-    store.run(
+    const former = known || asNew ? undefined : await this.formerly(commonDir)
+    if (former)
+      throw new SpinneyError(
+        'repository-moved',
+        `This repository was moved here from ${former.path}.`,
+        'Run `spinney relink` to bring its worktrees, plans and trash along, or `spinney relink --as-new` if it is a copy.',
+      )
+    this.deps.store.run(
       `INSERT INTO projects (id, name, path, commonDir) VALUES (?, ?, ?, ?)
        ON CONFLICT (commonDir) DO UPDATE SET hidden = 0, path = excluded.path`,
       newId(),
@@ -60,7 +94,33 @@ export class Projects {
       commonDir,
     )
     this.announce()
-    return toProject(find() as Row)
+    return marked(toProject(this.at(commonDir) as Row))
+  }
+
+  /** Takes a project to the new place of its repository. `relinkWorktrees` comes first, so a crash can be tried again. */
+  async relink(folder: string, relinkWorktrees: (move: Move) => Promise<void>): Promise<Project> {
+    const { store } = this.deps
+    const commonDir = await this.locate(folder)
+    const former = this.at(commonDir) ? undefined : await this.formerly(commonDir)
+    if (!former) return this.add(folder)
+    const { name, path } = await this.describe(commonDir, folder)
+    const move = { id: former.id, from: former.path, to: path, commonDir }
+    await relinkWorktrees(move)
+    store.transaction(() => {
+      const sql = 'UPDATE projects SET name = ?, path = ?, commonDir = ?, hidden = 0 WHERE id = ?'
+      store.run(sql, name, path, commonDir, former.id)
+      this.moved.emit(move)
+    })
+    this.announce()
+    return this.get(former.id)
+  }
+
+  /** For a project that only the trash still knows of. Returns the id that it has now. */
+  remember({ id, name, path, commonDir }: Omit<Project, 'missing'>): string {
+    const { store } = this.deps
+    if (store.get('SELECT 1 FROM projects WHERE id = ?', id)) return id
+    store.run('INSERT OR IGNORE INTO projects VALUES (?, ?, ?, ?, 0)', id, name, path, commonDir)
+    return this.at(commonDir)?.id ?? id
   }
 
   /** Its rows stay, so that adding it again brings back titles, tasks and layouts. */
@@ -80,6 +140,10 @@ export class Projects {
     }
     const result = await this.deps.git.run(folder, ['rev-parse', '--git-common-dir'], { expect: [128] })
     if (result.code === 0) return realPath(resolve(realPath(folder), result.stdout.replace(/\n$/, '')))
+    // A worktree names its repository's Git folder, and Git says which.
+    const lost = /not a git repository: (.*)[\\/]worktrees[\\/][^\\/]+$/m.exec(result.stderr)?.[1]
+    const project = lost && !existsSync(lost) ? this.at(resolve(lost)) : undefined
+    if (project) throw repositoryMissing(project.path)
     if (!/not a git repository/.test(result.stderr)) {
       throw new SpinneyError(
         'not-a-repository',
@@ -91,6 +155,19 @@ export class Projects {
       'not-a-repository',
       `${folder} is not in a Git repository.`,
       'Choose another folder, or run `git init` there and commit.',
+    )
+  }
+
+  private at(commonDir: string): Row | undefined {
+    return this.deps.store.get<Row>('SELECT * FROM projects WHERE commonDir = ?', commonDir)
+  }
+
+  private formerly(commonDir: string): Promise<Project | undefined> {
+    const all = this.deps.store.all<Row>('SELECT * FROM projects').map(toProject)
+    return formerProject(
+      this.deps,
+      commonDir,
+      all.filter(({ missing }) => missing),
     )
   }
 

@@ -1,6 +1,6 @@
 // Every Git command of Spinney's that changes a checkout's files, index or HEAD goes through this gate, and so does
 // saving a file in the window:
-// - changes to one checkout never overlap;
+// - changes to one checkout never overlap, even with one that an earlier host began;
 // - none begins once the checkout is being deleted;
 // - each is announced when it ends.
 // A Git hook that calls Spinney is part of the change that runs it, and so is let in while that one waits.
@@ -66,7 +66,9 @@ export class CheckoutGate {
         'Delete it once that Git command has ended.',
       )
     this.deleting.add(worktreeId)
-    return this.queue.run(worktreeId, work).finally(() => this.deleting.delete(worktreeId))
+    return this.queue
+      .run(worktreeId, () => this.afterEarlierHosts(worktreeId).then(work))
+      .finally(() => this.deleting.delete(worktreeId))
   }
 
   refuseDeleting(worktreeId: string): void {
@@ -86,10 +88,15 @@ export class CheckoutGate {
   private async inTurn<Result>(worktreeId: string, work: () => Promise<Result>): Promise<Result> {
     this.refuseDeleting(worktreeId)
     const depth = this.depthOfCaller(worktreeId)
-    return this.queue.run(depth === 0 ? worktreeId : `${worktreeId} ${depth}`, () => {
+    return this.queue.run(depth === 0 ? worktreeId : `${worktreeId} ${depth}`, async () => {
+      await this.afterEarlierHosts(worktreeId)
       this.refuseDeleting(worktreeId)
       return work()
     })
+  }
+
+  private async afterEarlierHosts(worktreeId: string): Promise<void> {
+    await this.deps.git.afterEarlierHosts(this.deps.worktrees.get(worktreeId).path)
   }
 
   private async lend<Result>(worktree: Worktree, work: Change<Result>): Promise<Result> {

@@ -6,6 +6,7 @@ import type { Foundations } from '../../platform/foundations.ts'
 import { detectBase, HEADS, listRefs, splitRef } from '../../platform/git/index.ts'
 import type { Ports } from '../ports/index.ts'
 import type { Projects } from '../projects/index.ts'
+import { relinkAll } from './relinking.ts'
 import type { Worktrees } from './worktrees.ts'
 
 type Deps = Foundations & {
@@ -23,6 +24,8 @@ export function projectHandlers({
   return {
     'projects.list': () => projects.list(),
     'projects.add': ({ path }) => projects.add(path),
+    'projects.relink': ({ path, asNew }) =>
+      asNew ? projects.add(path, true) : projects.relink(path, (move) => relinkAll(git, move)),
     async 'projects.remove'({ projectId }) {
       const open = worktrees.known(projectId).flatMap(({ id }) => terminals.list(id))
       const states = await Promise.all(open.map(async ({ id }) => (await terminals.busyWith(id)) !== null))

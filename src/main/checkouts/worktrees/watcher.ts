@@ -1,11 +1,11 @@
 // Turns changes on disk into events. It runs only while someone is looking, and starts no process when idle.
 import { existsSync, lstatSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename } from 'node:path'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { gitDirOf, ignoredAmong, listIgnored } from '../../platform/git/index.ts'
-import { SharedReads, Signal, withoutHurry } from '../../platform/system/index.ts'
+import { gitDirOf, HEADS, ignoredAmong, listIgnored, listRefs, splitRef } from '../../platform/git/index.ts'
+import { onDisk, SharedReads, Signal, withoutHurry } from '../../platform/system/index.ts'
 import type { Projects } from '../projects/index.ts'
 import { hasFiles } from './present.ts'
 import { watchFolder } from './watch-folder.ts'
@@ -15,7 +15,19 @@ type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
 type Stop = () => Promise<void>
 
 const NOTHING_TO_STOP: Stop = async () => {}
-const UNWATCHED_IN_GIT = ['objects', 'logs', 'lfs', 'modules', 'hooks', 'refs/spinney', 'refs/tags']
+const UNWATCHED_IN_GIT = [
+  'objects',
+  'logs',
+  'lfs',
+  'modules',
+  'hooks',
+  'refs/spinney',
+  'refs/tags',
+  'spinney-trash',
+]
+const LIST_OF_WORKTREES = /^(|worktrees(\/[^/]+(\/(locked|gitdir))?)?)$/
+const REF_STORAGE = /^(worktrees\/[^/]+\/)?(HEAD|packed-refs|refs\/.*|reftable\/.*)$/
+const OWN_STATE = /^(index|(MERGE_|CHERRY_PICK_|REVERT_)?HEAD|rebase-.*|sequencer|reftable\/tables\.list)$/
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
 function withAncestors(path: string): string[] {
@@ -118,33 +130,47 @@ export class Watcher {
     return this.syncs.read('', () => withoutHurry(sync)).catch((error: unknown) => log('Watching', error))
   }
 
+  /** A changed file only prompts the question. Git answers it, since refs need not be files of their own. */
   private async watchGit(project: Project): Promise<Stop> {
-    const { worktrees } = this.deps
+    const { git, worktrees } = this.deps
+    const readBranches = async (): Promise<string[]> =>
+      (await listRefs(git, project.commonDir, [HEADS, 'refs/remotes/'])).map(
+        ({ name, commit }) => `${name} ${commit}`,
+      )
+    let branches = new Set<string>()
+    const movedBranches = async (): Promise<string[]> => {
+      const [before, now] = [branches, new Set(await readBranches())]
+      branches = now
+      return [...before, ...now]
+        .filter((line) => before.has(line) !== now.has(line))
+        .map((line) => splitRef(line.split(' ')[0] ?? '').branch)
+    }
+    const placeOf = ({ head, branch }: Worktree): string => `${head} ${branch}`
+
     const onPaths = async (changed: string[]): Promise<void> => {
       const paths = changed.filter((path) => !path.endsWith('.lock'))
-      if (!existsSync(project.commonDir)) this.announce(project.id)
-      const structural = paths.some((path) =>
-        /^(|HEAD|packed-refs|refs\/.*|worktrees(\/[^/]+(\/(HEAD|locked|gitdir))?)?)$/.test(path),
-      )
-      const before = new Map(worktrees.known(project.id).map(({ id, head }) => [id, head]))
-      const all = structural ? await worktrees.list(project.id) : worktrees.known(project.id)
-      if (structural) this.announce(project.id)
+      if (!existsSync(project.commonDir)) return this.announce(project.id)
+      const listChanged = paths.some((path) => LIST_OF_WORKTREES.test(path))
+      const asksGit = listChanged || paths.some((path) => REF_STORAGE.test(path))
+      const before = new Map(worktrees.known(project.id).map((each) => [each.id, placeOf(each)]))
+      const [all, moved] = asksGit
+        ? await Promise.all([worktrees.list(project.id), movedBranches()])
+        : [worktrees.known(project.id), []]
+      const hasMoved = (worktree: Worktree): boolean => before.get(worktree.id) !== placeOf(worktree)
+      if (listChanged || moved.length > 0 || all.some(hasMoved)) this.announce(project.id)
       for (const worktree of all.filter(hasFiles)) {
         const gitDir = gitDirOf(worktree.path)
         const own = gitDir === project.commonDir ? '' : `worktrees/${basename(gitDir)}/`
-        const concerns = (path: string): boolean =>
-          path === 'packed-refs' ||
-          [worktree.base, worktree.branch].some(
-            (branch) => path.startsWith('refs/') && path.endsWith(`/${branch}`),
-          ) ||
-          (path.startsWith(own) && /^(index|HEAD|MERGE_HEAD|rebase-.*)$/.test(path.slice(own.length)))
-        if (before.get(worktree.id) !== worktree.head || paths.some(concerns)) this.touch(worktree)
+        const isOwn = (path: string): boolean =>
+          path.startsWith(own) && OWN_STATE.test(path.slice(own.length))
+        const follows = (branch: string): boolean => branch === worktree.base || branch === worktree.branch
+        if (hasMoved(worktree) || moved.some(follows) || paths.some(isOwn)) this.touch(worktree)
       }
     }
     const stop = await watchFolder(project.commonDir, { paths: UNWATCHED_IN_GIT }, onPaths, (error) =>
       this.report('Watching Git', error),
     )
-    await worktrees.list(project.id)
+    await Promise.all([worktrees.list(project.id), movedBranches()])
     return stop
   }
 
@@ -152,7 +178,7 @@ export class Watcher {
     const { git, events } = this.deps
     const place = { projectId: worktree.projectId, worktreeId: worktree.id }
     const folders = (await listIgnored(git, worktree.path)).filter((path) =>
-      lstatSync(join(worktree.path, path), { throwIfNoEntry: false })?.isDirectory(),
+      lstatSync(onDisk(worktree.path, path), { throwIfNoEntry: false })?.isDirectory(),
     )
     // Build output that appears later is learnt here, so that a flood of it starts Git once.
     const ignored = new Set<string>()

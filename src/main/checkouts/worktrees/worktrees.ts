@@ -14,7 +14,14 @@ import {
   type GitWorktree,
 } from '../../platform/git/index.ts'
 import { forgetViews, type ReadSettings } from '../../platform/settings/index.ts'
-import { DeferredSignal, isInside, realPath, SharedReads, Signal } from '../../platform/system/index.ts'
+import {
+  DeferredSignal,
+  isInside,
+  movedWith,
+  realPath,
+  SharedReads,
+  Signal,
+} from '../../platform/system/index.ts'
 import type { Ports } from '../ports/index.ts'
 import type { Projects } from '../projects/index.ts'
 import { findRow, newWorktreeId, READY, rowsOf, saveRow, type WorktreeRow } from './rows.ts'
@@ -25,7 +32,7 @@ type Deps = Foundations & { projects: Projects; ports: Ports; settings: ReadSett
 export class Worktrees {
   /** Gives the id of a project whose checkouts or branches have changed. */
   readonly changed = new DeferredSignal<string>()
-  /** A checkout is gone, whoever removed it. Rows that refer to it went with it. */
+  /** A checkout is gone, whoever removed it. Rows that refer to it went with it, and its views go next. */
   readonly forgotten = new Signal<Worktree>()
   private readonly deps: Deps
   private readonly reads = new SharedReads<void>()
@@ -37,6 +44,10 @@ export class Worktrees {
 
   constructor(deps: Deps) {
     this.deps = deps
+    deps.projects.moved.on(({ id, from, to }) => {
+      this.revision++
+      for (const row of rowsOf(deps.store, id)) this.update(row.id, { path: movedWith(from, to, row.path) })
+    })
   }
 
   /** As of the last read of Git's list. */
@@ -146,9 +157,9 @@ export class Worktrees {
     const worktree = this.get(id)
     this.revision++
     this.deps.store.run('DELETE FROM worktrees WHERE id = ?', id)
-    forgetViews(this.deps, id)
     this.announce(worktree.projectId)
     this.forgotten.emit(worktree)
+    forgetViews(this.deps, id)
   }
 
   announce(projectId: string): void {

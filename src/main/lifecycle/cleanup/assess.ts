@@ -1,15 +1,14 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Assessment } from '../../../shared/methods/cleanup.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { detectBase, gitDirOf, type Base } from '../../platform/git/index.ts'
+import { detectBase, type Base } from '../../platform/git/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import { isAtWork, type Agents } from '../../running/agents/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
+import { lastActivity } from './last-activity.ts'
 
 export type AssessDeps = Pick<Foundations, 'git'> & {
   worktrees: Worktrees
@@ -18,18 +17,7 @@ export type AssessDeps = Pick<Foundations, 'git'> & {
   settings: ReadSettings
 }
 
-export const DAY_MS = 24 * 60 * 60 * 1000
-
-/** The time of the last entry in the checkout's own reflog. */
-function lastActivity(worktree: Worktree): number {
-  const gitDir = gitDirOf(worktree.path)
-  const log = join(gitDir, 'logs', 'HEAD')
-  const entries = existsSync(log) ? readFileSync(log, 'utf8').trimEnd() : ''
-  const seconds = /> (\d+) [+-]\d{4}(?:\t[^\n]*)?$/.exec(entries.slice(entries.lastIndexOf('\n') + 1))?.[1]
-  return seconds
-    ? Number(seconds) * 1000
-    : (statSync(join(gitDir, 'HEAD'), { throwIfNoEntry: false })?.mtimeMs ?? worktree.createdAt)
-}
+const DAY_MS = 24 * 60 * 60 * 1000
 
 /** Why a worktree cannot be deleted, even by force. */
 export function refusalFor(
@@ -79,7 +67,7 @@ export async function assess(deps: AssessDeps, project: Project): Promise<Assess
       const proof = worktree.head === null ? null : await proofs.of(project.id, worktree.head, base)
       const merged = worktree.head !== null && (await proofs.isMerged(worktree, worktree.head, base))
       const refusal = refusalFor(deps, worktree, defaultBase)?.message ?? null
-      const activity = lastActivity(worktree)
+      const activity = await lastActivity(git, worktree)
       const quietDays = (Date.now() - activity) / DAY_MS
       const unmerged =
         proof?.verdict === 'held' && quietDays >= 1

@@ -3,7 +3,14 @@ import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { findBranch, gitMessage, HEADS, listRemotes, type Fetcher } from '../../platform/git/index.ts'
+import {
+  findBranch,
+  gitMessage,
+  HEADS,
+  listRemotes,
+  type Fetcher,
+  type Git,
+} from '../../platform/git/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 
 export type BranchDeps = Pick<Foundations, 'git'> & { proofs: Proofs; worktrees: Worktrees; fetcher: Fetcher }
@@ -89,4 +96,18 @@ export async function deleteRemoteBranch(
     .catch(() => null)
   if (result?.code === 0) return null
   return `${name}/${branch} stays. ${result ? gitMessage(result) : 'The remote did not answer.'}`
+}
+
+/** Its upstream and the like, which go with the branch. */
+export async function branchConfig(
+  git: Git,
+  { commonDir }: Project,
+  branch: string,
+): Promise<[string, string][]> {
+  const pairs = await git.fields(commonDir, ['config', '--local', '-z', '--get-regexp', '^branch\\.'], {
+    expect: [1],
+  })
+  return pairs
+    .map((pair): [string, string] => [pair.split('\n', 1)[0] ?? '', pair.slice(pair.indexOf('\n') + 1)])
+    .filter(([key]) => key.slice('branch.'.length, key.lastIndexOf('.')) === branch)
 }

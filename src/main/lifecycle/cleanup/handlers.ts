@@ -77,5 +77,6 @@ export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
     },
     'trash.list': ({ projectId }) => trash.list(projectId),
     'trash.restore': ({ id }, { emit }) => trash.restore(id, emit),
+    'trash.drop': ({ id }) => trash.drop(id),
   }
 }

@@ -1,5 +1,4 @@
 export { Deletion } from './deletion.ts'
 export { cleanupHandlers } from './handlers.ts'
-export { recordIgnored } from './ignored-files.ts'
-export { tidyAfter } from './tidy-after.ts'
+export { keepDrafts, tidyAfter } from './tidy-after.ts'
 export { Trash } from './trash.ts'

@@ -1,43 +1,26 @@
-// Finds all in a worktree that exists nowhere else. `git worktree remove` is no such check: unforced, it destroys
-// most of what is looked for here. A check that fails throws, and so blocks the deletion.
+// Finds the work in a worktree that exists nowhere else, to name it before it goes. The trash keeps the folder whole,
+// so what is missed here still comes back. A check that fails throws, and so blocks the deletion.
 import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Finding } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { count, formatBytes, listSome } from '../../../shared/text.ts'
-import type { Foundations } from '../../platform/foundations.ts'
-import { gitDirOf, operationInProgress, readStatus, type Git } from '../../platform/git/index.ts'
-import { isInside, isTaken } from '../../platform/system/index.ts'
-import { ignoredWork } from './ignored-files.ts'
-
-/** Up to this much, ignored files are kept without asking. */
-const IGNORED_WITHOUT_ASKING_BYTES = 50_000_000
-const GITLINK = '160000'
+import { count, listSome } from '../../../shared/text.ts'
+import { surveyIgnored } from '../../checkouts/ignored/index.ts'
+import {
+  gitDirOf,
+  GITLINK,
+  operationInProgress,
+  readIndex,
+  readStatus,
+  type Git,
+  type IndexEntry,
+} from '../../platform/git/index.ts'
+import { isInside, isTaken, onDisk } from '../../platform/system/index.ts'
 
 export interface Inspection {
   findings: Finding[]
-  /** What to keep: uncommitted work, and ignored files. */
-  files: string[]
-  ignored: string[]
-  /** Tracked files that are gone from the disk. */
-  deleted: string[]
-  /** The submodules' own repositories hold work, so they are kept too. */
-  keepsSubmodules: boolean
-}
-
-interface IndexEntry {
-  /** Lower case: assume-unchanged. `S`: skip-worktree. */
-  tag: string
-  mode: string
-  object: string
-  path: string
-}
-
-async function readIndex(git: Git, checkout: string): Promise<IndexEntry[]> {
-  return (await git.fields(checkout, ['ls-files', '-z', '-v', '--stage'])).map((field) => {
-    const [, tag = '', mode = '', object = '', path = ''] = /^(\S) (\d+) (\w+) \d\t(.*)$/s.exec(field) ?? []
-    return { tag, mode, object, path }
-  })
+  /** Ignored folders that can be made again, and hold no repository with work of its own. */
+  disposable: string[]
 }
 
 /** Edits that `git status` was told not to look for. */
@@ -47,11 +30,13 @@ async function hiddenEdits(git: Git, checkout: string, index: IndexEntry[]): Pro
   )
   const edited = await Promise.all(
     hidden.map(async ({ object, path }) => {
-      const file = join(checkout, path)
+      const file = onDisk(checkout, path)
       const stats = lstatSync(file)
       if (stats.isSymbolicLink())
         return (await git.text(checkout, ['cat-file', 'blob', object])) !== readlinkSync(file)
-      return !stats.isFile() || (await git.text(checkout, ['hash-object', '--', path])) !== object
+      // A name that is not UTF-8 cannot be an argument.
+      if (!stats.isFile() || !path.isWellFormed()) return true
+      return (await git.text(checkout, ['hash-object', '--', path])) !== object
     }),
   )
   return hidden.filter((_entry, position) => edited[position]).map(({ path }) => path)
@@ -72,8 +57,30 @@ function submoduleRepositories(folder: string): string[] {
   )
 }
 
+const isLinkedWorktree = (checkout: string): boolean => existsSync(join(gitDirOf(checkout), 'commondir'))
+
 async function holdsWork(git: Git, checkout: string): Promise<boolean> {
   return (await readStatus(git, checkout)).length > 0 || hasUnpushedCommits(git, gitDirOf(checkout))
+}
+
+/** Its own repositories, which someone works in, and what can be made again. */
+async function readIgnored(
+  git: Git,
+  checkout: string,
+  listed: string[],
+): Promise<{ nested: string[]; disposable: string[] }> {
+  const { disposable, repositories } = await surveyIgnored(git, checkout, listed)
+  const own: typeof repositories = []
+  for (const found of repositories) {
+    const path = join(checkout, found.path)
+    // A package manager's untouched clone is a dependency like any other. One that cannot be read is kept.
+    if (!found.within || isLinkedWorktree(path) || (await holdsWork(git, path).catch(() => true)))
+      own.push(found)
+  }
+  return {
+    nested: own.map(({ path }) => path),
+    disposable: disposable.filter((path) => !own.some(({ within }) => within === path)),
+  }
 }
 
 export async function detachedCommits(
@@ -91,17 +98,17 @@ export async function detachedCommits(
 }
 
 export async function inspect(
-  deps: Pick<Foundations, 'git' | 'store'>,
+  git: Git,
   commonDir: string,
   worktree: Worktree,
-  disposable: string[],
+  listed: string[],
 ): Promise<Inspection> {
-  const { git } = deps
   const { path: checkout } = worktree
-  const [status, index, ignored, findings] = await Promise.all([
+  const [status, index, ignored, operation, findings] = await Promise.all([
     readStatus(git, checkout),
     readIndex(git, checkout),
-    ignoredWork(deps, worktree, disposable),
+    readIgnored(git, checkout, listed),
+    operationInProgress(git, checkout),
     detachedCommits(git, commonDir, worktree),
   ])
   const report = (
@@ -118,7 +125,6 @@ export async function inspect(
   const hidden = await hiddenEdits(git, checkout, index)
   report('uncommitted', ['uncommitted file'], uncommitted)
   report('hidden-edits', ['edit hidden from Git', 'edits hidden from Git'], hidden)
-  const operation = operationInProgress(checkout)
   if (operation) findings.push({ kind: 'operation', text: `A ${operation} in progress`, savable: true })
 
   const ownGitDir = gitDirOf(checkout)
@@ -130,15 +136,16 @@ export async function inspect(
   const nested = [
     ...status.flatMap(({ path }) => (path.endsWith('/') ? [path.slice(0, -1)] : [])),
     ...gitlinks.filter((path) => !submodules.includes(path)),
+    ...ignored.nested,
   ]
-  for (const { path, inDisposable } of ignored.repositories) {
-    // A package manager's untouched clone is a dependency like any other. One that cannot be read is kept.
-    const linked = existsSync(join(gitDirOf(join(checkout, path)), 'commondir'))
-    if (!inDisposable || linked || (await holdsWork(git, join(checkout, path)).catch(() => true)))
-      nested.push(path)
+  const disposable = [...ignored.disposable]
+  for (const submodule of submodules) {
+    const inside = await readIgnored(git, join(checkout, submodule), listed)
+    nested.push(...inside.nested.map((path) => `${submodule}/${path}`))
+    disposable.push(...inside.disposable.map((path) => `${submodule}/${path}`))
   }
-  // Another worktree is registered at its path, so a copy in the trash would not keep it.
-  const worktrees = nested.filter((path) => existsSync(join(gitDirOf(join(checkout, path)), 'commondir')))
+  // Another worktree is registered at its path, and would stop working in the trash.
+  const worktrees = nested.filter((path) => isLinkedWorktree(join(checkout, path)))
   report('nested', ['worktree inside it', 'worktrees inside it'], worktrees, false)
   report(
     'nested',
@@ -151,38 +158,5 @@ export async function inspect(
   for (const gitDir of submoduleRepositories(modules))
     if (await hasUnpushedCommits(git, gitDir)) unpushed.push(gitDir.slice(modules.length + 1))
   report('submodule', ['submodule with unpushed commits', 'submodules with unpushed commits'], unpushed)
-  const keepsSubmodules = unpushed.length > 0 || submodules.some((path) => uncommitted.includes(path))
-  for (const path of keepsSubmodules ? [] : submodules) {
-    const inside = await ignoredWork(deps, { ...worktree, id: '', path: join(checkout, path) }, disposable)
-    ignored.paths.push(
-      ...[
-        ...inside.paths,
-        ...inside.repositories.filter(({ inDisposable }) => !inDisposable).map((found) => found.path),
-      ].map((file) => `${path}/${file}`),
-    )
-    ignored.bytes += inside.bytes
-  }
-  if (ignored.bytes > IGNORED_WITHOUT_ASKING_BYTES) {
-    findings.push({
-      kind: 'ignored',
-      text: `${formatBytes(ignored.bytes)} of ignored files: ${listSome(ignored.paths)}`,
-      savable: true,
-    })
-  }
-
-  const isThere = (path: string): boolean => isTaken(join(checkout, path))
-  return {
-    findings,
-    files: [
-      ...new Set([
-        ...uncommitted.filter(isThere),
-        ...hidden,
-        ...nested,
-        ...(keepsSubmodules ? submodules : []),
-      ]),
-    ],
-    ignored: ignored.paths,
-    deleted: uncommitted.filter((path) => !isThere(path)),
-    keepsSubmodules,
-  }
+  return { findings, disposable }
 }

@@ -51,7 +51,11 @@ export async function processesIn(
 
   const findings: Finding[] = []
   if (inShells.length > 0)
-    findings.push({ kind: 'process', text: `Running in its terminals: ${listSome(inShells)}`, savable: true })
+    findings.push({
+      kind: 'process',
+      text: `Running in its terminals, and would be ended: ${listSome(inShells)}`,
+      savable: true,
+    })
   if (strangers.length > 0)
     findings.push({ kind: 'process', text: `In use by ${listSome(strangers)}`, savable: false })
   return findings

@@ -1,76 +1,125 @@
-import { existsSync, readdirSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { SpinneyError } from '../../../shared/errors.ts'
+import { SpinneyError, toFailure } from '../../../shared/errors.ts'
+import { KEPT_MS } from '../../../shared/limits.ts'
 import type { TrashEntry } from '../../../shared/methods/cleanup.ts'
-import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { DatabaseCopies } from '../../checkouts/databases/index.ts'
 import type { Isolation } from '../../checkouts/isolation/index.ts'
 import type { Ports } from '../../checkouts/ports/index.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
-import {
-  clashingBranch,
-  firstFree,
-  isUntrustedFork,
-  knownCheckouts,
-  READY,
-  type CheckoutGate,
-  type Worktrees,
-} from '../../checkouts/worktrees/index.ts'
+import { knownCheckouts, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { gitDirOf, HEADS, listRefs, removeWorktree, type HeldGit } from '../../platform/git/index.ts'
-import { deleteFolder, folderJob, isTaken, KeyedQueue } from '../../platform/system/index.ts'
-import { branchNames, type Creation } from '../creation/index.ts'
-import { DAY_MS } from './assess.ts'
-import { saveTrashRow, trashFolder, trashRef, trashRows, type TrashRow } from './trash-rows.ts'
+import {
+  deleteFolder,
+  dropExpiredCopies,
+  KeyedQueue,
+  movedWith,
+  Signal,
+  tendReserve,
+} from '../../platform/system/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
+import type { Creation } from '../creation/index.ts'
+import { returnBelongings } from './belongings.ts'
+import { Entries, trashRef, type Entry } from './entries.ts'
+import { hasMovedBack, insertRow, moveBack, takeBack, type Returning } from './moving-back.ts'
+import { finishMovingIn, hasMovedIn, moveIn } from './moving-in.ts'
+import { needsRebuilding, settleReleased } from './rebuilding.ts'
+import { slim } from './slimming.ts'
 
 type Deps = Foundations & {
   projects: Projects
   worktrees: Worktrees
-  gate: CheckoutGate
   ports: Ports
+  agents: Agents
   creation: Creation
   copies: DatabaseCopies
   isolation: Isolation
 }
+type OnChange = (worktree: Worktree) => void
 
-const KEPT_MS = 30 * DAY_MS
-const isExpired = ({ deletedAt }: TrashRow): boolean => deletedAt + KEPT_MS < Date.now()
-const isRestorable = ({ state }: TrashRow): boolean => state === 'erasing' || state === 'deleted'
+const isExpired = ({ deletedAt }: Entry): boolean => deletedAt + KEPT_MS < Date.now()
+const isRestorable = ({ state }: Entry): boolean => state === 'erasing' || state === 'deleted'
 
-/** Deleted worktrees: listing, restoring and, after 30 days, dropping them. */
+/** Deleted worktrees: taking them in, listing, restoring and, after 30 days, dropping them. */
 export class Trash {
-  private readonly deps: Deps
+  /** A worktree is gone, and is not in the trash either. */
+  readonly goneForGood = new Signal<Pick<Worktree, 'id' | 'projectId'>>()
+  private readonly deps: Deps & { entries: Entries }
+  /** One thing at a time happens to an entry. */
+  private readonly turns = new KeyedQueue()
+  /** One restore at a time chooses its place. */
   private readonly restores = new KeyedQueue()
 
   constructor(deps: Deps) {
-    this.deps = deps
-    deps.worktrees.forgotten.on(() => this.sweepData())
+    const entries = new Entries(deps)
+    this.deps = { ...deps, entries }
+    deps.worktrees.forgotten.on((worktree) => {
+      if (!this.holds(worktree.id)) this.goneForGood.emit(worktree)
+      this.sweepData()
+    })
+    deps.projects.moved.on(({ id, from, to }) => {
+      for (const entry of entries.all().filter(({ worktree }) => worktree.projectId === id)) {
+        const worktree = { ...entry.worktree, path: movedWith(from, to, entry.worktree.path) }
+        entries.save({ ...entry, worktree }, entry.state)
+      }
+    })
   }
 
-  list(projectId?: string): TrashEntry[] {
+  holds(worktreeId: string): boolean {
+    return this.deps.entries
+      .all()
+      .some(({ worktree, state }) => worktree.id === worktreeId && state !== 'purging')
+  }
+
+  async list(projectId?: string): Promise<TrashEntry[]> {
+    await this.settleAll()
     this.purgeExpired()
-    return trashRows(this.deps.store)
-      .filter((row) => isRestorable(row) && (!projectId || row.worktree.projectId === projectId))
-      .map(({ id, deletedAt, worktree }) => ({
+    return this.deps.entries
+      .all()
+      .filter((entry) => isRestorable(entry) && (!projectId || entry.worktree.projectId === projectId))
+      .map(({ id, deletedAt, worktree, bytes = null }) => ({
         id,
         branch: worktree.branch,
         deletedAt: new Date(deletedAt).toISOString(),
         expiresAt: new Date(deletedAt + KEPT_MS).toISOString(),
         projectId: worktree.projectId,
         title: worktree.title,
+        bytes,
       }))
   }
 
-  async restore(id: string, onChange: (worktree: Worktree) => void): Promise<Worktree> {
-    const { worktrees, creation, background } = this.deps
+  /** Returns whether the branch went too. `alsoKeep` are commits. */
+  takeIn(entry: Entry, alsoKeep: string[]): Promise<boolean> {
+    return this.turns.run(entry.id, async () => {
+      const { log } = this.deps
+      try {
+        await moveIn(this.deps, entry, alsoKeep)
+      } catch (error) {
+        if (!hasMovedIn(this.deps, entry)) {
+          await this.purge(entry).catch((fault: unknown) => log('Taking a deletion back', fault))
+          throw error
+        }
+      }
+      try {
+        const branchDeleted = await finishMovingIn(this.deps, entry)
+        this.slimLater(entry)
+        return branchDeleted
+      } catch (error) {
+        // It is deleted all the same, and the next look at the trash does the rest.
+        log('Finishing a deletion', error)
+        return false
+      }
+    })
+  }
+
+  restore(id: string, onChange: OnChange): Promise<Worktree> {
+    const { worktrees, background } = this.deps
     const restore = async (): Promise<Worktree> => {
-      const row = await this.restores.run('', () => this.bringBack(id))
-      // A setup that fails shows on the worktree; the user's work is back either way.
-      await creation.prepareRestored(row.worktree.id, onChange).catch(() => {})
-      await this.finishRestore(row)
-      return worktrees.fresh(row.worktree.id)
+      await this.settleAll()
+      const back = await this.turns.run(id, () => this.restores.run('', () => this.bringBack(id, onChange)))
+      await back.prepared
+      return worktrees.fresh(back.id)
     }
     const restored = restore()
     background.run(
@@ -80,155 +129,149 @@ export class Trash {
     return restored
   }
 
-  async purge(row: TrashRow): Promise<void> {
-    const { store, git, home, projects, events, worktrees, copies } = this.deps
-    const { commonDir, missing } = projects.get(row.worktree.projectId)
-    saveTrashRow(store, row, 'purging')
-    if (isExpired(row) && !worktrees.exists(row.worktree.id)) copies.release(row.worktree.id)
-    events.changed('trash')
-    if (!missing) await git.write(commonDir, () => git.run(commonDir, ['update-ref', '-d', trashRef(row.id)]))
-    await deleteFolder(trashFolder(home, row.id))
-    store.run('DELETE FROM trash WHERE id = ?', row.id)
+  /** Deletes an entry for good. */
+  drop(id: string): Promise<void> {
+    return this.turns.run(id, () => this.purge(this.restorable(id)))
   }
 
+  /** Finishes, or takes back, what the last host left half-way. */
   async recover(): Promise<void> {
-    const { store, log } = this.deps
-    for (const row of trashRows(store)) {
-      try {
-        if (row.state === 'restoring') await this.takeBack(row)
-        else if (row.state === 'restored') await this.finishRestore(row)
-        else if (row.state === 'purging') await this.purge(row)
-      } catch (error) {
-        log('Recovering the trash', error)
-      }
-    }
+    const { entries, background, home } = this.deps
+    entries.readFromDisk()
+    await this.settleAll()
+    for (const entry of entries.all())
+      if (isRestorable(entry) && entry.bytes === undefined) this.slimLater(entry)
     this.purgeExpired()
+    background.run('Emptying the trash', dropExpiredCopies(home))
   }
 
-  purgeExpired(): void {
-    const { store, background } = this.deps
-    for (const row of trashRows(store)) {
-      if (row.state === 'deleted' && isExpired(row)) background.run('Emptying the trash', this.purge(row))
+  /** Also what this host could not finish at the time, as on a full disk. What is under way is left to itself. */
+  async settleAll(): Promise<void> {
+    const { entries, projects, log } = this.deps
+    for (const entry of entries.all()) {
+      if (isRestorable(entry) || this.turns.isBusy(entry.id)) continue
+      if (projects.get(entry.worktree.projectId).missing) continue
+      const settle = async (): Promise<void> => {
+        const now = entries.find(entry.id)
+        if (now && !isRestorable(now)) await this.settle(now)
+      }
+      await this.turns.run(entry.id, settle).catch((error: unknown) => log('Recovering the trash', error))
     }
+  }
+
+  private async settle(entry: Entry): Promise<void> {
+    const { deps } = this
+    const { returning, worktree } = entry
+    if (entry.state === 'purging') return this.purge(entry)
+    if (returning && hasMovedBack(deps, { ...entry, returning }))
+      return void (await this.finishRestore({ ...entry, returning }, () => {}))
+    if (returning) return takeBack(deps, { ...entry, returning })
+    if (!entry.moved) return (await settleReleased(deps, entry)) ? this.slimLater(entry) : this.purge(entry)
+    if (hasMovedIn(deps, entry)) return finishMovingIn(deps, entry).then(() => this.slimLater(entry))
+    // Otherwise it may have moved on a disk that is unplugged now.
+    if (worktree.missing || existsSync(join(worktree.path, '..'))) await this.purge(entry)
+  }
+
+  private restorable(id: string): Entry {
+    const entry = this.deps.entries.find(id)
+    if (entry && isRestorable(entry)) return entry
+    throw new SpinneyError(
+      'not-in-trash',
+      `The trash has no entry ${id}.`,
+      'Run `spinney trash` to see what it holds.',
+    )
+  }
+
+  private async bringBack(
+    id: string,
+    onChange: OnChange,
+  ): Promise<{ id: string; prepared: Promise<unknown> }> {
+    const { entries, projects, log } = this.deps
+    const found = this.restorable(id)
+    projects.present(found.worktree.projectId)
+    try {
+      await moveBack(this.deps, found)
+    } catch (error) {
+      const left = entries.find(id)
+      if (left?.returning)
+        await this.settle(left).catch((fault: unknown) => log('Taking a restore back', fault))
+      throw error
+    }
+    return this.finishRestore(entries.find(id) as Returning, onChange)
+  }
+
+  private async finishRestore(
+    entry: Returning,
+    onChange: OnChange,
+  ): Promise<{ id: string; prepared: Promise<unknown> }> {
+    const { store, events, entries, worktrees, agents, ports, creation } = this.deps
+    const { id } = entry.returning
+    if (!worktrees.exists(id)) insertRow(this.deps, entry)
+    if (id === entry.worktree.id) returnBelongings(store, entries.placesOf(entry).folder)
+    agents.takeUp(id)
+    events.emit({ type: 'restored', worktreeId: id })
+    for (const topic of ['threads', 'comments', 'forge'] as const)
+      events.changed(topic, { projectId: entry.worktree.projectId })
+    const worktree = await worktrees.fresh(id)
+    await ports.lease(worktree)
+    // A setup that fails shows on the worktree; the user's work is back either way.
+    const hasBegun = worktree.preparation.state !== 'ready' || worktree.preparation.steps.length > 0
+    const prepared = hasBegun
+      ? Promise.resolve()
+      : creation.prepareRestored(id, needsRebuilding(entry), onChange).catch(() => {})
+    await this.purge(entry)
+    return { id, prepared }
+  }
+
+  private slimLater({ id, worktree }: Entry): void {
+    const { entries, background, home } = this.deps
+    const work = async (): Promise<void> => {
+      const entry = entries.find(id)
+      if (!entry || !isRestorable(entry)) return
+      entries.save({ ...entry, bytes: await slim(this.deps, entry) }, 'deleted')
+      tendReserve(home)
+    }
+    background.run(`Freeing the space of ${worktree.title}`, this.turns.run(id, work))
+  }
+
+  private async purge(entry: Entry): Promise<void> {
+    const { git, home, entries, worktrees, copies } = this.deps
+    const { commonDir, folder, beside, gitDir } = entries.placesOf(entry)
+    tendReserve(home)
+    // Its files are what fills the disk, so they go even if this cannot be written down.
+    try {
+      entries.save(entry, 'purging')
+    } catch (error) {
+      if (toFailure(error).code !== 'disk-full') throw error
+    }
+    for (const path of [beside, gitDir].filter(existsSync)) await deleteFolder(path)
+    await deleteFolder(folder)
+    if (existsSync(commonDir))
+      await git.write(commonDir, () => git.run(commonDir, ['update-ref', '-d', trashRef(entry.id)]))
+    entries.forget(entry.id)
+    tendReserve(home)
+    if (worktrees.exists(entry.worktree.id) || this.holds(entry.worktree.id)) return
+    copies.release(entry.worktree.id)
+    this.goneForGood.emit(entry.worktree)
+    this.sweepData()
+  }
+
+  private purgeExpired(): void {
+    const { entries, background } = this.deps
+    for (const { id } of entries.all().filter((entry) => isRestorable(entry) && isExpired(entry)))
+      if (!this.turns.isBusy(id)) background.run('Emptying the trash', this.drop(id))
     this.sweepData()
   }
 
   /** The databases of a worktree that went some other way, as by `git worktree remove`, are kept as long. */
   private sweepData(): void {
-    const { store, copies, isolation, background } = this.deps
-    const kept = [...knownCheckouts(store), ...trashRows(store).map(({ worktree }) => worktree)].map(
+    const { store, entries, copies, isolation, background } = this.deps
+    const kept = [...knownCheckouts(store), ...entries.all().map(({ worktree }) => worktree)].map(
       ({ id }) => id,
     )
     isolation.forgetAllBut(kept)
     for (const { worktreeId } of copies.list())
       if (!kept.includes(worktreeId)) copies.release(worktreeId, KEPT_MS)
     if (copies.due().length > 0) background.run('Dropping databases', copies.dropDue())
-  }
-
-  /** Under its old branch and folder where those are free, and else beside them. */
-  private async choosePlace(project: Project, { worktree }: TrashRow): Promise<TrashRow['worktree']> {
-    const { git, worktrees } = this.deps
-    const [checkouts, refs] = await Promise.all([
-      worktrees.list(project.id),
-      listRefs(git, project.commonDir, [HEADS]),
-    ])
-    const names = branchNames(refs, checkouts)
-    const isUnusable = (name: string): boolean =>
-      checkouts.some(({ branch }) => branch === name) ||
-      clashingBranch(name, names) !== undefined ||
-      refs.some((ref) => ref.name === HEADS + name && ref.commit !== worktree.head)
-    const branch =
-      worktree.branch !== null && isUnusable(worktree.branch)
-        ? firstFree(`${worktree.branch.replaceAll('/', '-')}-restored`, isUnusable)
-        : worktree.branch
-    const path = firstFree(
-      worktree.path,
-      (candidate) => isTaken(candidate) || checkouts.some((checkout) => checkout.path === candidate),
-    )
-    return { ...worktree, branch, path }
-  }
-
-  private async bringBack(id: string): Promise<TrashRow> {
-    const { store, projects, worktrees, gate, ports, events } = this.deps
-    const found = trashRows(store).find((row) => row.id === id && isRestorable(row))
-    if (!found)
-      throw new SpinneyError(
-        'not-in-trash',
-        `The trash has no entry ${id}.`,
-        'Run `spinney trash` to see what it holds.',
-      )
-    const project = projects.get(found.worktree.projectId)
-    const row = { ...found, worktree: await this.choosePlace(project, found) }
-    const { head, missing, ...kept } = row.worktree
-
-    saveTrashRow(store, row, 'restoring')
-    try {
-      await worktrees.holding(kept.id, async () => {
-        worktrees.insert({ ...kept, managed: true, pinned: false, preparation: READY, createdAt: Date.now() })
-        await gate.fill(kept.id, ({ git }) => this.checkOut(git, project, row))
-      })
-    } catch (error) {
-      await this.takeBack(row)
-      throw error
-    }
-    saveTrashRow(store, row, 'restored')
-    events.changed('trash')
-    await ports.lease(await worktrees.fresh(kept.id))
-    return row
-  }
-
-  private async checkOut(
-    git: HeldGit,
-    { commonDir }: Project,
-    { id, worktree, deleted, keepsSubmodules }: TrashRow,
-  ): Promise<void> {
-    const { home } = this.deps
-    const { path, branch } = worktree
-    const head = worktree.head ?? trashRef(id)
-    await git.write(commonDir, async () => {
-      // It fails, harmlessly, where the branch was kept.
-      if (branch)
-        await git.run(commonDir, ['update-ref', '-m', 'branch: Restored', HEADS + branch, head, ''], {
-          expect: [128],
-        })
-      await git.run(
-        commonDir,
-        ['worktree', 'add', '--quiet', '--no-checkout', '--detach', '--', path, head],
-        { slow: true },
-      )
-    })
-    await this.layOver(join(trashFolder(home, id), 'git'), gitDirOf(path))
-    if (branch) await git.run(path, ['symbolic-ref', '-m', 'checkout: Restored', 'HEAD', HEADS + branch])
-    else await git.run(path, ['update-ref', '--no-deref', '-m', 'checkout: Restored', 'HEAD', head])
-    await git.run(path, ['checkout-index', '--all', '--force', '--index'], { slow: true })
-    const lacksSubmodules = (!keepsSubmodules || worktree.missing) && existsSync(join(path, '.gitmodules'))
-    if (lacksSubmodules && !isUntrustedFork(worktree)) {
-      await git.run(path, ['submodule', '--quiet', 'update', '--init', '--recursive'], {
-        slow: true,
-        expect: 'any',
-      })
-    }
-    for (const file of deleted) await rm(join(path, file), { recursive: true, force: true }).catch(() => {})
-    await this.layOver(join(trashFolder(home, id), 'files'), path)
-  }
-
-  private async layOver(saved: string, target: string): Promise<void> {
-    if (existsSync(saved)) await folderJob('copyPaths', saved, target, readdirSync(saved))
-  }
-
-  /** Ignored files come last, so that the setup cannot overwrite them. */
-  private async finishRestore(row: TrashRow): Promise<void> {
-    await this.layOver(join(trashFolder(this.deps.home, row.id), 'ignored'), row.worktree.path)
-    await this.purge(row)
-  }
-
-  private async takeBack(row: TrashRow): Promise<void> {
-    const { git, store, projects, worktrees, events } = this.deps
-    const { id, path, projectId } = row.worktree
-    const { commonDir, missing } = projects.get(projectId)
-    if (!missing) await removeWorktree(git, commonDir, path, 'disposable')
-    worktrees.forget(id)
-    saveTrashRow(store, row, 'deleted')
-    events.changed('trash')
   }
 }

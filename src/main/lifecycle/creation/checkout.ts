@@ -8,8 +8,10 @@ import { listSome } from '../../../shared/text.ts'
 import { isUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import {
   gitDirOf,
+  GITLINK,
   gitMessage,
   mergeOver,
+  readIndex,
   readStatus,
   snapshotTree,
   type Git,
@@ -131,7 +133,20 @@ export async function completeCheckout(
     await git.write(project.commonDir, () =>
       attempt('Registering submodules', ['submodule', '--quiet', 'init']),
     )
-    await attempt('Checking out submodules', ['submodule', '--quiet', 'update', '--init', '--recursive'])
+    // Only those that are still empty: in the others, someone may be at work on another commit.
+    const empty = (await readIndex(git, path))
+      .filter((entry) => entry.mode === GITLINK && !existsSync(join(path, entry.path, '.git')))
+      .map((entry) => `:(literal)${entry.path}`)
+    if (empty.length > 0)
+      await attempt('Checking out submodules', [
+        'submodule',
+        '--quiet',
+        'update',
+        '--init',
+        '--recursive',
+        '--',
+        ...empty,
+      ])
   }
   const nothing = '0'.repeat(commit.length)
   await attempt('The post-checkout hook', [

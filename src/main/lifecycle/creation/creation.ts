@@ -20,6 +20,7 @@ import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
 import { Preparations, type OnChange, type PreparationDeps, type Run } from './preparations.ts'
 import { afterSetup, awaitCommands, prepare, stageCopy } from './preparing.ts'
 import { notStarted } from './progress.ts'
+import { reviewProtected } from './protecting.ts'
 import { branchStep, checkoutStep, fetchStep, type PreparationJob } from './steps.ts'
 
 type Deps = PreparationDeps & { ports: Ports; setups: Setups; forges: Forges }
@@ -160,10 +161,10 @@ export class Creation {
   }
 
   /** Smart Copy and the setup, with no agent, for a checkout that came back from the trash. */
-  prepareRestored(id: string, onChange: OnChange): Promise<Worktree> {
+  prepareRestored(id: string, lacksSubmodules: boolean, onChange: OnChange): Promise<Worktree> {
     const { store, worktrees, setups, projects } = this.deps
     const worktree = worktrees.get(id)
-    writeIntent(store, id, { ...NEW_INTENT, kept: true })
+    writeIntent(store, id, { ...NEW_INTENT, kept: true, restored: true, incomplete: lacksSubmodules })
     return this.prepareAgain(worktree, onChange, ({ progress }) => {
       progress.set({ steps: [{ name: 'checkout', state: 'done', detail: 'From the trash', progress: null }] })
       return setups.loadTrusted(projects.get(worktree.projectId))
@@ -185,21 +186,26 @@ export class Creation {
       worktrees.update(id, { source: { ...source, fork: { ...source.fork, trusted: true } } })
       return applyFilters(git, unfiltered)
     })
-    writeIntent(store, id, { ...NEW_INTENT, kept: true })
-    const complete = ({ project, signal }: PreparationJob): Promise<string[]> =>
-      gate.change(id, async ({ git, worktree: { head } }) => [
-        ...filterWarnings,
-        ...(head ? await completeCheckout(git, project, head, signal) : []),
-      ])
-    return this.prepareAgain(worktrees.get(id), onChange, async () => setup, complete)
+    writeIntent(store, id, { ...NEW_INTENT, kept: true, incomplete: true })
+    return this.prepareAgain(worktrees.get(id), onChange, async () => setup, filterWarnings)
   }
 
-  /** `first` returns warnings. */
+  /** Returns warnings. */
+  private async complete({ project, worktree, signal }: PreparationJob): Promise<string[]> {
+    const { gate, store } = this.deps
+    if (!readIntent(store, worktree.id)?.incomplete || isUntrustedFork(worktree)) return []
+    const warnings = await gate.change(worktree.id, async ({ git, worktree: { head } }) =>
+      head ? completeCheckout(git, project, head, signal) : [],
+    )
+    writeIntent(store, worktree.id, { incomplete: false })
+    return warnings
+  }
+
   private prepareAgain(
     worktree: Worktree,
     onChange: OnChange,
     loadSetup: (run: Run) => Promise<Setup>,
-    first: (job: PreparationJob) => Promise<string[]> = async () => [],
+    warnings: string[] = [],
   ): Promise<Worktree> {
     const { deps } = this
     deps.gate.refuseDeleting(worktree.id)
@@ -216,7 +222,7 @@ export class Creation {
         setup,
         wasWorkedIn: true,
       }
-      run.progress.warn(...(await first(job)))
+      run.progress.warn(...warnings, ...(await this.complete(job)))
       await prepare(deps, job, await stageCopy(deps, job))
     })
   }
@@ -248,14 +254,18 @@ export class Creation {
   recover(): void {
     const { store, worktrees, terminals, projects, setups } = this.deps
     for (const id of unfinishedCreations(store)) {
-      if (worktrees.get(id).preparation.state !== 'preparing') continue
+      if (worktrees.get(id).preparation.state !== 'preparing' || this.preparations.isUnderWay(id)) continue
       const terminal = terminals.list(id).find(({ kind, runs }) => kind === 'setup' && !runs)
       const carryOn = async (run: Run): Promise<void> => {
         const step = run.progress.isOver('setup') ? 'migrate' : 'setup'
-        if (terminal && !run.progress.isOver(step)) await awaitCommands(this.deps, run, step, terminal.id)
-        if (!run.progress.isOver('setup')) throw interrupted()
         const worktree = worktrees.get(id)
         const project = projects.get(worktree.projectId)
+        try {
+          if (terminal && !run.progress.isOver(step)) await awaitCommands(this.deps, run, step, terminal.id)
+        } finally {
+          await reviewProtected(this.deps, { ...run, project, worktree })
+        }
+        if (!run.progress.isOver('setup')) throw interrupted()
         if (!isUntrustedFork(worktree))
           await afterSetup(this.deps, { ...run, project, worktree, setup: await setups.loadTrusted(project) })
       }

@@ -13,6 +13,14 @@ const Intent = z.object({
   lockfilesChanged: z.boolean(),
   /** It failed and was handed to the user, so it is never taken back. */
   kept: z.boolean(),
+  /** It came back from the trash. */
+  restored: z.boolean().optional(),
+  /** Holds copies of the files that the commands under way might replace. */
+  protectedIn: z.string().optional(),
+  /** The commit that is being checked out. */
+  checksOut: z.string().optional(),
+  /** Its submodules and post-checkout hook have yet to run to their end. */
+  incomplete: z.boolean().optional(),
   /** Nobody waits for it to be ready, so only a failure is announced. */
   quiet: z.boolean().optional(),
 })

@@ -1,12 +1,13 @@
-// Until its files are checked out, a worktree that fails is taken back whole. From then on it is kept, with the
-// failure and a way to retry. Its agent starts only after the last step.
+// Until its files are checked out, a worktree that fails is taken back whole, unless someone has worked there. From
+// then on it is kept, with the failure and a way to retry. Its agent starts only after the last step.
 import { toFailure } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
-import { readStatus } from '../../platform/git/index.ts'
-import { onceUnlocked } from '../../platform/store/index.ts'
+import { onceWritable } from '../../platform/store/index.ts'
+import { tendReserve } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
+import { fillGaps, holdsWork } from './half-made.ts'
 import { clearIntent, readIntent, writeIntent } from './intents.ts'
 import { Progress } from './progress.ts'
 import { rollBack, type PreparationJob, type StepDeps } from './steps.ts'
@@ -16,10 +17,14 @@ export type PreparationDeps = StepDeps & {
   worktrees: Worktrees
   agents: Agents
   /** Runs once the setup is over and before the agent starts, if nobody else has had the worktree yet. */
-  onPrepared: (worktree: Worktree) => Promise<void>
+  onPrepared: (worktree: Worktree) => void
 }
 export type OnChange = (worktree: Worktree) => void
 export type Run = Pick<PreparationJob, 'progress' | 'signal'>
+
+/** One that was made outside Spinney has no such step. */
+const isHalfMade = (progress: Progress): boolean =>
+  progress.find('checkout') !== undefined && !progress.isOver('checkout')
 
 /** The preparations that are under way, and how each ends. */
 export class Preparations {
@@ -47,26 +52,36 @@ export class Preparations {
     const controller = new AbortController()
     const run = { progress: new Progress(worktrees, id, onChange), signal: controller.signal }
     const { title } = worktrees.get(id)
+    const result = Promise.withResolvers<Worktree>()
     const done = steps(run)
-      .then(() => onceUnlocked(() => this.finish(id, run), background.signal))
+      .then(() => onceWritable(() => this.finish(id, run), background.signal))
       .catch(async (error: unknown) => {
-        await onceUnlocked(() => this.fail(id, run, error), background.signal)
+        let isFirstTry = true
+        const fail = (): Promise<void> =>
+          this.fail(id, run, error, isFirstTry).catch((fault: unknown) => {
+            isFirstTry = false
+            // The disk may stay full until the caller has heard of it.
+            if (toFailure(fault).code === 'disk-full') result.reject(fault)
+            throw fault
+          })
+        await onceWritable(fail, background.signal)
         throw error
       })
       .finally(() => this.running.delete(id))
+    done.then(result.resolve, result.reject)
     this.running.set(id, { controller, done })
     background.run(
       `Preparing ${title}`,
       done.catch(() => {}),
     )
-    return done
+    return result.promise
   }
 
   private async finish(id: string, { progress }: Run): Promise<Worktree> {
     const { store, worktrees, agents, events, projects, smartCopy } = this.deps
     const worktree = await worktrees.fresh(id)
     const { agent: choice, kept, quiet } = readIntent(store, id) ?? {}
-    if (!kept && this.deps.terminals.list(id).length === 0) await this.deps.onPrepared(worktree)
+    if (!kept && this.deps.terminals.list(id).length === 0) this.deps.onPrepared(worktree)
     const place = { projectId: worktree.projectId, worktreeId: id }
     // After a crash at this very point the agent is there already.
     const agent =
@@ -85,23 +100,43 @@ export class Preparations {
     return worktrees.get(id)
   }
 
-  private async fail(id: string, { progress }: Run, error: unknown): Promise<void> {
-    const { worktrees, projects, terminals, events, git, store } = this.deps
+  private async mayTakeBack(
+    worktree: Worktree,
+    progress: Progress,
+    cause: string,
+    isAtOnce: boolean,
+  ): Promise<boolean> {
+    const { terminals, git, store } = this.deps
+    const intent = readIntent(store, worktree.id)
+    const beforeSetup = !progress.isOver('copy') || progress.find('setup')?.state === 'waiting'
+    const isUnwanted = cause === 'cancelled' && beforeSetup && !intent?.kept
+    if (!isHalfMade(progress) && !isUnwanted) return false
+    // It failed just now, while Git wrote its files, so a file that differs is one that Git cut short.
+    if (isHalfMade(progress) && isAtOnce && cause !== 'interrupted' && !intent?.incomplete) return true
+    if (terminals.list(worktree.id).length > 0) return false
+    const startedAt = intent?.checksOut ?? null
+    const look = git.afterEarlierHosts(worktree.path).then(() => holdsWork(git, worktree, startedAt))
+    return !(await look.catch(() => true))
+  }
+
+  private async fail(id: string, { progress }: Run, error: unknown, isAtOnce: boolean): Promise<void> {
+    const { home, worktrees, projects, events, gate, store, log } = this.deps
     const worktree = worktrees.get(id)
     const failure = toFailure(error)
-    const beforeSetup = !progress.isOver('copy') || progress.find('setup')?.state === 'waiting'
-    const untouched = async (): Promise<boolean> =>
-      terminals.list(id).length === 0 && (await readStatus(git, worktree.path)).length === 0
-    // One that was made outside Spinney has no such step.
-    const isHalfMade = progress.find('checkout') !== undefined && !progress.isOver('checkout')
-    if (
-      isHalfMade ||
-      (failure.code === 'cancelled' && beforeSetup && !readIntent(store, id)?.kept && (await untouched()))
-    ) {
-      await rollBack(this.deps, projects.get(worktree.projectId), worktree).finally(() =>
-        worktrees.forget(id),
-      )
-      return
+    tendReserve(home)
+    if (await this.mayTakeBack(worktree, progress, failure.code, isAtOnce)) {
+      await rollBack(this.deps, projects.get(worktree.projectId), worktree).catch((fault: unknown) => {
+        if (toFailure(fault).code === 'disk-full') throw fault
+        log('Taking a worktree back', fault)
+      })
+      return worktrees.forget(id)
+    }
+    if (isHalfMade(progress)) {
+      await gate
+        .fill(id, ({ git }) => fillGaps(git))
+        .catch((fault: unknown) => log('Finishing a checkout', fault))
+      writeIntent(store, id, { incomplete: true })
+      progress.step('checkout', 'done', 'Interrupted, and kept since it holds changes')
     }
     const steps = progress.steps.map((step) =>
       step.state === 'running' ? { ...step, state: 'failed' as const } : step,

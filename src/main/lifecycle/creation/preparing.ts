@@ -1,21 +1,16 @@
 // From a checkout to a project that runs: its files, its own data, the setup commands, the migrations. New worktrees,
 // retries, restores and scratch checkouts all take this one way, and each step of it can be repeated.
 import { existsSync } from 'node:fs'
-import { cp, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { cancelled, SpinneyError } from '../../../shared/errors.ts'
-import { count, listSome } from '../../../shared/text.ts'
-import {
-  listDotenvFiles,
-  needsIsolating,
-  rewrittenFiles,
-  type Sharing,
-} from '../../checkouts/isolation/index.ts'
+import { count } from '../../../shared/text.ts'
+import { needsIsolating, rewrittenFiles, type Sharing } from '../../checkouts/isolation/index.ts'
 import { commandFor, type Setup } from '../../checkouts/setup/index.ts'
 import { hasIncludes, type StagedCopy } from '../../checkouts/smart-copy/index.ts'
 import { isUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import { abortable, newId, passOnTrust } from '../../platform/system/index.ts'
 import { readIntent, writeIntent } from './intents.ts'
+import { protectFiles, recordSetupOutput, reviewProtected } from './protecting.ts'
 import type { PreparationJob, StepDeps } from './steps.ts'
 
 const HELD_BACK = 'The fork is not trusted'
@@ -140,30 +135,14 @@ async function runCommands(deps: StepDeps, job: PreparationJob, step: CommandSte
   await awaitCommands(deps, job, step, id)
 }
 
-/**
- * Many a setup copies the main checkout's dotenv files, which would undo what was edited here since. Nobody can tell
- * that from an edit made while it ran, so the new text stays and the old is kept in the data folder.
- */
-async function keepingDotenvFiles(
-  { git, home }: StepDeps,
-  { worktree, progress }: PreparationJob,
-  work: () => Promise<void>,
-): Promise<void> {
-  const { id, path } = worktree
-  const folder = join(home, 'replaced-files', `${id}-${Date.now()}`)
-  const files = (await listDotenvFiles(git, path)).filter((file) => existsSync(join(path, file)))
-  for (const file of files) await cp(join(path, file), join(folder, file), { dereference: true })
-  try {
-    await work()
-  } finally {
-    const textOf = (root: string, file: string): Promise<string | null> =>
-      readFile(join(root, file), 'latin1').catch(() => null)
-    const replaced: string[] = []
-    for (const file of files)
-      if ((await textOf(path, file)) !== (await textOf(folder, file))) replaced.push(file)
-    if (replaced.length === 0) await rm(folder, { recursive: true, force: true })
-    else progress.warn(`The setup rewrote ${listSome(replaced)}. What was there before is kept in ${folder}.`)
+async function setupStep(deps: StepDeps, job: PreparationJob): Promise<void> {
+  if (!job.wasWorkedIn) {
+    await runCommands(deps, job, 'setup')
+    // A scratch checkout is never restored.
+    return job.grantee ? undefined : recordSetupOutput(deps, job)
   }
+  await protectFiles(deps, job)
+  await runCommands(deps, job, 'setup').finally(() => reviewProtected(deps, job))
 }
 
 /** All that follows the setup commands, which may have written dotenv files of their own. */
@@ -200,7 +179,6 @@ export async function prepare(
   )
   await dataStep(deps, job, brought)
   if (setup.setup.length === 0) progress.step('setup', 'skipped', 'No commands')
-  else if (job.wasWorkedIn) await keepingDotenvFiles(deps, job, () => runCommands(deps, job, 'setup'))
-  else await runCommands(deps, job, 'setup')
+  else await setupStep(deps, job)
   return afterSetup(deps, job)
 }

@@ -15,7 +15,7 @@ import {
   type Worktrees,
 } from '../../checkouts/worktrees/index.ts'
 import { removeWorktree } from '../../platform/git/index.ts'
-import { onceUnlocked } from '../../platform/store/index.ts'
+import { onceWritable } from '../../platform/store/index.ts'
 import { deleteFolder } from '../../platform/system/index.ts'
 import { addEmptyWorktree, checkOutFiles, completeCheckout } from './checkout.ts'
 import { prepare, stageCopy } from './preparing.ts'
@@ -93,7 +93,7 @@ export async function inScratch<Result>(
           ? runSteps(deps, { worktree, setup, kind: 'cleanup', limitMs: CLEANUP_LIMIT_MS })
           : Promise.resolve()
       await cleanUp
-        .finally(() => onceUnlocked(() => remove(deps, worktree), background.signal))
+        .finally(() => onceWritable(() => remove(deps, worktree), background.signal))
         .catch((error: unknown) => log('Removing a scratch checkout', error))
       smartCopy.prepareSpare(project)
     }

@@ -143,15 +143,17 @@ export async function checkoutStep(
   const tree = carryChanges ? await withMainChanges(git, project, commit) : null
   await git.write(project.commonDir, async () => {
     signal.throwIfAborted()
-    writeIntent(store, worktree.id, { madeFolder: true })
+    writeIntent(store, worktree.id, { madeFolder: true, checksOut: commit })
     await addEmptyWorktree(git, project, worktree.path, branchOf(worktree))
   })
   await gate.fill(worktree.id, async (held) => {
     await checkOutFiles(held.git, { project, worktree, commit, tree, signal })
+    writeIntent(store, worktree.id, { incomplete: true })
     await dropEarlierTrust(worktree.path, await loginEnvironment())
     if (!isUntrustedFork(worktree))
       progress.warn(...(await completeCheckout(held.git, project, commit, signal)))
   })
+  writeIntent(store, worktree.id, { incomplete: false })
   progress.step('checkout', 'done', carryChanges ? 'With the main checkout’s changes' : '')
 }
 

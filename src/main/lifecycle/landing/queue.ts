@@ -9,7 +9,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { branchOf, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import { isAncestor } from '../../platform/git/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
-import { onceUnlocked } from '../../platform/store/index.ts'
+import { onceWritable } from '../../platform/store/index.ts'
 import { Signal } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import { refuseDiverged } from '../../shipping/branches/index.ts'
@@ -292,7 +292,7 @@ export class LandingQueue {
       const ms = Math.min(PAUSE_MS.longest, Math.max(PAUSE_MS.first, last * 2))
       this.pauses.set(worktreeId, { ms, until: Date.now() + ms })
     } else this.pauses.delete(worktreeId)
-    await onceUnlocked(
+    await onceWritable(
       () => isCurrent() && this.save(worktreeId, { ...outcome, terminalId: null }),
       background.signal,
     )

@@ -14,7 +14,7 @@ import {
   resolveCommit,
   treeOf,
 } from '../../platform/git/index.ts'
-import type { AfterUpdate, Merges } from '../../shipping/branches/index.ts'
+import { keepBeforeAbort, type AfterUpdate, type Merges } from '../../shipping/branches/index.ts'
 import type { PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { runJob, type JobDeps } from './jobs.ts'
@@ -99,9 +99,12 @@ async function prepare(deps: WorkDeps, work: Work): Promise<LaneEntry> {
 async function restack(deps: WorkDeps, work: Work, found: Worktree): Promise<LaneEntry> {
   const { gate, worktrees } = deps
   const { group, lane } = work
-  // The last host died in the middle of this very step.
-  if (operationInProgress(found.path) === 'rebase')
-    await gate.change(found.id, ({ git }) => git.run(found.path, ['rebase', '--abort']))
+  // This very step may have paused at a conflict after the last host died.
+  await gate.change(found.id, async (held) => {
+    if ((await operationInProgress(held.git, found.path)) !== 'rebase') return
+    await keepBeforeAbort(deps.home, held, 'rebase')
+    await held.git.run(found.path, ['rebase', '--abort'])
+  })
   const targets = await targetsOf(deps, work)
   const mayRewrite = lane.pushed === null && lane.coded
   const { before, ...stacked } = await gate.change(found.id, async (held) => ({

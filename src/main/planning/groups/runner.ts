@@ -2,7 +2,7 @@
 // is dropped.
 import { untilAborted } from '../../../shared/peer.ts'
 import { count, firstLine } from '../../../shared/text.ts'
-import { onceUnlocked } from '../../platform/store/index.ts'
+import { onceWritable } from '../../platform/store/index.ts'
 import { Signal } from '../../platform/system/index.ts'
 import type { Usage } from '../../running/usage/index.ts'
 import { agentOf, isAgentStage, laneAgentId, type GroupState, type GroupStep } from './model.ts'
@@ -108,7 +108,7 @@ export class Runner {
       const { background, log } = this.deps
       this.scheduled = false
       if (background.signal.aborted) return
-      onceUnlocked(() => this.review(), background.signal).catch((error: unknown) =>
+      onceWritable(() => this.review(), background.signal).catch((error: unknown) =>
         log('Reviewing groups', error),
       )
     })
@@ -163,7 +163,7 @@ export class Runner {
     const { journal } = this.deps
     await this.closing.get(agentOf(group, step) ?? '')
     const entry = await runStep(this.deps, group, step, signal)
-    await onceUnlocked(() => {
+    await onceWritable(() => {
       const now = journal.find(group.id)
       if (signal.aborted || !now || !nextSteps(now, 0).some(({ key }) => key === step.key)) return
       journal.record(group.id, entry)

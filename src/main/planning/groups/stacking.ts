@@ -12,6 +12,8 @@ import {
   operationInProgress,
   readStatus,
   refuseConflictMarkers,
+  refuseOverwritingByMerge,
+  refuseOverwritingByRebase,
   type Git,
   type HeldGit,
 } from '../../platform/git/index.ts'
@@ -52,9 +54,9 @@ export async function commitLeftovers({ git, worktree }: Held, conflicts: string
   branchOf(worktree)
   const status = await readStatus(git, path)
   await refuseConflictMarkers(path, [...conflicts, ...conflictsIn(status)])
-  if (status.length > 0 || operationInProgress(path) === 'merge') {
+  if (status.length > 0 || (await operationInProgress(git, path)) === 'merge') {
     await git.run(path, ['add', '--all'], { slow: true })
-    if ((await readStatus(git, path)).length > 0 || operationInProgress(path) === 'merge')
+    if ((await readStatus(git, path)).length > 0 || (await operationInProgress(git, path)) === 'merge')
       await commitChanges(git, title, 'all')
   }
   return git.text(path, ['rev-parse', 'HEAD'])
@@ -79,6 +81,8 @@ async function moveOwnCommits(git: HeldGit, below: string[], targets: string[]):
   const own = log.map((commit) => commit.split('\n')).filter(([, subject]) => subject !== COMBINED)
   // A merge may hold the resolution of a conflict, which a rebase would lose.
   if (!onto || own.some(([parents = '']) => !/^\w+$/.test(parents))) return false
+  const since = own[0]?.[0] ?? 'HEAD'
+  await refuseOverwritingByRebase(git, cwd, onto, since)
   const args = [
     '-c',
     'rebase.updateRefs=false',
@@ -88,10 +92,10 @@ async function moveOwnCommits(git: HeldGit, below: string[], targets: string[]):
     '--no-autosquash',
     '--onto',
     onto,
-    own[0]?.[0] ?? 'HEAD',
+    since,
   ]
   if ((await git.run(cwd, args, { slow: true, expect: 'any' })).code === 0) return true
-  if (operationInProgress(cwd) === 'rebase') await git.run(cwd, ['rebase', '--abort'])
+  if ((await operationInProgress(git, cwd)) === 'rebase') await git.run(cwd, ['rebase', '--abort'])
   return false
 }
 
@@ -120,6 +124,7 @@ export async function stack(
   const held = await Promise.all(targets.map((target) => isAncestor(git, path, target, head)))
   if (held.includes(false) && !(mayRewrite && (await moveOwnCommits(git, below, targets)))) {
     for (const target of targets) {
+      await refuseOverwritingByMerge(git, path, target)
       const args = [
         'merge',
         '--quiet',

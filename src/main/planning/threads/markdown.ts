@@ -34,7 +34,7 @@ export async function commitFile(
   text: string,
   message: string,
 ): Promise<string> {
-  refuseOperation(worktree)
+  await refuseOperation({ git, worktree })
   const file = resolveInside(worktree.path, path)
   const run = (...args: string[]): Promise<string> =>
     git.text(worktree.path, ['--literal-pathspecs', ...args, '--', path])

@@ -1,6 +1,6 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
-import { operationInProgress } from './git-dir.ts'
+import { operationInProgress } from './operation.ts'
 import type { HeldGit } from './held.ts'
 import { gitMessage, type Git, type GitResult } from './runner.ts'
 import { conflictsIn, readStatus, type StatusEntry } from './status.ts'
@@ -50,7 +50,7 @@ async function runCommit(git: HeldGit, args: string[], message: string | undefin
 /** Commits as the user, with their hooks. `staged` takes everything when nothing is staged. */
 export async function commitChanges(git: HeldGit, message: string, what: 'staged' | 'all'): Promise<string> {
   const status = await readStatus(git, git.checkout)
-  if (status.length === 0 && operationInProgress(git.checkout) !== 'merge') {
+  if (status.length === 0 && (await operationInProgress(git, git.checkout)) !== 'merge') {
     throw new SpinneyError('nothing-to-commit', 'There is nothing to commit.', 'Change a file first.')
   }
   await stageForCommit(git, status, what)

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
+import { onDisk } from '../system/index.ts'
 
 /** Either end counts, since a half-resolved conflict often keeps only one. */
 const MARKER = /^(<{7}|>{7}) /m
@@ -10,7 +10,7 @@ const MARKER = /^(<{7}|>{7}) /m
 export async function refuseConflictMarkers(checkout: string, paths: string[]): Promise<void> {
   const marked: string[] = []
   for (const path of new Set(paths))
-    if (MARKER.test(await readFile(join(checkout, path), 'utf8').catch(() => ''))) marked.push(path)
+    if (MARKER.test(await readFile(onDisk(checkout, path), 'utf8').catch(() => ''))) marked.push(path)
   if (marked.length === 0) return
   throw new SpinneyError(
     'unresolved-conflicts',

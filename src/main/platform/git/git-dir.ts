@@ -1,16 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-
-const OPERATIONS = {
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
-  MERGE_HEAD: 'merge',
-  CHERRY_PICK_HEAD: 'cherry-pick',
-  REVERT_HEAD: 'revert',
-  BISECT_LOG: 'bisect',
-} as const
-
-export type Operation = (typeof OPERATIONS)[keyof typeof OPERATIONS]
+import { dirname, join, resolve } from 'node:path'
 
 /** A checkout's own Git folder, read without starting Git. */
 export function gitDirOf(checkout: string): string {
@@ -27,15 +16,15 @@ export function gitDirOf(checkout: string): string {
       )
 }
 
-/** What Git has paused in a checkout, waiting for the user. */
-export function operationInProgress(checkout: string): Operation | null {
-  const gitDir = gitDirOf(checkout)
-  return Object.entries(OPERATIONS).find(([file]) => existsSync(join(gitDir, file)))?.[1] ?? null
-}
-
 /** A checkout is detached while its branch is rebased. */
 export function isRebasing(checkout: string, branch: string): boolean {
   return ['rebase-merge', 'rebase-apply']
     .map((folder) => join(gitDirOf(checkout), folder, 'head-name'))
     .some((file) => existsSync(file) && readFileSync(file, 'utf8').trim() === `refs/heads/${branch}`)
+}
+
+/** The checkout that a linked worktree's Git folder names; null if it names none. */
+export function checkoutOf(gitDir: string): string | null {
+  const link = join(gitDir, 'gitdir')
+  return existsSync(link) ? dirname(resolve(gitDir, readFileSync(link, 'utf8').trimEnd())) : null
 }

@@ -1,19 +1,12 @@
-import { AsyncLocalStorage } from 'node:async_hooks'
 import { isInside, newId } from '../system/index.ts'
+import { enclosingChanges } from './enclosing-changes.ts'
 import { Git, type GitOptions, type GitResult } from './runner.ts'
-
-const enclosing = new AsyncLocalStorage<string[]>()
-
-/** Runs `work` as a call from a hook of these changes, each of which waits for it. */
-export function withinChanges<Result>(changeIds: string[], work: () => Result): Result {
-  return enclosing.run(changeIds, work)
-}
 
 /** The only Git that may change a checkout's files, index or HEAD. The gate lends it, for one checkout and one change. */
 export class HeldGit extends Git {
   readonly checkout: string
   private readonly changeId = newId()
-  private readonly outerIds = enclosing.getStore() ?? []
+  private readonly outerIds = enclosingChanges()
   private returned = false
 
   constructor({ processes }: Git, checkout: string) {
@@ -23,7 +16,7 @@ export class HeldGit extends Git {
 
   /** Whether the work that asks was started by one of this Git's own hooks. */
   get isWaitingForCaller(): boolean {
-    return !this.returned && (enclosing.getStore() ?? []).includes(this.changeId)
+    return !this.returned && enclosingChanges().includes(this.changeId)
   }
 
   /** The command line passes the variable on to the host, should a hook call it. */

@@ -1,3 +1,4 @@
+import { decodeNames } from '../system/index.ts'
 import type { Git } from './runner.ts'
 
 /** Those of `paths` that a checkout ignores; one that is tracked, beyond a link or in a submodule never is. */
@@ -5,12 +6,12 @@ export async function ignoredAmong(git: Git, checkout: string, paths: string[]):
   if (paths.length === 0) return []
   // The prefix keeps a leading colon from being read as pathspec magic.
   const input = paths.map((path) => `./${path}\0`).join('')
-  const { code, stdout } = await git.run(checkout, ['check-ignore', '-z', '--stdin'], {
+  const { code, bytes } = await git.run(checkout, ['check-ignore', '-z', '--stdin'], {
     input,
     expect: [1, 128],
   })
   if (code !== 128)
-    return stdout
+    return decodeNames(bytes)
       .split('\0')
       .slice(0, -1)
       .map((path) => path.slice(2))

@@ -1,14 +1,19 @@
 export { advanceBranch } from './advance-branch.ts'
 export { detectBase, findBranch, readBase, type Base } from './base.ts'
+export { changedPaths, type PathChange } from './changed-paths.ts'
 export { amendCommit, commitChanges, commitTree, refuseConflicts } from './commit.ts'
 export { refuseConflictMarkers } from './conflict-markers.ts'
 export { diffFiles, type DiffEntry } from './diff.ts'
+export { withinChanges } from './enclosing-changes.ts'
 export { baseRemotes, FETCH, Fetcher, unreachable } from './fetch.ts'
-export { gitDirOf, isRebasing, operationInProgress, type Operation } from './git-dir.ts'
-export { HeldGit, withinChanges } from './held.ts'
+export { checkoutOf, gitDirOf, isRebasing } from './git-dir.ts'
+export { HeldGit } from './held.ts'
 export { ignoredAmong, listIgnored } from './ignored-paths.ts'
+export { GITLINK, readIndex, type IndexEntry } from './index-entries.ts'
 export { ownCommits, readLog } from './log.ts'
 export { mergeOver, mergeTrees, type MergedTree } from './merge-tree.ts'
+export { operationInProgress, type Operation } from './operation.ts'
+export { occupiedPaths, refuseOverwritingByMerge, refuseOverwritingByRebase } from './overwriting.ts'
 export { runOnPaths } from './pathspec.ts'
 export { GitProcesses } from './processes.ts'
 export {
@@ -24,20 +29,12 @@ export {
   treeOf,
   type Ref,
 } from './refs.ts'
+export { relinkWorktree } from './relink.ts'
 export { readRemotes, type Remotes } from './remotes.ts'
 export { removeWorktree } from './remove-worktree.ts'
 export { Git, gitMessage, type GitResult } from './runner.ts'
 export { lightSnapshotTree, privateCommit, snapshotTree, withIndexCopy } from './snapshot.ts'
 export { conflictsIn, readStatus, type StatusEntry } from './status.ts'
-export {
-  changedPaths,
-  editTree,
-  occupiedPaths,
-  refuseOverwriting,
-  replayChange,
-  resetPaths,
-  rewriteFiles,
-  type PathChange,
-} from './trees.ts'
+export { editTree, replayChange, resetPaths, rewriteFiles } from './trees.ts'
 export { checkGitVersion } from './version.ts'
 export { listGitWorktrees, type GitWorktree } from './worktree-list.ts'

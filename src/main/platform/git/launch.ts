@@ -7,7 +7,8 @@ export interface GitCommand {
   args: string[]
   config: string[]
   env: Environment
-  input?: string | Buffer
+  /** Not a string: given an empty one, simple-git would never close the input, and Git would wait for ever. */
+  input?: Buffer
 }
 
 export interface Exit {
@@ -54,8 +55,7 @@ export async function launchGit(
     unsafe: { allowAbbreviatedOptions: true },
     // A hook's daemon may keep the pipes open; the default wait could cut output short on a busy machine.
     completion: { onExit: 1000 },
-    // Given an empty string, simple-git would never close the input, and Git would wait for ever.
-    input: () => (input === '' ? Buffer.alloc(0) : input),
+    input: () => input,
     errors(_error, { exitCode, stdOut, stdErr }) {
       exit = { code: exitCode ?? -1, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() }
       return undefined

@@ -1,5 +1,5 @@
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { Environment } from '../system/index.ts'
+import { decodeNames, type Environment } from '../system/index.ts'
 import { gitMessage, type Git } from './runner.ts'
 import { privateCommit } from './snapshot.ts'
 
@@ -20,7 +20,7 @@ export async function mergeTrees(
 ): Promise<MergedTree> {
   const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs]
   const result = await git.run(cwd, args, { env, expect: [1] })
-  const [tree = '', ...conflicts] = result.stdout.split('\0').filter(Boolean)
+  const [tree = '', ...conflicts] = decodeNames(result.bytes).split('\0').filter(Boolean)
   if (!tree)
     throw new SpinneyError(
       'git-failed',

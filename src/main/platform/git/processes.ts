@@ -1,7 +1,16 @@
 import { existsSync } from 'node:fs'
+import { devNull } from 'node:os'
+import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
-import { ConcurrencyLimit, KeyedQueue, type Environment, type LoginEnvironment } from '../system/index.ts'
+import {
+  ConcurrencyLimit,
+  encodeNames,
+  KeyedQueue,
+  type Environment,
+  type LoginEnvironment,
+} from '../system/index.ts'
 import type { GitCommand } from './launch.ts'
+import { Orphans } from './orphans.ts'
 import { createStarters } from './starters.ts'
 import { PROGRAM_SETTINGS, withoutPrograms } from './untrusted.ts'
 
@@ -22,6 +31,9 @@ const FIXED_ENVIRONMENT = {
   SSH_ASKPASS_REQUIRE: 'force',
   GIT_EDITOR: 'true',
   LANGUAGE: 'en',
+  // The real history. With a graft or a replaced commit, a base could seem to hold work that it lacks.
+  GIT_NO_REPLACE_OBJECTS: '1',
+  GIT_GRAFT_FILE: join(devNull, 'none'),
 }
 const FIXED_CONFIG = ['diff.autoRefreshIndex=false', 'color.ui=false', 'core.quotePath=false']
 
@@ -33,6 +45,8 @@ export interface GitOptions {
   signal?: AbortSignal
   /** It waits for the network or runs the user's hooks, so it takes none of the limited slots. */
   slow?: boolean
+  /** The files are a stranger's, though they lie outside that checkout's folder. */
+  untrusted?: boolean
 }
 
 export interface GitResult {
@@ -42,7 +56,7 @@ export interface GitResult {
   stderr: string
 }
 
-type Invocation = Pick<GitCommand, 'args' | 'config'>
+type Invocation = Pick<GitCommand, 'args' | 'config'> & { outlivesHost?: boolean }
 
 export function subcommandOf(args: string[]): string {
   return args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? ''
@@ -51,20 +65,23 @@ export function subcommandOf(args: string[]): string {
 /** The one place that starts Git. */
 export class GitProcesses {
   readonly writes = new KeyedQueue()
+  readonly orphans: Orphans
   private readonly loginEnvironment: LoginEnvironment
   private readonly isUntrusted: (folder: string) => boolean
   private readonly limit = new ConcurrencyLimit(MAX_PROCESSES)
   private readonly starters = createStarters()
 
   /** `isUntrusted` tells the folders of a stranger's checkout, where Git must run no program. */
-  constructor(loginEnvironment: LoginEnvironment, isUntrusted: (folder: string) => boolean) {
+  constructor(home: string, loginEnvironment: LoginEnvironment, isUntrusted: (folder: string) => boolean) {
+    this.orphans = new Orphans(home)
     this.loginEnvironment = loginEnvironment
     this.isUntrusted = isUntrusted
   }
 
-  async run(cwd: string, args: string[], options: GitOptions): Promise<GitResult> {
+  async run(cwd: string, args: string[], options: GitOptions, changesCheckout: boolean): Promise<GitResult> {
     const start = async (): Promise<GitResult> => {
-      const call = { args, config: await this.configFor(cwd) }
+      const config = await this.configFor(cwd, options)
+      const call = { args, config, outlivesHost: changesCheckout || options.slow }
       return READS.test(subcommandOf(args))
         ? this.spawnRead(cwd, call, options)
         : this.spawn(cwd, call, options)
@@ -72,10 +89,10 @@ export class GitProcesses {
     return options.slow ? start() : this.limit.run(start)
   }
 
-  private async configFor(cwd: string): Promise<string[]> {
-    if (!this.isUntrusted(cwd)) return FIXED_CONFIG
+  private async configFor(cwd: string, { untrusted, env }: GitOptions): Promise<string[]> {
+    if (!untrusted && !this.isUntrusted(cwd)) return FIXED_CONFIG
     const args = ['config', '-z', '--name-only', '--get-regexp', PROGRAM_SETTINGS]
-    const { stdout } = await this.spawnRead(cwd, { args, config: FIXED_CONFIG }, {})
+    const { stdout } = await this.spawnRead(cwd, { args, config: FIXED_CONFIG }, { env })
     return [...FIXED_CONFIG, ...withoutPrograms(stdout.split('\0').filter(Boolean))]
   }
 
@@ -96,7 +113,7 @@ export class GitProcesses {
 
   private async spawn(
     cwd: string,
-    { args, config }: Invocation,
+    { args, config, outlivesHost }: Invocation,
     { input, signal, ...options }: GitOptions,
   ): Promise<GitResult> {
     if (!existsSync(cwd)) {
@@ -113,10 +130,11 @@ export class GitProcesses {
       ...FIXED_ENVIRONMENT,
       ...options.env,
     }
-    const launch = options.slow ? this.starters.lasting : this.starters.brief
-    const exit = await launch({ cwd, args, env, input, config }, signal).finally(() =>
-      signal?.throwIfAborted(),
-    )
+    const command = { cwd, args, env, config, input: typeof input === 'string' ? encodeNames(input) : input }
+    const running = outlivesHost
+      ? this.starters.lasting(command, signal, this.orphans.newMarker(cwd))
+      : this.starters.brief(command, signal)
+    const exit = await running.finally(() => signal?.throwIfAborted())
     if (!exit) {
       throw new SpinneyError(
         'git-missing',

@@ -1,5 +1,7 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { plainText } from '../../../shared/text.ts'
+import { decodeNames } from '../system/index.ts'
+import { enclosingChanges } from './enclosing-changes.ts'
 import { subcommandOf, type GitOptions, type GitProcesses, type GitResult } from './processes.ts'
 
 export type { GitOptions, GitResult }
@@ -34,12 +36,13 @@ export class Git {
   }
 
   async run(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-    if (changesCheckout(args, options) && !this.mayChange(cwd))
+    const changes = changesCheckout(args, options)
+    if (changes && !this.mayChange(cwd))
       throw new Error(`git ${subcommandOf(args)} would change ${cwd} outside its gate.`)
-    const result = await this.processes.run(cwd, args, options)
+    const result = await this.processes.run(cwd, args, options, changes)
     if (result.code === 0 || options.expect === 'any' || options.expect?.includes(result.code)) return result
     const message = gitMessage(result)
-    if (/No space left on device/.test(message))
+    if (/No space left on device|Disk quota exceeded|Out of diskspace/.test(message))
       throw new SpinneyError('disk-full', 'The disk is full.', 'Free some space, then try again.')
     throw new SpinneyError(
       'git-failed',
@@ -53,14 +56,21 @@ export class Git {
     return (await this.run(cwd, args, options)).stdout.replace(/\n$/, '')
   }
 
-  /** The fields of `-z` output. */
+  /** The fields of `-z` output. A path among them goes to the disk through `onDisk`. */
   async fields(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
-    return (await this.run(cwd, args, options)).stdout.split('\0').slice(0, -1)
+    return decodeNames((await this.run(cwd, args, options)).bytes)
+      .split('\0')
+      .slice(0, -1)
   }
 
   /** For writes to what worktrees share (branches, config, their own list), which would meet on Git's locks. It must not be nested. */
   write<Result>(commonDir: string, work: () => Promise<Result>): Promise<Result> {
-    return this.processes.writes.run(commonDir, work)
+    return this.processes.writes.run(commonDir, () => this.afterEarlierHosts(commonDir).then(work))
+  }
+
+  /** Waits for what an earlier host left running in a folder, unless a hook asks, which that may be waiting for. */
+  async afterEarlierHosts(cwd: string): Promise<void> {
+    if (enclosingChanges().length === 0) await this.processes.orphans.untilEnded(cwd)
   }
 
   protected mayChange(_cwd: string): boolean {

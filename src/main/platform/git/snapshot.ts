@@ -2,7 +2,7 @@ import { copyFile, lstat, mkdtemp, rm, stat, utimes } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
-import type { Environment } from '../system/index.ts'
+import { onDisk, type Environment } from '../system/index.ts'
 import { gitDirOf } from './git-dir.ts'
 import type { Git } from './runner.ts'
 
@@ -32,7 +32,7 @@ export async function withIndexCopy<Result>(
 async function exclusions(git: Git, checkout: string, env: Environment, maxBytes: number): Promise<string[]> {
   const others = await git.fields(checkout, ['ls-files', '-z', '--others', '--exclude-standard'], { env })
   const sizes = await Promise.all(
-    others.map(async (path) => (await lstat(join(checkout, path)).catch(() => null))?.size ?? 0),
+    others.map(async (path) => (await lstat(onDisk(checkout, path)).catch(() => null))?.size ?? 0),
   )
   return others
     .filter((path, index) => path.endsWith('/') || (sizes[index] ?? 0) > maxBytes)

@@ -1,13 +1,14 @@
-// On Linux, a child of Electron's main process costs a copy of its page tables, about 7 ms, and inherits its
-// descriptors. So there a small helper starts Git instead.
+// A helper starts each Git that writes, so that it outlives the host. On Linux it starts the others too: there a child
+// of Electron's main process costs a copy of its page tables, about 7 ms, and inherits its descriptors.
 import { spawn } from 'node:child_process'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { createClient, type Message, type RawCall } from '../../../shared/peer.ts'
 import { withOwnDescriptors } from '../../../sockets/own-descriptors.ts'
 import { programPath } from '../system/index.ts'
+import type { Launch } from './git-launcher.program.ts'
 import type { Exit, GitCommand } from './launch.ts'
 
-export type StartGit = (launch: GitCommand, signal?: AbortSignal) => Promise<Exit | null>
+export type StartGit = (command: GitCommand, signal?: AbortSignal, marker?: string) => Promise<Exit | null>
 
 /** Starting the helper costs as much as fifty forks, which the opening window cannot spare. */
 const HELPER_AFTER_MS = 3000
@@ -19,6 +20,8 @@ function throughHelper(): StartGit {
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
     const child = spawn(...withOwnDescriptors(process.execPath, [programPath('git-launcher')], 3), {
       env,
+      detached: true,
+      windowsHide: true,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     })
@@ -33,29 +36,30 @@ function throughHelper(): StartGit {
       .on('exit', lost)
     return client.call
   }
-  return async (launch, signal) => {
+  return async (command, signal, marker) => {
     signal?.throwIfAborted()
     helper ??= start()
     const call = helper
     const key = ++lastKey
     const cancel = (): void => void call('cancel', { key }).catch(() => {})
     signal?.addEventListener('abort', cancel)
-    return (await call('run', { key, launch }).finally(() =>
+    const launch: Launch = { key, command, cancellable: signal !== undefined, marker: marker ?? null }
+    return (await call('run', launch).finally(() =>
       signal?.removeEventListener('abort', cancel),
     )) as Exit | null
   }
 }
 
-/** A `lasting` Git may run long or leave a daemon behind, so it must never hold Electron's descriptors. */
+/** A `lasting` Git may change a checkout, run long or leave a daemon behind. */
 export function createStarters(): Record<'brief' | 'lasting', StartGit> {
   const library = import('./launch.ts')
-  const directly: StartGit = async (launch, signal) => (await library).launchGit(launch, signal)
-  if (process.platform !== 'linux' || !process.versions.electron || process.env.ELECTRON_RUN_AS_NODE)
-    return { brief: directly, lasting: directly }
+  const directly: StartGit = async (command, signal) => (await library).launchGit(command, signal)
   const helped = throughHelper()
+  if (process.platform !== 'linux' || !process.versions.electron || process.env.ELECTRON_RUN_AS_NODE)
+    return { brief: directly, lasting: helped }
   const helpFrom = performance.now() + HELPER_AFTER_MS
   return {
-    brief: (launch, signal) => (performance.now() < helpFrom ? directly : helped)(launch, signal),
+    brief: (command, signal) => (performance.now() < helpFrom ? directly : helped)(command, signal),
     lasting: helped,
   }
 }

@@ -1,62 +1,14 @@
 // Trees as values: made, compared and written to disk without touching the real index.
-import { lstatSync } from 'node:fs'
-import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
 import type { Environment } from '../system/index.ts'
+import { changedPaths } from './changed-paths.ts'
 import type { HeldGit } from './held.ts'
 import { mergeOver } from './merge-tree.ts'
+import { refuseOverwriting } from './overwriting.ts'
 import { runOnPaths } from './pathspec.ts'
 import type { Git } from './runner.ts'
 import { privateCommit, withIndexCopy, writeFilesAsTree } from './snapshot.ts'
-
-export interface PathChange {
-  path: string
-  /** `A`, `D`, `M` or `T`. A rename is a `D` and an `A`. */
-  kind: string
-}
-
-export async function changedPaths(
-  git: Git,
-  cwd: string,
-  from: string,
-  to: string,
-  env?: Environment,
-): Promise<PathChange[]> {
-  if (from === to) return []
-  const fields = await git.fields(cwd, ['diff-tree', '-r', '-z', '--name-status', '--no-renames', from, to], {
-    env,
-  })
-  return fields.flatMap((kind, index) => (index % 2 === 0 ? [{ kind, path: fields[index + 1] ?? '' }] : []))
-}
-
-/** What is on disk where these changes would add a file. Git overwrites it without a word if it is ignored. */
-export function occupiedPaths(checkout: string, changes: PathChange[]): string[] {
-  const deleted = changes.filter(({ kind }) => kind === 'D').map(({ path }) => path.toLowerCase())
-  const makesRoom = (path: string): boolean =>
-    deleted.some((gone) => gone === path || gone.startsWith(`${path}/`) || path.startsWith(`${gone}/`))
-  const isThere = (path: string): boolean => {
-    try {
-      return lstatSync(join(checkout, path), { throwIfNoEntry: false }) !== undefined
-    } catch {
-      // A file stands where one of its folders should be.
-      return true
-    }
-  }
-  return changes
-    .filter(({ kind, path }) => kind === 'A' && isThere(path) && !makesRoom(path.toLowerCase()))
-    .map(({ path }) => path)
-}
-
-export function refuseOverwriting(checkout: string, changes: PathChange[]): void {
-  const paths = occupiedPaths(checkout, changes)
-  if (paths.length === 0) return
-  throw new SpinneyError(
-    'files-in-the-way',
-    `This would overwrite ${listSome(paths)}, which Git does not track here.`,
-    'Move what is in the way, then try again.',
-  )
-}
 
 /** The tree that results from editing `tree` in an index of its own. */
 export function editTree(

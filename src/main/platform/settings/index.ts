@@ -1,1 +1,8 @@
-export { forgetViews, settingsHandlers, settingsReader, type ReadSettings } from './settings.ts'
+export {
+  draftsOf,
+  forgetViews,
+  settingsHandlers,
+  settingsReader,
+  viewsOf,
+  type ReadSettings,
+} from './settings.ts'

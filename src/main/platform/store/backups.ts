@@ -1,4 +1,4 @@
-// Keeps one recent, whole copy of the database, and falls back on it when the database is damaged.
+// Keeps one recent, whole copy of the database, and falls back on it when the database is damaged or missing.
 import { copyFileSync, existsSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Log } from '../../../sockets/log.ts'
@@ -25,9 +25,10 @@ function openWhole(open: () => Store): Store | null {
 
 function openOrRestore(home: string, path: string, backup: string, open: () => Store): Store {
   const saved = statSync(backup, { throwIfNoEntry: false })
-  // SQLite would take an emptied file for a new database.
-  const emptied = saved && statSync(path, { throwIfNoEntry: false })?.size === 0
-  const store = !emptied && openWhole(open)
+  const found = statSync(path, { throwIfNoEntry: false })
+  // SQLite would take a missing or emptied file for a new database, whose backup would then replace the good one.
+  const isLost = saved && !found?.size
+  const store = !isLost && openWhole(open)
   if (store) return store
 
   const aside = join(home, `spinney.damaged-${Date.now()}.db`)
@@ -40,10 +41,8 @@ function openOrRestore(home: string, path: string, backup: string, open: () => S
   const outcome = restored
     ? `The backup of ${saved.mtime.toLocaleString()} was restored, so later changes to tasks, notes and settings are missing.`
     : 'There was no whole backup, so Spinney starts empty: add your repositories again.'
-  leaveNews(
-    home,
-    `Spinney’s database was damaged, and was set aside as ${aside}. ${outcome} Branches and worktrees are untouched.`,
-  )
+  const fault = found ? `was damaged, and was set aside as ${aside}` : `${path} was missing`
+  leaveNews(home, `Spinney’s database ${fault}. ${outcome} Branches, worktrees and the trash are untouched.`)
   return restored || open()
 }
 

@@ -1,5 +1,5 @@
 export { openStore } from './backups.ts'
-export { onceUnlocked } from './locked.ts'
+export { onceWritable } from './once-writable.ts'
 export { migrations } from './migrations.ts'
 export { encode, type RecordFormat } from './records.ts'
 export type { Store } from './store.ts'

@@ -1,22 +1,18 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { inQuotes } from '../../../shared/shell-words.ts'
 import { programPath } from './programs.ts'
+import { replaceFile } from './replace-file.ts'
 
 /** Writes a command that runs a program of this very build, and returns its path. */
 function installShim(home: string, name: string, program: string): string {
   const path = join(home, 'bin', name)
   const argv = [process.execPath, programPath(program)]
   mkdirSync(join(home, 'bin'), { recursive: true })
-  writeFileSync(
-    path,
-    `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${argv.map((word) => inQuotes(word, 'posix')).join(' ')} "$@"\n`,
-    {
-      mode: 0o755,
-    },
-  )
+  const words = argv.map((word) => inQuotes(word, 'posix')).join(' ')
+  replaceFile(path, `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${words} "$@"\n`, 0o755)
   if (process.platform === 'win32')
-    writeFileSync(`${path}.cmd`, `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${argv.join('" "')}" %*\r\n`)
+    replaceFile(`${path}.cmd`, `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${argv.join('" "')}" %*\r\n`)
   return path
 }
 

@@ -5,37 +5,34 @@ import {
   copyFileSync,
   lstatSync,
   mkdirSync,
-  readdirSync,
   readlinkSync,
   rmSync,
   symlinkSync,
   utimesSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-
-export interface FolderSurvey {
-  /** Each file's size and time of last change, by its path from the root. */
-  files: Record<string, { bytes: number; changedAt: number }>
-  /** Folders that hold a `.git`, and bare repositories. They are not entered. */
-  repositories: { path: string; inDisposable: boolean }[]
-}
+import { digests, dropFiles, filesMatchingBlobs, sameTrees } from './file-contents.ts'
+import { onDisk, readFolder } from './file-names.ts'
+import { listFiles, survey } from './folder-survey.ts'
 
 function makeWritable(folder: string): void {
-  chmodSync(folder, 0o700)
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) makeWritable(join(folder, entry.name))
-  }
+  chmodSync(onDisk(folder), 0o700)
+  for (const { name, isFolder } of readFolder(folder)) if (isFolder) makeWritable(join(folder, name))
 }
 
 function deleteAll(path: string): void {
   const options = { recursive: true, force: true, maxRetries: 2 }
   try {
-    rmSync(path, options)
+    rmSync(onDisk(path), options)
   } catch {
     // Some package managers make their folders read-only.
     makeWritable(path)
-    rmSync(path, options)
+    rmSync(onDisk(path), options)
   }
+}
+
+function deletePaths(root: string, paths: string[]): void {
+  for (const path of paths) deleteAll(join(root, path))
 }
 
 function measure(root: string): { bytes: number; hardLinked: boolean } {
@@ -43,9 +40,9 @@ function measure(root: string): { bytes: number; hardLinked: boolean } {
   const pending = [root]
   for (let path = pending.pop(); path !== undefined; path = pending.pop()) {
     try {
-      const stats = lstatSync(path)
+      const stats = lstatSync(onDisk(path))
       total.bytes += stats.blocks * 512 || stats.size
-      if (stats.isDirectory()) for (const name of readdirSync(path)) pending.push(join(path, name))
+      if (stats.isDirectory()) for (const { name } of readFolder(path)) pending.push(join(path, name))
       else total.hardLinked ||= stats.nlink > 1
     } catch {
       // A size is only a guide, and files come and go while it is taken.
@@ -54,44 +51,16 @@ function measure(root: string): { bytes: number; hardLinked: boolean } {
   return total
 }
 
-/**
- * Lists what is under `paths`. Files in a disposable folder, named by its name or its path, are left out; such a
- * folder is entered only to find repositories, and only if `deep`. What cannot be read throws.
- */
-function survey(root: string, paths: string[], disposable: string[], deep: boolean): FolderSurvey {
-  const found: FolderSurvey = { files: Object.create(null), repositories: [] }
-  function visit(path: string, isFolder: boolean, wasDisposable: boolean): void {
-    if (!isFolder) {
-      const stats = wasDisposable ? undefined : lstatSync(join(root, path), { throwIfNoEntry: false })
-      if (stats?.isFile() || stats?.isSymbolicLink())
-        found.files[path] = { bytes: stats.size, changedAt: stats.mtimeMs }
-      return
-    }
-    const inDisposable =
-      wasDisposable || disposable.includes(path) || disposable.includes(path.slice(path.lastIndexOf('/') + 1))
-    if (inDisposable && !deep) return
-    const entries = readdirSync(join(root, path), { withFileTypes: true })
-    const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted)
-    if (has('.git') || (!inDisposable && has('HEAD') && has('objects') && has('refs')))
-      found.repositories.push({ path, inDisposable })
-    else for (const entry of entries) visit(`${path}/${entry.name}`, entry.isDirectory(), inDisposable)
-  }
-  for (const path of paths) {
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false })
-    if (stats) visit(path, stats.isDirectory(), path.split('/').slice(0, -1).includes('node_modules'))
-  }
-  return found
-}
-
-function copyOver(source: string, target: string): void {
+function copyOver(sourcePath: string, targetPath: string): void {
+  const [source, target] = [onDisk(sourcePath), onDisk(targetPath)]
   const stats = lstatSync(source, { throwIfNoEntry: false })
   if (!stats) return
   if (!stats.isDirectory() || !lstatSync(target, { throwIfNoEntry: false })?.isDirectory())
     rmSync(target, { recursive: true, force: true })
-  if (stats.isSymbolicLink()) symlinkSync(readlinkSync(source), target)
+  if (stats.isSymbolicLink()) symlinkSync(readlinkSync(source, 'buffer'), target)
   else if (stats.isDirectory()) {
     mkdirSync(target, { recursive: true })
-    for (const name of readdirSync(source)) copyOver(join(source, name), join(target, name))
+    for (const { name } of readFolder(sourcePath)) copyOver(join(sourcePath, name), join(targetPath, name))
   } else if (stats.isFile()) {
     copyFileSync(source, target, constants.COPYFILE_FICLONE)
     utimesSync(target, stats.atime, stats.mtime)
@@ -102,10 +71,21 @@ function copyOver(source: string, target: string): void {
 function copyPaths(from: string, to: string, paths: string[]): void {
   mkdirSync(to, { recursive: true, mode: 0o700 })
   for (const path of paths) {
-    mkdirSync(dirname(join(to, path)), { recursive: true })
+    mkdirSync(onDisk(dirname(join(to, path))), { recursive: true })
     copyOver(join(from, path), join(to, path))
   }
 }
 
-export const folderJobs = { deleteAll, measure, survey, copyPaths }
+export const folderJobs = {
+  deleteAll,
+  deletePaths,
+  measure,
+  copyPaths,
+  survey,
+  listFiles,
+  digests,
+  sameTrees,
+  filesMatchingBlobs,
+  dropFiles,
+}
 export type FolderJobs = typeof folderJobs

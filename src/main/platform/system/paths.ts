@@ -1,10 +1,16 @@
 import { lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { onDisk } from './file-names.ts'
 
 /** True for the folder itself too. */
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path)
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
+}
+
+/** Where `path` is after the folder `from` has become `to`. */
+export function movedWith(from: string, to: string, path: string): string {
+  return isInside(from, path) ? join(to, relative(from, path)) : path
 }
 
 /** Resolves links in as much of the path as exists. */
@@ -21,7 +27,7 @@ export function realPath(path: string): string {
 /** Unlike `existsSync`, true for a dangling link. */
 export function isTaken(path: string): boolean {
   try {
-    lstatSync(path)
+    lstatSync(onDisk(path))
     return true
   } catch {
     return false

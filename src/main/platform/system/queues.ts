@@ -11,6 +11,10 @@ export class KeyedQueue {
     this.tails.set(key, tail)
     return result
   }
+
+  isBusy(key: string): boolean {
+    return this.tails.has(key)
+  }
 }
 
 /** One read in flight for each key. Callers share a read only if it starts after they asked, so none is stale. */

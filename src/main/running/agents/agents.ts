@@ -7,7 +7,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { firstLine, plainText } from '../../../shared/text.ts'
 import { refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
-import { onceUnlocked } from '../../platform/store/index.ts'
+import { onceWritable } from '../../platform/store/index.ts'
 import { abortable, KeyedQueue, newId, Signal, type Environment } from '../../platform/system/index.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
 import { deliver, paste } from './delivery.ts'
@@ -79,6 +79,11 @@ export class Agents {
   async recover(): Promise<void> {
     await this.deps.runs.recover()
     for (const row of this.deps.rows.all()) if (row.queuedTask !== null) this.enqueue(row).catch(() => {})
+  }
+
+  /** For a worktree that is back from the trash: its conversations can be resumed. */
+  takeUp(worktreeId: string): void {
+    this.deps.rows.takeUp(worktreeId)
   }
 
   list({ projectId, worktreeId, closed = false }: Place & { closed?: boolean } = {}): Agent[] {
@@ -245,7 +250,7 @@ export class Agents {
     const monitor = this.deps.runs.monitorOf(row)
     if (!(monitor instanceof ConversationMonitor)) return {}
     const briefing = (): Promise<string> => this.deps.launcher.briefing(row.worktreeId)
-    return onceUnlocked(() => monitor.onHook(payload, briefing, hungUp), this.deps.background.signal)
+    return onceWritable(() => monitor.onHook(payload, briefing, hungUp), this.deps.background.signal)
   }
 
   onToolsListed(agentId: string): void {

@@ -55,6 +55,13 @@ export class AgentRows {
     this.rows = new Map(saved.map((row) => [row.id, row]))
   }
 
+  /** Reads the rows that came back from the trash with a worktree. Their programs have ended. */
+  takeUp(worktreeId: string): void {
+    const sql = 'SELECT record FROM agents WHERE worktreeId = ? ORDER BY rowid'
+    for (const row of this.store.records(RECORD, sql, worktreeId))
+      if (!this.rows.has(row.id)) this.insert({ ...row, terminalId: null, queuedTask: null, unread: false })
+  }
+
   /** Oldest first. A row is one object for as long as it lives, so a holder sees every change. */
   all(): AgentRow[] {
     return [...this.rows.values()]

@@ -1,6 +1,6 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
-import { onceUnlocked } from '../../platform/store/index.ts'
+import { onceWritable } from '../../platform/store/index.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
 import type { Launcher } from './launcher.ts'
@@ -119,7 +119,7 @@ export class Runs {
       const terminal = terminals.find(id)
       if (terminal?.exitCode === null) this.monitors.get(row.id)?.onActivity(terminal)
     }
-    onceUnlocked(tell, background.signal).catch((error: unknown) => log('Following an agent', error))
+    onceWritable(tell, background.signal).catch((error: unknown) => log('Following an agent', error))
   }
 
   private async afterExit(row: AgentRow, terminal: Terminal | undefined): Promise<void> {
@@ -127,7 +127,7 @@ export class Runs {
     const monitor = this.monitors.get(row.id)
     monitor?.dispose()
     try {
-      await onceUnlocked(() => monitor?.onExit(terminal?.exitCode ?? null), this.deps.background.signal)
+      await onceWritable(() => monitor?.onExit(terminal?.exitCode ?? null), this.deps.background.signal)
     } finally {
       this.monitors.delete(row.id)
       this.deps.launcher.tidy(row)

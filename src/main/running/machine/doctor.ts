@@ -72,7 +72,10 @@ export function diagnose(
     ...shown.map((project) =>
       examine(`Project ${project.name}`, async () => {
         if (project.missing)
-          return { warning: `${project.path} is not there.`, fix: 'Put it back, or remove the project.' }
+          return {
+            warning: `${project.path} is not there.`,
+            fix: 'Put it back, run `spinney relink` in its new place, or remove the project.',
+          }
         const { warnings } = await setups.load(project)
         return warnings.length === 0 ? project.path : { warning: warnings.join(' '), fix: 'Edit its setup.' }
       }),

@@ -32,6 +32,7 @@ import {
   unreachable,
   type Base,
   type Fetcher,
+  type Git,
   type HeldGit,
 } from '../../platform/git/index.ts'
 import { push, requirePushTarget } from './push.ts'
@@ -58,8 +59,8 @@ export function refuseDiverged({ diverged, name, remote }: Base): void {
   )
 }
 
-export function refuseOperation(worktree: Worktree): void {
-  const operation = operationInProgress(present(worktree).path)
+export async function refuseOperation({ worktree, git }: { worktree: Worktree; git: Git }): Promise<void> {
+  const operation = await operationInProgress(git, present(worktree).path)
   if (!operation) return
   throw new SpinneyError(
     'operation-in-progress',
@@ -123,7 +124,7 @@ export class Merges {
   committedTip(asked: Worktree, committing: Committing): Promise<string> {
     return this.deps.gate.change(asked.id, async (held) => {
       const { worktree, git } = held
-      refuseOperation(worktree)
+      await refuseOperation(held)
       const branch = branchOf(worktree)
       if (branch !== asked.branch) throw headMoved(asked)
       if (branch === worktree.base)

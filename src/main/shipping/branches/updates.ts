@@ -23,14 +23,15 @@ import {
   operationInProgress,
   readStatus,
   refuseConflictMarkers,
-  refuseOverwriting,
+  refuseOverwritingByMerge,
+  refuseOverwritingByRebase,
   runOnPaths,
   type Base,
   type HeldGit,
-  type Operation,
 } from '../../platform/git/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
+import { keepBeforeAbort, pausedIn, refuseCutShort, startOfRebase } from './paused.ts'
 import { fetchRef, requirePushTarget } from './push.ts'
 
 /**
@@ -62,16 +63,6 @@ const MERGE = [
   '--no-overwrite-ignore',
 ]
 
-function pausedIn({ path, title }: Worktree): Operation {
-  const operation = operationInProgress(path)
-  if (operation && operation !== 'bisect') return operation
-  throw new SpinneyError(
-    'no-operation',
-    `No merge or rebase is paused in ${title}.`,
-    'There is nothing to go on with.',
-  )
-}
-
 async function drive(git: HeldGit, args: string[]): Promise<void> {
   const result = await git.run(git.checkout, args, { slow: true, expect: 'any' })
   if (result.code === 0) return
@@ -96,7 +87,7 @@ async function integrate(
   { rebase, ...committing }: Options,
 ): Promise<{ branch: string; commits: number; before: string | null }> {
   const { worktree, git } = held
-  refuseOperation(worktree)
+  await refuseOperation(held)
   const branch = branchOf(worktree)
   const { ahead, behind } = await divergence(git, worktree.path, HEADS + branch, tip)
   if (behind === 0) return { branch, commits: 0, before: null }
@@ -106,17 +97,10 @@ async function integrate(
   // A fast-forward that goes round the uncommitted files cannot stop half-way, so they may stay.
   const forward = ahead === 0 && !(await readStatus(git, worktree.path)).some(({ path }) => touched.has(path))
   if (!forward) await commitAll(held, committing)
-  const added = new Set(incoming.filter(({ kind }) => kind === 'A').map(({ path }) => path))
-  const fromHere = await changedPaths(git, worktree.path, 'HEAD', tip)
-  refuseOverwriting(
-    worktree.path,
-    fromHere.filter(({ kind, path }) => kind === 'D' || added.has(path)),
-  )
+  const rebases = rebase && !forward
+  await (rebases ? refuseOverwritingByRebase : refuseOverwritingByMerge)(git, worktree.path, tip)
   const before = await git.text(worktree.path, ['rev-parse', 'HEAD'])
-  await drive(
-    git,
-    rebase && !forward ? [...REBASE, tip] : [...MERGE, '-m', `Merge ${name} into ${branch}`, tip],
-  )
+  await drive(git, rebases ? [...REBASE, tip] : [...MERGE, '-m', `Merge ${name} into ${branch}`, tip])
   return { branch, commits: behind, before }
 }
 
@@ -131,7 +115,7 @@ export class Updates {
   async update({ worktreeId, from, ...options }: UpdateRequest, signal: AbortSignal): Promise<Updated> {
     const { git, merges, worktrees } = this.deps
     const worktree = await worktrees.fresh(worktreeId)
-    refuseOperation(worktree)
+    await refuseOperation({ worktree, git })
     if (from === 'remote') {
       const { remote, branch, tracking } = await requirePushTarget(git, worktree)
       const tip = await fetchRef(git, worktree.path, remote, HEADS + branch, tracking, signal)
@@ -149,15 +133,17 @@ export class Updates {
 
   async continue(worktreeId: string): Promise<CaughtUp> {
     const { gate, worktrees, afterUpdate } = this.deps
-    const before = await gate.change(worktreeId, async ({ worktree, git }) => {
-      const operation = pausedIn(worktree)
+    const before = await gate.change(worktreeId, async (held) => {
+      const { worktree, git } = held
+      const operation = await pausedIn(held)
+      refuseCutShort(held)
       const conflicts = conflictsIn(await readStatus(git, worktree.path))
       await refuseConflictMarkers(worktree.path, conflicts)
       await runOnPaths(git, worktree.path, ['add', '--all'], conflicts)
       // A paused rebase has moved HEAD already.
       const start = await git.text(worktree.path, [
         'rev-parse',
-        operation === 'rebase' ? 'ORIG_HEAD' : 'HEAD',
+        operation === 'rebase' ? startOfRebase(worktree.path) : 'HEAD',
       ])
       await drive(git, [operation, '--continue'])
       return start
@@ -165,17 +151,20 @@ export class Updates {
     return afterUpdate(worktrees.get(worktreeId), before)
   }
 
-  abort(worktreeId: string): Promise<void> {
-    return this.deps.gate.change(worktreeId, ({ worktree, git }) =>
-      drive(git, [pausedIn(worktree), '--abort']),
-    )
+  abort(worktreeId: string): Promise<{ keptIn: string | null }> {
+    return this.deps.gate.change(worktreeId, async (held) => {
+      const operation = await pausedIn(held)
+      const keptIn = await keepBeforeAbort(this.deps.home, held, operation)
+      await drive(held.git, [operation, '--abort'])
+      return { keptIn }
+    })
   }
 
   /** Null if the update went through without a conflict. */
   async sendConflicts(worktreeId: string, signal: AbortSignal): Promise<Delivery | null> {
     const { git, worktrees, agents } = this.deps
     const { path } = present(worktrees.get(worktreeId))
-    if (!operationInProgress(path))
+    if (!(await operationInProgress(git, path)))
       await this.update({ worktreeId, from: 'base', rebase: false, commit: false }, signal).catch(
         (error: unknown) => {
           if (!hasCode(error, 'merge-conflict')) throw error
@@ -183,7 +172,7 @@ export class Updates {
       )
     const conflicts = conflictsIn(await readStatus(git, path))
     if (conflicts.length === 0) return null
-    const operation = operationInProgress(path) ?? 'merge'
+    const operation = (await operationInProgress(git, path)) ?? 'merge'
     const text = [
       `A ${operation} is paused in this worktree, with conflicts in: ${listSome(conflicts.map(oneLine), 200)}.`,
       `Resolve them so that the intent of both sides is kept, and run the tests. Then stage the files and run \`GIT_EDITOR=true git ${operation} --continue\`. Do not use \`git stash\`.`,

@@ -163,7 +163,7 @@ export class Forecaster {
     const read = async (worktree: Worktree): Promise<Contender[]> => {
       const name = worktree.branch ?? worktree.title
       try {
-        const operation = operationInProgress(worktree.path)
+        const operation = await operationInProgress(git, worktree.path)
         if (operation) throw new Error(`A ${operation} is in progress.`)
         if (!bases.has(worktree.base)) bases.set(worktree.base, worktrees.baseOf(worktree))
         const base = await bases.get(worktree.base)!

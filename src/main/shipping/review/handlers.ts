@@ -46,7 +46,7 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       ])
       return {
         head,
-        operation: operationInProgress(worktree.path),
+        operation: await operationInProgress(git, worktree.path),
         conflicts: conflictsIn(status),
         remote: await remoteState(git, worktree, head),
       }

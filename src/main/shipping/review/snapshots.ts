@@ -2,11 +2,10 @@
 import { z } from 'zod'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
-import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 
-type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
+type Deps = Foundations & { projects: Projects }
 type NoDetails = Record<string, never>
 
 interface Kinds {
@@ -42,9 +41,6 @@ export class Snapshots {
 
   constructor(deps: Deps) {
     this.deps = deps
-    deps.worktrees.forgotten.on((worktree) =>
-      deps.background.run('Dropping snapshots', this.dropAll(worktree)),
-    )
   }
 
   get<Name extends keyof Kinds>({ id }: Worktree, name: Name): Kinds[Name] | undefined {
@@ -97,7 +93,8 @@ export class Snapshots {
     this.deps.events.changed('review', { projectId, worktreeId: id })
   }
 
-  private async dropAll({ id, projectId }: Worktree): Promise<void> {
+  /** Once the worktree can no longer come back. */
+  async dropAll({ id, projectId }: Pick<Worktree, 'id' | 'projectId'>): Promise<void> {
     const { git, projects } = this.deps
     const { commonDir, missing } = projects.get(projectId)
     if (missing) return

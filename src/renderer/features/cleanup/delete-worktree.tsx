@@ -1,14 +1,13 @@
 import { cancelled, hasCode, toFailure } from '../../../shared/errors.ts'
+import { whatForcingDoes } from '../../../shared/findings.ts'
 import type { Removal, RemovalRequest } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { listSome } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
-import { useViews } from '../../host/views.ts'
+import { flushViews } from '../../host/views.ts'
 import { ask } from '../../ui/dialog.tsx'
 import { toast } from '../../ui/toast.ts'
 import { withApproval } from '../approval/index.ts'
 import { openCard, openWorktree } from '../navigation/index.ts'
-import { draftPaths } from '../worktrees/index.ts'
 
 type Options = Partial<Pick<RemovalRequest, 'force' | 'remote' | 'skipCleanup'>>
 
@@ -21,24 +20,22 @@ async function wayOn(worktree: Worktree, error: unknown, options: Options): Prom
     throw cancelled()
   }
   if (!hasCode(error, 'unsaved-work', 'worktree-in-use') || options.force) throw error
-  const savable = (await call('contents.unsaved', { worktreeId: worktree.id })).every(
-    (finding) => finding.savable,
-  )
-  const choice = savable
-    ? await ask(
+  const findings = await call('contents.unsaved', { worktreeId: worktree.id })
+  const work = findings.filter(({ kind }) => kind !== 'process')
+  const choice = findings.every(({ savable }) => savable)
+    ? await ask<string>(
         title,
-        `${message}\n\nIf you delete it anyway, all of this is kept, and can be restored for 30 days.`,
-        {
-          'Save and delete': 'danger',
-          'Show the changes': 'primary',
-        },
+        `${message}\n\nYou can delete it anyway. ${whatForcingDoes(findings)}`,
+        work.length > 0
+          ? { 'Save and delete': 'danger', 'Show the changes': 'primary' }
+          : { 'End and delete': 'danger' },
       )
     : await ask(title, `${message}\n\n${hint}`, { 'Try again': 'primary' })
-  if (choice === 'Save and delete') return { force: true }
+  if (choice === 'Save and delete' || choice === 'End and delete') return { force: true }
   if (choice === 'Try again') return {}
   if (choice === 'Show the changes') {
     openWorktree(worktree)
-    openCard(worktree.id, { kind: 'git' })
+    openCard(worktree.id, { kind: work.every(({ kind }) => kind === 'drafts') ? 'files' : 'git' })
   }
   throw cancelled()
 }
@@ -55,7 +52,12 @@ async function remove(worktree: Worktree, options: Options): Promise<Removal> {
 
 export async function restoreWorktree(id: string): Promise<void> {
   const worktree = await call('trash.restore', { id })
-  toast(`Restored “${worktree.title}”`, worktree.branch ? `On the branch ${worktree.branch}.` : undefined, {
+  const { state, warnings } = worktree.preparation
+  const notes = [
+    ...(worktree.branch ? [`On the branch ${worktree.branch}.`] : []),
+    ...(state === 'failed' ? ['Its files are back, but its setup did not finish.'] : warnings),
+  ]
+  toast(`Restored “${worktree.title}”`, notes.join(' '), {
     label: 'Open',
     run: () => openWorktree(worktree),
   })
@@ -63,9 +65,8 @@ export async function restoreWorktree(id: string): Promise<void> {
 
 /** Asks only when something would be lost, and offers to undo. */
 export async function deleteWorktree(worktree: Worktree, options: Options = {}): Promise<void> {
-  const drafts = draftPaths(useViews.getState(), worktree.id)
-  const loss = `Your edits to ${listSome(drafts)} are not saved, and would be lost.`
-  if (drafts.length > 0 && !(await ask(`Delete “${worktree.title}”?`, loss, { Delete: 'danger' }))) return
+  // The host goes by the edits that it has been sent.
+  await flushViews()
   const { id, branchDeleted, remoteDeleted, notes } = await remove(worktree, options)
   const gone = branchDeleted
     ? [`The branch ${worktree.branch} went too${remoteDeleted ? ', here and on the remote' : ''}.`]

@@ -8,6 +8,7 @@ import {
   GitMerge,
   LoaderCircle,
   Pencil,
+  Pin,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { formatBytes } from '../../../shared/text.ts'
@@ -15,6 +16,7 @@ import { StatusIcon, type Status } from '../../ui/status.tsx'
 import { daysBetween, fromNow } from '../../ui/time.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import type { Folder } from './use-folders.ts'
+import { isInspected, type Selection } from './use-selection.ts'
 
 function reasonStatus({ worktree, assessment }: Folder): Status | null {
   if (!assessment) return { icon: LoaderCircle, word: 'Checking', tone: 'muted' }
@@ -34,9 +36,13 @@ function reasonStatus({ worktree, assessment }: Folder): Status | null {
 }
 
 function statusesOf(folder: Folder): Status[] {
-  const { worktree, findings = [], trouble } = folder
+  const { worktree, assessment, findings = [], trouble } = folder
   const statuses = [
     reasonStatus(folder),
+    worktree.pinned ? ({ icon: Pin, word: 'Pinned', tone: 'muted' } as const) : null,
+    assessment?.refusal === null && !isInspected(folder)
+      ? ({ icon: LoaderCircle, word: 'Looking for unsaved work', tone: 'muted' } as const)
+      : null,
     worktree.missing ? ({ icon: FolderX, word: 'Its folder is missing', tone: 'muted' } as const) : null,
     trouble ? ({ icon: CircleX, word: trouble, tone: 'failed' } as const) : null,
     ...findings.map(({ text }) => ({ icon: Pencil, word: text, tone: 'muted' }) as const),
@@ -56,13 +62,7 @@ function branchFate({ worktree, assessment }: Folder): string {
     : 'Will be deleted too'
 }
 
-interface FolderTableProps {
-  folders: Folder[]
-  isSelected: (folder: Folder) => boolean
-  onSelect: (folder: Folder, selected: boolean) => void
-}
-
-export function FolderTable({ folders, isSelected, onSelect }: FolderTableProps): ReactNode {
+export function FolderTable({ folders, selection }: { folders: Folder[]; selection: Selection }): ReactNode {
   return (
     <table className="w-full table-fixed text-left [&_td]:py-2.5 [&_td]:pr-3 [&_td]:align-top [&_th]:py-2 [&_th]:pr-3 [&_tr]:border-b [&_tr]:border-line">
       <thead className="text-xs text-muted [&_th]:font-medium">
@@ -84,13 +84,13 @@ export function FolderTable({ folders, isSelected, onSelect }: FolderTableProps)
           return (
             <tr key={worktree.id}>
               <td className="pl-1.5">
-                {assessment?.refusal === null && (
+                {assessment?.refusal === null && isInspected(folder) && (
                   <span className="flex h-5 items-center">
                     <Checkbox
                       hideLabel
                       label={`Delete ${name}`}
-                      checked={isSelected(folder)}
-                      onChange={(selected) => onSelect(folder, selected)}
+                      checked={selection.isSelected(folder)}
+                      onChange={(selected) => selection.select(folder, selected)}
                     />
                   </span>
                 )}

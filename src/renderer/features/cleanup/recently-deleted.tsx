@@ -1,9 +1,11 @@
-import { Trash2 } from 'lucide-react'
+import { Trash2, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TrashEntry } from '../../../shared/methods/cleanup.ts'
-import { count } from '../../../shared/text.ts'
+import { count, formatBytes } from '../../../shared/text.ts'
+import { call } from '../../host/client.ts'
 import { fetchHost, useHost } from '../../host/queries.ts'
-import { Button } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { ask } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Section } from '../../ui/field.tsx'
 import { pick } from '../../ui/picker.tsx'
@@ -33,8 +35,14 @@ export async function pickAndRestore(): Promise<void> {
 }
 
 function Entry({ entry }: { entry: TrashEntry }): ReactNode {
-  const { id, branch, title, expiresAt } = entry
+  const { id, branch, title, expiresAt, bytes } = entry
   const work = useWork()
+  async function drop(): Promise<void> {
+    const body =
+      'Its uncommitted and ignored files, and commits that are on no branch, can then never be restored.'
+    if (await ask(`Delete “${title}” for good?`, body, { 'Delete for good': 'danger' }))
+      await call('trash.drop', { id })
+  }
   return (
     <li>
       <div className="flex h-10 items-center gap-2.5 pl-1.5">
@@ -46,6 +54,8 @@ function Entry({ entry }: { entry: TrashEntry }): ReactNode {
           {deletedWhen(entry)} · can be restored for{' '}
           {count(daysBetween(Date.now(), Date.parse(expiresAt)), 'more day')}
         </span>
+        <span className="text-muted tabular-nums">{bytes === null ? '…' : formatBytes(bytes)}</span>
+        <IconButton icon={X} label={`Delete ${branch ?? title} for good`} onClick={() => work.start(drop)} />
         <Button busy={work.busy} onClick={() => work.start(() => restoreWorktree(id))}>
           Restore
         </Button>

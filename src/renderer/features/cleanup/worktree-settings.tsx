@@ -1,9 +1,9 @@
-import { useEffect, useState, type ReactNode } from 'react'
+import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { toFailure } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/failure.ts'
 import { count, formatBytes } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
-import { invalidate } from '../../host/queries.ts'
+import { fetchHost, invalidate } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { PageBody, Section } from '../../ui/field.tsx'
@@ -13,12 +13,8 @@ import { NumberSetting } from '../settings/index.ts'
 import { deleteWorktree } from './delete-worktree.tsx'
 import { FolderTable } from './folder-table.tsx'
 import { RecentlyDeleted } from './recently-deleted.tsx'
-import { totalBytes, useFolders, type Folder } from './use-folders.ts'
-
-/** Only what would lose nothing: no unsaved work, and a branch that the base holds. */
-function isPreselected({ assessment, findings }: Folder): boolean {
-  return (assessment?.reason === 'merged' || assessment?.reason === 'no-commits') && findings?.length === 0
-}
+import { totalBytes, useFolders } from './use-folders.ts'
+import { useSelection } from './use-selection.ts'
 
 /** A branch may have been merged on the remote since the last fetch, and sizes drift. */
 async function refresh(): Promise<void> {
@@ -26,36 +22,55 @@ async function refresh(): Promise<void> {
   invalidate('contents')
   const projects = await call('projects.list', {})
   await Promise.all(projects.map(({ id }) => call('cleanup.assess', { projectId: id, fetch: true })))
-  invalidate('cleanup')
+  await Promise.all(projects.map(({ id }) => fetchHost('cleanup.assess', { projectId: id })))
 }
 
 export function WorktreeSettings(): ReactNode {
   const folders = useFolders()
-  const [choices, setChoices] = useState<Record<string, boolean>>({})
+  const [isFetching, setFetching] = useState(true)
+  const selection = useSelection(folders, isFetching)
   const [remote, setRemote] = useState(false)
   const [failures, setFailures] = useState<Failure[]>([])
+  const [batch, setBatch] = useState<{ done: number; all: number; stopping: boolean } | null>(null)
+  const goesOn = useRef(false)
   const work = useWork()
-  useEffect(() => void refresh().catch(() => {}), [])
+  useEffect(() => {
+    void refresh()
+      .catch(() => {})
+      .then(() => setFetching(false))
+    // Leaving the page takes Stop out of reach, so it stops a batch too.
+    return () => void (goesOn.current = false)
+  }, [])
 
-  const isSelected = (folder: Folder): boolean =>
-    folder.assessment?.refusal === null && (choices[folder.worktree.id] ?? isPreselected(folder))
-  const selected = folders.filter(isSelected)
+  const selected = folders.filter(selection.isSelected)
+  function stop(): void {
+    goesOn.current = false
+    setBatch((now) => now && { ...now, stopping: true })
+  }
   async function deleteSelected(): Promise<void> {
     setFailures([])
-    // One at a time, since each may have a question. One that fails holds up no other.
-    for (const { worktree } of selected) {
+    goesOn.current = true
+    // One at a time, since each may have a question. One that fails holds up no other, but Cancel ends the batch.
+    for (const [done, { worktree }] of selected.entries()) {
+      if (!goesOn.current) break
+      setBatch({ done, all: selected.length, stopping: false })
       await deleteWorktree(worktree, { remote }).catch((error: unknown) => {
         const failure = toFailure(error)
-        if (failure.code !== 'cancelled') setFailures((earlier) => [...earlier, failure])
+        if (failure.code === 'cancelled') goesOn.current = false
+        else setFailures((earlier) => [...earlier, failure])
       })
     }
-    setChoices({})
+    setBatch(null)
+    selection.clear()
   }
   const groups = {
     'Look done': folders.filter(({ assessment }) => assessment?.reason),
     'In use': folders.filter(({ assessment }) => !assessment?.reason),
   }
-  const frees = selected.some(({ size }) => size?.shared) ? 'frees up to' : 'frees'
+  const label =
+    selected.length === 0
+      ? 'Delete'
+      : `Delete ${selected.length} · frees up to ${formatBytes(totalBytes(selected))}`
 
   return (
     <PageBody
@@ -63,22 +78,30 @@ export function WorktreeSettings(): ReactNode {
       title="Worktrees"
       summary={`${count(folders.length, 'folder')} · ${formatBytes(totalBytes(folders))}. Nothing is deleted until you say so.`}
       actions={
-        folders.length > 0 && (
+        batch ? (
           <>
-            <span className="mr-1 flex text-muted">
-              <Checkbox label="Also delete on the remote" checked={remote} onChange={setRemote} />
+            <span role="status" className="mr-1 text-muted">
+              Deleting {batch.done + 1} of {batch.all}
             </span>
-            <Button
-              variant="primary"
-              disabled={selected.length === 0}
-              busy={work.busy}
-              onClick={() => work.start(deleteSelected)}
-            >
-              {selected.length === 0
-                ? 'Delete'
-                : `Delete ${selected.length} · ${frees} ${formatBytes(totalBytes(selected))}`}
+            <Button disabled={batch.stopping} onClick={stop}>
+              {batch.stopping ? 'Stopping after this one' : 'Stop'}
             </Button>
           </>
+        ) : (
+          folders.length > 0 && (
+            <>
+              <span className="mr-1 flex text-muted">
+                <Checkbox label="Also delete on the remote" checked={remote} onChange={setRemote} />
+              </span>
+              <Button
+                variant="primary"
+                disabled={selected.length === 0}
+                onClick={() => work.start(deleteSelected)}
+              >
+                {selection.isChecking ? 'Checking…' : label}
+              </Button>
+            </>
+          )
         )
       }
     >
@@ -92,11 +115,7 @@ export function WorktreeSettings(): ReactNode {
         ([title, members]) =>
           members.length > 0 && (
             <Section key={title} title={title}>
-              <FolderTable
-                folders={members}
-                isSelected={isSelected}
-                onSelect={({ worktree }, chosen) => setChoices({ ...choices, [worktree.id]: chosen })}
-              />
+              <FolderTable folders={members} selection={selection} />
             </Section>
           ),
       )}

@@ -139,9 +139,10 @@ export function useFinish(worktree: Worktree): Finish {
       if (forge?.pullRequests[worktreeId]) await call('forge.refresh', { projectId }).catch(() => {})
     })
   const abort = async (): Promise<void> => {
-    const body = 'The branch goes back to where it was. Conflicts that are resolved so far are lost.'
+    const body = 'The branch goes back to where it was. The files as they are now are kept for 30 days.'
     if (!(await ask(`Abort the ${branch?.operation}?`, body, { Abort: 'danger' }))) throw cancelled()
-    await call('merge.abort', { worktreeId })
+    const { keptIn } = await call('merge.abort', { worktreeId })
+    if (keptIn) toast(`Aborted the ${branch?.operation}`, `The files as they were are in ${keptIn}.`)
   }
 
   const signedIn = forge?.repository?.signedIn ?? false

@@ -15,7 +15,7 @@ export function ProjectTrouble({ project }: { project: Project }): ReactNode {
     return <FailureNote failure={error} actions={[{ label: 'Try again', run: refetch }]} />
   return (
     <Empty icon={FolderX} title={`${project.name} is missing`} hint={`${project.path} was moved or deleted.`}>
-      <Button onClick={() => attempt(chooseProject)}>Add it from its new place</Button>
+      <Button onClick={() => attempt(chooseProject)}>Find it in its new place</Button>
       <Button onClick={() => attempt(() => removeProject(project))}>Take it off the rail</Button>
     </Empty>
   )

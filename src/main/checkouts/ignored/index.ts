@@ -1,0 +1,1 @@
+export { ignoredFiles, surveyIgnored } from './ignored.ts'
