@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
-    // Those need the pinned agent programs and a network namespace: `npm run test:agents`.
-    exclude: ['test/agents/**'],
+    // Those need programs that are installed first: `npm run test:agents` and `npm run test:model`.
+    exclude: ['test/agents/**', 'test/model/**'],
     setupFiles: ['test/support/environment.ts'],
     // These limits only catch a hang. On a new machine a test may first wait its turn to install a package.
     testTimeout: 180_000,

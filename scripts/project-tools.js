@@ -62,6 +62,20 @@ export function pythonTools() {
   })
 }
 
+/** @returns {string} A Git that has reftable, which came with 2.45: the machine's own, or else conda-forge's. */
+export function reftableGit() {
+  const [, major, minor] = /(\d+)\.(\d+)/.exec(execFileSync('git', ['--version'], { encoding: 'utf8' })) ?? []
+  if (Number(major) > 2 || Number(minor) >= 45)
+    return execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim()
+  const packages = ['git>=2.45']
+  const folder = cached('newer-git', packages, (place) => {
+    execFileSync('micromamba', ['create', '-y', '-q', '-p', place, '-c', 'conda-forge', ...packages], {
+      stdio: ['ignore', 2, 2],
+    })
+  })
+  return join(folder, 'bin/git')
+}
+
 /** What the installers need to reach their registry from a throwaway home, and their shared caches. @returns {Record<string, string>} */
 export function installerSettings() {
   /** @param {string} key @returns {string} */

@@ -1,0 +1,3 @@
+import { testThePromise } from './promise.ts'
+
+testThePromise('reftable', process.env.VITEST_REFTABLE_GIT!)
