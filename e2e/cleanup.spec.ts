@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs'
+import { existsSync, renameSync } from 'node:fs'
 import { expect } from '@playwright/test'
+import { openLink } from '../src/sockets/link.ts'
 import { Checkout } from '../test/support/repository.ts'
+import { temporaryFolder } from '../test/support/sandbox.ts'
 import { audit } from './support/audit.ts'
 import { setupFile, test } from './support/spinney.ts'
 
@@ -59,4 +61,59 @@ test('a squash-merged worktree is deleted from the page and restored', async ({ 
     'cart-badge',
     'export {}\n',
   ])
+})
+
+test('nothing pinned, unsaved or unknown is ticked, and a batch can be stopped', async ({ spinney }) => {
+  const signs = new Checkout(temporaryFolder())
+  const waits = `touch ${signs.path}/started; until [ -e ${signs.path}/go ]; do sleep 0.05; done`
+  const repository = spinney.repository(setupFile({ cleanup: [waits] }))
+  const ids: Record<string, string> = {}
+  for (const branch of ['first', 'second', 'pinned', 'drafted']) {
+    const { id, path } = await spinney.cli(repository, 'new', branch, '--agent', 'none', '--trust')
+    new Checkout(path, spinney.env).commit({ [branch]: branch })
+    await spinney.cli(repository, 'merge', branch)
+    ids[branch] = id
+  }
+  const link = (await openLink(spinney.product.home, 'host'))!
+  await link.call('worktrees.update', { worktreeId: ids.pinned, pinned: true })
+  await link.call('views.save', { key: `board:${ids.drafted}:draft:drafted`, value: 'v\nTyped' })
+  link.close()
+
+  const page = await spinney.launch()
+  await spinney.resize(1280, 720)
+  await spinney.button('Review').click()
+  const row = (name: string) => page.getByRole('row').filter({ has: page.getByText(name, { exact: true }) })
+  await page.getByRole('button', { name: /^Delete 2/ }).click()
+  await expect(row('pinned')).toContainText('Pinned')
+  await expect(row('drafted')).toContainText('Unsaved edits to 1 file')
+  await expect.poll(() => signs.has('started')).toBe(true)
+  await audit(page, 'deleting')
+  await spinney.button('Stop').click()
+  signs.write({ go: '' })
+
+  const deleted = page.getByRole('region', { name: 'Recently deleted' }).getByRole('listitem')
+  await expect(spinney.button('Delete')).toBeDisabled()
+  await expect(deleted).toHaveText([/first.*kB/])
+  await expect(row('second').getByRole('checkbox')).not.toBeChecked()
+  await deleted.scrollIntoViewIfNeeded()
+  await audit(page, 'trash')
+  await spinney.button('Delete first for good').click()
+  await spinney.button('Delete for good').click()
+  await expect(deleted).toHaveCount(0)
+})
+
+test('a renamed repository is found in its new place, and relinked', async ({ spinney }) => {
+  const repository = spinney.repository()
+  await spinney.cli(repository, 'new', 'csv-export', '--agent', 'none')
+  const page = await spinney.launch()
+  await expect(spinney.row('csv-export')).toBeVisible()
+  const renamed = `${repository.path}-renamed`
+  renameSync(repository.path, renamed)
+
+  await spinney.pickFolder(renamed, 'Find it in its new place')
+  await expect(spinney.dialog('This repository has moved')).toContainText(repository.path)
+  await audit(page, 'moved')
+  await spinney.button('Relink').click()
+  await spinney.open('csv-export')
+  await expect(spinney.card('Git')).toContainText('No changes')
 })

@@ -69,11 +69,11 @@ export class Desktop {
   }
 
   /** The system's picker cannot be driven, so its answer is scripted. */
-  async pickFolder(path: string) {
+  async pickFolder(path: string, button = 'Choose a repository') {
     await this.app.evaluate(({ dialog }, picked) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] })
     }, path)
-    await this.button('Choose a repository').click()
+    await this.button(button).click()
   }
 
   /** Quits from the menu, and answers that running work should be left. */

@@ -11,7 +11,7 @@ const markerIn = (commonDir: string): string => join(commonDir, 'spinney-project
 /** A repository that cannot be written to is still known by its worktrees. */
 export function mark({ id, commonDir }: Project): void {
   try {
-    if (!existsSync(markerIn(commonDir))) replaceFile(markerIn(commonDir), id)
+    replaceFile(markerIn(commonDir), id)
   } catch {
     return
   }

@@ -93,7 +93,9 @@ export const NativeFile = z.strictObject({
   cleanup: Steps.describe('Commands that run before a worktree is deleted.'),
   checks: Steps.describe('Commands that must pass before a branch lands.'),
   env: Variables.describe('Variables for terminals, agents and commands. ${NAME} is expanded.'),
-  disposable: listOf(IncludePath).describe('Ignored folders that deleting a worktree may drop.'),
+  disposable: listOf(IncludePath).describe(
+    'Ignored folders that deleting a worktree may drop, such as `dist`. A bare name counts at any depth.',
+  ),
   worktreeDir: Text.nullish()
     .transform((folder) => folder || null)
     .describe('The folder for new worktrees, relative to the main checkout.'),

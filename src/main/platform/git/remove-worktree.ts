@@ -4,8 +4,8 @@ import type { Git } from './runner.ts'
 import { listGitWorktrees } from './worktree-list.ts'
 
 /**
- * The one way in which Spinney removes a worktree from Git. Its files are either `disposable`, because Spinney made
- * them and nobody has worked there, or were `moved-away` to the trash: whatever is at the path then is left alone.
+ * Removes a worktree from Git, with no way back. Its files are either `disposable`, because Spinney made
+ * them and nobody has worked there, or were `moved-away` by the first release: whatever is at the path then is left alone.
  */
 export async function removeWorktree(
   git: Git,
