@@ -11,13 +11,18 @@ import type { Fault } from './steps.ts'
 /** Without it no disk is filled. */
 const CAN_MOUNT = process.platform === 'linux' && process.getuid?.() === 0
 
+/** What happened how often. It shows that the steps do more than get refused. */
+export const counts: Record<string, number> = {}
+export const tally = (what: string) => (counts[what] = (counts[what] ?? 0) + 1)
+
 export class Machine {
   /** Never full. */
   readonly outside = temporaryFolder()
   readonly disk = join(this.outside, 'disk')
   readonly spinney: Spinney
   readonly env = isolatedEnvironment(this.outside)
-  readonly struck = { kill: 0, full: 0 }
+  /** The last step's host was killed. */
+  isDown = false
   private readonly realGit: string
   private readonly striker = join(this.outside, 'striker')
   private readonly plan = join(this.outside, 'plan')
@@ -48,7 +53,8 @@ export class Machine {
    * Runs one of Spinney's steps to its end, or to the host's. A killed host stays down, so that the user's next edits
    * come before its recovery. Returns undefined if the step was refused or cut short.
    */
-  async attempt<Result>(fault: Fault | undefined, work: () => Promise<Result>) {
+  async attempt<Result>(name: string, fault: Fault | undefined, work: () => Promise<Result>) {
+    this.isDown = false
     const armed = fault?.what === 'full' && !CAN_MOUNT ? undefined : fault
     const { pid } = await this.spinney.call('host.status', {})
     if (armed) {
@@ -59,14 +65,19 @@ export class Machine {
     }
     // A step may wait for room. The user makes some, sooner or later.
     const freeing = setInterval(() => rmSync(this.filler, { force: true }), 1500)
-    const result = await work().catch(() => undefined)
+    const [result, outcome] = await work().then(
+      (answer) => [answer, answer?.state ?? 'done'] as const,
+      (error) => [undefined, error.code] as const,
+    )
+    tally(`${name}: ${outcome}`)
     clearInterval(freeing)
     if (!armed) return result
     this.useAsGit(this.realGit)
     try {
       rmSync(this.plan)
     } catch {
-      this.struck[armed.what]++
+      tally(armed.what === 'kill' ? 'hosts killed' : 'disks filled')
+      this.isDown = armed.what === 'kill'
       if (armed.what === 'kill') await this.untilDown()
       else await expect.poll(() => existsSync(`${this.calls}.struck`)).toBe(true)
       rmSync(this.filler, { force: true })

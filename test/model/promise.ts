@@ -2,7 +2,7 @@
 // and the landing queue moves a base only to a tree that passed.
 import * as fc from 'fast-check'
 import { afterAll, test } from 'vitest'
-import { Machine } from './machine.ts'
+import { counts, Machine, tally } from './machine.ts'
 import { sequence } from './steps.ts'
 import { World } from './world.ts'
 
@@ -18,25 +18,21 @@ export function testThePromise(format: 'files' | 'reftable', git: string) {
     (seed) => seed % 2 === Number(format === 'reftable'),
   )
   const flags = format === 'reftable' ? ['--ref-format=reftable'] : []
-  const total = { sequences: 0, steps: 0, kill: 0, full: 0 }
   let machine: Machine | undefined
   async function retire() {
     const used = machine
     machine = undefined
-    total.kill += used?.struck.kill ?? 0
-    total.full += used?.struck.full ?? 0
     await used?.stop()
   }
   afterAll(async () => {
     await retire()
-    console.log(format, total)
+    console.log(format, Object.fromEntries(Object.entries(counts).sort()))
   })
 
   test.for(seeds)(`nothing is lost with ${format}, seed %i`, async (seed) => {
     const property = fc.asyncProperty(sequence, async (chosen) => {
-      if (total.sequences++ % BATCH === 0) await retire()
+      if (tally('sequences') % BATCH === 0) await retire()
       machine ??= new Machine(git)
-      total.steps += chosen.steps.length + 1
       await machine.spinney.call('settings.update', { warmSpare: false })
       await new World(machine, git, flags, chosen).run(chosen).catch(async (error) => {
         await retire()

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { decodeNames } from '../../src/main/platform/system/file-names.ts'
-import type { Machine } from './machine.ts'
+import { tally, type Machine } from './machine.ts'
 import { allIn, gitAs, historyOf, stagedIn, textOf, tokensIn, type UserGit } from './places.ts'
 import type { Fault, Sequence, Step } from './steps.ts'
 import { User, type Write } from './user.ts'
@@ -31,6 +31,7 @@ export class World {
   private readonly user: User
   private projectId = ''
   private branches = 0
+  private doing = ''
   /** What each discard took away, which its undo must bring back. */
   private readonly discarded = new Map<string, [string, Write][]>()
 
@@ -113,14 +114,15 @@ export class World {
   }
 
   private async attempt<Result>(fault: Fault | undefined, work: () => Promise<Result>) {
-    const killed = this.machine.struck.kill
-    const result = await this.machine.attempt(fault, work)
-    if (this.machine.struck.kill === killed) await this.untilQuiet()
+    const result = await this.machine.attempt(this.doing, fault, work)
+    if (!this.machine.isDown) await this.untilQuiet()
     return result
   }
 
   private async take(step: Step) {
     const { call, user, projectId } = this
+    tally('steps')
+    this.doing = step.do
     const pick = <Item>(items: Item[]): Item | undefined => items['at' in step ? step.at % items.length : 0]
     if (step.do === 'edit-main') return user.editMain(step.file, step.commit)
     if (step.do === 'edit' || (step.do === 'user' && step.act !== 'draft')) {
@@ -140,6 +142,7 @@ export class World {
     }
     const worktree = pick((await call('worktrees.list', { projectId })).filter(({ isMain }) => !isMain))
     if (step.do === 'create' || !worktree) {
+      this.doing = 'create'
       const request = { projectId, branch: `topic-${++this.branches}`, agent: 'none' }
       return void (await this.attempt('fault' in step ? step.fault : undefined, () =>
         call('creation.create', request),
@@ -171,7 +174,7 @@ export class World {
     await this.call('landing.add', { worktreeIds: [worktreeId], squash, commit: true })
     const waiting = new AbortController()
     const onItem = ({ state }) => state === 'waiting' && waiting.abort()
-    await this.call('landing.wait', { worktreeId }, { onItem, signal: waiting.signal })
+    return this.call('landing.wait', { worktreeId }, { onItem, signal: waiting.signal })
   }
 
   private async discard(
