@@ -4,6 +4,10 @@ export const MAX_MESSAGE_CHARS = 48 * 1024 * 1024
 export const MAX_TASK_BYTES = 100_000
 export const MAX_SETUP_BYTES = 1024 * 1024
 export const MAX_TEXT_FILE_BYTES = 5 * 1024 * 1024
+/** The open folders of a file tree, each of which takes one of the system's watches. */
+export const MAX_WATCHED_PATHS = 500
+export const MAX_SEARCH_HITS = 200
+export const DELETED_FILE_DAYS = 30
 export const MAX_ATTACHMENT_BYTES = 20 * 1024 * 1024
 export const SCROLLBACK_LINES = 5000
 /** A viewer acknowledges terminal output each time it has drawn this many characters. */

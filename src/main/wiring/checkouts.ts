@@ -1,7 +1,7 @@
 import { DatabaseCopies } from '../checkouts/databases/index.ts'
 import { KeyFiles } from '../checkouts/dotenv/index.ts'
 import { environmentHandlers, Environments, terminalHandlers } from '../checkouts/environments/index.ts'
-import { fileHandlers } from '../checkouts/files/index.ts'
+import { DeletedFiles, fileHandlers } from '../checkouts/files/index.ts'
 import { Isolation } from '../checkouts/isolation/index.ts'
 import { Ports } from '../checkouts/ports/index.ts'
 import { Projects } from '../checkouts/projects/index.ts'
@@ -34,6 +34,7 @@ export interface Checkouts {
   worktrees: Worktrees
   watcher: Watcher
   gate: CheckoutGate
+  deletedFiles: DeletedFiles
   copies: DatabaseCopies
   isolation: Isolation
   environments: Environments
@@ -59,6 +60,7 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
   const worktrees = new Worktrees({ ...platform, projects, ports, settings })
   const watcher = new Watcher({ ...platform, projects, worktrees })
   const gate = new CheckoutGate({ git, worktrees, watcher })
+  const deletedFiles = new DeletedFiles(platform)
   const copies = new DatabaseCopies({ ...platform, projects })
   const isolation = new Isolation({ ...platform, projects, ports, copies, keyFiles })
   const environments = new Environments({ ...platform, projects, setups, isolation, cliFolder })
@@ -77,6 +79,7 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
     worktrees,
     watcher,
     gate,
+    deletedFiles,
     copies,
     isolation,
     environments,
@@ -87,7 +90,7 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
       ...worktreeHandlers({ ...platform, projects, worktrees, ports }),
       ...environmentHandlers({ worktrees, environments }),
       ...terminalHandlers({ ...platform, worktrees, environments }),
-      ...fileHandlers({ ...platform, worktrees, gate, settings, statusOf }),
+      ...fileHandlers({ ...platform, worktrees, gate, deletedFiles, settings, statusOf }),
       ...setupHandlers(setups, { projects }),
       ...spareHandlers(smartCopy),
       'setup.propose': ({ projectId }) => proposeSetup({ ...platform, keyFiles }, projects.get(projectId)),

@@ -66,6 +66,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
     agents,
     async recover() {
       smartCopy.recover()
+      void checkouts.deletedFiles.expire()
       await running.start(dispatch)
       await lifecycle.recover()
       planning.start()

@@ -1,30 +1,30 @@
 import { createHash } from 'node:crypto'
-import { chmod, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { readFileSync, renameSync, statSync } from 'node:fs'
+import { chmod, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import type { Output } from '../../../shared/contract.ts'
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { FileContent } from '../../../shared/methods/files.ts'
-import { newId } from '../../platform/system/index.ts'
+import type { FileContent, SavedFile } from '../../../shared/methods/files.ts'
 import { contentOf } from './content.ts'
-import { resolveInside } from './inside.ts'
+import { noSuchFile } from './entries.ts'
+import type { Located } from './locate.ts'
+import { temporaryBeside } from './move.ts'
+import { inodeOf } from './trace.ts'
 
 function versionOf(content: FileContent): string {
   return createHash('sha256').update(JSON.stringify(content)).digest('hex')
 }
 
-export async function readCheckoutFile(
-  checkout: string,
-  path: string,
-): Promise<{ content: FileContent; version: string }> {
-  const file = resolveInside(checkout, path)
+export async function savedAs({ worktree, entry }: Located, content: FileContent): Promise<SavedFile> {
+  return { version: versionOf(content), identity: { inode: await inodeOf(entry), commit: worktree.head } }
+}
+
+export async function readCheckoutFile(located: Located): Promise<Output<'files.read'>> {
+  const { path, file, owner, worktree } = located
   const stats = await stat(file).catch(() => null)
-  if (!stats?.isFile())
-    throw new SpinneyError(
-      'file-not-found',
-      `There is no file ${path}.`,
-      'It may have been moved or deleted.',
-    )
+  if (!stats?.isFile()) throw noSuchFile(path)
   const content = await contentOf(path, stats.size, () => readFile(file))
-  return { content, version: versionOf(content) }
+  return { ...(await savedAs(located, content)), content, linkedToMain: owner.id !== worktree.id }
 }
 
 /** An editor hands back plain newlines, which must not turn into a change on every line. */
@@ -34,32 +34,45 @@ function withLineEndingsOf(original: FileContent | undefined, text: string): str
   return allCrlf ? text.replace(/\r?\n/g, '\r\n') : text
 }
 
+function stillHolds(file: string, text: string): boolean {
+  const bytes = Buffer.from(text)
+  return statSync(file, { throwIfNoEntry: false })?.size === bytes.length && readFileSync(file).equals(bytes)
+}
+
+function changedOnDisk(path: string): SpinneyError {
+  return new SpinneyError(
+    'file-changed',
+    `${path} changed on disk just before it was to be saved.`,
+    'Look at the change, then save again.',
+  )
+}
+
+/**
+ * The text is written beside the file and then takes its place, so a full disk leaves the old content whole. That
+ * also parts it from its hard links, as it must: through one, a save would change a package store that others share.
+ */
 export async function writeCheckoutFile(
-  checkout: string,
-  path: string,
+  located: Located,
   edited: string,
   version: string | null,
-): Promise<{ version: string }> {
-  const file = resolveInside(checkout, path)
+): Promise<SavedFile> {
+  const { path, file } = located
   const stats = await stat(file).catch(() => null)
-  const current = stats ? await readCheckoutFile(checkout, path) : undefined
-  if (version !== null && current?.version !== version) {
-    throw new SpinneyError(
-      'file-changed',
-      `${path} has changed on disk since you opened it.`,
-      'Overwrite it, or load the new version.',
-    )
-  }
+  const current = stats ? await readCheckoutFile(located) : undefined
+  if (version !== null && current?.version !== version) throw changedOnDisk(path)
+  const shown = version !== null && current?.content.kind === 'text' ? current.content.text : null
   const text = withLineEndingsOf(current?.content, edited)
-  // Written beside it first, so that a full disk leaves the old content whole.
-  const temporary = join(dirname(file), `.spinney-${newId()}`)
+  const temporary = temporaryBeside(file)
   try {
     await mkdir(dirname(file), { recursive: true })
-    await writeFile(temporary, text)
+    // The mode is given at once, so that a private file is never readable. The umask may have narrowed it.
+    await writeFile(temporary, text, { mode: stats?.mode, flush: true })
     if (stats) await chmod(temporary, stats.mode)
-    await rename(temporary, file)
+    // Agents take no lock, so nothing is awaited between this last look and the replacement.
+    if (shown !== null && !stillHolds(file, shown)) throw changedOnDisk(path)
+    renameSync(temporary, file)
   } finally {
     await rm(temporary, { force: true })
   }
-  return { version: versionOf({ kind: 'text', text }) }
+  return savedAs(located, { kind: 'text', text })
 }
