@@ -22,6 +22,9 @@ interface PickerProps<Picked extends Choice> {
   choices: Picked[]
   /** Shown when there is no choice. */
   empty?: ReactNode
+  /** Shown under the choices. */
+  footer?: ReactNode
+  mostShown?: number
   onPick: (choice: Picked) => void
 }
 
@@ -32,11 +35,13 @@ export function Picker<Picked extends Choice>({
   onQuery,
   choices,
   empty = 'Nothing matches.',
+  footer,
+  mostShown = MOST_SHOWN,
   onPick,
 }: PickerProps<Picked>): ReactNode {
   const listId = useId()
   const [wanted, setWanted] = useState(0)
-  const shown = choices.slice(0, MOST_SHOWN)
+  const shown = choices.slice(0, mostShown)
   const current = Math.min(wanted, shown.length - 1)
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -71,6 +76,7 @@ export function Picker<Picked extends Choice>({
             onQuery(event.target.value)
           }}
           onKeyDown={onKeyDown}
+          onFocus={({ target }) => target.select()}
         />
       </div>
       <div
@@ -92,11 +98,12 @@ export function Picker<Picked extends Choice>({
             {choice.icon ? <choice.icon className="text-muted" /> : <span className="w-3.5 shrink-0" />}
             <span className="truncate">{choice.label}</span>
             <span className="min-w-0 flex-1 truncate text-xs text-muted">{choice.detail}</span>
-            <span className="text-xs text-muted">{choice.note}</span>
+            <span className="text-xs whitespace-nowrap text-muted">{choice.note}</span>
           </div>
         ))}
       </div>
       {shown.length === 0 && <div className="p-5 text-center text-muted">{empty}</div>}
+      {footer && <p className="border-t border-line px-4 py-2 text-xs text-muted">{footer}</p>}
     </DialogFrame>
   )
 }

@@ -1,8 +1,8 @@
 import type { DockviewApi } from 'dockview-react'
-import { ArrowLeft, ArrowRight, Columns2, FileSearch, Maximize2, Rows2, X } from 'lucide-react'
+import { ArrowLeft, ArrowRight, Columns2, Maximize2, Rows2, X } from 'lucide-react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { useCommands } from '../commands/index.ts'
-import { openFileByName } from '../files-card/index.ts'
+import { fileCommands } from '../files-card/index.ts'
 import { worktreeActions } from '../worktree-actions/index.ts'
 import { cardOf, closeCard, toggleMaximised } from './layout.ts'
 import { useNewCardCommands } from './use-new-card-commands.ts'
@@ -20,12 +20,7 @@ export function BoardCommands({ board, worktree }: { board?: DockviewApi; worktr
   }
   useCommands([
     ...useNewCardCommands(worktree.id),
-    {
-      id: 'file.open',
-      label: 'Open a file by name',
-      icon: FileSearch,
-      run: () => openFileByName(worktree.id),
-    },
+    ...fileCommands(worktree.id),
     {
       id: 'card.close',
       label: 'Close card',

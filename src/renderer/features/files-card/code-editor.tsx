@@ -1,17 +1,14 @@
 import { indentWithTab } from '@codemirror/commands'
-import { LanguageDescription } from '@codemirror/language'
-import { languages } from '@codemirror/language-data'
-import { Compartment, EditorState, Transaction } from '@codemirror/state'
+import { EditorState, StateEffect } from '@codemirror/state'
 import { EditorView, keymap } from '@codemirror/view'
 import { basicSetup } from 'codemirror'
-import { useEffect, useRef, type ReactNode } from 'react'
-import { attempt } from '../../ui/toast.ts'
+import { useLayoutEffect, useRef, type ReactNode } from 'react'
 import { useLatest } from '../../ui/use-latest.ts'
-import { editorTheme } from './editor-theme.ts'
-import { splitPath } from './file-labels.tsx'
-import { useFocusRequest } from './focus-request.ts'
+import { memoryOf } from './editor-memory.ts'
+import { editorSetup, highlightAs, showText } from './editor-setup.ts'
+import { useRequestedFocus } from './use-requested-focus.ts'
 
-interface CodeEditorProps {
+export interface CodeEditorProps {
   worktreeId: string
   path: string
   text: string
@@ -24,60 +21,45 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
   const editor = useRef<EditorView>(null)
   const latest = useLatest(props)
-  const wantsFocus = useFocusRequest(({ file }) => file?.worktreeId === worktreeId && file.path === path)
-  // Saving keeps the file's own line ends. In a file that mixes them, each CR stays as a character.
-  const lineEnd = text.includes('\r\n') && !/(?<!\r)\n/.test(text) ? '\r\n' : '\n'
 
-  useEffect(() => {
-    const language = new Compartment()
+  useLayoutEffect(() => {
+    const memory = memoryOf({ worktreeId, path })
     const save = (): boolean => {
       latest.current.onSave()
       return true
     }
+    const extensions = [
+      keymap.of([{ key: 'Mod-s', run: save }, indentWithTab]),
+      basicSetup,
+      editorSetup(`Contents of ${path}`, (edited) => latest.current.onChange(edited)),
+      // Noted as it happens, since a card that is being hidden has lost its scroll position already.
+      EditorView.domEventHandlers({
+        scroll(_event, { scrollDOM }) {
+          if (scrollDOM.clientHeight > 0) memory.scroll = view.scrollSnapshot()
+        },
+      }),
+      EditorView.updateListener.of(({ changes }) => (memory.scroll = memory.scroll?.map(changes))),
+    ]
     const view = new EditorView({
       parent: parent.current!,
-      doc: latest.current.text,
-      extensions: [
-        keymap.of([{ key: 'Mod-s', run: save }, indentWithTab]),
-        basicSetup,
-        editorTheme,
-        language.of([]),
-        EditorState.lineSeparator.of(lineEnd),
-        EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r?\n/g, lineEnd)),
-        EditorView.contentAttributes.of({ 'aria-label': `Contents of ${path}`, tabindex: '0' }),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote)))
-            latest.current.onChange(state.sliceDoc())
-        }),
-      ],
+      state:
+        memory.state?.update({ effects: StateEffect.reconfigure.of(extensions) }).state ??
+        EditorState.create({ doc: latest.current.text, extensions }),
+      scrollTo: memory.scroll,
     })
-    editor.current = view
-    attempt(async () => {
-      const support = await LanguageDescription.matchFilename(languages, splitPath(path).name)?.load()
-      if (support && editor.current === view) view.dispatch({ effects: language.reconfigure(support) })
-    })
+    editor.current = memory.view = view
+    highlightAs(view, path)
     return () => {
-      editor.current = null
+      memory.state = view.state
+      memory.view = undefined
       view.destroy()
     }
-  }, [path, lineEnd, latest])
+  }, [worktreeId, path, latest])
 
-  useEffect(() => {
-    const view = editor.current
-    if (!view || view.state.sliceDoc() === text) return
-    const insert = view.state.toText(text)
-    view.dispatch({
-      changes: { from: 0, to: view.state.doc.length, insert },
-      selection: { anchor: Math.min(view.state.selection.main.head, insert.length) },
-      annotations: Transaction.remote.of(true),
-    })
-  }, [text])
+  // Before any key can be pressed, or that edit would be to a text that is out of date.
+  useLayoutEffect(() => showText(editor.current!, text), [worktreeId, path, text])
 
-  useEffect(() => {
-    if (!wantsFocus) return
-    editor.current?.focus()
-    useFocusRequest.setState({ file: undefined })
-  }, [wantsFocus])
+  useRequestedFocus(props, editor)
 
   return <div ref={parent} className="min-h-0 flex-1 select-text" />
 }

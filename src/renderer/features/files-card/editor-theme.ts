@@ -5,6 +5,9 @@ import { tags } from '@lezer/highlight'
 const tint = (token: string, percent: number): string =>
   `color-mix(in srgb, var(--${token}) ${percent}%, transparent)`
 
+const underline = (token: string): string =>
+  `linear-gradient(var(--${token}), var(--${token})) bottom / 100% 1px no-repeat`
+
 /** Written in the window's tokens, so that it follows the theme. */
 export const editorTheme = [
   EditorView.theme({
@@ -21,6 +24,11 @@ export const editorTheme = [
       color: 'var(--text)',
       borderColor: 'var(--line)',
     },
+    '&.cm-merge-a .cm-changedLine': { background: tint('working', 8) },
+    '&.cm-merge-b .cm-changedLine': { background: tint('accent', 8) },
+    '&.cm-merge-a .cm-changedText': { background: underline('working') },
+    '&.cm-merge-b .cm-changedText': { background: underline('accent') },
+    '&.cm-editor .cm-collapsedLines': { background: 'var(--raised)', color: 'var(--muted)' },
     '.cm-textfield, .cm-button': {
       background: 'var(--card)',
       border: '1px solid var(--line)',

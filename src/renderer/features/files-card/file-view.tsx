@@ -1,56 +1,49 @@
-import { SquareArrowOutUpRight, Undo2, X } from 'lucide-react'
+import {
+  Ellipsis,
+  FileQuestion,
+  FileX,
+  GitCompareArrows,
+  Link,
+  SquareArrowOutUpRight,
+  Undo2,
+  X,
+  type LucideIcon,
+} from 'lucide-react'
 import { lazy, Suspense, type ReactNode } from 'react'
-import { hasCode } from '../../../shared/errors.ts'
-import { call } from '../../host/client.ts'
-import { fetchHost, queryClient, useHost } from '../../host/queries.ts'
-import { readView, saveView, useView } from '../../host/views.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { ask } from '../../ui/dialog.tsx'
+import { classes } from '../../ui/classes.ts'
 import { FailureNote } from '../../ui/failure-note.tsx'
-import { attempt, toast } from '../../ui/toast.ts'
-import { useWork } from '../../ui/use-work.ts'
+import { Menu } from '../../ui/menu.tsx'
+import { useCommands } from '../commands/index.ts'
 import { openInEditor } from '../worktree-actions/index.ts'
-import { decodeDraft, draftKey, encodeDraft, type Draft } from '../worktrees/index.ts'
-import { PathLabel } from './file-labels.tsx'
+import { dropEdits } from './edits.ts'
+import { entryActions } from './file-actions.ts'
+import { PathLabel, splitPath } from './file-labels.tsx'
 import { FilePreview } from './file-preview.tsx'
+import { useFocusRequest } from './focus-request.ts'
+import { useOpenFile } from './use-open-file.ts'
 
-const CodeEditor = lazy(async () => ({ default: (await import('./code-editor.tsx')).CodeEditor }))
+const TextView = lazy(async () => ({ default: (await import('./text-view.tsx')).TextView }))
 
-function discardDraft(worktreeId: string, path: string): void {
-  const key = draftKey(worktreeId, path)
-  const saved = readView(key)
-  saveView(key, undefined)
-  toast(`Dropped your edits to ${path}`, undefined, { label: 'Undo', run: () => saveView(key, saved) })
+const SMALL_BUTTON = 'h-6! px-2! text-xs'
+
+interface NoteProps {
+  icon: LucideIcon
+  needsUser?: boolean
+  action?: ReactNode
+  children: string
 }
 
-async function saveDraft(
-  worktreeId: string,
-  path: string,
-  { text, version }: Omit<Draft, 'version'> & { version: string | null },
-): Promise<void> {
-  const key = draftKey(worktreeId, path)
-  try {
-    const written = await call('files.write', { worktreeId, path, text, version })
-    queryClient.setQueryData(['files.read', { worktreeId, path }], {
-      content: { kind: 'text', text },
-      ...written,
-    })
-    // What was typed while the file was being written stays a draft, on top of the new version.
-    const typed = decodeDraft(readView(key))?.text ?? text
-    saveView(key, typed === text ? undefined : encodeDraft({ text: typed, ...written }))
-  } catch (error) {
-    if (!hasCode(error, 'file-changed')) throw error
-    const choice = await ask(
-      `${path} has changed on disk`,
-      'An agent or another program changed it after you began to edit. Saving replaces those changes with your text.',
-      { 'Keep theirs': 'plain', Overwrite: 'danger' },
-    )
-    if (choice === 'Overwrite') await saveDraft(worktreeId, path, { text, version: null })
-    if (choice === 'Keep theirs') {
-      await fetchHost('files.read', { worktreeId, path })
-      discardDraft(worktreeId, path)
-    }
-  }
+function Note({ icon: Icon, needsUser, action, children }: NoteProps): ReactNode {
+  return (
+    <div className="flex shrink-0 items-center gap-2 border-b border-line bg-raised py-1.5 pr-1.5 pl-3 text-xs">
+      <Icon className={classes('mt-px self-start', needsUser ? 'text-attention' : 'text-muted')} />
+      <p role="status" className="min-w-0 flex-1">
+        {children}
+      </p>
+      {action}
+    </div>
+  )
 }
 
 export function FileView({
@@ -62,44 +55,95 @@ export function FileView({
   path: string
   onClose: () => void
 }): ReactNode {
-  const { data: file, error } = useHost('files.read', { worktreeId, path })
-  const [saved, setSaved] = useView(draftKey(worktreeId, path))
-  const work = useWork()
-  const draft = decodeDraft(saved)
-  const onDisk = !error && file?.content.kind === 'text' ? file.content.text : undefined
-  const text = draft?.text ?? onDisk
-  const save = (): void => draft && work.start(() => saveDraft(worktreeId, path, draft))
-  const edit = (next: string): void =>
-    setSaved(
-      next === onDisk ? '' : encodeDraft({ text: next, version: draft?.version ?? file?.version ?? '' }),
-    )
+  const place = { worktreeId, path }
+  const open = useOpenFile(worktreeId, path)
+  const { file, text, overlapping, hasDraft, isDeleted, isSaving } = open
+  const notText = !isDeleted && file && file.content.kind !== 'text' ? file.content : undefined
+  const actions = isDeleted ? [] : entryActions(place)
+  useCommands(
+    actions.map((action) => ({
+      ...action,
+      id: `file.${action.label}`,
+      label: `${action.label} the open file`,
+      detail: splitPath(path).name,
+    })),
+  )
+  function settle(): void {
+    open.settle()
+    useFocusRequest.setState({ file: place })
+  }
 
   return (
-    <div className="flex min-w-0 flex-1 flex-col">
+    <div className="flex min-w-0 flex-1 flex-col" data-side-by-side={overlapping !== undefined}>
       <div className="flex h-9 shrink-0 items-center gap-1 border-b border-line pr-1.5 pl-3">
         <PathLabel path={path} />
-        {draft && (
-          <>
-            <IconButton icon={Undo2} label="Drop my edits" onClick={() => discardDraft(worktreeId, path)} />
-            <Button variant="primary" className="h-6! px-2! text-xs" busy={work.busy} onClick={save}>
-              Save
-            </Button>
-          </>
+        {hasDraft && (
+          <IconButton
+            icon={Undo2}
+            label="Drop my edits"
+            disabled={isSaving}
+            onClick={() => dropEdits(place)}
+          />
         )}
-        <IconButton
-          icon={SquareArrowOutUpRight}
-          label="Open in your editor"
-          onClick={() => attempt(() => openInEditor(worktreeId, path))}
+        {open.canSave && (
+          <Button variant="primary" className={SMALL_BUTTON} busy={isSaving} onClick={open.save}>
+            Save
+          </Button>
+        )}
+        <Menu
+          trigger={<IconButton icon={Ellipsis} label="Actions for the open file" disabled={isDeleted} />}
+          items={[
+            {
+              label: 'Open in your editor',
+              icon: SquareArrowOutUpRight,
+              run: () => openInEditor(worktreeId, path),
+            },
+            ...actions,
+          ]}
         />
         <IconButton icon={X} label="Close file" onClick={onClose} />
       </div>
-      <FailureNote className="m-2" failure={work.failure ?? error} />
-      {text !== undefined ? (
-        <Suspense>
-          <CodeEditor worktreeId={worktreeId} path={path} text={text} onChange={edit} onSave={save} />
-        </Suspense>
+      {file?.linkedToMain && !isDeleted && (
+        <Note icon={Link}>This is the main checkout’s file, linked here. Saving changes it there.</Note>
+      )}
+      {isDeleted && (
+        <Note icon={FileX} needsUser={hasDraft}>
+          {text === undefined
+            ? 'This file has been deleted or moved.'
+            : 'This file has been deleted or moved. Saving makes it anew.'}
+        </Note>
+      )}
+      {notText && hasDraft && (
+        <Note icon={FileQuestion} needsUser>
+          The file on disk is now binary or too large to show, so your edits cannot be saved over it.
+        </Note>
+      )}
+      {overlapping !== undefined && (
+        <Note
+          icon={GitCompareArrows}
+          needsUser
+          action={
+            <Button variant="primary" className={SMALL_BUTTON} onClick={settle}>
+              Continue with yours
+            </Button>
+          }
+        >
+          The file changed on disk where you were editing. Take over what you want to keep.
+        </Note>
+      )}
+      <FailureNote className="m-2" failure={open.failure} />
+      {text === undefined ? (
+        notText && <FilePreview content={notText} label={path} />
       ) : (
-        !error && file && file.content.kind !== 'text' && <FilePreview content={file.content} label={path} />
+        <Suspense>
+          <TextView
+            {...place}
+            text={text}
+            overlapping={overlapping}
+            onChange={open.edit}
+            onSave={open.save}
+          />
+        </Suspense>
       )}
     </div>
   )

@@ -1,42 +1,72 @@
-import { Files, Search } from 'lucide-react'
+import { Ellipsis, Files, Search, TextSearch } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
 import { useView, useViews } from '../../host/views.ts'
+import { IconButton } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
+import { Menu } from '../../ui/menu.tsx'
 import { Badge } from '../../ui/status.tsx'
+import { attempt } from '../../ui/toast.ts'
 import { keysFor, runCommand } from '../commands/index.ts'
 import type { CardKind, CardProps } from '../navigation/index.ts'
 import { draftPaths } from '../worktrees/index.ts'
+import type { FilePlace } from './edits.ts'
+import { checkoutActions } from './file-commands.ts'
 import { PathLabel } from './file-labels.tsx'
 import { FileTree } from './file-tree.tsx'
 import { FileView } from './file-view.tsx'
 import { openFileKey } from './open-file.tsx'
+import { useFollowRenames } from './renames.ts'
+import { searchInFiles } from './search-in-files.tsx'
 
 function useDraftPaths(worktreeId: string): string[] {
   return useViews(useShallow((views) => draftPaths(views, worktreeId)))
+}
+
+function UnsavedFile({ onOpen, ...place }: FilePlace & { onOpen: () => void }): ReactNode {
+  useFollowRenames(place)
+  return (
+    <button type="button" className="flex h-6 w-full items-center px-2.5 hover:bg-raised" onClick={onOpen}>
+      <PathLabel path={place.path} />
+    </button>
+  )
 }
 
 function Body({ worktree: { id: worktreeId } }: CardProps): ReactNode {
   const [path, setPath] = useView(openFileKey(worktreeId))
   const unsaved = useDraftPaths(worktreeId).filter((each) => each !== path)
   return (
-    <div className="flex min-h-0 flex-1">
-      {/* In a narrow card, an open file takes the place of the tree. */}
+    <div className="group/files flex min-h-0 flex-1">
+      {/* In a narrow card, an open file takes the place of the tree. Two sides need twice the room. */}
       <div
         className={classes(
           'flex min-w-0 flex-col',
-          path ? 'w-[32%] max-w-64 shrink-0 border-r border-line @max-md:hidden' : 'flex-1',
+          path
+            ? 'w-[32%] max-w-64 shrink-0 border-r border-line @max-md:hidden @max-4xl:group-has-data-[side-by-side=true]/files:hidden'
+            : 'flex-1',
         )}
       >
-        <button
-          type="button"
-          title={keysFor('file.open')}
-          className="mb-1 flex h-9 shrink-0 items-center gap-2 border-b border-line px-2.5 text-muted hover:text-text"
-          onClick={() => runCommand('file.open')}
-        >
-          <Search />
-          <span className="truncate">Open by name</span>
-        </button>
+        <div className="@container mb-1 flex h-9 shrink-0 items-center border-b border-line pr-0.5">
+          <button
+            type="button"
+            title={keysFor('file.open')}
+            className="flex h-full min-w-0 flex-1 items-center gap-2 pl-2.5 text-muted hover:text-text"
+            onClick={() => runCommand('file.open')}
+          >
+            <Search />
+            <span className="truncate">Open by name</span>
+          </button>
+          <IconButton
+            icon={TextSearch}
+            label="Search in files"
+            className="@max-[180px]:hidden"
+            onClick={() => attempt(() => searchInFiles(worktreeId))}
+          />
+          <Menu
+            trigger={<IconButton icon={Ellipsis} label="File actions" />}
+            items={checkoutActions(worktreeId)}
+          />
+        </div>
         <FileTree worktreeId={worktreeId} current={path} onOpen={setPath} />
         {unsaved.length > 0 && (
           <div
@@ -46,14 +76,7 @@ function Body({ worktree: { id: worktreeId } }: CardProps): ReactNode {
           >
             <p className="px-2.5 text-xs text-attention">Not saved</p>
             {unsaved.map((each) => (
-              <button
-                key={each}
-                type="button"
-                className="flex h-6 w-full items-center px-2.5 hover:bg-raised"
-                onClick={() => setPath(each)}
-              >
-                <PathLabel path={each} />
-              </button>
+              <UnsavedFile key={each} worktreeId={worktreeId} path={each} onOpen={() => setPath(each)} />
             ))}
           </div>
         )}

@@ -1,4 +1,5 @@
+export { fileCommands } from './file-commands.ts'
 export { PathLabel, StatusMark } from './file-labels.tsx'
 export { FilePreview } from './file-preview.tsx'
 export { filesCard } from './files-card.tsx'
-export { openFile, openFileByName } from './open-file.tsx'
+export { openFile } from './open-file.tsx'

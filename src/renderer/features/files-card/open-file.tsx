@@ -11,9 +11,9 @@ import { useFocusRequest } from './focus-request.ts'
 
 export const openFileKey = (worktreeId: string): string => boardKey(worktreeId, 'file')
 
-export function openFile(worktreeId: string, path: string): void {
+export function openFile(worktreeId: string, path: string, line?: number): void {
   dropFocus()
-  useFocusRequest.setState({ file: { worktreeId, path } })
+  useFocusRequest.setState({ file: { worktreeId, path, line } })
   saveView(openFileKey(worktreeId), path)
   openCard(worktreeId, { kind: 'files' })
 }
