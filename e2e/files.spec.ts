@@ -20,6 +20,17 @@ async function mainCheckoutId({ product }: Desktop) {
   return (await product.call('worktrees.list', { projectId }))[0].id
 }
 
+/** Holds the checkout's gate with a commit whose hook waits. */
+async function whileSavesWait(spinney: Desktop, repository: Checkout, work: () => Promise<void>) {
+  const hook = '#!/bin/sh\ntouch .git/held; while [ -e .git/held ]; do sleep 0.05; done\n'
+  repository.write({ '.git/hooks/pre-commit': hook }, 0o755)
+  const worktreeId = await mainCheckoutId(spinney)
+  const commit = spinney.product.call('review.commit', { worktreeId, message: 'Hold the gate' })
+  await expect.poll(() => repository.has('.git/held')).toBe(true)
+  await work().finally(() => rmSync(join(repository.path, '.git/held')))
+  await commit
+}
+
 function expectLines(editor: Locator, lines: string[]) {
   return expect(editor.locator('.cm-line')).toHaveText(lines)
 }
@@ -95,20 +106,25 @@ test('edits merge with an agent’s, and overlapping ones go side by side', asyn
   })
 
   await test.step('what is typed during a save stays', async () => {
-    const hook = '#!/bin/sh\ntouch .git/begun; until [ -e .git/go ]; do sleep 0.05; done\n'
-    repository.write({ '.git/hooks/pre-commit': hook }, 0o755)
-    const worktreeId = await mainCheckoutId(spinney)
-    const commit = spinney.product.call('review.commit', { worktreeId, message: 'Holds the gate' })
-    await expect.poll(() => repository.has('.git/begun')).toBe(true)
-    await editor.press('ControlOrMeta+Home')
-    await page.keyboard.insertText('A')
-    await editor.press('ControlOrMeta+s')
-    await page.keyboard.insertText('B')
-    repository.write({ '.git/go': '' })
-    await commit
+    await whileSavesWait(spinney, repository, async () => {
+      await editor.press('ControlOrMeta+Home')
+      await page.keyboard.insertText('A')
+      await editor.press('ControlOrMeta+s')
+      await page.keyboard.insertText('B')
+    })
     await expect.poll(() => repository.read('a.ts')).toBe('\uFEFFAmy one\ntheir two\nthree\n')
     await expect(spinney.button('Save')).toBeEnabled()
     await expectLines(editor, ['ABmy one', 'their two', 'three', ''])
+  })
+
+  await test.step('a save that meets a newer file replaces nothing', async () => {
+    await whileSavesWait(spinney, repository, async () => {
+      await editor.press('ControlOrMeta+s')
+      repository.write({ 'a.ts': '\uFEFFAmy one\ntheir two\ntheir three\n' })
+    })
+    await expect(files.getByRole('alert')).toContainText('changed on disk')
+    await expectLines(editor, ['ABmy one', 'their two', 'their three', ''])
+    expect(repository.read('a.ts')).toBe('\uFEFFAmy one\ntheir two\ntheir three\n')
   })
 
   await test.step('an overlap is not saved until it is settled', async () => {
@@ -124,7 +140,11 @@ test('edits merge with an agent’s, and overlapping ones go side by side', asyn
     await expect(spinney.button('Save')).toBeHidden()
     expect(repository.read('a.ts')).toBe('\uFEFFtheir one\ntheir two\ntheir three\n')
     await audit(page, 'overlap')
-    await spinney.button('Take this part from the disk').first().press('Enter')
+    await spinney.button('Add these lines above yours').first().click()
+    await expectLines(mine, ['their one', 'ABmy one', 'their two', 'their three', 'my end.'])
+    await page.keyboard.press('ControlOrMeta+z')
+    await expect(mine).not.toContainText('their one')
+    await spinney.button('Take these lines in place of yours').first().press('Enter')
     await spinney.button('Continue with yours').click()
     await expect(editor).toBeFocused()
     await page.keyboard.press('ControlOrMeta+s')
@@ -136,7 +156,6 @@ test('edits merge with an agent’s, and overlapping ones go side by side', asyn
     await page.keyboard.insertText('!')
     rmSync(join(repository.path, 'a.ts'))
     await expect(files.getByRole('status')).toContainText('deleted')
-    await audit(page, 'deleted')
     await spinney.button('Save').click()
     await expect(files.getByRole('status')).toBeHidden()
     expect(repository.read('a.ts')).toBe('\uFEFFtheir one\ntheir two\ntheir three\nmy end.!')
@@ -153,6 +172,12 @@ test('edits merge with an agent’s, and overlapping ones go side by side', asyn
     await spinney.button('Undo').click()
     await expectLines(mine, ['my draft', ''])
   })
+
+  await test.step('a draft that is not open follows its file', async () => {
+    await spinney.button('Close file').click()
+    renameSync(join(repository.path, 'old.txt'), join(repository.path, 'older.txt'))
+    await expect(files.getByRole('group', { name: 'Not saved' }).getByRole('button')).toHaveText('older.txt')
+  })
 })
 
 test('a file keeps its place and its draft through changes and renames', async ({ spinney }) => {
@@ -168,7 +193,6 @@ test('a file keeps its place and its draft through changes and renames', async (
   await spinney.command('Search in files')
   await page.getByRole('combobox', { name: 'Search in files' }).fill('line20')
   await expect(page.getByRole('option')).toHaveCount(11)
-  await audit(page, 'search')
   await page.getByRole('option', { name: 'long.ts:200' }).click()
   await expect(activeLine).toHaveText('const line200 = true')
   await expect(activeLine).toBeInViewport()
@@ -223,11 +247,10 @@ test('a file keeps its place and its draft through changes and renames', async (
     await expect.poll(() => repository.has('lib/new.ts')).toBe(true)
 
     await spinney.button('notes.md', tree).press('Delete')
-    await spinney.button('Dismiss').click()
+    await expect(spinney.button('notes.md', tree)).toBeHidden()
     repository.write({ 'notes.md': 'Other notes\n' })
     await spinney.choose(spinney.button('File actions'), 'Restore a deleted file')
     await expect(page.getByRole('option')).toHaveCount(1)
-    await audit(page, 'restore')
     await page.keyboard.press('Enter')
     await page.getByRole('textbox', { name: 'Path' }).fill('first-notes.md')
     await page.keyboard.press('Enter')

@@ -277,7 +277,7 @@ test('a search takes its text literally, covers all that is not ignored, and is 
     hits: [
       { path: 'a.txt', line: 2, excerpt: '--Needle.*' },
       { path: 'kept.log', line: 1, excerpt: '--needle.*' },
-      { path: 'new:\n.txt', line: 2, excerpt: expect.stringMatching(/^…x{24}--needle\.\*x{126}$/) },
+      { path: 'new:\n.txt', line: 2, excerpt: expect.stringMatching(/^…x{36}--needle\.\*x{114}$/) },
     ],
   })
   expect((await search('Needle')).hits).toHaveLength(1)

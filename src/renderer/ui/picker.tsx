@@ -28,6 +28,11 @@ interface PickerProps<Picked extends Choice> {
   onPick: (choice: Picked) => void
 }
 
+/** A query that is there from the start gives way to what is typed. */
+function selectText(input: HTMLInputElement | null): void {
+  input?.select()
+}
+
 /** A dialog with a search field over a list, worked from the keyboard. */
 export function Picker<Picked extends Choice>({
   label,
@@ -69,6 +74,7 @@ export function Picker<Picked extends Choice>({
           placeholder={label}
           spellCheck={false}
           autoFocus
+          ref={selectText}
           className="h-11 flex-1 text-sm outline-none"
           value={query}
           onChange={(event) => {
@@ -76,7 +82,6 @@ export function Picker<Picked extends Choice>({
             onQuery(event.target.value)
           }}
           onKeyDown={onKeyDown}
-          onFocus={({ target }) => target.select()}
         />
       </div>
       <div

@@ -18,6 +18,7 @@ export function freePlace(checkout: string, path: string): string {
   if (isTaken(place)) throw alreadyExists(path)
   try {
     mkdirSync(dirname(place), { recursive: true })
+    // This fails for a name that the file system cannot hold.
     lstatSync(place, { throwIfNoEntry: false })
   } catch (error) {
     if (hasCode(error, 'ENAMETOOLONG'))

@@ -8,7 +8,7 @@ import type { TextHit } from '../../../shared/methods/files.ts'
 import type { Git } from '../../platform/git/index.ts'
 import { contentOf } from './content.ts'
 
-const EXCERPT = { before: 24, length: 160 }
+const EXCERPT = { before: 36, length: 160 }
 
 async function filesHolding(
   git: Git,
@@ -37,7 +37,9 @@ async function linesOf(checkout: string, path: string): Promise<string[]> {
 
 function excerptOf(line: string, column: number): string {
   const indent = line.length - line.trimStart().length
-  const start = Math.max(indent, column - EXCERPT.before)
+  const earliest = column - EXCERPT.before
+  const nextWord = earliest + line.slice(earliest, column).indexOf(' ') + 1
+  const start = earliest <= indent ? indent : nextWord
   return (start > indent ? '…' : '') + line.slice(start, start + EXCERPT.length).trimEnd()
 }
 

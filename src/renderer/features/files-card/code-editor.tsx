@@ -38,7 +38,9 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
           if (scrollDOM.clientHeight > 0) memory.scroll = view.scrollSnapshot()
         },
       }),
-      EditorView.updateListener.of(({ changes }) => (memory.scroll = memory.scroll?.map(changes))),
+      EditorView.updateListener.of(({ changes }) => {
+        memory.scroll = memory.scroll?.map(changes)
+      }),
     ]
     const view = new EditorView({
       parent: parent.current!,

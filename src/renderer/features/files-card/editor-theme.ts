@@ -28,7 +28,13 @@ export const editorTheme = [
     '&.cm-merge-b .cm-changedLine': { background: tint('accent', 8) },
     '&.cm-merge-a .cm-changedText': { background: underline('working') },
     '&.cm-merge-b .cm-changedText': { background: underline('accent') },
-    '&.cm-editor .cm-collapsedLines': { background: 'var(--raised)', color: 'var(--muted)' },
+    '&.cm-editor .cm-collapsedLines': {
+      background: 'var(--raised)',
+      color: 'var(--muted)',
+      fontFamily: 'var(--sans)',
+    },
+    // Its ornaments are in none of the window's fonts.
+    '.cm-collapsedLines::before, .cm-collapsedLines::after': { display: 'none' },
     '.cm-textfield, .cm-button': {
       background: 'var(--card)',
       border: '1px solid var(--line)',

@@ -24,10 +24,10 @@ function isAtOrUnder(path: string, folder: string): boolean {
   return `${path}/`.startsWith(`${folder}/`)
 }
 
-/** Resolves, once the dialog has closed, to the path that `use` accepted. */
+/** Resolves, once the dialog has closed, to the path that `apply` accepted. */
 async function askPath(
   request: { title: string; action: string; value: string; hint?: string },
-  use: (path: string) => Promise<unknown>,
+  apply: (path: string) => Promise<unknown>,
 ): Promise<string | undefined> {
   let accepted: string | undefined
   await askText({
@@ -35,7 +35,7 @@ async function askPath(
     hint: 'From the top of the checkout. Missing folders are made.',
     ...request,
     async save(path) {
-      await use(path)
+      await apply(path)
       accepted = path
     },
   })

@@ -50,7 +50,7 @@ export function FileRow({
 
   const Icon = isFolder ? (isExpanded ? ChevronDown : ChevronRight) : File
   return (
-    <div className="group relative">
+    <div className="group relative hover:bg-raised has-[[aria-haspopup][aria-expanded=true]]:bg-raised">
       <button
         ref={button}
         type="button"
@@ -59,7 +59,7 @@ export function FileRow({
         aria-expanded={isFolder ? isExpanded : undefined}
         aria-current={isCurrent}
         className={classes(
-          'flex h-6 w-full items-center gap-1.5 pr-2 text-left group-hover:bg-raised aria-[current=true]:bg-line/60',
+          'flex h-6 w-full items-center gap-1.5 pr-2 text-left aria-[current=true]:bg-line/60',
           ignored && 'text-muted',
         )}
         style={{ paddingLeft: 10 + 12 * foldersAbove(path).length }}

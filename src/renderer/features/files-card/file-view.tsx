@@ -128,7 +128,7 @@ export function FileView({
             </Button>
           }
         >
-          The file changed on disk where you were editing. Take over what you want to keep.
+          The file changed on disk where you were editing. Bring over what you want to keep.
         </Note>
       )}
       <FailureNote className="m-2" failure={open.failure} />

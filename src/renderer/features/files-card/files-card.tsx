@@ -54,12 +54,14 @@ function Body({ worktree: { id: worktreeId } }: CardProps): ReactNode {
             onClick={() => runCommand('file.open')}
           >
             <Search />
-            <span className="truncate">Open by name</span>
+            <span className="truncate">
+              Open<span className="@max-[156px]:sr-only"> by name</span>
+            </span>
           </button>
           <IconButton
             icon={TextSearch}
             label="Search in files"
-            className="@max-[180px]:hidden"
+            className="@min-[156px]:@max-[180px]:hidden"
             onClick={() => attempt(() => searchInFiles(worktreeId))}
           />
           <Menu

@@ -6,7 +6,6 @@ import { useHost } from '../../host/queries.ts'
 import { boardKey, readView, saveView } from '../../host/views.ts'
 import { showDialog } from '../../ui/dialog.tsx'
 import { Picker } from '../../ui/picker.tsx'
-import { splitPath } from './file-labels.tsx'
 import { openFile } from './open-file.tsx'
 
 const MAX_TEXT_CHARS = 1000
@@ -52,10 +51,10 @@ function TextSearch({
   )
 }
 
-/** A long path gives up its first folders, so that the line has room. */
+/** Only the last folder is named, so that the line has room. */
 function shortPath(path: string): string {
-  const most = Math.max(36, splitPath(path).name.length)
-  return path.length > most ? `…${path.slice(-most)}` : path
+  const parts = path.split('/')
+  return parts.length > 2 ? ['…', ...parts.slice(-2)].join('/') : path
 }
 
 export async function searchInFiles(worktreeId: string): Promise<void> {

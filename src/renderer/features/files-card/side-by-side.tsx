@@ -4,6 +4,7 @@ import { EditorView, lineNumbers } from '@codemirror/view'
 import { minimalSetup } from 'codemirror'
 import { useLayoutEffect, useRef, type ReactNode } from 'react'
 import { useLatest } from '../../ui/use-latest.ts'
+import { chunkButtons } from './chunk-buttons.ts'
 import { memoryOf } from './editor-memory.ts'
 import { editorSetup, highlightAs, showText } from './editor-setup.ts'
 import { changeFromOutside } from './outside-changes.ts'
@@ -17,19 +18,6 @@ interface SideBySideProps {
   onChange: (text: string) => void
 }
 
-function takeButton(): HTMLElement {
-  const button = document.createElement('button')
-  button.type = 'button'
-  button.textContent = '→'
-  button.title = button.ariaLabel = 'Take this part from the disk'
-  button.className = 'h-5 rounded-sm text-working hover:bg-line/70!'
-  // The library listens only for the mouse.
-  button.onclick = ({ detail: clicks }) => {
-    if (clicks === 0) button.dispatchEvent(new MouseEvent('mousedown', { bubbles: true }))
-  }
-  return button
-}
-
 /** The file on disk beside the draft. The differences are all that saving the draft would change. */
 export function SideBySide(props: SideBySideProps): ReactNode {
   const { worktreeId, path, onDisk, text } = props
@@ -40,7 +28,7 @@ export function SideBySide(props: SideBySideProps): ReactNode {
 
   useLayoutEffect(() => {
     const common = [minimalSetup, lineNumbers(), EditorView.lineWrapping]
-    const view = new MergeView({
+    const view: MergeView = new MergeView({
       parent: parent.current!,
       a: {
         doc: latest.current.onDisk,
@@ -53,7 +41,7 @@ export function SideBySide(props: SideBySideProps): ReactNode {
       gutter: false,
       collapseUnchanged: {},
       revertControls: 'a-to-b',
-      renderRevertControl: takeButton,
+      renderRevertControl: () => chunkButtons(view),
     })
     diskSide.current = view.a
     mySide.current = view.b
@@ -75,11 +63,11 @@ export function SideBySide(props: SideBySideProps): ReactNode {
 
   return (
     <>
-      <div aria-hidden className="flex shrink-0 gap-[1.6em] border-b border-line py-1 font-medium">
+      <div aria-hidden className="flex shrink-0 gap-10 border-b border-line py-1 font-medium">
         <span className="flex-1 pl-3 text-xs text-working">On disk</span>
         <span className="flex-1 pl-3 text-xs text-accent">Yours</span>
       </div>
-      <div ref={parent} className="min-h-0 flex-1 select-text *:h-full" />
+      <div ref={parent} className="min-h-0 flex-1 select-text *:h-full [&_.cm-merge-revert]:w-10!" />
     </>
   )
 }

@@ -43,7 +43,8 @@ export function useOpenFile(worktreeId: string, path: string): OpenFile {
     () => (file?.content.kind === 'text' ? { version: file.version, text: file.content.text } : undefined),
     [file],
   )
-  const isBehind = edits !== undefined && edits.base?.version !== disk?.version
+  // After a failed read, `disk` is only what was once there.
+  const isBehind = !error && edits !== undefined && edits.base?.version !== disk?.version
   // Before the paint, so that no key is pressed on a text that is out of date.
   useLayoutEffect(() => {
     if (!disk || !isBehind || isSaving) return
