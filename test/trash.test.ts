@@ -319,6 +319,9 @@ describe.runIf(CAN_MOUNT)('on a full disk', () => {
 
         await host.disconnect()
         await host.run(['host', 'stop'])
+        fill(disk)
+        expect(await host.json('trash')).toHaveLength(1)
+        await host.run(['host', 'stop'])
         rmSync(join(disk, 'reserve'), { force: true })
         const makeRoom = fill(disk)
         expect((await host.run(['host', 'stop', '--all'])).code).toBe(0)

@@ -6,12 +6,12 @@ const [BUSY, CORRUPT, NOT_A_DATABASE] = [5, 11, 26]
 
 const codeOf = (error: unknown): number => (error as { errcode?: number }).errcode ?? 0
 
-/** An open SQLite transaction is the one lock that Node offers on every platform. It writes nothing. */
+/** An open SQLite transaction is the one lock that Node offers on every platform. It needs no room on the disk. */
 function hold(path: string): DatabaseSync | null {
   const file = new DatabaseSync(path)
   try {
     // The wait settles two processes that ask at the same moment.
-    file.exec('PRAGMA busy_timeout = 50; PRAGMA journal_mode = OFF; BEGIN IMMEDIATE')
+    file.exec('PRAGMA busy_timeout = 50; PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE')
     return file
   } catch (error) {
     file.close()

@@ -34,25 +34,74 @@ export type UserAct = (typeof USER_ACTS)[number]
 
 const weighted = <Value>(weight: number, arbitrary: fc.Arbitrary<Value>) => ({ weight, arbitrary })
 
+const files = fc.array(file, { minLength: 1, maxLength: 3 })
+const edit = fc.record({ do: kind('edit'), at, files })
+const editMain = fc.record({ do: kind('edit-main'), file, commit: fc.constantFrom(true, true, true, false) })
+const acting = (...acts: UserAct[]) => fc.record({ do: kind('user'), at, act: fc.constantFrom(...acts) })
+const create = fc.record({ do: kind('create'), fault: fault(24) })
+const commit = fc.record({ do: kind('commit'), at, fault: fault(5) })
+const update = fc.record({ do: kind('update'), at, rebase: fc.boolean(), fault: fault(30) })
+const resume = fc.record({ do: kind('resume'), at, abort: fc.boolean(), fault: fault(6) })
+const discard = fc.record({ do: kind('discard'), at, which: fc.nat(5), fault: fault(18) })
+const undo = fc.record({ do: kind('undo'), at, fault: fault(10) })
+const land = fc.record({ do: kind('land'), at, squash: fc.boolean(), fault: fault(70) })
+const remove = fc.record({
+  do: kind('remove'),
+  at,
+  force: fc.constantFrom(true, true, false),
+  fault: fault(48),
+})
+const restore = fc.record({ do: kind('restore'), at, fault: fault(14) })
+const emptyTrash = fc.record({ do: kind('empty-trash'), at })
+
 const step = fc.oneof(
-  weighted(7, fc.record({ do: kind('edit'), at, files: fc.array(file, { minLength: 1, maxLength: 3 }) })),
-  weighted(3, fc.record({ do: kind('edit-main'), file, commit: fc.constantFrom(true, true, true, false) })),
-  weighted(6, fc.record({ do: kind('user'), at, act: fc.constantFrom(...USER_ACTS) })),
-  weighted(1, fc.record({ do: kind('create'), fault: fault(24) })),
-  weighted(1, fc.record({ do: kind('commit'), at, fault: fault(5) })),
-  weighted(4, fc.record({ do: kind('update'), at, rebase: fc.boolean(), fault: fault(24) })),
-  weighted(2, fc.record({ do: kind('resume'), at, abort: fc.boolean(), fault: fault(6) })),
-  weighted(2, fc.record({ do: kind('discard'), at, which: fc.nat(5), fault: fault(18) })),
-  weighted(2, fc.record({ do: kind('undo'), at, fault: fault(10) })),
-  weighted(2, fc.record({ do: kind('land'), at, squash: fc.boolean(), fault: fault(60) })),
-  weighted(
-    4,
-    fc.record({ do: kind('remove'), at, force: fc.constantFrom(true, true, false), fault: fault(48) }),
-  ),
-  weighted(3, fc.record({ do: kind('restore'), at, fault: fault(14) })),
-  weighted(1, fc.record({ do: kind('empty-trash'), at })),
+  edit,
+  editMain,
+  acting(...USER_ACTS),
+  create,
+  commit,
+  update,
+  resume,
+  discard,
+  undo,
+  land,
+  remove,
+  restore,
+  emptyTrash,
 )
 export type Step = typeof step extends fc.Arbitrary<infer Value> ? Value : never
+
+const anyEdit = fc.oneof(edit, edit, acting(...USER_ACTS))
+
+/** Steps on one worktree that give each other something to do. Single steps at random would mostly be refused. */
+function episode(...parts: fc.Arbitrary<Step>[]): fc.Arbitrary<Step[]> {
+  return fc
+    .tuple(at, fc.tuple(...parts))
+    .map(([at, steps]) => steps.map((each) => ('at' in each ? { ...each, at } : each)))
+}
+
+const conflict = fc
+  .constantFrom('a.txt', 'src/b.txt')
+  .chain((file) =>
+    episode(
+      fc.constant({ do: 'edit', at: 0, files: [file] }),
+      fc.constant({ do: 'edit-main', file, commit: true }),
+      update,
+      anyEdit,
+      resume,
+    ),
+  )
+
+const episodes = fc.oneof(
+  weighted(6, episode(step)),
+  weighted(4, episode(anyEdit)),
+  weighted(3, episode(edit, acting('commit', 'stop-tracking'), editMain, update)),
+  weighted(1, conflict),
+  weighted(2, episode(edit, discard, anyEdit, undo)),
+  weighted(2, episode(edit, acting('commit', 'commit', 'break-checks'), land)),
+  weighted(3, episode(edit, anyEdit, remove, acting('gc'), restore)),
+  weighted(1, episode(edit, acting('commit'), acting('graft', 'gc'), remove, emptyTrash)),
+)
 
 const sometimes = fc.constantFrom(false, false, true)
 
@@ -63,7 +112,7 @@ export const sequence = fc.noBias(
     /** The worktrees are on another disk than the trash. */
     elsewhere: sometimes,
     creation: fault(40),
-    steps: fc.array(step, { minLength: 6, maxLength: 18, size: 'max' }),
+    steps: fc.array(episodes, { minLength: 2, maxLength: 6, size: 'max' }).map((all) => all.flat()),
   }),
 )
 export type Sequence = typeof sequence extends fc.Arbitrary<infer Value> ? Value : never

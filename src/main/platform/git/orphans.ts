@@ -12,7 +12,7 @@ const LOOK_EVERY_MS = 100
 
 const prefixFor = (cwd: string): string => createHash('sha256').update(cwd).digest('hex').slice(0, 16)
 
-/** Returns how to take the mark away. Null if it could not be made: a full disk must not stop the command. */
+/** Returns how to take the mark away. Null if it could not be made: that must not stop the command. */
 export function markRunning(marker: string): (() => void) | null {
   try {
     mkdirSync(dirname(marker), { recursive: true, mode: 0o700 })

@@ -20,7 +20,7 @@ const MAX_PROCESSES = { hurried: 8, unhurried: 3 }
 /** A read that hangs would keep its slot for good. Writes are never cut short, because that could leave one half done. */
 const READ_LIMIT_MS = 120_000
 const READS =
-  /^(status|diff|log|show|cat-file|for-each-ref|rev-(list|parse)|ls-(files|tree)|merge-(base|tree))$/
+  /^(status|diff|grep|log|show|cat-file|for-each-ref|rev-(list|parse)|ls-(files|tree)|merge-(base|tree))$/
 
 const FIXED_ENVIRONMENT = {
   // Reading must never take a lock that an agent's own Git could meet.
