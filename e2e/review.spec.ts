@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
 import { registerListener } from '../test/support/listener.ts'
 import { Checkout } from '../test/support/repository.ts'
+import { startShellAgent } from '../test/support/shell-agent.ts'
 import { audit } from './support/audit.ts'
 import { test } from './support/spinney.ts'
 
@@ -101,4 +102,39 @@ test('a review from the keyboard', async ({ spinney }) => {
     await expect(git.getByRole('group', { name: 'Changes in many/1040.txt' })).toBeVisible()
     expect(await git.getByRole('listitem').count()).toBeLessThan(40)
   })
+})
+
+test('undoing a turn lists its files first, and can be taken back', async ({ spinney }) => {
+  const repository = spinney.repository({ 'src/prices.ts': SOURCE, 'src/old.ts': 'old\n', 'notes.md': 'a\n' })
+  const page = await spinney.launch(repository)
+  await spinney.resize(1280, 720)
+  const { id: worktreeId, path } = await spinney.cli(repository, 'new', 'tax', '--agent', 'none')
+  const worktree = new Checkout(path, spinney.env)
+  const { call } = spinney.product
+  const agent = await startShellAgent(spinney.product, worktreeId, 'exec sleep 600')
+  worktree.write({ 'src/prices.ts': `// Tax\n${SOURCE}`, 'src/tax.ts': 'new\n', 'notes.md': 'b\n' })
+  worktree.write({ 'from-my-editor.txt': 'mine\n' }).git('rm', 'src/old.ts')
+  const { version } = await call('files.read', { worktreeId, path: 'notes.md' })
+  await call('files.write', { worktreeId, path: 'notes.md', text: 'c\n', version })
+  await agent.close()
+
+  await spinney.open('tax')
+  await spinney.choose(spinney.button('Review actions'), 'Undo the last turn…')
+  const dialog = spinney.dialog('Undo the last turn')
+  await expect(dialog.getByRole('list', { name: 'Files that are left alone' })).toContainText('notes.md')
+  await dialog.getByRole('checkbox', { name: 'from-my-editor.txt' }).click()
+  await audit(page, 'undo-turn')
+  worktree.write({ 'src/tax.ts': 'edited since\n' })
+  await spinney.button('Undo in 3 files').click()
+  await expect(dialog.getByRole('alert')).toContainText('changed since they were listed')
+  await audit(page, 'undo-turn-stale')
+  await spinney.button('Undo in 2 files').click()
+  await expect(dialog).toBeHidden()
+  expect([worktree.read('src/prices.ts'), worktree.has('from-my-editor.txt')]).toEqual([SOURCE, true])
+
+  await spinney.command('Redo an undone turn')
+  await expect(spinney.button('Redo in 2 files')).toBeVisible()
+  await audit(page, 'redo-turn')
+  await spinney.button('Redo in 2 files').click()
+  await expect.poll(() => worktree.has('src/old.ts')).toBe(false)
 })

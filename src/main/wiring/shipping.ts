@@ -10,6 +10,7 @@ import {
   Scopes,
   Snapshots,
   TurnSnapshots,
+  TurnUndo,
 } from '../shipping/review/index.ts'
 import type { HandlersOf } from './area-handlers.ts'
 import type { Checkouts } from './checkouts.ts'
@@ -40,6 +41,8 @@ export function wireShipping(
   const scopes = new Scopes({ ...platform, worktrees, snapshots })
   const changes = new Changes({ ...platform, worktrees, proofs, scopes })
   const turnSnapshots = new TurnSnapshots({ ...platform, worktrees, agents, snapshots })
+  gate.aroundChange = (worktree, change) => turnSnapshots.asUsersChange(worktree, change)
+  const turnUndo = new TurnUndo({ ...platform, agents, snapshots, turnSnapshots })
   const comments = new Comments({ ...platform, agents, scopes })
   const merges = new Merges({ ...platform, projects, worktrees, watcher, gate, fetcher })
   const updates = new Updates({ ...platform, worktrees, gate, merges, agents, afterUpdate })
@@ -64,7 +67,7 @@ export function wireShipping(
         changes,
         scopes,
         snapshots,
-        turnSnapshots,
+        turnUndo,
         comments,
       }),
       ...mergeHandlers({ merges, updates }),

@@ -96,10 +96,28 @@ export type LoggedCommit = z.infer<typeof LoggedCommit>
 
 const Undoable = z.object({
   turn: z.enum(['none', 'running', 'done', 'undone']),
+  /** The undos of turns that can be taken back, newest first. */
+  undoneTurns: z.array(z.object({ id: Id, label: z.string(), undoneAt: z.number() })),
   /** The latest discard that is not undone. */
   discard: z.object({ id: Id, label: z.string() }).nullable(),
 })
 export type Undoable = z.infer<typeof Undoable>
+
+export const LeftAlone = z.object({
+  path: z.string(),
+  reason: z.enum(['edited-by-user', 'edited-since', 'too-large', 'ignored', 'repository']),
+})
+export type LeftAlone = z.infer<typeof LeftAlone>
+
+const UndoPreview = z.object({
+  files: z.array(z.object({ path: z.string(), effect: z.enum(['change', 'delete', 'create']) })),
+  leftAlone: z.array(LeftAlone),
+  /** The files that the user changed through Spinney during the turn. Those changes stay. */
+  yours: z.array(z.string()),
+  /** Stands for all of this, and for the contents of `files` before and after. */
+  digest: z.string(),
+})
+export type UndoPreview = z.infer<typeof UndoPreview>
 
 const Paths = InWorktree.extend({ paths: z.array(Word).min(1).max(100_000) })
 const AtHunk = AtPath.extend({ hunkId: Id })
@@ -171,9 +189,22 @@ export const reviewMethods = {
     input: InWorktree.extend({ id: Id }),
     output: Done,
   },
+  'review.previewUndo': {
+    description:
+      'What undoing the last turn would change, or with `undoId` what taking that undo back would.',
+    input: InWorktree.extend({ undoId: Id.optional() }),
+    output: UndoPreview,
+  },
   'review.undoTurn': {
     description: 'Takes the agent’s last turn out of the files, or with `undone` false puts it back.',
-    input: InWorktree.extend({ undone: z.boolean() }),
+    input: InWorktree.extend({
+      undone: z.boolean(),
+      /** Which undo to take back. By default, that of the last turn. */
+      undoId: Id.optional(),
+      /** The preview's digest. Without it, a file that would be left alone stops the whole change. */
+      shown: Id.optional(),
+      leaveOut: z.array(Word).max(100_000).default([]),
+    }),
     output: Done,
   },
   'review.commit': {

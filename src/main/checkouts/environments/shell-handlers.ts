@@ -41,7 +41,7 @@ export function terminalHandlers({
     'terminals.attach': ({ terminalId: id, scrollback }, { signal, emit }) =>
       terminals.call('attach', { id, scrollback }, { signal, onItem: emit }),
     'terminals.acknowledge': ({ terminalId: id, ...rest }) => terminals.call('acknowledge', { id, ...rest }),
-    'terminals.write': ({ terminalId: id, data }) => terminals.call('write', { id, data }),
+    'terminals.write': ({ terminalId, data }) => terminals.type(terminalId, data),
     'terminals.resize': ({ terminalId: id, ...size }) => terminals.call('resize', { id, ...size }),
     'terminals.busyWith': ({ terminalId }) => terminals.busyWith(terminalId),
     'terminals.close': ({ terminalId }) => terminals.close(terminalId),

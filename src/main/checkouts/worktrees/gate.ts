@@ -29,6 +29,8 @@ interface Deps {
 }
 
 export class CheckoutGate {
+  /** Runs each change, for a feature that must know what it did to the files. */
+  aroundChange = <Result>(_worktree: Worktree, change: () => Promise<Result>): Promise<Result> => change()
   private readonly deps: Deps
   private readonly queue = new KeyedQueue()
   private readonly deleting = new Set<string>()
@@ -44,7 +46,7 @@ export class CheckoutGate {
     return this.inTurn(worktreeId, async () => {
       const worktree = present(await worktrees.fresh(worktreeId))
       try {
-        return await this.lend(worktree, work)
+        return await this.aroundChange(worktree, () => this.lend(worktree, work))
       } finally {
         await this.announce(worktree)
       }

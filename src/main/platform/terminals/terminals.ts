@@ -8,7 +8,15 @@ import type {
   TerminalHostItem,
   TerminalLaunch,
 } from '../../../shared/terminal-host.ts'
-import { endTree, listProcesses, newId, resolveArgv, Signal, untilClearedAway } from '../system/index.ts'
+import {
+  endTree,
+  KeyedQueue,
+  listProcesses,
+  newId,
+  resolveArgv,
+  Signal,
+  untilClearedAway,
+} from '../system/index.ts'
 import { FIRST_CAPABILITIES, withFields } from './released-terminals.ts'
 import { TerminalLink } from './terminal-link.ts'
 
@@ -24,6 +32,9 @@ export function terminalTag(id: string): string {
 
 export class Terminals {
   readonly changes = new Signal<TerminalChange>()
+  /** Each sees what is typed first, and the terminal gets it once they have resolved. They must not reject. */
+  readonly beforeKeys: ((id: string, keys: string) => Promise<void>)[] = []
+  private readonly typing = new KeyedQueue()
   private readonly known = new Map<string, Terminal>()
   private readonly link: TerminalLink
 
@@ -63,6 +74,16 @@ export class Terminals {
       SPINNEY_TERMINAL_ID: id,
     }
     return this.call('start', { ...launch, id, argv, env })
+  }
+
+  /** For what the user types or pastes, which arrives in order even if some of it has to wait. */
+  async type(id: string, data: string): Promise<void> {
+    const { written } = await this.typing.run(id, async () => {
+      for (const listener of this.beforeKeys) await listener(id, data)
+      // The next keys need not wait for the answer.
+      return { written: this.call('write', { id, data }) }
+    })
+    await written
   }
 
   /** Resolves with the exit code. */

@@ -13,10 +13,11 @@ import { ConversationMonitor } from './conversation-monitor.ts'
 import { deliver, paste } from './delivery.ts'
 import type { Launcher, LauncherDeps } from './launcher.ts'
 import type { MonitorDeps } from './monitor.ts'
+import { OutputMonitor } from './output-monitor.ts'
 import type { AgentRow } from './rows.ts'
 import type { Runs } from './runs.ts'
 import { Slots } from './slots.ts'
-import { isInTurn } from './turns.ts'
+import { isInTurn, type WorkStart } from './turns.ts'
 
 type Deps = MonitorDeps &
   LauncherDeps & { settings: ReadSettings; settingsChanged: Signal<void>; launcher: Launcher; runs: Runs }
@@ -39,6 +40,8 @@ const NEW_ROW = {
 export class Agents {
   /** Fires for every outcome; `turn` says which. */
   readonly turnEnded = new Signal<Agent>()
+  /** It may have changed files since `onWorkStart`, and has stopped. */
+  readonly workStopped = new Signal<Agent>()
   /** Something in an agent's description has changed, or it was closed. */
   readonly changed = new Signal<Agent>()
   readonly slots: Slots
@@ -67,6 +70,7 @@ export class Agents {
     settingsChanged.on(reviewAll)
     inbox.changed.on(reviewAll)
     turns.ended.on((row) => this.turnEnded.emit(this.describe(row)))
+    turns.workStopped.on((row) => this.workStopped.emit(this.describe(row)))
     deps.worktrees.forgotten.on(({ id }) => {
       for (const row of rows.all().filter(({ worktreeId }) => worktreeId === id)) {
         this.queued.get(row.id)?.leave.abort()
@@ -111,8 +115,13 @@ export class Agents {
   }
 
   /** The agent waits for the listener, so it sees the checkout as it was before the turn. */
-  onTurnStart(listener: (agent: Agent) => Promise<void>): void {
-    this.deps.turns.beforeStart.push((row) => listener(this.describe(row)))
+  onWorkStart(listener: (agent: Agent, start: WorkStart) => Promise<void>): void {
+    this.deps.turns.beforeWork.push((row, start) => listener(this.describe(row), start))
+  }
+
+  /** It runs, and only its silence says that its turn is over. */
+  mayOnlyBeSilent(id: string): boolean {
+    return this.deps.runs.monitorOf({ id }) instanceof OutputMonitor
   }
 
   /** Adds a paragraph to what an agent is told when it starts or resumes. An empty one is left out. */

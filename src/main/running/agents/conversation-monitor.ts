@@ -7,6 +7,7 @@ import { ALLOW_OR_DENY } from '../inbox/index.ts'
 import type { Protocol, Screen } from './adapters/adapter.ts'
 import { firstBelief, judge, type Belief, type Observation } from './belief.ts'
 import { HeldPrompts } from './held-prompts.ts'
+import { pressesEnter } from './keys.ts'
 import { restingStatus, type Monitor, type MonitorDeps, type Status, type Summons } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
 import { Transcript } from './transcript.ts'
@@ -83,6 +84,15 @@ export class ConversationMonitor implements Monitor {
 
   type(data: string): Promise<void> {
     return this.deps.terminals.call('write', { id: this.terminalId, data })
+  }
+
+  announceMessage(): Promise<void> {
+    return this.deps.turns.announce(this.row)
+  }
+
+  async beforeKeys(keys: string): Promise<void> {
+    // With hooks the program itself waits at the start of a turn, so no key has to.
+    if (!this.row.hooked && pressesEnter(keys) && this.idle) await this.announceMessage()
   }
 
   /** Reads the screen as it is now. */

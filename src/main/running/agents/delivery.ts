@@ -75,6 +75,7 @@ async function submit(delivery: Delivery, text: string): Promise<boolean> {
   // The space closes any completion menu that the last word has opened.
   await monitor.type(bracketed(`${MODE_PREFIX.test(text) ? 'Message: ' : ''}${text} `))
   await until(delivery, async () => !(await monitor.look()).atPrompt, STEP_LIMIT_MS)
+  await monitor.announceMessage()
   for (let tries = 0; tries < ENTER_TRIES; tries++) {
     await delay(AFTER_PASTE_MS)
     const { dialog, atPrompt, busy } = await monitor.look()
@@ -100,5 +101,5 @@ export async function deliver(delivery: Delivery, text: string): Promise<void> {
 /** For a program that Spinney cannot read. Nothing in it acts as Enter, so it waits there for the user. */
 export async function paste(terminals: Terminals, id: string, text: string): Promise<void> {
   const { bracketedPaste } = await terminals.call('glance', { id })
-  await terminals.call('write', { id, data: bracketedPaste ? bracketed(text) : text.replace(/[\n\t]/g, ' ') })
+  await terminals.type(id, bracketedPaste ? bracketed(text) : text.replace(/[\n\t]/g, ' '))
 }

@@ -22,6 +22,8 @@ export interface Monitor {
   /** What its terminal waits for. */
   summons: () => Summons | null
   onActivity: (terminal: Terminal) => void
+  /** The user's keys reach the program once this has resolved. */
+  beforeKeys: (keys: string) => Promise<void>
   /** Its program has ended; null if the terminal was lost with it. */
   onExit: (exitCode: number | null) => Promise<void>
   dispose: () => void

@@ -1,23 +1,37 @@
 import type { Terminal } from '../../../shared/methods/terminals.ts'
+import { isShortAnswer, looksLikeQuestion, TypedLine } from './keys.ts'
 import { restingStatus, type Monitor, type MonitorDeps, type Status, type Summons } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
 import { isInTurn } from './turns.ts'
 
 const SPINNER = /^[\u2800-\u28ff◐◑◒◓]/
 const ASKING = /action required|(waiting for|needs) (input|approval|you)|✋/i
-/** Shorter bursts of output are an echo of typing, or a redraw. */
+/** With no message sent, a shorter burst of output is no news. */
 const REAL_WORK_MS = 5000
+/** Output that starts this soon after a key is its echo. */
+const ECHO_MS = 1000
+/** A program that prints nothing for this long after an Enter counts as done. */
+const FIRST_OUTPUT_MS = 5000
+/** A program may think in silence, so what it prints unasked within this time belongs to its last turn. */
+const LONGEST_SILENCE_MS = 10 * 60_000
 
 type Signs = Pick<Terminal, 'title' | 'bells' | 'printing'>
 const SILENT: Signs = { title: '', bells: 0, printing: false }
 
-/** For a program with no adapter: its state comes from its title, its bell, its output and its exit. */
+/** For a program with no adapter: its state comes from what it is sent, its title, its bell, its output and its exit. */
 export class OutputMonitor implements Monitor {
   private readonly deps: MonitorDeps
   private readonly row: AgentRow
   private terminal: Signs
   private rang = false
+  private readonly line = new TypedLine()
+  private typedAt = 0
+  /** When a turn of this run last fell quiet. */
+  private quietAt: number | null = null
+  /** What it is printing now is no echo. */
+  private printsUnasked = false
   private longWork: NodeJS.Timeout | undefined
+  private noOutput: NodeJS.Timeout | undefined
 
   constructor(deps: MonitorDeps, row: AgentRow, terminal: Signs = SILENT) {
     this.deps = deps
@@ -39,23 +53,34 @@ export class OutputMonitor implements Monitor {
     return { kind: 'terminal', title: ASKING.test(title) ? title : 'Rang the bell', detail: '', choices: [] }
   }
 
-  onActivity(terminal: Signs): void {
+  async beforeKeys(keys: string): Promise<void> {
     const { row, deps } = this
+    const entered = this.line.add(keys)
+    // In a lane, the turn lasts until the program exits.
+    if (row.inLane) return
+    if (entered === null) return this.expectEcho()
+    if (await this.answersPrompt(entered)) await deps.turns.reopen(row)
+    else if (entered !== '') await deps.turns.beginNext(row)
+    else return this.expectEcho()
+    this.typedAt = 0
+    this.rang = false
+    clearTimeout(this.noOutput)
+    this.noOutput = setTimeout(() => this.onActivity(this.terminal), FIRST_OUTPUT_MS)
+  }
+
+  onActivity(terminal: Signs): void {
+    const wasActive = this.active
     if (terminal.bells > this.terminal.bells) this.rang = true
     else if (terminal.printing && !this.terminal.printing) this.rang = false
     this.terminal = terminal
-    if (this.active) {
-      if (row.turn === 'expected') void deps.turns.begin(row)
-      this.longWork ??= setTimeout(() => void deps.turns.begin(row), REAL_WORK_MS)
-    } else {
-      this.dispose()
-      // In a lane, the turn lasts until the program exits.
-      if (row.turn === 'open' && !row.inLane && !this.summons()) deps.turns.end(row, 'finished')
-    }
-    deps.rows.changed.emit(row)
+    if (this.active && !wasActive) this.printsUnasked = Date.now() - this.typedAt > ECHO_MS
+    if (this.active) this.onOutput()
+    else this.onQuiet()
+    this.deps.rows.changed.emit(this.row)
   }
 
   async onExit(exitCode: number | null): Promise<void> {
+    this.extendIfItWentOn()
     if (exitCode === null) return this.deps.turns.end(this.row, 'interrupted')
     this.deps.turns.end(
       this.row,
@@ -66,7 +91,50 @@ export class OutputMonitor implements Monitor {
 
   dispose(): void {
     clearTimeout(this.longWork)
+    clearTimeout(this.noOutput)
     this.longWork = undefined
+  }
+
+  private onOutput(): void {
+    const { row, deps } = this
+    if (row.turn === 'expected') void deps.turns.begin(row)
+    this.longWork ??= setTimeout(
+      () => void (this.mayGoOn ? deps.turns.reopen(row) : deps.turns.begin(row)),
+      REAL_WORK_MS,
+    )
+  }
+
+  private onQuiet(): void {
+    const { row, deps } = this
+    this.dispose()
+    this.extendIfItWentOn()
+    if (row.turn !== 'open' || row.inLane || this.summons()) return
+    deps.turns.end(row, 'finished')
+    this.quietAt = Date.now()
+  }
+
+  private extendIfItWentOn(): void {
+    if (this.printsUnasked && this.mayGoOn && !isInTurn(this.row)) void this.deps.turns.extend(this.row)
+    this.printsUnasked = false
+  }
+
+  /** Typing a long message keeps the terminal printing, which is no work of the agent's. */
+  private expectEcho(): void {
+    this.typedAt = Date.now()
+    this.longWork?.refresh()
+  }
+
+  private async answersPrompt(entered: string): Promise<boolean> {
+    const { row, deps } = this
+    if (!isInTurn(row) && this.quietAt === null) return false
+    if (ASKING.test(this.terminal.title)) return true
+    if (!isShortAnswer(entered) || !row.terminalId) return false
+    if (isInTurn(row)) return true
+    return looksLikeQuestion((await deps.terminals.call('glance', { id: row.terminalId })).beforeCursor)
+  }
+
+  private get mayGoOn(): boolean {
+    return this.quietAt !== null && Date.now() - this.quietAt < LONGEST_SILENCE_MS
   }
 
   private get active(): boolean {

@@ -20,6 +20,11 @@ export class Runs {
 
   constructor(deps: Deps) {
     this.deps = deps
+    deps.terminals.beforeKeys.push(async (id, keys) => {
+      const row = deps.rows.all().find(({ terminalId }) => terminalId === id)
+      const monitor = row && this.monitors.get(row.id)
+      await monitor?.beforeKeys(keys).catch((error: unknown) => deps.log('Following an agent', error))
+    })
     deps.terminals.changes.on(({ type, terminal }) => {
       const row = deps.rows.all().find(({ terminalId }) => terminalId === terminal.id)
       if (!row || deps.background.signal.aborted) return

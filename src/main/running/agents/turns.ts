@@ -4,16 +4,24 @@ import { Signal } from '../../platform/system/index.ts'
 import type { AgentRow, AgentRows } from './rows.ts'
 
 const MAX_MESSAGE_CHARS = 2000
+/** By then a hook or the screen has shown the turn, if the message started one. */
+const ANNOUNCED_FOR_MS = 10_000
 
 const tidied = (message: string): string => plainText(message).trim().slice(0, MAX_MESSAGE_CHARS)
 
 export type Outcome = 'finished' | 'interrupted' | 'failed'
 
+/** `same-turn`: the turn had only seemed to be over. */
+export type WorkStart = 'new-turn' | 'same-turn'
+
 /** The one place where a turn begins and ends, whichever sign told of it. */
 export class Turns {
   readonly ended = new Signal<AgentRow>()
-  /** The agent's hook waits for these, so they see the checkout as it was before the turn. */
-  readonly beforeStart: ((row: AgentRow) => Promise<void>)[] = []
+  /** Follows every `beforeWork`, also where no turn was seen to begin. */
+  readonly workStopped = new Signal<AgentRow>()
+  /** The message, or else the agent's hook, waits for these, so they see the checkout as it was before the turn. */
+  readonly beforeWork: ((row: AgentRow, start: WorkStart) => Promise<void>)[] = []
+  private readonly announced = new Map<AgentRow, NodeJS.Timeout>()
   private readonly rows: AgentRows
   private readonly log: Log
 
@@ -25,14 +33,45 @@ export class Turns {
   /** Before a launch with a task: a program with no hooks would be at work before anyone was told. */
   async expect(row: AgentRow): Promise<void> {
     this.rows.update(row, { turn: 'expected', unread: false, message: '' })
-    await this.tellListeners(row)
+    await this.tellListeners(row, 'new-turn')
   }
 
+  /** Before an Enter that may start a turn, or may only run one of the program's own commands. */
+  async announce(row: AgentRow): Promise<void> {
+    await this.tellListeners(row, 'new-turn')
+    this.takeAnnouncement(row)
+    const lapse = (): void => {
+      this.takeAnnouncement(row)
+      if (!isInTurn(row)) this.workStopped.emit(row)
+    }
+    this.announced.set(row, setTimeout(lapse, ANNOUNCED_FOR_MS).unref())
+  }
+
+  /** The agent is seen to be at work. */
   async begin(row: AgentRow): Promise<void> {
-    const before = row.turn
-    if (before === 'open') return
-    this.rows.update(row, { turn: 'open', turns: row.turns + 1, unread: false, message: '' })
-    if (before !== 'expected') await this.tellListeners(row)
+    if (row.turn === 'open') return
+    const wasTold = this.takeAnnouncement(row) || row.turn === 'expected'
+    this.open(row, row.turns + 1)
+    if (!wasTold) await this.tellListeners(row, 'new-turn')
+  }
+
+  /** Before a message that starts a turn for certain, even if the last one was not seen to end. */
+  async beginNext(row: AgentRow): Promise<void> {
+    this.open(row, row.turns + (row.turn === 'expected' ? 2 : 1))
+    await this.tellListeners(row, 'new-turn')
+  }
+
+  /** The last turn goes on after all. */
+  async reopen(row: AgentRow): Promise<void> {
+    if (isInTurn(row)) return
+    this.open(row, row.turns)
+    await this.tellListeners(row, 'same-turn')
+  }
+
+  /** The last turn went on after all, too briefly to be news. */
+  async extend(row: AgentRow): Promise<void> {
+    await this.tellListeners(row, 'same-turn')
+    if (!isInTurn(row)) this.workStopped.emit(row)
   }
 
   end(row: AgentRow, outcome: Outcome, message = ''): void {
@@ -43,6 +82,7 @@ export class Turns {
       message: tidied(message),
       unread: !row.inLane && outcome !== 'interrupted',
     })
+    this.workStopped.emit(row)
     this.ended.emit(row)
   }
 
@@ -52,9 +92,18 @@ export class Turns {
     this.rows.update(row, { turn: 'failed', message: tidied(message), unread: !row.inLane })
   }
 
-  private async tellListeners(row: AgentRow): Promise<void> {
-    const told = this.beforeStart.map((listener) =>
-      listener(row).catch((error) => this.log('Starting a turn', error)),
+  private open(row: AgentRow, turns: number): void {
+    this.rows.update(row, { turn: 'open', turns, unread: false, message: '' })
+  }
+
+  private takeAnnouncement(row: AgentRow): boolean {
+    clearTimeout(this.announced.get(row))
+    return this.announced.delete(row)
+  }
+
+  private async tellListeners(row: AgentRow, start: WorkStart): Promise<void> {
+    const told = this.beforeWork.map((listener) =>
+      listener(row, start).catch((error) => this.log('Starting a turn', error)),
     )
     await Promise.all(told)
   }

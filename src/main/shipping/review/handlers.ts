@@ -20,7 +20,7 @@ import type { Scopes } from './scopes.ts'
 import { contentInTree, contentOnDisk } from './sides.ts'
 import type { Snapshots } from './snapshots.ts'
 import { indexText, putInIndex, readHunks, requireHunk } from './staging.ts'
-import type { TurnSnapshots } from './turn-snapshots.ts'
+import type { TurnUndo } from './turn-undo.ts'
 import { setViewed } from './viewed.ts'
 
 type Deps = Foundations & {
@@ -29,12 +29,12 @@ type Deps = Foundations & {
   changes: Changes
   scopes: Scopes
   snapshots: Snapshots
-  turnSnapshots: TurnSnapshots
+  turnUndo: TurnUndo
   comments: Comments
 }
 
 export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
-  const { git, store, worktrees, gate, snapshots, changes, scopes, turnSnapshots, comments } = deps
+  const { git, store, worktrees, gate, snapshots, changes, scopes, turnUndo, comments } = deps
   const open = (worktreeId: string): Worktree => present(worktrees.get(worktreeId))
   return {
     'review.summary': ({ worktreeId }) => changes.summary(open(worktreeId)),
@@ -106,14 +106,15 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       gate.change(worktreeId, async ({ git, worktree }) => ({
         id: await discardHunk({ git, snapshots }, worktree, path, hunkId),
       })),
-    'review.undoable'({ worktreeId }) {
+    async 'review.undoable'({ worktreeId }) {
       const worktree = open(worktreeId)
-      return { turn: turnSnapshots.state(worktree), discard: latestDiscard(snapshots, worktree) }
+      return { ...(await turnUndo.state(worktree)), discard: latestDiscard(snapshots, worktree) }
     },
     'review.undoDiscard': ({ worktreeId, id }) =>
       gate.change(worktreeId, ({ git, worktree }) => undoDiscard({ git, snapshots }, worktree, id)),
-    'review.undoTurn': ({ worktreeId, undone }) =>
-      gate.change(worktreeId, (held) => turnSnapshots.setUndone(held, undone)),
+    'review.previewUndo': ({ worktreeId, undoId }) => turnUndo.preview(open(worktreeId), undoId),
+    'review.undoTurn': ({ worktreeId, undone, ...choice }) =>
+      gate.change(worktreeId, (held) => (undone ? turnUndo.undo(held, choice) : turnUndo.redo(held, choice))),
     'review.commit': ({ worktreeId, message }) =>
       gate.change(worktreeId, async ({ git }) => ({ commit: await commitChanges(git, message, 'staged') })),
     'review.amend': ({ worktreeId, message }) =>

@@ -1,18 +1,40 @@
 // A snapshot is a few trees under one private ref. The ref names a tree, so no log or branch list shows it.
 import { z } from 'zod'
+import { LeftAlone } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import { Uncovered } from './uncovered.ts'
 
 type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
-type NoDetails = Record<string, never>
 
-interface Kinds {
-  /** A turn that has not ended. */
-  running: { trees: Record<'before', string>; details: NoDetails }
-  turn: { trees: Record<'before' | 'after', string>; details: { undone: boolean } }
+// The first release stored none of the optional fields.
+const OpenTurn = z.strictObject({
+  agentId: z.string().optional(),
+  uncovered: Uncovered.optional(),
+  /** The files that the user changed meanwhile. */
+  yours: z.array(z.string()).optional(),
+  /** Those of them in which the user's lines cannot be told from the agent's. */
+  tangled: z.array(z.string()).optional(),
+})
+const EndedTurn = z.object({
+  undone: z.boolean(),
+  undoId: z.string().optional(),
+  yours: z.array(z.string()).optional(),
+  leftAlone: z.array(LeftAlone).optional(),
+})
+const Undo = z.object({ undoneAt: z.number(), label: z.string() })
+
+export interface Kinds {
+  /** A turn that has not ended. `before` has the user's changes since, so only the agent's differ from it. */
+  running: { trees: Record<'before', string>; details: z.infer<typeof OpenTurn> }
+  /** One that seems to have ended, of an agent that may only be silent. */
+  resting: Kinds['running']
+  turn: { trees: Record<'before' | 'after', string>; details: z.infer<typeof EndedTurn> }
+  /** The files before and after a turn was undone. */
+  [undo: `undo-${string}`]: { trees: Record<'before' | 'after', string>; details: z.infer<typeof Undo> }
   /** `start`: where the branch had left its base at the time. */
   seen: { trees: Record<'files', string>; details: { start: string } }
   [discard: `discard-${string}`]: {
@@ -28,8 +50,9 @@ const TREES: RecordFormat<Record<string, string>> = {
 const DETAILS: RecordFormat<object> = {
   what: 'a snapshot',
   schema: z.union([
-    z.strictObject({}),
-    z.object({ undone: z.boolean() }),
+    OpenTurn,
+    EndedTurn,
+    Undo,
     z.object({ start: z.string() }),
     z.object({ label: z.string(), paths: z.array(z.string()) }),
   ]),
@@ -56,10 +79,13 @@ export class Snapshots {
   }
 
   /** Newest first. */
-  discardIds({ id }: Worktree): string[] {
-    const sql =
-      "SELECT name FROM snapshots WHERE worktreeId = ? AND name GLOB 'discard-*' ORDER BY rowid DESC"
-    return this.deps.store.all<{ name: string }>(sql, id).map(({ name }) => name.slice('discard-'.length))
+  discardIds(worktree: Worktree): string[] {
+    return this.idsAfter('discard-', worktree)
+  }
+
+  /** Newest first. */
+  undoIds(worktree: Worktree): string[] {
+    return this.idsAfter('undo-', worktree)
   }
 
   async save<Name extends keyof Kinds>(
@@ -91,6 +117,13 @@ export class Snapshots {
     await this.deps.git.run(worktree.path, ['update-ref', '-d', folderOf(worktree.id) + name], {
       expect: 'any',
     })
+  }
+
+  private idsAfter(prefix: string, { id }: Worktree): string[] {
+    const sql = 'SELECT name FROM snapshots WHERE worktreeId = ? AND name GLOB ? ORDER BY rowid DESC'
+    return this.deps.store
+      .all<{ name: string }>(sql, id, `${prefix}*`)
+      .map(({ name }) => name.slice(prefix.length))
   }
 
   private announce({ id, projectId }: Worktree): void {

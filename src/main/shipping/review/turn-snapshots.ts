@@ -1,70 +1,176 @@
-import { SpinneyError } from '../../../shared/errors.ts'
-import type { Undoable } from '../../../shared/methods/review.ts'
+// Keeps the files as they were before and after the last turn that changed any. What Spinney changes for the user
+// during a turn is made in its `before` too, so that the two differ by the agent's work alone.
+import type { LeftAlone } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Held, Worktrees } from '../../checkouts/worktrees/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { lightSnapshotTree, replayChange } from '../../platform/git/index.ts'
-import { KeyedQueue } from '../../platform/system/index.ts'
-import { isAtWork, type Agents } from '../../running/agents/index.ts'
-import type { Snapshots } from './snapshots.ts'
+import { changedPaths, lightSnapshotTree } from '../../platform/git/index.ts'
+import { KeyedQueue, newId } from '../../platform/system/index.ts'
+import type { Agents } from '../../running/agents/index.ts'
+import type { Kinds, Snapshots } from './snapshots.ts'
+import { transplant } from './transplant.ts'
+import { beyondUndo, largeFiles, readUncovered } from './uncovered.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; agents: Agents; snapshots: Snapshots }
 
-/** Keeps the files as they were before and after the last turn that changed any. */
+const union = (first: string[] = [], second: string[]): string[] => [...new Set([...first, ...second])].sort()
+
 export class TurnSnapshots {
   private readonly deps: Deps
   private readonly queue = new KeyedQueue()
+  /** The checkouts in which a change of the user's is under way, each with the files as they were last read in it. */
+  private readonly usersChanges = new Map<string, { since: string | null }>()
 
   constructor(deps: Deps) {
     this.deps = deps
-    const { agents, background, log } = deps
-    // A snapshot that fails must not keep the agent from its turn.
-    agents.onTurnStart(({ worktreeId }) =>
-      this.mark(worktreeId, true).catch((error: unknown) => log('Recording a turn', error)),
+    const { agents, background } = deps
+    agents.onWorkStart(({ id, worktreeId }, start) =>
+      this.record(worktreeId, (worktree) =>
+        start === 'new-turn' ? this.begin(worktree, id) : this.goOn(worktree, id),
+      ),
     )
-    agents.turnEnded.on(({ worktreeId }) => background.run('Recording a turn', this.mark(worktreeId, false)))
+    agents.workStopped.on(({ id, worktreeId }) => {
+      // Agents that work side by side share a turn, since their edits cannot be told apart.
+      const others = agents.list({ worktreeId }).filter((agent) => agent.id !== id)
+      if (others.some(({ turn }) => turn === 'open' || turn === 'expected')) return
+      background.run(
+        'Recording a turn',
+        this.record(worktreeId, (worktree) => this.end(worktree)),
+      )
+    })
   }
 
-  state(worktree: Worktree): Undoable['turn'] {
+  /** Runs `work` when all that is known of the worktree's turns is stored, and stores nothing meanwhile. */
+  inOrder<Result>(worktree: Worktree, work: () => Promise<Result>): Promise<Result> {
+    return this.queue.run(worktree.id, async () => {
+      await this.keepEarlierUndo(worktree)
+      return work()
+    })
+  }
+
+  /** Keeps what `change` does to the files out of the turn. */
+  async asUsersChange<Result>(worktree: Worktree, change: () => Promise<Result>): Promise<Result> {
+    // One that a Git hook asks for is part of the change that runs the hook.
+    if (this.usersChanges.has(worktree.id)) return change()
+    const readIfInTurn = async (): Promise<unknown> => this.openTurn(worktree) && this.readFiles(worktree)
+    await this.record(worktree.id, () => {
+      this.usersChanges.set(worktree.id, { since: null })
+      return readIfInTurn()
+    })
+    try {
+      return await change()
+    } finally {
+      await this.record(worktree.id, () =>
+        readIfInTurn().finally(() => this.usersChanges.delete(worktree.id)),
+      )
+      this.usersChanges.delete(worktree.id)
+    }
+  }
+
+  /** Ends the running turn, if there is one. Call it within `inOrder`. */
+  async end(worktree: Worktree): Promise<void> {
     const { snapshots } = this.deps
-    if (snapshots.get(worktree, 'running')) return 'running'
+    if (!snapshots.get(worktree, 'running')) return
+    await this.keepTurn(worktree, await this.readFiles(worktree))
+    const running = snapshots.get(worktree, 'running')
+    if (running && this.mayGoOn(running)) await snapshots.save(worktree, 'resting', running)
+    await snapshots.drop(worktree, 'running')
+  }
+
+  /** Whatever the agent does next is another turn. Call it within `inOrder`. */
+  async close(worktree: Worktree): Promise<void> {
+    const { snapshots } = this.deps
+    if (snapshots.get(worktree, 'resting')) await snapshots.drop(worktree, 'resting')
+  }
+
+  /** A snapshot that fails must keep neither the agent from its turn nor the user from saving. */
+  private async record(worktreeId: string, work: (worktree: Worktree) => Promise<unknown>): Promise<void> {
+    const { worktrees, log } = this.deps
+    if (!worktrees.exists(worktreeId)) return
+    const worktree = worktrees.get(worktreeId)
+    await this.inOrder(worktree, async () => worktrees.exists(worktreeId) && work(worktree)).catch(
+      (error: unknown) => log('Recording a turn', error),
+    )
+  }
+
+  private async begin(worktree: Worktree, agentId: string): Promise<void> {
+    const { git, snapshots } = this.deps
+    const [now, uncovered] = await Promise.all([this.readFiles(worktree), readUncovered(git, worktree.path)])
+    await this.keepTurn(worktree, now)
+    await snapshots.save(worktree, 'running', { trees: { before: now }, details: { agentId, uncovered } })
+    await this.close(worktree)
+  }
+
+  private async goOn(worktree: Worktree, agentId: string): Promise<void> {
+    const { snapshots } = this.deps
+    if (snapshots.get(worktree, 'running')) return
+    const resting = snapshots.get(worktree, 'resting')
+    if (resting?.details.agentId !== agentId) return this.begin(worktree, agentId)
+    await snapshots.save(worktree, 'running', resting)
+    await this.close(worktree)
+  }
+
+  /** Makes the running turn the last one, if it has changed anything. */
+  private async keepTurn(worktree: Worktree, after: string): Promise<void> {
+    const { git, snapshots } = this.deps
+    const running = snapshots.get(worktree, 'running')
+    if (!running) return
+    const { before } = running.trees
+    const { uncovered, yours, tangled = [] } = running.details
+    const changed = (await changedPaths(git, worktree.path, before, after)).map(({ path }) => path)
+    const leftAlone: LeftAlone[] = [
+      ...(uncovered ? beyondUndo(uncovered, await largeFiles(git, worktree.path), changed) : []),
+      ...tangled
+        .filter((path) => changed.includes(path))
+        .map((path): LeftAlone => ({ path, reason: 'edited-by-user' })),
+    ]
+    if (changed.length + leftAlone.length === 0) return
+    const details = { undone: false, yours, leftAlone }
+    await snapshots.save(worktree, 'turn', { trees: { before, after }, details })
+  }
+
+  /** The tree of the files on disk. A turn can begin or end during a change of the user's, so each read counts that. */
+  private async readFiles(worktree: Worktree): Promise<string> {
+    const { git, snapshots } = this.deps
+    const now = await lightSnapshotTree(git, worktree.path)
+    const usersChange = this.usersChanges.get(worktree.id)
+    if (!usersChange) return now
+    const from = usersChange.since ?? now
+    usersChange.since = now
+    const open = this.openTurn(worktree)
+    if (!open || from === now) return now
+    const { trees, details } = open.snapshot
+    const { tree, blocked } = await transplant(git, worktree.path, { from, to: now }, trees.before)
+    const paths = (await changedPaths(git, worktree.path, from, now)).map(({ path }) => path)
+    await snapshots.save(worktree, open.name, {
+      trees: { before: tree },
+      details: { ...details, yours: union(details.yours, paths), tangled: union(details.tangled, blocked) },
+    })
+    return now
+  }
+
+  private openTurn(worktree: Worktree): { name: 'running' | 'resting'; snapshot: Kinds['running'] } | null {
+    const { snapshots } = this.deps
+    const running = snapshots.get(worktree, 'running')
+    if (running) return { name: 'running', snapshot: running }
+    const resting = snapshots.get(worktree, 'resting')
+    return resting && this.mayGoOn(resting) ? { name: 'resting', snapshot: resting } : null
+  }
+
+  private mayGoOn({ details: { agentId } }: Kinds['running']): boolean {
+    return agentId !== undefined && this.deps.agents.mayOnlyBeSilent(agentId)
+  }
+
+  /** The first release only marked the last turn as undone, and the next turn would replace it. */
+  private async keepEarlierUndo(worktree: Worktree): Promise<void> {
+    const { snapshots } = this.deps
     const turn = snapshots.get(worktree, 'turn')
-    return !turn ? 'none' : turn.details.undone ? 'undone' : 'done'
-  }
-
-  async setUndone({ worktree, git }: Held, undone: boolean): Promise<void> {
-    const { snapshots, agents } = this.deps
-    if (agents.list({ worktreeId: worktree.id }).some(isAtWork))
-      throw new SpinneyError('agent-working', 'An agent is working here.', 'Let it finish, or stop it.')
-    await this.mark(worktree.id, false)
-    await this.queue.run(worktree.id, async () => {
-      const turn = snapshots.get(worktree, 'turn')
-      if (!turn)
-        throw new SpinneyError(
-          'nothing-to-undo',
-          'No turn has changed a file here.',
-          'There is nothing to undo.',
-        )
-      if (turn.details.undone === undone) return
-      const { before, after } = turn.trees
-      await replayChange(git, undone ? after : before, undone ? before : after)
-      await snapshots.save(worktree, 'turn', { trees: turn.trees, details: { undone } })
+    if (!turn?.details.undone || turn.details.undoId) return
+    const undoId = newId()
+    await snapshots.save(worktree, `undo-${undoId}`, {
+      trees: { before: turn.trees.after, after: turn.trees.before },
+      details: { undoneAt: Date.now(), label: 'an earlier turn' },
     })
-  }
-
-  /** Ends the running turn, if there is one. */
-  private mark(worktreeId: string, startAnother: boolean): Promise<void> {
-    const { git, snapshots, worktrees } = this.deps
-    return this.queue.run(worktreeId, async () => {
-      if (!worktrees.exists(worktreeId)) return
-      const worktree = worktrees.get(worktreeId)
-      const before = snapshots.get(worktree, 'running')?.trees.before
-      if (!before && !startAnother) return
-      const now = await lightSnapshotTree(git, worktree.path)
-      if (before && before !== now)
-        await snapshots.save(worktree, 'turn', { trees: { before, after: now }, details: { undone: false } })
-      if (startAnother) await snapshots.save(worktree, 'running', { trees: { before: now }, details: {} })
-      else await snapshots.drop(worktree, 'running')
-    })
+    await snapshots.save(worktree, 'turn', { ...turn, details: { undone: true, undoId } })
   }
 }

@@ -58,7 +58,7 @@ export function Notices({
             word: turn === 'done' ? 'The last turn that changed files' : 'This turn is undone',
           }}
         >
-          {link(turn === 'done' ? 'Undo turn' : 'Redo turn', 'review.undoTurn')}
+          {turn === 'done' ? link('Undo turn', 'review.undoTurn') : link('Redo turn', 'review.redoTurn')}
         </CardFooter>
       )}
       {operation && operation !== 'bisect' && (

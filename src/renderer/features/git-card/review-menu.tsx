@@ -7,19 +7,11 @@ import { useHost } from '../../host/queries.ts'
 import { useView } from '../../host/views.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
-import { attempt, toast } from '../../ui/toast.ts'
+import { attempt } from '../../ui/toast.ts'
 import { sendToAgent, useSending } from '../agents/index.ts'
 import { useCommands, type Command } from '../commands/index.ts'
 import { discardFiles, setViewed } from './review-actions.ts'
-
-async function undoTurn(worktreeId: string, undone: boolean): Promise<void> {
-  await call('review.undoTurn', { worktreeId, undone })
-  if (undone)
-    toast('The last turn is undone', 'Its commits, if it made any, stay.', {
-      label: 'Redo',
-      run: () => undoTurn(worktreeId, false),
-    })
-}
+import { openRedoDialog, openUndoDialog } from './undo-turn-dialog.tsx'
 
 export function ReviewMenu({
   worktreeId,
@@ -32,7 +24,11 @@ export function ReviewMenu({
 }): ReactNode {
   const [style, setStyle] = useView('diff-style')
   const files = useHost('review.changes', { worktreeId, scope }).data ?? []
-  const { turn = 'none', discard = null } = useHost('review.undoable', { worktreeId }).data ?? {}
+  const {
+    turn = 'none',
+    undoneTurns = [],
+    discard = null,
+  } = useHost('review.undoable', { worktreeId }).data ?? {}
   const uncommitted = files.filter(({ staged }) => staged)
   const split = style === 'split'
   const commands: (Command | false)[] = [
@@ -49,11 +45,17 @@ export function ReviewMenu({
       run: () => setViewed(worktreeId, scope, files, true),
     },
     ...more,
-    turn !== 'none' && {
+    (turn === 'done' || turn === 'running') && {
       id: 'review.undoTurn',
-      label: turn === 'undone' ? 'Redo the last turn' : 'Undo the last turn',
-      icon: turn === 'undone' ? Redo2 : Undo2,
-      run: () => undoTurn(worktreeId, turn !== 'undone'),
+      label: 'Undo the last turn…',
+      icon: Undo2,
+      run: () => openUndoDialog(worktreeId),
+    },
+    undoneTurns.length > 0 && {
+      id: 'review.redoTurn',
+      label: 'Redo an undone turn…',
+      icon: Redo2,
+      run: () => openRedoDialog(worktreeId),
     },
     discard !== null && {
       id: 'review.undoDiscard',
