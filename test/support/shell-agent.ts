@@ -2,7 +2,7 @@ import { expect } from 'vitest'
 import type { Spinney } from './spinney.ts'
 
 /** An agent with no hooks that runs each message as a shell command. */
-export const SHELL_AGENT = {
+const SHELL_AGENT = {
   name: 'shell',
   command: ['sh', '-c', 'eval "$SPINNEY_TASK"; while printf "> "; read -r line; do eval "$line"; done'],
 }

@@ -32,6 +32,7 @@ export class OutputMonitor implements Monitor {
   private printsUnasked = false
   private longWork: NodeJS.Timeout | undefined
   private noOutput: NodeJS.Timeout | undefined
+  private disposed = false
 
   constructor(deps: MonitorDeps, row: AgentRow, terminal: Signs = SILENT) {
     this.deps = deps
@@ -59,9 +60,12 @@ export class OutputMonitor implements Monitor {
     // In a lane, the turn lasts until the program exits.
     if (row.inLane) return
     if (entered === null) return this.expectEcho()
-    if (await this.answersPrompt(entered)) await deps.turns.reopen(row)
-    else if (entered !== '') await deps.turns.beginNext(row)
-    else return this.expectEcho()
+    const isAnswer = await this.answersPrompt(entered)
+    if (!isAnswer && entered === '') return this.expectEcho()
+    if (!isAnswer && !this.disposed) await deps.turns.beginNext(row)
+    if (this.disposed) return
+    // Also after a message, since it may have fallen quiet while the Enter waited.
+    await deps.turns.reopen(row)
     this.typedAt = 0
     this.rang = false
     clearTimeout(this.noOutput)
@@ -90,6 +94,11 @@ export class OutputMonitor implements Monitor {
   }
 
   dispose(): void {
+    this.disposed = true
+    this.stopTimers()
+  }
+
+  private stopTimers(): void {
     clearTimeout(this.longWork)
     clearTimeout(this.noOutput)
     this.longWork = undefined
@@ -106,7 +115,7 @@ export class OutputMonitor implements Monitor {
 
   private onQuiet(): void {
     const { row, deps } = this
-    this.dispose()
+    this.stopTimers()
     this.extendIfItWentOn()
     if (row.turn !== 'open' || row.inLane || this.summons()) return
     deps.turns.end(row, 'finished')

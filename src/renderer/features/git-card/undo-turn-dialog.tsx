@@ -59,6 +59,7 @@ function UndoTurnDialog({ worktreeId, first, undoneTurns, close }: UndoTurnProps
   const [{ files, leftAlone, yours, digest, undoId }, setListed] = useState(first)
   const [leaveOut, setLeaveOut] = useState<string[]>([])
   const work = useWork()
+  const alsoYours = yours.filter((path) => !leftAlone.some((file) => file.path === path))
   const chosen = files.filter(({ path }) => !leaveOut.includes(path)).length
 
   async function submit(): Promise<void> {
@@ -141,8 +142,8 @@ function UndoTurnDialog({ worktreeId, first, undoneTurns, close }: UndoTurnProps
           </VirtualList>
         </section>
       )}
-      {yours.length > 0 && (
-        <p className="text-muted wrap-anywhere">Your own changes to {listSome(yours)} stay.</p>
+      {alsoYours.length > 0 && (
+        <p className="text-muted wrap-anywhere">Your own changes to {listSome(alsoYours)} stay.</p>
       )}
       <FailureNote failure={work.failure} />
     </Dialog>
