@@ -1,4 +1,5 @@
 import { messageOf, SpinneyError } from '../shared/errors.ts'
+import { readInputText } from './standard-input.ts'
 
 const MAX_CHARS = 1_000_000
 
@@ -9,11 +10,7 @@ function refuse(message: string): SpinneyError {
 /** The one JSON object on standard input. */
 export async function readJsonInput(): Promise<object> {
   if (process.stdin.isTTY) throw refuse('Nothing is piped in.')
-  let text = ''
-  for await (const chunk of process.stdin.setEncoding('utf8')) {
-    text += chunk
-    if (text.length > MAX_CHARS) throw refuse('The input is longer than a million characters.')
-  }
+  const text = await readInputText('The input', MAX_CHARS)
   let value: unknown
   try {
     value = JSON.parse(text.trim())

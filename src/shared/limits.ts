@@ -2,6 +2,7 @@
 export const MAX_MESSAGE_CHARS = 48 * 1024 * 1024
 /** A task travels as one argument, and Linux allows 128 KiB for one. */
 export const MAX_TASK_BYTES = 100_000
+export const MAX_PLAN_CHARS = 30_000
 export const MAX_SETUP_BYTES = 1024 * 1024
 export const MAX_TEXT_FILE_BYTES = 5 * 1024 * 1024
 export const MAX_ATTACHMENT_BYTES = 20 * 1024 * 1024

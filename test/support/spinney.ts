@@ -12,7 +12,7 @@ export const CLI = join(INSTALLED, 'bin/spinney.js')
 
 interface RunOptions {
   cwd?: string
-  input?: string
+  input?: string | Buffer
   env?: Record<string, string | undefined>
 }
 

@@ -18,7 +18,9 @@ async function join(context: Context, terminalId: string): Promise<number | null
   }
   const type = (data: string): void => {
     const [typed = '', ...afterDetach] = data.split(DETACH_KEY)
-    if (typed) tell(context.call('terminals.write', { terminalId, data: typed }))
+    // A pipe can supply keys without end, and faster than the host takes them.
+    if (!stdin.isTTY) stdin.pause()
+    tell(context.call('terminals.write', { terminalId, data: typed }).then(() => stdin.resume()))
     if (afterDetach.length > 0) leave.abort()
   }
   let viewerId = 0

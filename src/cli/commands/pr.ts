@@ -1,10 +1,13 @@
-import { text } from 'node:stream/consumers'
 import { Option } from 'commander'
 import type { ForgeKind, PullRequest } from '../../shared/methods/forge.ts'
 import { standingOf } from '../../shared/pull-requests.ts'
 import { count } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
 import { safe, table, warn } from '../format.ts'
+import { readInputText } from '../standard-input.ts'
+
+/** Well over any forge's, which the host checks. */
+const MAX_TOKEN_CHARS = 2000
 
 interface Options {
   title?: string
@@ -69,7 +72,8 @@ export const register: Register = (program, context) => {
     )
     .action(async (url: string, { kind }: { kind: ForgeKind }) => {
       if (process.stdin.isTTY) process.stderr.write('Paste the token, then press Enter and Ctrl+D.\n')
-      const added = await context.call('accounts.add', { url, kind, token: await text(process.stdin) })
+      const token = await readInputText('The token', MAX_TOKEN_CHARS)
+      const added = await context.call('accounts.add', { url, kind, token })
       context.print(added, () => safe(`Signed in to ${added.url} as ${added.login}.`))
     })
   account

@@ -8,8 +8,10 @@ import { plainText } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
 import { safe } from '../format.ts'
 import { readJsonInput } from '../json-input.ts'
+import { inputTooLong } from '../standard-input.ts'
 
 const SUBMIT_TRIES = 5
+const MAX_MCP_BYTES = 10 * 1024 * 1024
 
 /** Each method, with the keys that show that it is meant. */
 const HAND_INS: Partial<Record<MethodName, string[]>> = {
@@ -36,8 +38,15 @@ export const register: Register = (program, context) => {
         calls.push(result.catch(() => {}))
         return result
       }
-      await createToolServer(call, await context.worktree()).connect(new StdioServerTransport())
-      await once(process.stdin, 'end')
+      // The transport bounds each message, and closes at one that is longer.
+      const transport = new StdioServerTransport(process.stdin, process.stdout, {
+        maxBufferSize: MAX_MCP_BYTES,
+      })
+      const overflowed = new Promise<never>((_resolve, reject) => {
+        transport.onclose = () => reject(inputTooLong('A message', '10 MiB'))
+      })
+      await createToolServer(call, await context.worktree()).connect(transport)
+      await Promise.race([once(process.stdin, 'end'), overflowed]).finally(() => process.stdin.destroy())
       // A script may close the input right after its last request.
       await new Promise(setImmediate)
       await Promise.all(calls)

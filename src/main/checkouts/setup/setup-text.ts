@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { decodeText } from '../../../shared/decode-text.ts'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import { MAX_SETUP_BYTES } from '../../../shared/limits.ts'
 import { plainText } from '../../../shared/text.ts'
@@ -12,16 +13,6 @@ export function invalidSetup(file: string, line: number | null, cause: string): 
   )
 }
 
-function decode(bytes: Buffer): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8'
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes)
-  } catch {
-    // What older Windows editors save.
-    return new TextDecoder('windows-1252').decode(bytes)
-  }
-}
-
 /** A file of the main checkout as clean text, however it was saved; null if it is not there. */
 export async function readSetupText(root: string, file: string): Promise<string | null> {
   const path = join(root, file)
@@ -32,5 +23,5 @@ export async function readSetupText(root: string, file: string): Promise<string 
   if (!stats) return null
   if (!stats.isFile()) throw invalidSetup(file, null, 'it is not a file')
   if (stats.size > MAX_SETUP_BYTES) throw invalidSetup(file, null, 'it is larger than the limit of 1 MiB')
-  return decode(await readFile(path)).replace(/\r\n?/g, '\n')
+  return decodeText(await readFile(path)).replace(/\r\n?/g, '\n')
 }

@@ -1,3 +1,4 @@
+import { decodeText } from '../../../shared/decode-text.ts'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Proposal } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -28,8 +29,7 @@ async function readTemplate(git: Git, cwd: string, commit: string): Promise<stri
   )[0]
   if (!path) return ''
   const { bytes } = await git.run(cwd, ['cat-file', 'blob', `${commit}:${path}`])
-  const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes)
-  return plainText(text)
+  return plainText(decodeText(bytes))
     .replace(/^---\n(\w+:.*\n)[^]*?---\n/, '')
     .trim()
 }
