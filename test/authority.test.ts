@@ -48,6 +48,7 @@ const REQUIRED = {
     goal: 'Goal',
     file: 'tasks.yaml',
     plan: 'Plan',
+    version: 1,
     title: 'Title',
     text: 'Text',
   },

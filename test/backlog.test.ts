@@ -70,3 +70,26 @@ test('a task starts in its thread, its claim ends with its agent, and the next a
   expect((await spinney.json('plan', 'commit', 'staged.txt')).error.code).toBe('uncommitted-changes')
   expect((await spinney.json('plan', 'commit', '../out.md')).error.code).toBe('outside-checkout')
 })
+
+test('a plan keeps its versions, and only the user restores one', async () => {
+  const { spinney, call, create } = await startProject()
+  const topic = await create('topic')
+  const { worktreeId } = topic
+  spinney.cwd = topic.path
+  for (let times = 0; times < 2; times++) await call('threads.writePlan', { worktreeId, plan: 'Careful' })
+  const work =
+    'echo Hasty | spinney plan write; spinney --json plan restore 1 > out; mv out refused; sleep 600'
+  await call('agents.register', { name: 'hasty', command: ['sh', '-c', work] })
+  await call('agents.start', { worktreeId, agent: 'hasty' })
+  await expect.poll(() => topic.has('refused')).toBe(true)
+  expect(JSON.parse(topic.read('refused'))).toHaveProperty('error')
+
+  expect((await spinney.run(['plan', 'show', '1'])).stdout).toBe('Careful\n')
+  expect((await spinney.json('plan', 'restore', '9')).error.code).toBe('version-not-found')
+  expect(await spinney.json('plan', 'restore', '1')).toMatchObject({ plan: 'Careful' })
+  expect(await spinney.json('plan', 'history')).toEqual([
+    { version: 3, author: 'User', writtenAt: expect.any(Number), firstLine: 'Careful' },
+    { version: 2, author: 'hasty in topic', writtenAt: expect.any(Number), firstLine: 'Hasty' },
+    { version: 1, author: 'User', writtenAt: expect.any(Number), firstLine: 'Careful' },
+  ])
+})

@@ -52,6 +52,11 @@ test('a released data folder opens whole, and its group, trash and undo carry on
   expect(await call('threads.read', { worktreeId })).toMatch(
     /# Export\n\nGo by CSV[^]*Write the header[^]*dead end/,
   )
+  await call('threads.writePlan', { worktreeId, plan: 'Go by JSON.' })
+  expect(await call('threads.planVersions', { worktreeId })).toMatchObject([
+    { version: 2, author: 'User' },
+    { version: 1, author: null, writtenAt: null, firstLine: 'Go by CSV.' },
+  ])
   expect(await call('secrets.list', { projectId })).toMatchObject([
     { name: 'KEY', api: { origin: 'https://api.example.com' }, grants: [{}] },
   ])

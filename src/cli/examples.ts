@@ -43,6 +43,8 @@ export const EXAMPLES: Record<string, string[]> = {
   parallel: ['spinney parallel', 'spinney parallel sprint.yaml --agent codex'],
   path: ['spinney path csv'],
   'plan commit': ['spinney plan commit docs/export.md'],
+  'plan restore': ['spinney plan restore 2'],
+  'plan show': ['spinney plan show', 'spinney plan show 2'],
   pr: ['spinney pr csv --draft', 'spinney pr csv --status'],
   proof: ['spinney proof csv --base main'],
   push: ['spinney push csv'],

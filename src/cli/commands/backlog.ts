@@ -1,4 +1,5 @@
-import { text } from 'node:stream/consumers'
+import { InvalidArgumentError } from 'commander'
+import { MAX_PLAN_CHARS } from '../../shared/limits.ts'
 import type { BacklogTask } from '../../shared/methods/threads.ts'
 import { plainText } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
@@ -6,6 +7,7 @@ import type { Register } from '../context.ts'
 import { safe, table } from '../format.ts'
 import { listed } from '../listing.ts'
 import { followPreparation } from '../preparation.ts'
+import { readInputText } from '../standard-input.ts'
 
 const THREAD = ['--thread <id>', 'by default, that of the current worktree'] as const
 const AFTER = [
@@ -19,6 +21,12 @@ interface Options {
   title?: string
   detail?: string
   after?: string[]
+}
+
+function parseVersion(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text))
+    throw new InvalidArgumentError('Give a number from `spinney plan history`.')
+  return Number(text)
 }
 
 const stateOf = ({ state, free, claimedBy }: BacklogTask): string =>
@@ -149,8 +157,13 @@ export const register: Register = (program, context) => {
   plan
     .command('show')
     .description('print the plan, tasks and notes as Markdown')
+    .argument('[version]', 'print only this version of the plan', parseVersion)
     .option(...THREAD)
-    .action(async (options: Options) => {
+    .action(async (version: number | undefined, options: Options) => {
+      if (version !== undefined) {
+        const earlier = await context.call('threads.readPlanVersion', { ...(await here(options)), version })
+        return context.print(earlier, () => plainText(earlier.plan).trimEnd())
+      }
       const markdown = await context.call('threads.read', await here(options))
       context.print(markdown, () => plainText(markdown).trimEnd())
     })
@@ -161,9 +174,34 @@ export const register: Register = (program, context) => {
     .action(async (options: Options) => {
       const thread = await context.call('threads.writePlan', {
         ...(await here(options)),
-        plan: await text(process.stdin),
+        plan: await readInputText('The plan', MAX_PLAN_CHARS),
       })
       context.print(thread, () => `Wrote the plan of “${safe(thread.title)}”.`)
+    })
+  plan
+    .command('history')
+    .description('list the plan’s versions, newest first')
+    .option(...THREAD)
+    .action(async (options: Options) => {
+      const versions = await context.call('threads.planVersions', await here(options))
+      const rows = versions.map(({ version, author, writtenAt, firstLine }) => [
+        version,
+        author ?? 'unknown',
+        writtenAt === null ? 'unknown' : new Date(writtenAt).toLocaleString(),
+        firstLine,
+      ])
+      context.print(versions, () =>
+        table(['Version', 'By', 'When', 'Begins'], rows, 'No plan yet. Write one with `spinney plan write`.'),
+      )
+    })
+  plan
+    .command('restore')
+    .description('make an earlier version the plan again; the current one is kept too')
+    .argument('<version>', 'a number from `spinney plan history`', parseVersion)
+    .option(...THREAD)
+    .action(async (version: number, options: Options) => {
+      const thread = await context.call('threads.restorePlan', { ...(await here(options)), version })
+      context.print(thread, () => `Restored version ${version} of the plan of “${safe(thread.title)}”.`)
     })
   plan
     .command('commit')

@@ -1,11 +1,12 @@
 import { z } from 'zod'
+import { MAX_PLAN_CHARS } from '../limits.ts'
 import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
 import { AgentChoice } from './agents.ts'
 import { Worktree } from './worktrees.ts'
 
 export const Title = z.string().trim().min(1).max(200)
 export const Detail = z.string().max(20_000)
-export const PlanText = z.string().max(30_000)
+export const PlanText = z.string().max(MAX_PLAN_CHARS)
 
 const Thread = z.object({
   /** A project's general thread has the project's id. */
@@ -17,6 +18,15 @@ const Thread = z.object({
   worktreeIds: z.array(Id),
 })
 export type Thread = z.infer<typeof Thread>
+
+const PlanVersion = z.object({
+  version: z.number(),
+  /** Both are null for a plan from before versions were kept. */
+  author: z.string().nullable(),
+  writtenAt: z.number().nullable(),
+  firstLine: z.string(),
+})
+export type PlanVersion = z.infer<typeof PlanVersion>
 
 export const BacklogTask = z.object({
   id: Id,
@@ -43,6 +53,7 @@ export type Note = z.infer<typeof Note>
 const InThread = InWorktree.extend({
   threadId: Id.optional().describe('By default, this worktree’s thread.'),
 })
+const OfVersion = InThread.extend({ version: z.int().min(1) })
 const OfTask = InWorktree.extend({ id: Id.describe('The task’s id.') })
 const DependsOn = z.array(Id).max(100).describe('The ids of tasks that must be done first.')
 
@@ -83,7 +94,7 @@ export const threadMethods = {
   },
   'threads.writePlan': {
     description:
-      'Replaces the plan: the order of work, the assumptions, and the approaches discarded. It outlives this conversation.',
+      'Replaces the plan: the order of work, the assumptions, and the approaches discarded. It outlives this conversation, and the earlier text is kept.',
     input: InThread.extend({
       plan: PlanText,
       was: PlanText.optional().describe(
@@ -93,6 +104,23 @@ export const threadMethods = {
     output: Thread,
     agents: { worktreeId: 'own-worktree', threadId: 'own-thread' },
     tool: 'write_plan',
+  },
+  'threads.planVersions': {
+    description: 'Every version of the plan, newest first.',
+    input: InThread,
+    output: z.array(PlanVersion),
+    agents: { worktreeId: 'own-worktree', threadId: 'project-thread' },
+  },
+  'threads.readPlanVersion': {
+    description: 'One version of the plan, with its text.',
+    input: OfVersion,
+    output: PlanVersion.extend({ plan: z.string() }),
+    agents: { worktreeId: 'own-worktree', threadId: 'project-thread' },
+  },
+  'threads.restorePlan': {
+    description: 'Writes an earlier version of the plan again, as its newest.',
+    input: OfVersion,
+    output: Thread,
   },
   'threads.commit': {
     description:

@@ -69,7 +69,7 @@ export async function submitPlan(
       .all(group.projectId)
       .filter(({ threadId, key }) => threadId === group.threadId && key))
       tasks.remove(earlier)
-    addTasks(deps, threads.update(group.threadId, { plan }), planned)
+    addTasks(deps, threads.writePlan(group.threadId, plan, 'The planning agent'), planned)
     journal.record(group.id, { type: 'handed-in', agentId, result: {} })
     if (group.halt?.state === 'failed') journal.record(group.id, { type: 'resumed' })
   })

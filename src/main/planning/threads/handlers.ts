@@ -87,11 +87,11 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
         if (worktreeId) threads.join(threadFor({ worktreeId, threadId }).id, worktreeId)
         return threads.get(threadId)
       }),
-    'threads.rename': ({ threadId, title }) => void threads.update(threadId, { title }),
+    'threads.rename': ({ threadId, title }) => threads.rename(threadId, title),
     'threads.join': (scope) => threads.join(threadFor(scope).id, scope.worktreeId),
     'threads.remove': ({ threadId }) => threads.remove(threadId),
     'threads.read': (scope) => toMarkdown(threadFor(scope), tasksIn(scope), notesIn(scope)),
-    'threads.writePlan'({ plan, was, ...scope }) {
+    'threads.writePlan'({ plan, was, ...scope }, { caller }) {
       const worktree = worktrees.get(scope.worktreeId)
       const thread = threadFor(scope)
       if (was !== undefined && was !== thread.plan)
@@ -101,11 +101,17 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
           'Read it again, then write it.',
         )
       if (scope.threadId !== undefined || worktree.isMain || thread.id !== thread.projectId)
-        return threads.update(thread.id, { plan })
+        return threads.writePlan(thread.id, plan, authorOf(caller))
       // One worktree's plan must not replace the project's.
       const own = threads.create(worktree.projectId, worktree.title)
       threads.join(own.id, worktree.id)
-      return threads.update(own.id, { plan })
+      return threads.writePlan(own.id, plan, authorOf(caller))
+    },
+    'threads.planVersions': (scope) => threads.planVersions(threadFor(scope).id),
+    'threads.readPlanVersion': ({ version, ...scope }) => threads.planVersion(threadFor(scope).id, version),
+    'threads.restorePlan'({ version, ...scope }, { caller }) {
+      const { id } = threadFor(scope)
+      return threads.writePlan(id, threads.planVersion(id, version).plan, authorOf(caller))
     },
     async 'threads.commit'({ path: asked, ...scope }) {
       const thread = threadFor(scope)

@@ -1,11 +1,15 @@
 // Every project has a general thread, with the project's own id, for the tasks and notes that belong to no other.
 // No worktree ever joins that one, since a thread's worktrees share its granted keys.
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { Note, Thread } from '../../../shared/methods/threads.ts'
+import type { Note, PlanVersion, Thread } from '../../../shared/methods/threads.ts'
+import { firstLine } from '../../../shared/text.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { newId, Signal } from '../../platform/system/index.ts'
 
 type Row = Omit<Thread, 'worktreeIds'>
+type VersionRow = Omit<PlanVersion, 'firstLine'> & { plan: string }
+
+const VERSIONS = 'SELECT version, author, writtenAt, plan FROM planVersions WHERE threadId = ?'
 
 export class Threads {
   /** Each gets a thread's id before it is deleted, and throws to refuse that. */
@@ -50,14 +54,46 @@ export class Threads {
   create(projectId: string, title: string): Thread {
     const id = newId()
     this.deps.store.run(`INSERT INTO threads VALUES (?, ?, ?, '')`, id, projectId, title)
-    return this.update(id, {})
+    return this.announce(id)
   }
 
-  update(id: string, changes: Partial<Pick<Thread, 'title' | 'plan'>>): Thread {
-    const thread = { ...this.get(id), ...changes }
-    this.deps.store.run('UPDATE threads SET title = ?, plan = ? WHERE id = ?', thread.title, thread.plan, id)
-    this.deps.events.changed('threads', { projectId: thread.projectId })
-    return thread
+  rename(id: string, title: string): void {
+    this.deps.store.run('UPDATE threads SET title = ? WHERE id = ?', title, id)
+    this.announce(id)
+  }
+
+  /** The one way to replace a plan, so that every text it has had is kept. */
+  writePlan(id: string, plan: string, author: string): Thread {
+    const { store } = this.deps
+    if (plan !== this.get(id).plan)
+      store.transaction(() => {
+        store.run(
+          'INSERT INTO planVersions SELECT ?1, ifnull(max(version), 0) + 1, ?2, ?3, ?4 FROM planVersions WHERE threadId = ?1',
+          id,
+          plan,
+          author,
+          Date.now(),
+        )
+        store.run('UPDATE threads SET plan = ? WHERE id = ?', plan, id)
+      })
+    return this.announce(id)
+  }
+
+  /** Newest first. */
+  planVersions(id: string): PlanVersion[] {
+    return this.deps.store
+      .all<VersionRow>(`${VERSIONS} ORDER BY version DESC`, id)
+      .map(({ plan, ...version }) => ({ ...version, firstLine: firstLine(plan) }))
+  }
+
+  planVersion(id: string, version: number): PlanVersion & { plan: string } {
+    const row = this.deps.store.get<VersionRow>(`${VERSIONS} AND version = ?`, id, version)
+    if (row) return { ...row, firstLine: firstLine(row.plan) }
+    throw new SpinneyError(
+      'version-not-found',
+      `This plan has no version ${version}.`,
+      'Run `spinney plan history` to see them.',
+    )
   }
 
   /** Joining the general thread means leaving any other. */
@@ -104,6 +140,12 @@ export class Threads {
         'Run `spinney note list` to see them.',
       )
     this.deps.events.changed('notes')
+  }
+
+  private announce(id: string): Thread {
+    const thread = this.get(id)
+    this.deps.events.changed('threads', { projectId: thread.projectId })
+    return thread
   }
 
   private describe(row: Row): Thread {

@@ -1,17 +1,32 @@
+import { History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Thread } from '../../../shared/methods/threads.ts'
 import { call } from '../../host/client.ts'
-import { fetchHost } from '../../host/queries.ts'
+import { fetchHost, useHost } from '../../host/queries.ts'
 import { useView } from '../../host/views.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { clockTime } from '../../ui/time.ts'
+import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
+import { useCommands } from '../commands/index.ts'
+import { openPlanHistory } from './plan-history.tsx'
 
 /** An unsaved edit is kept with the plan that it began from, so that an agent's change meanwhile is noticed. */
 export function PlanEditor({ thread, worktreeId }: { thread: Thread; worktreeId: string }): ReactNode {
   const [saved, setSaved] = useView(`plan-draft:${thread.id}`)
   const draft: { plan: string; was: string } | null = saved ? JSON.parse(saved) : null
   const work = useWork()
+  const [latest, earlier] = useHost('threads.planVersions', { worktreeId, threadId: thread.id }).data ?? []
+  const showHistory = (): Promise<void> => openPlanHistory(thread, worktreeId)
+  useCommands([
+    earlier !== undefined && {
+      id: 'plan.history',
+      label: 'Earlier versions of the plan',
+      icon: History,
+      run: showHistory,
+    },
+  ])
   const save = (was?: string): void =>
     work.start(async () => {
       await call('threads.writePlan', { worktreeId, threadId: thread.id, plan: draft?.plan ?? '', was })
@@ -33,6 +48,18 @@ export function PlanEditor({ thread, worktreeId }: { thread: Thread; worktreeId:
           setSaved(JSON.stringify({ plan: target.value, was: draft?.was ?? thread.plan }))
         }
       />
+      {latest && latest.writtenAt !== null && (
+        <p className="flex items-center gap-2 text-xs text-muted">
+          <span className="truncate">
+            {latest.author} · {clockTime(latest.writtenAt)}
+          </span>
+          {earlier && (
+            <Button variant="link" onClick={() => attempt(showHistory)}>
+              Earlier versions
+            </Button>
+          )}
+        </p>
+      )}
       {draft && (
         <div className="flex justify-end gap-2">
           <Button onClick={discard}>Discard</Button>
