@@ -1,4 +1,4 @@
-import { existsSync, lstatSync } from 'node:fs'
+import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { brotliCompressSync, gzipSync } from 'node:zlib'
@@ -253,6 +253,25 @@ test('the gateway adds the key, masks replies and fails closed', async () => {
   await expect(stream.read()).rejects.toThrow()
   expect(await status('/v1/x')).toBe(403)
   expect(api.requests.map(({ url }) => url)).not.toContain('/v1/elsewhere')
+})
+
+test('an import stores what dotenv reads, and names what other loaders read otherwise', async () => {
+  const repo = createRepository({ '.gitignore': '.env\n' })
+  const lines = ['DIR="C:\\temp"', 'HASH=abc#def', 'TWICE=old', 'TWICE=new€ # from Ana', '']
+  const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()
+  writeFileSync(join(repo.path, '.env'), utf16(lines.join('\n')))
+  await addProject(spinney, repo)
+  const names = ['DIR', 'HASH', 'TWICE']
+  const { warnings } = await spinney.json('secret', 'import', '.env', ...names, '--rewrite')
+  expect(warnings.join('\n')).toMatch(/DIR .* backslashes[^]*HASH .* its #[^]*TWICE to another value/)
+  expect(warnings.join('\n')).not.toMatch(/abc|#def/)
+  const kept = (name: string) => `# ${name} is kept by Spinney: see \`spinney secret --help\``
+  expect(readFileSync(join(repo.path, '.env'))).toEqual(
+    utf16([kept('DIR'), 'HASH=abc#def', kept('TWICE'), `${kept('TWICE')} # from Ana`, ''].join('\n')),
+  )
+  // An import is refused if the stored value is another.
+  repo.write({ '.gitignore': '*.env\n', 'plain.env': "DIR='C:\\temp'\nHASH=abc\nTWICE=new€\n" })
+  expect(await spinney.json('secret', 'import', 'plain.env', ...names)).not.toHaveProperty('error')
 })
 
 test('keys move out of .env, while setup and apps still get them, masked', async () => {

@@ -1,5 +1,6 @@
 import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { decodeText, encodeLike } from '../../../shared/decode-text.ts'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_SETUP_BYTES } from '../../../shared/limits.ts'
 import { newId } from '../../platform/system/index.ts'
@@ -8,7 +9,8 @@ import { parseDotenv, valuesOf, withoutEntries, type Assignment } from './dotenv
 export interface DotenvFile {
   text: string
   entries: Assignment[]
-  encoding: 'utf8' | 'utf16le' | 'latin1'
+  /** As it is on disk, to write it back in the same encoding. */
+  bytes: Uint8Array
   mode: number
 }
 
@@ -27,15 +29,14 @@ export async function readDotenv(
       'Check that it is a dotenv file.',
     )
   const bytes = await readFile(join(root, file))
-  // Whichever it is, writing the text back gives the same bytes.
-  const encoding =
-    bytes[0] === 0xff && bytes[1] === 0xfe
-      ? 'utf16le'
-      : Buffer.from(bytes.toString()).equals(bytes)
-        ? 'utf8'
-        : 'latin1'
-  const text = bytes.toString(encoding)
-  return { text, encoding, mode: stats.mode, entries: parseDotenv(file, text, lenient) }
+  const text = decodeText(bytes)
+  if (!bytes.equals(encodeLike(bytes, text)))
+    throw new SpinneyError(
+      'dotenv-invalid',
+      `${file} has bytes that do not fit its byte-order mark.`,
+      'Save it again as UTF-8.',
+    )
+  return { text, bytes, mode: stats.mode, entries: parseDotenv(file, text, lenient) }
 }
 
 /** A file's values as a loader reads them; none if there is no such file. */
@@ -43,14 +44,26 @@ export async function readDotenvValues(root: string, file: string): Promise<Map<
   return valuesOf((await readDotenv(root, file, true))?.entries ?? [])
 }
 
+function encoded(path: string, original: Uint8Array, text: string): Uint8Array {
+  try {
+    return encodeLike(original, text)
+  } catch {
+    throw new SpinneyError(
+      'dotenv-invalid',
+      `${path} is saved in an encoding that cannot hold one of its new values.`,
+      'Save it again as UTF-8.',
+    )
+  }
+}
+
 /** Replaces `path` in one step. A link there is replaced, never written through. */
 export async function writeDotenv(
   path: string,
-  { text, encoding, mode }: Omit<DotenvFile, 'entries'>,
+  { text, bytes, mode }: Omit<DotenvFile, 'entries'>,
 ): Promise<void> {
   const draft = `${path}.${newId()}`
   try {
-    await writeFile(draft, text, { encoding, mode, flush: true })
+    await writeFile(draft, encoded(path, bytes, text), { mode, flush: true })
     await rename(draft, path)
   } finally {
     await rm(draft, { force: true })

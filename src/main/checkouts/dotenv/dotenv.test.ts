@@ -1,3 +1,4 @@
+import { parse } from 'dotenv'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { looksSecret, parseDotenv, withoutEntries, withValues } from './dotenv.ts'
@@ -14,17 +15,19 @@ abc=
 
   URL=postgres://app:hunter2hunter2@db/shop
 COLOUR=#fff
+FOLDER="C:\temp"
 NAME=Größe 修正
 PORT=3000`
 const VALUES = {
-  STRIPE_KEY: 'sk_test_abc#def',
+  STRIPE_KEY: 'sk_test_abc',
   EMPTY: '',
   ONLY_COMMENT: '',
-  QUOTED: 'two\nlines "and" # more',
+  QUOTED: 'two\nlines \\"and\\" # more',
   SINGLE: 'kept\\n$HOME',
   PEM: '-----BEGIN PRIVATE KEY-----\nabc=\n-----END PRIVATE KEY-----',
   URL: 'postgres://app:hunter2hunter2@db/shop',
-  COLOUR: '#fff',
+  COLOUR: '',
+  FOLDER: 'C:\\temp',
   NAME: 'Größe 修正',
   PORT: '3000',
 }
@@ -45,6 +48,23 @@ test.each([
   expect(cut.slice(0, 11)).toBe(text.slice(0, 11))
 })
 
+test('every file that it accepts has the values that dotenv finds in the whole', async () => {
+  const value = fc.string({ unit: fc.constantFrom(...'an #"\'`\\=\n'), maxLength: 6 })
+  await fc.assert(
+    fc.property(value, value, (first, second) => {
+      const text = `A=${first}\nB=${second}\n`
+      let values
+      try {
+        values = valuesOf(text)
+      } catch (error) {
+        return void expect(error).toMatchObject({ code: 'dotenv-invalid' })
+      }
+      expect(values).toEqual(parse(text))
+    }),
+    { seed: 1, numRuns: 5000 },
+  )
+})
+
 test('names the line of what it cannot read, and never its text', () => {
   expect(() => parseDotenv('.env', 'A=1\nB="open\nC=3')).toThrow(
     /^\.env, line 2: this is not NAME=value, or a quote is not closed\.$/,
@@ -58,15 +78,22 @@ test('knows a value that a loader would fill in', () => {
   ).toEqual([true, true, false, false])
 })
 
-test('a written value reads back as it was given, and no other line changes', async () => {
+test('a written value reads back through dotenv or is refused, and no other line changes', async () => {
   const value = fc.string({ unit: fc.constantFrom(...'a 1#$"\'`\\=&{}é'), maxLength: 8 })
   const name = fc.constantFrom(...Object.keys(VALUES), 'NEW')
   await fc.assert(
     fc.property(name, value, fc.constantFrom('\n', '\r\n'), (name, value, lineEnd) => {
       const text = FILE.replaceAll('\n', lineEnd)
       const entries = parseDotenv('.env', text)
-      const written = withValues(text, entries, new Map([[name, value]]))
-      expect(valuesOf(written)).toEqual({ ...VALUES, [name]: value })
+      let written
+      try {
+        written = withValues(text, entries, new Map([[name, value]]))
+      } catch (error) {
+        expect(value).toMatch(/'|\\$/)
+        return void expect(error).toMatchObject({ code: 'dotenv-invalid' })
+      }
+      expect(parse(written)).toEqual({ ...VALUES, [name]: value })
+      expect(valuesOf(written)).toEqual(parse(written))
       const { valueStart = text.length, valueEnd = text.length } =
         entries.find((entry) => entry.name === name) ?? {}
       expect([written.startsWith(text.slice(0, valueStart)), written.endsWith(text.slice(valueEnd))]).toEqual(

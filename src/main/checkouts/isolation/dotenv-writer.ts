@@ -9,7 +9,7 @@ import { ignoredAmong } from '../../platform/git/index.ts'
 import { isInside, isTaken, realPath } from '../../platform/system/index.ts'
 import { readDotenv, readDotenvValues, valuesOf, withValues, writeDotenv } from '../dotenv/index.ts'
 
-const NEW_FILE = { text: '', encoding: 'utf8', mode: 0o600 } as const
+const NEW_FILE = { text: '', bytes: new Uint8Array(), mode: 0o600 } as const
 
 /** By file, then by name. */
 export type DotenvValues = Map<string, Map<string, string>>

@@ -75,7 +75,7 @@ async function chosenEntries(
       if (!isStorable(entry))
         throw new SpinneyError(
           'entry-not-storable',
-          `${name} is empty, too long, or made from other variables.`,
+          `${name} is empty, starts with #, is too long, or is made from other variables.`,
           `Store its real value with \`spinney secret set ${name}\`.`,
         )
       const existing = vault.exactly(project.id, name)
@@ -94,14 +94,38 @@ async function chosenEntries(
   )
 }
 
-/** Cuts only entries whose value is now in the keychain, so nothing is lost. */
-async function cutFrom(root: string, file: string, stored: Assignment[]): Promise<void> {
+/** Where another loader would read another value. None of it is quoted, since it may be part of a key. */
+function disputesIn(file: string, { name, disputedTail, disputedEscape }: Assignment): string[] {
+  const remedy = `If your app reads it that way, store that value with \`spinney secret set ${name}\`.`
+  if (disputedTail)
+    return [
+      `${name} was stored up to its #, as dotenv reads it, and its line stays in the original ${file}. Other loaders take the rest too. ${remedy}`,
+    ]
+  if (disputedEscape)
+    return [
+      `${name} was stored with its backslashes, as dotenv reads it. Other loaders take them as escapes. ${remedy}`,
+    ]
+  return []
+}
+
+/** Cuts only entries whose value is now in the keychain, and returns warnings about what else went with them. */
+async function cutFrom(root: string, file: string, stored: Assignment[]): Promise<string[]> {
   const dotenv = await readDotenv(root, file)
-  if (!dotenv) return
+  if (!dotenv) return []
   const current = lastOfEach(dotenv.entries)
-  const isStored = ({ name }: Assignment): boolean =>
-    stored.some((entry) => entry.name === name && entry.value === current.get(name)?.value)
-  await writeWithout(realPath(join(root, file)), dotenv, dotenv.entries.filter(isStored))
+  const textOf = (entry: Assignment | undefined): string | undefined =>
+    entry && entry.value + entry.disputedTail
+  const names = stored
+    .filter((entry) => textOf(entry) === textOf(current.get(entry.name)))
+    .map(({ name }) => name)
+  const cut = dotenv.entries.filter(({ name }) => names.includes(name))
+  await writeWithout(realPath(join(root, file)), dotenv, cut)
+  return cut
+    .filter((entry) => textOf(entry) !== textOf(current.get(entry.name)))
+    .map(
+      ({ name }) =>
+        `${join(root, file)} also set ${name} to another value on an earlier line, which was cut too.`,
+    )
 }
 
 /** Returns warnings. */
@@ -113,7 +137,7 @@ export async function importKeys(
   const { vault, keyFiles, worktrees, events } = deps
   const file = posix.normalize(request.file.replaceAll('\\', '/'))
   const entries = await chosenEntries(deps, project, file, request.names)
-  const warnings: string[] = []
+  const warnings = entries.flatMap((entry) => disputesIn(file, entry))
   for (const { name, value } of entries) {
     warnings.push(...(await vault.set({ name, value, projectId: project.id })))
     const secret = vault.exactly(project.id, name)!
@@ -125,15 +149,15 @@ export async function importKeys(
       )
     keyFiles.record(secret.id, file)
   }
-  if (request.rewrite) await cutFrom(project.path, file, entries)
+  // The original is the one place that still has the text after a `#`.
+  const whollyStored = entries.filter(({ disputedTail }) => !disputedTail)
+  if (request.rewrite) warnings.push(...(await cutFrom(project.path, file, whollyStored)))
   for (const { path, title, isMain } of worktrees.known(project.id)) {
     if (isMain) continue
     const isOwnCopy = isInside(realPath(path), realPath(join(path, file)))
-    if (isOwnCopy)
-      await cutFrom(path, file, entries).catch(() =>
-        warnings.push(`${file} in ${title} could not be read, and is unchanged.`),
-      )
-    else if (!request.rewrite)
+    const unreadable = (): string[] => [`${file} in ${title} could not be read, and is unchanged.`]
+    if (isOwnCopy) warnings.push(...(await cutFrom(path, file, entries).catch(unreadable)))
+    else if (!request.rewrite || whollyStored.length < entries.length)
       warnings.push(`${file} in ${title} is a link to the original, which still has the keys.`)
   }
   events.changed('secrets')
