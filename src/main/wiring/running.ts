@@ -7,6 +7,7 @@ import {
   agentHandlers,
   AgentRows,
   Agents,
+  Attachments,
   browserHandlers,
   Launcher,
   mirrorInInbox,
@@ -80,8 +81,17 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
     loopbackUrl,
   }
   const launcher = new Launcher(launching)
-  const runs = new Runs({ ...following, programs, launcher })
-  const agents = new Agents({ ...following, ...launching, settings, settingsChanged, launcher, runs })
+  const attachments = new Attachments(platform)
+  const runs = new Runs({ ...following, programs, launcher, attachments })
+  const agents = new Agents({
+    ...following,
+    ...launching,
+    settings,
+    settingsChanged,
+    launcher,
+    runs,
+    attachments,
+  })
   mirrorInInbox({ ...following, runs })
 
   const keychain = new Keychain(platform.home)
@@ -140,6 +150,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
       await gateway.recover()
       loopback = await openLoopback({ ...platform, agents, worktrees, dispatch })
       await agents.recover()
+      attachments.pruneDaily()
     },
     stop() {
       gateway.stop()

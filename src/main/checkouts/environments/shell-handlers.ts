@@ -9,6 +9,9 @@ import type { Environments } from './environments.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; environments: Environments }
 
+/** Holds a folder for each pasted file. */
+export const attachmentsFolder = (home: string): string => join(home, 'attachments')
+
 export function terminalHandlers({
   terminals,
   worktrees,
@@ -46,7 +49,7 @@ export function terminalHandlers({
     'terminals.busyWith': ({ terminalId }) => terminals.busyWith(terminalId),
     'terminals.close': ({ terminalId }) => terminals.close(terminalId),
     async 'attachments.save'({ name, base64 }) {
-      const folder = join(home, 'attachments', newId())
+      const folder = join(attachmentsFolder(home), newId())
       const path = join(
         folder,
         name

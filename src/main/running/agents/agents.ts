@@ -9,6 +9,7 @@ import { refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import { onceUnlocked } from '../../platform/store/index.ts'
 import { abortable, KeyedQueue, newId, Signal, type Environment } from '../../platform/system/index.ts'
+import type { Attachments } from './attachments.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
 import { deliver, paste } from './delivery.ts'
 import type { Launcher, LauncherDeps } from './launcher.ts'
@@ -20,7 +21,13 @@ import { Slots } from './slots.ts'
 import { isInTurn, type WorkStart } from './turns.ts'
 
 type Deps = MonitorDeps &
-  LauncherDeps & { settings: ReadSettings; settingsChanged: Signal<void>; launcher: Launcher; runs: Runs }
+  LauncherDeps & {
+    settings: ReadSettings
+    settingsChanged: Signal<void>
+    launcher: Launcher
+    runs: Runs
+    attachments: Attachments
+  }
 type Place = { projectId?: string; worktreeId?: string }
 
 const NEW_ROW = {
@@ -193,6 +200,7 @@ export class Agents {
         'Name one of this worktree’s.',
       )
 
+    this.deps.attachments.keepFor(id, text)
     const send = async (): Promise<'delivered' | 'pasted'> => {
       await this.queued.get(id)?.launched.catch(() => {})
       signal.throwIfAborted()

@@ -1,5 +1,6 @@
 export { Agents } from './agents.ts'
 export { isAtWork } from './at-work.ts'
+export { Attachments } from './attachments.ts'
 export { mirrorInInbox } from './attention.ts'
 export { browserHandlers } from './browser-relay.ts'
 export { agentHandlers } from './handlers.ts'

@@ -2,6 +2,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import { onceUnlocked } from '../../platform/store/index.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
+import type { Attachments } from './attachments.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
 import type { Launcher } from './launcher.ts'
 import type { Monitor, MonitorDeps, Status } from './monitor.ts'
@@ -9,7 +10,7 @@ import { OutputMonitor } from './output-monitor.ts'
 import type { Programs } from './programs.ts'
 import type { AgentRow } from './rows.ts'
 
-type Deps = MonitorDeps & { programs: Programs; launcher: Launcher }
+type Deps = MonitorDeps & { programs: Programs; launcher: Launcher; attachments: Attachments }
 
 /** The agents' programs: starting, following and ending them. One agent's starts and stops never overlap. */
 export class Runs {
@@ -22,8 +23,12 @@ export class Runs {
     this.deps = deps
     deps.terminals.beforeKeys.push(async (id, keys) => {
       const row = deps.rows.all().find(({ terminalId }) => terminalId === id)
-      const monitor = row && this.monitors.get(row.id)
-      await monitor?.beforeKeys(keys).catch((error: unknown) => deps.log('Following an agent', error))
+      if (!row) return
+      deps.attachments.keepFor(row.id, keys)
+      await this.monitors
+        .get(row.id)
+        ?.beforeKeys(keys)
+        .catch((error: unknown) => deps.log('Following an agent', error))
     })
     deps.terminals.changes.on(({ type, terminal }) => {
       const row = deps.rows.all().find(({ terminalId }) => terminalId === terminal.id)
@@ -84,6 +89,7 @@ export class Runs {
         const previous = row.terminalId
         if (previous) await terminals.close(previous)
         rows.update(row, { terminalId: null })
+        this.deps.attachments.keepFor(row.id, task)
         if (task) await turns.expect(row)
         await launcher.launch(row, task)
       } catch (error) {
