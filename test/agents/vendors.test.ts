@@ -84,3 +84,20 @@ test.each(['opencode', 'gemini'])('%s starts, asks, uses a tool, fails and resum
   for (const file of ['.gemini/settings.json', '.config/opencode/opencode.json'])
     expect(home.read(file)).toBe(config[file])
 })
+
+test('Gemini with no hooks has its turn recorded from the Enter', async () => {
+  const { call, create, model, until, type, repo } = await startWithAgents()
+  repo.commit({ '.gemini/settings.json': '{}' })
+  model.on('Add one', { shell: 'touch one.txt' }).on('Add two', { shell: 'touch two.txt' })
+  const topic = await create('topic', { agent: 'gemini', task: 'Add one', permissionMode: 'bypass' })
+  const { worktreeId } = topic
+  await expect.poll(() => topic.has('one.txt')).toBe(true)
+  await until(topic, 'done')
+  topic.write({ 'mine.txt': 'between the turns' })
+
+  await type(topic, '\x1b[200~Add two\x1b[201~')
+  // It takes an Enter right after a paste as part of it.
+  await expect.poll(() => type(topic, '\r').then(() => topic.has('two.txt')), { interval: 1000 }).toBe(true)
+  await until(topic, 'done')
+  expect((await call('review.previewUndo', { worktreeId })).files).toMatchObject([{ path: 'two.txt' }])
+})
