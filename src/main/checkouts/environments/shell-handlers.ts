@@ -9,6 +9,9 @@ import type { Environments } from './environments.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; environments: Environments }
 
+/** Holds a folder for each pasted file. */
+export const attachmentsFolder = (home: string): string => join(home, 'attachments')
+
 export function terminalHandlers({
   terminals,
   worktrees,
@@ -41,12 +44,12 @@ export function terminalHandlers({
     'terminals.attach': ({ terminalId: id, scrollback }, { signal, emit }) =>
       terminals.call('attach', { id, scrollback }, { signal, onItem: emit }),
     'terminals.acknowledge': ({ terminalId: id, ...rest }) => terminals.call('acknowledge', { id, ...rest }),
-    'terminals.write': ({ terminalId: id, data }) => terminals.call('write', { id, data }),
+    'terminals.write': ({ terminalId, data }) => terminals.type(terminalId, data),
     'terminals.resize': ({ terminalId: id, ...size }) => terminals.call('resize', { id, ...size }),
     'terminals.busyWith': ({ terminalId }) => terminals.busyWith(terminalId),
     'terminals.close': ({ terminalId }) => terminals.close(terminalId),
     async 'attachments.save'({ name, base64 }) {
-      const folder = join(home, 'attachments', newId())
+      const folder = join(attachmentsFolder(home), newId())
       const path = join(
         folder,
         name
