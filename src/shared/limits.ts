@@ -8,7 +8,6 @@ export const MAX_TEXT_FILE_BYTES = 5 * 1024 * 1024
 /** The open folders of a file tree, each of which takes one of the system's watches. */
 export const MAX_WATCHED_PATHS = 500
 export const MAX_SEARCH_HITS = 200
-export const DELETED_FILE_DAYS = 30
 export const MAX_ATTACHMENT_BYTES = 20 * 1024 * 1024
 export const SCROLLBACK_LINES = 5000
 /** A viewer acknowledges terminal output each time it has drawn this many characters. */
@@ -17,4 +16,7 @@ export const MAX_SECRET_BYTES = 16 * 1024
 /** Of each of a keyed command's two outputs, and of a reply that is returned as one value. */
 export const MAX_SECRET_OUTPUT_BYTES = 1024 * 1024
 /** How long what was deleted or replaced can be brought back. */
-export const KEPT_MS = 30 * 24 * 60 * 60 * 1000
+export const KEPT_DAYS = 30
+export const KEPT_MS = KEPT_DAYS * 24 * 60 * 60 * 1000
+/** An untracked file past this size is left out of the snapshots that are taken often. */
+export const MAX_SNAPSHOT_FILE_BYTES = 50_000_000

@@ -4,15 +4,13 @@ import { lstat, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
-import { DELETED_FILE_DAYS } from '../../../shared/limits.ts'
+import { KEPT_DAYS, KEPT_MS } from '../../../shared/limits.ts'
 import type { DeletedFile } from '../../../shared/methods/files.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Log } from '../../../sockets/log.ts'
 import { deleteFolder, isTaken, newId } from '../../platform/system/index.ts'
 import { freePlace } from './entries.ts'
 import { moveWhole } from './move.ts'
-
-const KEPT_MS = DELETED_FILE_DAYS * 86_400_000
 
 const About = z.object({
   worktreeId: z.string(),
@@ -66,7 +64,7 @@ export class DeletedFiles {
       throw new SpinneyError(
         'file-not-found',
         `${path} is no longer among the deleted files.`,
-        `It has been restored already, or was deleted more than ${DELETED_FILE_DAYS} days ago.`,
+        `It has been restored already, or was deleted more than ${KEPT_DAYS} days ago.`,
       )
     await moveWhole(this.contentOf(id), freePlace(worktree.path, path))
     await deleteFolder(join(this.folder, id))

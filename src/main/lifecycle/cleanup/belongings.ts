@@ -26,12 +26,22 @@ const BELONGINGS: RecordFormat<Record<string, Row[]>> = {
 
 const fileIn = (folder: string): string => join(folder, 'belongings.json')
 
+/** The attachments that its agents were given. */
+export function toldAttachments(store: Store, worktreeId: string): Row[] {
+  const sql = 'SELECT * FROM toldAttachments WHERE agentId IN (SELECT id FROM agents WHERE worktreeId = ?)'
+  return store.all<Row>(sql, worktreeId)
+}
+
 export function saveBelongings(store: Store, worktreeId: string, folder: string): void {
   const rowsOf = (table: string): Row[] =>
     store.all<Row>(`SELECT * FROM ${table} WHERE worktreeId = ? ORDER BY rowid`, worktreeId)
   const tables = Object.fromEntries(TABLES.map((table) => [table, rowsOf(table)]))
   const views = viewsOf(store, worktreeId).map((view) => ({ ...view }))
-  replaceFile(fileIn(folder), encode(BELONGINGS, { ...tables, views }), 0o600)
+  replaceFile(
+    fileIn(folder),
+    encode(BELONGINGS, { ...tables, views, toldAttachments: toldAttachments(store, worktreeId) }),
+    0o600,
+  )
 }
 
 /** It can be repeated, and replaces nothing. */
@@ -41,7 +51,7 @@ export function returnBelongings(store: Store, folder: string): void {
   const threads = store.all<{ id: string }>('SELECT id FROM threads').map(({ id }) => id)
   const hasItsThread = ({ threadId }: Row): boolean => !threadId || threads.includes(String(threadId))
   store.transaction(() => {
-    for (const table of [...TABLES, 'views']) {
+    for (const table of [...TABLES, 'views', 'toldAttachments']) {
       // Only the table's own columns are named, never text from the file.
       const known = store.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table)
       for (const row of (saved[table] ?? []).filter(hasItsThread)) {

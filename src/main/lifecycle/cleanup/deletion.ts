@@ -15,6 +15,7 @@ import { detectBase } from '../../platform/git/index.ts'
 import { draftsOf } from '../../platform/settings/index.ts'
 import { folderJob, newId, tendReserve } from '../../platform/system/index.ts'
 import { refusalFor, type AssessDeps } from './assess.ts'
+import { toldAttachments } from './belongings.ts'
 import {
   branchConfig,
   deleteRemoteBranch,
@@ -146,7 +147,7 @@ export class Deletion {
     inspection: Inspection,
     plan: BranchPlan & Pick<Worktree, 'branch'>,
   ): Promise<Removal> {
-    const { git, environments, trash } = this.deps
+    const { git, store, environments, trash } = this.deps
     const { id, projectId, path, branch, head, base, title, task, source, missing, pinned, createdAt } =
       worktree
     const setup = await environments.usableSetup(projectId)
@@ -154,6 +155,7 @@ export class Deletion {
       ...(await reproducible(git, project, worktree, setup, inspection.disposable)),
       gitName: findGitName(project.commonDir, path),
       branchConfig: branch ? await branchConfig(git, project, branch) : [],
+      attachments: toldAttachments(store, id).map(({ attachment }) => String(attachment)),
     }
     const entry: Entry = {
       id: newId(),

@@ -47,6 +47,8 @@ const TrashRecord = z.object({
       disposable: z.array(z.string()),
       included: z.array(z.string()),
       branchConfig: z.array(z.tuple([z.string(), z.string()])),
+      /** Named here so that they are not pruned while its conversations can come back. */
+      attachments: z.array(z.string()),
     })
     .optional(),
   /** In an entry of the first release: the tracked files that were gone from the disk. */

@@ -2,6 +2,7 @@ import { copyFile, lstat, mkdtemp, rm, stat, utimes } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
+import { MAX_SNAPSHOT_FILE_BYTES } from '../../../shared/limits.ts'
 import { onDisk, type Environment } from '../system/index.ts'
 import { gitDirOf } from './git-dir.ts'
 import type { Git } from './runner.ts'
@@ -66,7 +67,7 @@ export function snapshotTree(git: Git, checkout: string, env: Environment = {}):
 
 /** For a snapshot that is taken often, which an untracked dump or data set must not slow or swell. */
 export function lightSnapshotTree(git: Git, checkout: string): Promise<string> {
-  return withIndexCopy(checkout, (env) => writeFilesAsTree(git, checkout, env, 50_000_000))
+  return withIndexCopy(checkout, (env) => writeFilesAsTree(git, checkout, env, MAX_SNAPSHOT_FILE_BYTES))
 }
 
 const SPINNEY = { NAME: 'Spinney', EMAIL: 'spinney@localhost' }

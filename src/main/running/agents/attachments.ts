@@ -2,11 +2,11 @@
 import { lstat, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
+import { KEPT_MS } from '../../../shared/limits.ts'
 import { attachmentsFolder } from '../../checkouts/environments/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 
 const DAY_MS = 86_400_000
-const KEPT_FOR_MS = 30 * DAY_MS
 const ID = /^[0-9a-f]{10}$/
 /** JSON doubles the backslashes of a Windows path. */
 const MENTION = /attachments[\\/]+([0-9a-f]{10})/g
@@ -54,7 +54,7 @@ export class Attachments {
     const old: string[] = []
     for (const id of names.filter((name) => ID.test(name))) {
       const { mtimeMs: savedAt } = await lstat(join(folder, id))
-      if (savedAt > unrecorded && savedAt < Date.now() - KEPT_FOR_MS) old.push(id)
+      if (savedAt > unrecorded && savedAt < Date.now() - KEPT_MS) old.push(id)
     }
     if (old.length === 0) return
     const named = this.namedInStore()

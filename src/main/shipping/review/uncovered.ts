@@ -1,13 +1,11 @@
 // What a turn's snapshot leaves out. Such a file can enter or leave the snapshots without being made or deleted, so
 // their difference says nothing about it.
 import { lstat } from 'node:fs/promises'
-import { join } from 'node:path'
 import { z } from 'zod'
+import { MAX_SNAPSHOT_FILE_BYTES } from '../../../shared/limits.ts'
 import type { LeftAlone } from '../../../shared/methods/review.ts'
 import { listIgnored, type Git } from '../../platform/git/index.ts'
-
-/** As in `lightSnapshotTree`. */
-const MAX_UNTRACKED_BYTES = 50_000_000
+import { onDisk } from '../../platform/system/index.ts'
 
 export const Uncovered = z.object({
   /** Untracked files over the limit, each with its size and time. */
@@ -20,8 +18,8 @@ export async function largeFiles(git: Git, checkout: string): Promise<Uncovered[
   const untracked = await git.fields(checkout, ['ls-files', '-z', '--others', '--exclude-standard'])
   const found = await Promise.all(
     untracked.map(async (path): Promise<Uncovered['large']> => {
-      const stats = await lstat(join(checkout, path)).catch(() => null)
-      return stats && stats.size > MAX_UNTRACKED_BYTES ? [[path, `${stats.size} ${stats.mtimeMs}`]] : []
+      const stats = await lstat(onDisk(checkout, path)).catch(() => null)
+      return stats && stats.size > MAX_SNAPSHOT_FILE_BYTES ? [[path, `${stats.size} ${stats.mtimeMs}`]] : []
     }),
   )
   return found.flat()

@@ -1,6 +1,6 @@
 import { File, FilePlus, Folder, FolderPlus, Pencil, Trash2 } from 'lucide-react'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
-import { DELETED_FILE_DAYS } from '../../../shared/limits.ts'
+import { KEPT_DAYS } from '../../../shared/limits.ts'
 import type { DeletedFile } from '../../../shared/methods/files.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost } from '../../host/queries.ts'
@@ -18,7 +18,7 @@ import { openFile, openFileKey } from './open-file.tsx'
 import { changeOpenFolders, reveal } from './open-folders.ts'
 import { followedPaths, followFile } from './renames.ts'
 
-const KEPT_FOR = `for ${DELETED_FILE_DAYS} days`
+const KEPT_FOR = `for ${KEPT_DAYS} days`
 
 function isAtOrUnder(path: string, folder: string): boolean {
   return `${path}/`.startsWith(`${folder}/`)
