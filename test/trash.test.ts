@@ -271,7 +271,8 @@ test('a renamed repository is recognised, and relinked with its worktrees, plans
     hint: expect.stringContaining('relink'),
   })
   expect((await spinney.run(['list'], { cwd: topic.path })).stderr).toContain('relink')
-  for (const _twice of [1, 2]) expect(await spinney.json('relink')).toMatchObject({ name: 'shop-renamed' })
+  for (let times = 0; times < 2; times++)
+    expect(await spinney.json('relink')).toMatchObject({ name: 'shop-renamed' })
   expect(await call('projects.list', {})).toHaveLength(1)
   expect(await spinney.json('list')).toMatchObject([{ title: 'Still here', managed: true }])
   expect(await spinney.json('task', 'list')).toMatchObject([{ title: 'My task' }])

@@ -2,7 +2,7 @@
 import * as fc from 'fast-check'
 
 /** Paths are written as Latin-1, so one of them is not UTF-8. */
-export const FILES = [
+const FILES = [
   ...['a.txt', 'src/b.txt', 'new.txt', 'config.json', 'docs', 'docs/guide.md'],
   ...['.env', 'made.local', 'out/results.csv', 'data/target/x.csv', 'vendor/patch.c', 'docs/notes.local'],
   ...['r\xe9sum\xe9.txt', 'caf\xe9.local', '-n "odd"\nname.txt'],

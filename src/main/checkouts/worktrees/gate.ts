@@ -122,3 +122,8 @@ export class CheckoutGate {
     if (now && hasFiles(now)) watcher.touch(now)
   }
 }
+
+/** For a checkout that is put together in the trash, where nothing else can reach it. */
+export function gitForUnlisted(git: Git, folder: string): HeldGit {
+  return new HeldGit(git, folder)
+}

@@ -1,5 +1,5 @@
 export { isUntrustedFork, refuseUntrustedFork } from './forks.ts'
-export { CheckoutGate, type Held } from './gate.ts'
+export { CheckoutGate, gitForUnlisted, type Held } from './gate.ts'
 export { projectHandlers, worktreeHandlers } from './handlers.ts'
 export {
   checkBranchName,

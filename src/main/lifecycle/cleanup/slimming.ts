@@ -2,8 +2,9 @@
 // that its tool makes again, an untouched copy of the main checkout's, and a file whose bytes Git holds.
 import { existsSync, readFileSync } from 'node:fs'
 import type { Projects } from '../../checkouts/projects/index.ts'
+import { gitForUnlisted } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { HeldGit, readIndex, type Git } from '../../platform/git/index.ts'
+import { readIndex, type Git } from '../../platform/git/index.ts'
 import { folderJob, replaceFile } from '../../platform/system/index.ts'
 import type { Entries, Entry, Places } from './entries.ts'
 
@@ -53,8 +54,8 @@ export async function writeTracked(
 ): Promise<void> {
   if (paths.length === 0) return
   const asStored = filters ? [] : ['-c', 'core.autocrlf=false']
-  // It is nobody's checkout yet, so it has no gate. Forced, since an earlier try may have left a file cut short.
-  await new HeldGit(git, files).run(
+  // Forced, since an earlier try may have left a file cut short.
+  await gitForUnlisted(git, files).run(
     files,
     [...asStored, 'checkout-index', '--force', '--index', '-z', '--stdin'],
     {

@@ -39,7 +39,9 @@ export function WorktreeSettings(): ReactNode {
       .catch(() => {})
       .then(() => setFetching(false))
     // Leaving the page takes Stop out of reach, so it stops a batch too.
-    return () => void (goesOn.current = false)
+    return () => {
+      goesOn.current = false
+    }
   }, [])
 
   const selected = folders.filter(selection.isSelected)
