@@ -8,6 +8,7 @@ export const EXAMPLES: Record<string, string[]> = {
   answer: ['spinney answer 3f9c1a7be2 allow'],
   attach: ['spinney attach csv'],
   'browser screenshot': ['spinney browser screenshot page.png'],
+  base: ['spinney base csv-ui csv-api', 'spinney base csv-ui main'],
   cancel: ['spinney cancel csv'],
   cd: ['spinney cd csv'],
   completion: ['spinney completion bash'],

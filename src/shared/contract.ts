@@ -19,6 +19,7 @@ import { secretMethods } from './methods/secrets.ts'
 import { settingsMethods } from './methods/settings.ts'
 import { setupMethods } from './methods/setup.ts'
 import { spareMethods } from './methods/spares.ts'
+import { stackMethods } from './methods/stacks.ts'
 import { terminalMethods } from './methods/terminals.ts'
 import { threadMethods } from './methods/threads.ts'
 import { browserMethods, proposalMethods } from './methods/tools.ts'
@@ -51,6 +52,7 @@ const methods = {
   ...settingsMethods,
   ...setupMethods,
   ...spareMethods,
+  ...stackMethods,
   ...terminalMethods,
   ...threadMethods,
   ...usageMethods,

@@ -16,6 +16,7 @@ import type { secretMethods } from '../../shared/methods/secrets.ts'
 import type { settingsMethods } from '../../shared/methods/settings.ts'
 import type { setupMethods } from '../../shared/methods/setup.ts'
 import type { spareMethods } from '../../shared/methods/spares.ts'
+import type { stackMethods } from '../../shared/methods/stacks.ts'
 import type { terminalMethods } from '../../shared/methods/terminals.ts'
 import type { threadMethods } from '../../shared/methods/threads.ts'
 import type { browserMethods, proposalMethods } from '../../shared/methods/tools.ts'
@@ -39,7 +40,11 @@ interface MethodsOf {
     typeof secretMethods &
     typeof appMethods &
     typeof machineMethods
-  shipping: typeof reviewMethods & typeof mergeMethods & typeof forgeMethods & typeof conflictMethods
+  shipping: typeof reviewMethods &
+    typeof mergeMethods &
+    typeof stackMethods &
+    typeof forgeMethods &
+    typeof conflictMethods
   lifecycle: typeof creationMethods &
     typeof finishingMethods &
     typeof landingMethods &

@@ -86,8 +86,8 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
     smartCopy,
     handlers: {
       ...settingsHandlers({ ...platform, settingsChanged }),
-      ...projectHandlers({ ...platform, projects, worktrees, ports }),
-      ...worktreeHandlers({ ...platform, projects, worktrees, ports }),
+      ...projectHandlers({ ...platform, projects, worktrees, ports, fetcher }),
+      ...worktreeHandlers({ ...platform, projects, worktrees, ports, fetcher }),
       ...environmentHandlers({ worktrees, environments }),
       ...terminalHandlers({ ...platform, worktrees, environments }),
       ...fileHandlers({ ...platform, worktrees, gate, deletedFiles, settings, statusOf }),

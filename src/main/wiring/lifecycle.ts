@@ -6,6 +6,7 @@ import {
   finishingHandlers,
   landingHandlers,
   LandingQueue,
+  showFailuresInInbox,
   type FinishDeps,
 } from '../lifecycle/landing/index.ts'
 import { proposalHandlers, verifySetup } from '../lifecycle/trial/index.ts'
@@ -31,7 +32,7 @@ export function wireLifecycle(
   platform: Foundations,
   checkouts: Checkouts,
   { agents, inbox, apps, keyedTerminals }: Running,
-  { proofs, snapshots, merges, updates, forges, pullRequests }: Shipping,
+  { proofs, snapshots, footings, stacks, merges, updates, forges, pullRequests }: Shipping,
 ): Lifecycle {
   const { settings, settingsChanged, fetcher, projects, ports, setups, worktrees, watcher, gate } = checkouts
   const { copies, isolation, environments, smartCopy } = checkouts
@@ -56,6 +57,8 @@ export function wireLifecycle(
   const landing = new LandingQueue({
     ...preparing,
     merges,
+    footings,
+    stacks,
     checks,
     proofs,
     forges,
@@ -63,6 +66,7 @@ export function wireLifecycle(
     agents,
     settings,
   })
+  const showFailures = showFailuresInInbox({ ...platform, inbox, landing, worktrees })
   const trash = new Trash({ ...platform, projects, worktrees, ports, agents, creation, copies, isolation })
   trash.goneForGood.on((worktree) => {
     platform.background.run('Dropping snapshots', snapshots.dropAll(worktree))
@@ -70,21 +74,21 @@ export function wireLifecycle(
   })
   const assessing = { ...platform, projects, worktrees, agents, proofs, settings, fetcher }
   const stopApps = (worktreeId: string): Promise<void> => apps.stopAll(worktreeId)
-  const deletion = new Deletion({ ...assessing, setups, environments, trash, gate, stopApps })
+  const deletion = new Deletion({ ...assessing, setups, environments, trash, gate, stacks, stopApps })
   const finishing: FinishDeps = { ...platform, worktrees, merges, pullRequests, inbox }
   worktrees.forgotten.on(({ id, title }) =>
     platform.background.run(`Closing ${title}`, tidyAfter(platform, id)),
   )
   return {
     creation,
-    afterUpdate: afterUpdate({ git: platform.git, creation, environments }),
+    afterUpdate: afterUpdate({ git: platform.git, gate, creation, environments }),
     checks,
     landing,
     deletion,
     handlers: {
       ...creationHandlers({ ...platform, creation, projects, worktrees }),
       ...finishingHandlers(finishing),
-      ...landingHandlers({ ...finishing, projects, watcher, proofs, agents, updates, landing }),
+      ...landingHandlers({ ...finishing, projects, watcher, proofs, agents, footings, updates, landing }),
       ...cleanupHandlers({ ...assessing, deletion, trash, inbox, watcher, settingsChanged }),
       ...proposalHandlers({ ...platform, creation, worktrees, agents }),
       'setup.verify': (request, context) => verifySetup({ ...preparing, apps, checks }, request, context),
@@ -93,6 +97,7 @@ export function wireLifecycle(
       await trash.recover()
       creation.recover()
       landing.recover()
+      for (const { id } of projects.list()) showFailures(id)
     },
   }
 }

@@ -1,5 +1,15 @@
+import type { Worktree } from '../../shared/methods/worktrees.ts'
 import type { Foundations } from '../platform/foundations.ts'
-import { mergeHandlers, Merges, Updates, type AfterUpdate } from '../shipping/branches/index.ts'
+import {
+  BaseFetching,
+  changeBase,
+  Footings,
+  mergeHandlers,
+  Merges,
+  Stacks,
+  Updates,
+  type AfterUpdate,
+} from '../shipping/branches/index.ts'
 import { conflictHandlers, Forecaster } from '../shipping/forecast/index.ts'
 import { Accounts, forgeHandlers, Forges, Poller, PullRequests } from '../shipping/forge/index.ts'
 import { Proofs } from '../shipping/merge-proof/index.ts'
@@ -20,6 +30,8 @@ export interface Shipping {
   proofs: Proofs
   changes: Changes
   snapshots: Snapshots
+  footings: Footings
+  stacks: Stacks
   merges: Merges
   updates: Updates
   forges: Forges
@@ -33,11 +45,12 @@ interface FromAbove {
 
 export function wireShipping(
   platform: Foundations,
-  { projects, worktrees, watcher, gate, fetcher }: Checkouts,
+  { projects, worktrees, watcher, gate, fetcher, settings, settingsChanged }: Checkouts,
   { agents, keychain }: Running,
   { afterUpdate }: FromAbove,
 ): Shipping {
   const proofs = new Proofs({ ...platform, projects })
+  const footings = new Footings({ ...platform, projects, worktrees, proofs })
   const snapshots = new Snapshots({ ...platform, projects })
   const scopes = new Scopes({ ...platform, worktrees, snapshots })
   const changes = new Changes({ ...platform, worktrees, proofs, scopes })
@@ -45,18 +58,38 @@ export function wireShipping(
   gate.aroundChange = (worktree, change) => turnSnapshots.asUsersChange(worktree, change)
   const turnUndo = new TurnUndo({ ...platform, agents, snapshots, turnSnapshots })
   const comments = new Comments({ ...platform, agents, scopes })
-  const merges = new Merges({ ...platform, projects, worktrees, watcher, gate, fetcher })
-  const updates = new Updates({ ...platform, worktrees, gate, merges, agents, afterUpdate })
+  async function retarget(worktree: Worktree, formerBase: string): Promise<void> {
+    if (pullRequests.known(worktree)?.base === formerBase)
+      await pullRequests.retarget(worktree, worktree.base)
+  }
+  const moving = { ...platform, projects, worktrees, gate, agents, proofs, footings, afterUpdate, retarget }
+  const stacks = new Stacks(moving)
+  const merges = new Merges({ ...platform, projects, worktrees, watcher, gate, fetcher, stacks })
+  const updates = new Updates({ ...moving, merges, stacks })
+  const fetching = new BaseFetching({
+    ...platform,
+    projects,
+    worktrees,
+    watcher,
+    fetcher,
+    settings,
+    settingsChanged,
+  })
   const accounts = new Accounts({ ...platform, keychain })
   const forges = new Forges({ ...platform, projects, accounts })
   const pullRequests = new PullRequests({ ...platform, projects, worktrees, watcher, forges, merges })
+  pullRequests.changed.on(({ projectId }) =>
+    platform.background.run('Following a stack', stacks.follow(projectId)),
+  )
   const poller = new Poller({ projects, worktrees, pullRequests })
   platform.background.signal.addEventListener('abort', () => poller.stop())
-  const forecaster = new Forecaster({ ...platform, projects, worktrees, watcher, proofs })
+  const forecaster = new Forecaster({ ...platform, projects, worktrees, watcher, proofs, footings })
   return {
     proofs,
     changes,
     snapshots,
+    footings,
+    stacks,
     merges,
     updates,
     forges,
@@ -73,6 +106,9 @@ export function wireShipping(
         comments,
       }),
       ...mergeHandlers({ merges, updates }),
+      'stacks.changeBase': (request) => changeBase({ ...moving, merges, stacks }, request),
+      'remotes.status': ({ projectId }) => fetching.status(projectId),
+      'remotes.fetch': ({ projectId }) => fetching.fetch(projectId),
       ...forgeHandlers({ ...platform, worktrees, agents, accounts, forges, pullRequests, poller }),
       ...conflictHandlers({ forecaster, worktrees, agents }),
     },

@@ -20,6 +20,8 @@ export const Settings = z.object({
   checkMinutes: z.number().positive().max(600),
   /** A conflict or a failed check in the landing queue goes to the agent without a click. */
   sendFailuresBack: z.boolean(),
+  /** How often bases are fetched while a window is open. 0: only when a step needs them. */
+  fetchMinutes: z.number().min(0).max(1440),
   /** A worktree is suggested for deletion after this many days with no commit or checkout. */
   idleDays: z.number().int().min(1).max(3650),
 })
@@ -37,6 +39,7 @@ export const DEFAULT_SETTINGS: Settings = {
   warmSpare: true,
   checkMinutes: 30,
   sendFailuresBack: false,
+  fetchMinutes: 3,
   idleDays: 30,
 }
 

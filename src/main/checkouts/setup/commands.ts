@@ -16,7 +16,13 @@ interface Step {
 const SHELL = existsSync('/bin/bash') ? '/bin/bash' : 'sh'
 const STOP_AT_FAILURE = 'spinney_code=$?; [ "$spinney_code" = 0 ] || exit "$spinney_code"'
 
-function posixArgv(shell: string, prelude: string, steps: Step[], separate: boolean): string[] {
+function posixArgv(
+  shell: string,
+  prelude: string,
+  steps: Step[],
+  separate: boolean,
+  stepFile?: string,
+): string[] {
   // Each text is an argument of its own, so it needs no quoting and cannot spill into the next.
   const texts: string[] = []
   const pass = (text: string): string => `"$spinney_${texts.push(text)}"`
@@ -35,7 +41,8 @@ function posixArgv(shell: string, prelude: string, steps: Step[], separate: bool
 
   const lines = [
     ...(prelude ? [`eval ${pass(prelude)}`] : []),
-    ...steps.flatMap((step) => [
+    ...steps.flatMap((step, index) => [
+      ...(stepFile ? [`echo ${index} >| ${pass(stepFile)}`] : []),
       `printf '\\033[2m$ %s\\033[0m\\n' ${pass(step.text)}`,
       separate ? `( ${run(step)} )` : run(step),
       STOP_AT_FAILURE,
@@ -45,9 +52,10 @@ function posixArgv(shell: string, prelude: string, steps: Step[], separate: bool
   return [shell, '-c', [...keep, 'set --', ...lines].join('\n'), 'spinney', ...texts]
 }
 
-function windowsArgv(prelude: string, steps: Step[], separate: boolean): string[] {
+function windowsArgv(prelude: string, steps: Step[], separate: boolean, stepFile?: string): string[] {
   const quote = (text: string): string => inQuotes(text, 'powershell')
-  const lines = steps.flatMap(({ text, script }) => [
+  const lines = steps.flatMap(({ text, script }, index) => [
+    stepFile ? `Set-Content -LiteralPath ${quote(stepFile)} -Value ${index}` : '',
     `Write-Host ${quote(`$ ${text}`)} -ForegroundColor DarkGray`,
     '$global:LASTEXITCODE = 0',
     separate ? 'Push-Location' : '',
@@ -60,13 +68,17 @@ function windowsArgv(prelude: string, steps: Step[], separate: boolean): string[
   return ['powershell.exe', '-NoLogo', '-NoProfile', '-EncodedCommand', encoded]
 }
 
-/** One shell that prints and runs each step in order, and exits with the code of the first that fails. */
+/**
+ * One shell that prints and runs each step in order, and exits with the code of the first that fails. It keeps
+ * the index of the step under way in `stepFile`.
+ */
 export function commandFor(
   setup: Setup,
   kind: CommandKind,
   steps: string[],
   worktreePath: string,
   env: Environment,
+  stepFile?: string,
 ): { argv: string[]; cwd: string; env: Environment } {
   const separate = setup.separateShells && (kind === 'setup' || kind === 'checks')
   const calls = scriptCalls(steps)
@@ -79,7 +91,7 @@ export function commandFor(
   const shell = (setup.dialect === 'conductor' && findExecutable('zsh', env)) || SHELL
   const argv =
     process.platform === 'win32'
-      ? windowsArgv(setup.prelude, resolved, separate)
-      : posixArgv(shell, setup.prelude, resolved, separate)
+      ? windowsArgv(setup.prelude, resolved, separate, stepFile)
+      : posixArgv(shell, setup.prelude, resolved, separate, stepFile)
   return { argv, cwd: join(worktreePath, setup.cwd), env }
 }

@@ -3,7 +3,7 @@ import type { Handlers } from '../../../shared/method.ts'
 import type { projectMethods } from '../../../shared/methods/projects.ts'
 import type { worktreeMethods } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { detectBase, HEADS, listRefs, splitRef } from '../../platform/git/index.ts'
+import { detectBase, HEADS, listRefs, splitRef, type Fetcher } from '../../platform/git/index.ts'
 import type { Ports } from '../ports/index.ts'
 import type { Projects } from '../projects/index.ts'
 import { relinkAll } from './relinking.ts'
@@ -13,6 +13,7 @@ type Deps = Foundations & {
   projects: Projects
   worktrees: Worktrees
   ports: Ports
+  fetcher: Fetcher
 }
 
 export function projectHandlers({
@@ -20,6 +21,7 @@ export function projectHandlers({
   worktrees,
   terminals,
   git,
+  fetcher,
 }: Deps): Handlers<typeof projectMethods> {
   return {
     'projects.list': () => projects.list(),
@@ -48,7 +50,7 @@ export function projectHandlers({
       ])
       const refNames = new Set(refs.map(({ name }) => name))
       const names = new Set(refs.filter(({ pointsTo }) => !pointsTo).map(({ name }) => splitRef(name).branch))
-      const branches = [...names].map((name) => ({
+      const branches = [...new Set([...names, ...fetcher.remoteBranches(commonDir)])].map((name) => ({
         name,
         local: refNames.has(HEADS + name),
         checkedOut: checkouts.some(({ branch }) => branch === name),

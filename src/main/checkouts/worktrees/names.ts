@@ -8,9 +8,9 @@ const MAX_NAME_CHARS = 40
 /** A ref is a file, whose name holds 255 bytes, with `.lock` after it. */
 const MAX_BRANCH_BYTES = 200
 const MAX_TITLE_CHARS = 80
-/** Git's rules for a ref's name, and also nothing that reads as an option or as HEAD. */
+/** Git's rules for a ref's name, and also nothing that reads as an option, as HEAD or as a commit, which forges refuse. */
 const INVALID_BRANCH =
-  /^$|^-|^(@|HEAD)$|^refs\/|[\x00-\x20\x7f-\x9f~^:?*[\\]|\.\.|@\{|\/\/|^\/|\/$|\.$|(^|\/)\.|\.lock(\/|$)/
+  /^$|^-|^(@|HEAD|[0-9a-f]{40}|[0-9a-f]{64})$|^refs\/|[\x00-\x20\x7f-\x9f~^:?*[\\]|\.\.|@\{|\/\/|^\/|\/$|\.$|(^|\/)\.|\.lock(\/|$)/
 
 function firstLine(task: string): string {
   return task.trim().split('\n')[0]?.trim() ?? ''

@@ -37,6 +37,8 @@ function withAncestors(path: string): string[] {
 export class Watcher {
   /** A checkout's files, index, HEAD or base changed. */
   readonly changed = new Signal<Worktree>()
+  /** The answer of `active` may have changed. */
+  readonly activeChanged = new Signal<void>()
   private readonly deps: Deps
   private readonly watches = new Map<string, Stop>()
   private readonly syncs = new SharedReads<void>()
@@ -59,9 +61,11 @@ export class Watcher {
   /** Watches until the returned function is called. */
   retain(): () => void {
     this.viewers++
+    this.activeChanged.emit()
     void this.sync()
     return () => {
       this.viewers--
+      this.activeChanged.emit()
       void this.sync()
     }
   }
@@ -76,6 +80,7 @@ export class Watcher {
 
   stop(): Promise<void> {
     this.viewers = -Infinity
+    this.activeChanged.emit()
     return this.sync()
   }
 

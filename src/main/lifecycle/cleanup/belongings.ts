@@ -15,6 +15,7 @@ const TABLES = [
   'threadWorktrees',
   'pullRequests',
   'preparedFiles',
+  'footings',
 ]
 
 type Row = Record<string, string | number | null>

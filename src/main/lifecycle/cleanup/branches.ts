@@ -26,12 +26,14 @@ export interface BranchPlan {
 /** Resolves with why a fetch failed, if one did. */
 export async function fetchRemotes(
   { git, fetcher }: Pick<BranchDeps, 'git' | 'fetcher'>,
-  { commonDir }: Project,
+  project: Project,
+  worktrees: Worktree[],
 ): Promise<string | undefined> {
-  const usual = (await listRemotes(git, commonDir)).filter(
+  const branches = [...new Set(worktrees.flatMap(({ base, branch }) => [base, branch ?? base]))]
+  const usual = (await listRemotes(git, project.commonDir)).filter(
     (remote, _index, all) => all.length === 1 || ['origin', 'upstream'].includes(remote),
   )
-  return (await Promise.all(usual.map((remote) => fetcher.fetch(commonDir, remote)))).find(
+  return (await Promise.all(usual.map((remote) => fetcher.fetch(project, remote, branches)))).find(
     (failure) => failure !== null,
   )
 }
@@ -49,7 +51,8 @@ export async function planBranches(
 
   let proof = await proofs.of(project.id, head, await worktrees.baseOf(worktree))
   // It may have been merged on the remote since the last fetch.
-  const unreachable = remoteToo || proof.verdict !== 'held' ? await fetchRemotes(deps, project) : undefined
+  const unreachable =
+    remoteToo || proof.verdict !== 'held' ? await fetchRemotes(deps, project, [worktree]) : undefined
   const base = await worktrees.baseOf(worktree)
   if (proof.verdict !== 'held') proof = await proofs.of(project.id, head, base)
   if (proof.verdict === 'held') plan.provenTip = head

@@ -14,6 +14,7 @@ import type { Foundations } from '../../platform/foundations.ts'
 import { detectBase } from '../../platform/git/index.ts'
 import { draftsOf } from '../../platform/settings/index.ts'
 import { folderJob, newId, tendReserve } from '../../platform/system/index.ts'
+import type { Stacks } from '../../shipping/branches/index.ts'
 import { refusalFor, type AssessDeps } from './assess.ts'
 import { toldAttachments } from './belongings.ts'
 import {
@@ -38,6 +39,7 @@ type Deps = Foundations &
     environments: Environments
     trash: Trash
     gate: CheckoutGate
+    stacks: Stacks
     stopApps: (worktreeId: string) => Promise<void>
   }
 
@@ -105,6 +107,8 @@ export class Deletion {
     tendReserve(home)
     await trash.settleAll()
     const project = projects.present(worktrees.get(worktreeId).projectId)
+    // What was stacked on it may have no need of it any more.
+    await this.deps.stacks.follow(project.id)
     const defaultBase = await detectBase(git, project.commonDir)
     const check = async (): Promise<[Worktree, Inspection]> => {
       const worktree = await worktrees.fresh(worktreeId)

@@ -41,7 +41,7 @@ export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
   return {
     async 'cleanup.assess'({ projectId, fetch }) {
       const project = projects.get(projectId)
-      if (fetch && !project.missing) await fetchRemotes(deps, project)
+      if (fetch && !project.missing) await fetchRemotes(deps, project, await worktrees.list(projectId))
       return assess(deps, project)
     },
     async 'cleanup.proof'({ projectId, branch, base }) {

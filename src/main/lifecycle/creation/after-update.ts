@@ -1,13 +1,15 @@
 // After new commits have come into a worktree, what was installed and migrated there may no longer fit its code.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { hasCode, toFailure } from '../../../shared/errors.ts'
 import type { CaughtUp } from '../../../shared/methods/merge.ts'
 import { oneLine } from '../../../shared/quoting.ts'
 import { listSome } from '../../../shared/text.ts'
 import type { Environments } from '../../checkouts/environments/index.ts'
 import { isLockfile } from '../../checkouts/smart-copy/index.ts'
-import { isUntrustedFork } from '../../checkouts/worktrees/index.ts'
+import { isUntrustedFork, type CheckoutGate } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { changedPaths } from '../../platform/git/index.ts'
+import { catchUpSubmodules, changedPaths } from '../../platform/git/index.ts'
 import type { AfterUpdate } from '../../shipping/branches/index.ts'
 import type { Creation } from './creation.ts'
 
@@ -16,9 +18,21 @@ const MANIFEST =
 const MIGRATION =
   /(^|\/)(migrations?|migrate|drizzle|alembic|db\/(.*\/)?schema)\/|\.prisma$|(^|\/)db\/(.*\/)?schema\.[jt]s$/
 
-type Deps = Pick<Foundations, 'git'> & { creation: Creation; environments: Environments }
+type Deps = Pick<Foundations, 'git'> & { gate: CheckoutGate; creation: Creation; environments: Environments }
 
-export function afterUpdate({ git, creation, environments }: Deps): AfterUpdate {
+export function afterUpdate(deps: Deps): AfterUpdate {
+  const rerunIfNeeded = rerunning(deps)
+  return async (worktree, before) => {
+    const hasSubmodules = existsSync(join(worktree.path, '.gitmodules')) && !isUntrustedFork(worktree)
+    const warnings = hasSubmodules
+      ? await deps.gate.change(worktree.id, ({ git }) => catchUpSubmodules(git, before))
+      : []
+    const caughtUp = await rerunIfNeeded(worktree, before)
+    return { ...caughtUp, warnings: [...warnings, ...caughtUp.warnings] }
+  }
+}
+
+function rerunning({ git, creation, environments }: Deps): AfterUpdate {
   return async (worktree, before) => {
     const paths = (await changedPaths(git, worktree.path, before, 'HEAD')).map(({ path }) => path)
     const dependencies = paths.filter((path) => isLockfile(path) || MANIFEST.test(path))

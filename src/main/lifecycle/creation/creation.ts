@@ -11,12 +11,13 @@ import {
   titleFrom,
 } from '../../checkouts/worktrees/index.ts'
 import { HEADS } from '../../platform/git/index.ts'
+import { ensureUpstream } from '../../shipping/branches/index.ts'
 import { findStart, type Forges } from '../../shipping/forge/index.ts'
 import { applyFilters, completeCheckout, unfilteredFiles } from './checkout.ts'
 import { refuseForkCommits, rememberFork } from './fork-commits.ts'
 import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
 import { NEW_INTENT, readIntent, unfinishedCreations, writeIntent, type Intent } from './intents.ts'
-import { branchNames, chooseBranch, chooseFolder, survey } from './plan.ts'
+import { branchNames, chooseBranch, chooseFolder, nameBesideRemote, survey } from './plan.ts'
 import { Preparations, type OnChange, type PreparationDeps, type Run } from './preparations.ts'
 import { afterSetup, awaitCommands, prepare, stageCopy } from './preparing.ts'
 import { notStarted } from './progress.ts'
@@ -109,10 +110,23 @@ export class Creation {
       const job = { ...run, project, worktree, setup }
       const checkOut = async (): Promise<void> => {
         await Promise.all([deps.ports.lease(worktree), fetchStep(deps, job, found)])
+        const local = found.refs.filter(({ name }) => name.startsWith(HEADS))
+        const others = worktrees.known(project.id).filter((other) => other.id !== id)
+        const onRemote = deps.fetcher.remoteBranches(project.commonDir)
+        const name = start?.pull
+          ? branch
+          : nameBesideRemote(asked, branch, branchNames(local, others), onRemote)
+        if (name !== branch) {
+          worktrees.update(id, { branch: name })
+          job.worktree = worktrees.get(id)
+        }
         const startAt = start?.pull
           ? await fetchPullHead(deps, job, start.pull.remote, start.ticket.number)
           : found.startAt
-        await checkoutStep(deps, job, await branchStep(deps, job, request, startAt), request.carryChanges)
+        const commit = await branchStep(deps, job, { ...request, branch: asked.branch }, startAt)
+        const pushTo = worktree.source?.fork ? null : worktree.source?.push
+        if (pushTo) await ensureUpstream(deps.git, project.commonDir, branch, pushTo.remote, pushTo.to)
+        await checkoutStep(deps, job, commit, request.carryChanges)
       }
       const noCheckout = new AbortController()
       const [checkout, copy] = await Promise.allSettled([

@@ -2,6 +2,7 @@ import type { NewWorktree, Source } from '../../../shared/methods/worktrees.ts'
 import {
   branchOf,
   checkBranchName,
+  clashingBranch,
   firstFree,
   isValidBranch,
   suggestBranch,
@@ -28,7 +29,12 @@ export function requestFor(
   return {
     ...filled,
     existing: false,
-    branch: request.branch ?? firstFree(`pr-${ticket.number}`, (name) => taken.includes(name)),
+    branch:
+      request.branch ??
+      firstFree(
+        `pr-${ticket.number}`,
+        (name) => taken.includes(name) || clashingBranch(name, taken) !== undefined,
+      ),
   }
 }
 

@@ -1,5 +1,5 @@
 // Everything that can be checked before anything is made.
-import { readdirSync, statSync } from 'node:fs'
+import { lstatSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
@@ -86,32 +86,50 @@ export function chooseBranch(request: NewWorktree, refs: Ref[], checkouts: Workt
       'Choose another name, or start from that branch.',
     )
   }
-  const local = refs.filter(({ name }) => name.startsWith(HEADS))
-  const clash = local.some(({ name }) => name === HEADS + branch)
-    ? undefined
-    : clashingBranch(branch, branchNames(local, checkouts))
-  if (clash)
-    throw new SpinneyError(
-      'branch-taken',
-      `Git cannot keep a branch ${branch} beside ${clash}.`,
-      'Choose another name.',
-    )
+  if (!refs.some(({ name }) => name === HEADS + branch)) refuseClash(branch, branchNames(refs, checkouts))
   return branch
 }
 
-/** `a/b` and `a-b` want the same folder, so a second worktree gets a number. Any other folder there is refused. */
+function refuseClash(branch: string, names: string[]): void {
+  const clash = names.includes(branch) ? undefined : clashingBranch(branch, names)
+  if (clash)
+    throw new SpinneyError(
+      'branch-taken',
+      `Git cannot keep a branch ${branch} beside ${clash}, here or on the remote.`,
+      'Choose another name.',
+    )
+}
+
+/** Once the remote has said which branches it has. A name that Spinney picked gives way, and the user's is refused. */
+export function nameBesideRemote(
+  asked: NewWorktree,
+  branch: string,
+  here: string[],
+  onRemote: string[],
+): string {
+  if (asked.branch !== undefined) {
+    if (asked.existing === false && onRemote.includes(branch))
+      throw new SpinneyError(
+        'branch-taken',
+        `The remote has a branch named ${branch} already.`,
+        'Choose another name, or start from that branch.',
+      )
+    if (!here.includes(branch)) refuseClash(branch, onRemote)
+    return branch
+  }
+  const isIn = (names: string[], name: string): boolean =>
+    names.includes(name) || clashingBranch(name, names) !== undefined
+  return isIn(onRemote, branch) ? firstFree(branch, (name) => isIn([...here, ...onRemote], name)) : branch
+}
+
+/** `a/b` and `a-b` want the same folder, so a second worktree gets a number. So does one whose place is taken. */
 export function chooseFolder(parent: string, branch: string, checkouts: Worktree[]): string {
-  const path = firstFree(join(parent, folderName(branch)), (candidate) =>
-    checkouts.some((checkout) => checkout.path.toLowerCase() === candidate.toLowerCase()),
-  )
-  if (
-    !isTaken(path) ||
-    (statSync(path, { throwIfNoEntry: false })?.isDirectory() && readdirSync(path).length === 0)
-  )
-    return path
-  throw new SpinneyError(
-    'folder-in-the-way',
-    `${path} exists already.`,
-    'Move it away, or choose another branch name.',
+  const isEmptyFolder = (path: string): boolean =>
+    lstatSync(path).isDirectory() && readdirSync(path).length === 0
+  return firstFree(
+    join(parent, folderName(branch)),
+    (path) =>
+      checkouts.some((checkout) => checkout.path.toLowerCase() === path.toLowerCase()) ||
+      (isTaken(path) && !isEmptyFolder(path)),
   )
 }

@@ -10,19 +10,24 @@ import type { SmartCopy } from '../../checkouts/smart-copy/index.ts'
 import { branchOf, isUntrustedFork, type CheckoutGate } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
+  advanceBranch,
   baseRemotes,
   deleteBranch,
   findBranch,
   HEADS,
   listGitWorktrees,
+  mergeBase,
   readBase,
   removeWorktree,
   splitRef,
   unreachable,
+  type Base,
   type Fetcher,
+  type Git,
 } from '../../platform/git/index.ts'
 import { abortable, dropEarlierTrust } from '../../platform/system/index.ts'
 import type { KeyedTerminals } from '../../running/secrets/index.ts'
+import { ensureUpstream } from '../../shipping/branches/index.ts'
 import { addEmptyWorktree, checkOutFiles, completeCheckout, withMainChanges } from './checkout.ts'
 import { readIntent, writeIntent } from './intents.ts'
 import type { Survey } from './plan.ts'
@@ -53,7 +58,7 @@ export interface PreparationJob {
 
 export async function fetchStep(
   { fetcher }: StepDeps,
-  { project, progress, signal }: PreparationJob,
+  { project, worktree, progress, signal }: PreparationJob,
   { refs, remotes, base }: Survey,
 ): Promise<void> {
   if (remotes.length === 0) return progress.step('fetch', 'skipped', 'No remote')
@@ -62,7 +67,7 @@ export async function fetchStep(
   progress.step('fetch', 'running', wanted.join(', '))
   const failures: string[] = []
   for (const remote of wanted) {
-    const failure = await abortable(fetcher.fetch(project.commonDir, remote), signal)
+    const failure = await abortable(fetcher.fetch(project, remote, [base, branchOf(worktree)]), signal)
     if (failure !== null) failures.push(unreachable(remote, failure, base))
   }
   progress.warn(...failures)
@@ -71,6 +76,35 @@ export async function fetchStep(
     'done',
     failures.length > 0 ? 'Unreachable; using what was last fetched' : wanted.join(', '),
   )
+}
+
+/** One that is merely behind its remote catches up. */
+async function takeExisting(
+  git: Git,
+  { project: { commonDir }, worktree, progress }: PreparationJob,
+  local: string,
+  remote: Base['remote'],
+): Promise<string> {
+  const branch = branchOf(worktree)
+  if (!remote || worktree.source?.kind === 'pull') {
+    progress.step('branch', 'done', `${branch}, which existed`)
+    return local
+  }
+  const shared = await mergeBase(git, commonDir, local, remote.commit)
+  const isBehind = shared === local && local !== remote.commit
+  if (isBehind)
+    await git.write(commonDir, () => advanceBranch(git, commonDir, branch, local, remote.commit, null))
+  else if (shared !== remote.commit)
+    progress.warn(
+      `${branch} and ${remote.name}/${branch} each have commits that the other lacks. Take those in with \`spinney update <wt> --remote\`.`,
+    )
+  await ensureUpstream(git, commonDir, branch, remote.name, branch)
+  progress.step(
+    'branch',
+    'done',
+    `${branch}, ${isBehind ? `caught up with ${remote.name}` : 'which existed'}`,
+  )
+  return isBehind ? remote.commit : local
 }
 
 /** Makes the branch if it is not there, and returns its commit. */
@@ -91,10 +125,7 @@ export async function branchStep(
     progress.warn(
       `${base.name} and ${base.remote?.name}/${base.name} have diverged. Starting from the local one.`,
     )
-  if (found.local) {
-    progress.step('branch', 'done', `${branch}, which existed`)
-    return found.local
-  }
+  if (found.local) return takeExisting(git, job, found.local, found.remote)
   if (request.existing && !found.remote) {
     throw new SpinneyError(
       'branch-not-found',
@@ -124,6 +155,7 @@ export async function branchStep(
       throw error
     }
   })
+  if (remote) await ensureUpstream(git, project.commonDir, branch, remote.name, branch)
   progress.step(
     'branch',
     'done',
@@ -172,7 +204,12 @@ export async function rollBack(
       ({ branch, path }) => branch === worktree.branch && path !== worktree.path,
     )
     if (intent.madeBranchAt && !usedElsewhere)
-      await deleteBranch(git, project.commonDir, branchOf(worktree), intent.madeBranchAt)
+      if (await deleteBranch(git, project.commonDir, branchOf(worktree), intent.madeBranchAt))
+        await git.run(
+          project.commonDir,
+          ['config', '--local', '--remove-section', `branch.${worktree.branch}`],
+          { expect: 'any' },
+        )
   })
   copies.release(worktree.id)
   await copies.dropDue()

@@ -11,13 +11,13 @@ import {
   divergence,
   findBranch,
   isAncestor,
+  mergeOver,
   mergeTrees,
   readBase,
-  readRemotes,
   type Base,
 } from '../../platform/git/index.ts'
 import { isAtWork, type Agents } from '../../running/agents/index.ts'
-import { push, targetOn, type Updates } from '../../shipping/branches/index.ts'
+import { findPushTarget, push, type Footings, type Updates } from '../../shipping/branches/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { findEntry } from './entries.ts'
 
@@ -27,6 +27,7 @@ export type AfterwardsDeps = Foundations & {
   watcher: Watcher
   proofs: Proofs
   agents: Agents
+  footings: Footings
   updates: Updates
 }
 
@@ -77,14 +78,19 @@ export async function updateOthers(
   projectId: string,
   name: string,
 ): Promise<CatchUp[]> {
-  const { git, store, projects, agents, updates } = deps
+  const { git, store, projects, agents, footings, updates } = deps
   const base = await readBase(git, projects.get(projectId).commonDir, name)
-  const catchUp = async ({ id: worktreeId, path, head }: Worktree): Promise<string | null> => {
+  const catchUp = async (worktree: Worktree): Promise<string | null> => {
+    const { id: worktreeId, path, head } = worktree
     if (agents.list({ worktreeId }).some(isAtWork)) return 'Its agent is working.'
     const landing = findEntry(store, worktreeId)
     // A new tip would hide the failure, with nothing mended.
     if (landing?.state === 'checks-failed' && landing.tip === head) return 'Its checks failed.'
-    if (!(await mergeTrees(git, path, 'HEAD', base.tip)).clean) return `It conflicts with ${name}.`
+    const start = head && (await footings.startOf(worktree, head, base))
+    const merged = start
+      ? await mergeOver(git, path, start, ['HEAD^{tree}', `${base.tip}^{tree}`])
+      : await mergeTrees(git, path, 'HEAD', base.tip)
+    if (!merged.clean) return `It conflicts with ${name}.`
     await updates.mergeBase(worktreeId, base)
     return null
   }
@@ -105,12 +111,9 @@ export async function pushBase(
   signal: AbortSignal,
 ): Promise<Pushed> {
   const { commonDir } = projects.get(projectId)
-  const [[main], remotes, base] = await Promise.all([
-    worktrees.list(projectId),
-    readRemotes(git, commonDir),
-    readBase(git, commonDir, name),
-  ])
-  if (!main || remotes.push === null)
+  const [[main], base] = await Promise.all([worktrees.list(projectId), readBase(git, commonDir, name)])
+  const target = main && (await findPushTarget(git, { path: main.path, branch: base.name, base: base.name }))
+  if (!main || !target)
     throw new SpinneyError(
       'no-remote',
       'This repository has no remote.',
@@ -119,7 +122,8 @@ export async function pushBase(
   const job = {
     worktree: { ...main, base: base.name },
     branch: base.name,
-    target: targetOn(remotes.push, base.name),
+    commonDir,
+    target,
     signal,
   }
   return push(git, job).finally(() => watcher.touch(main))

@@ -3,10 +3,10 @@
 // the last one got through.
 import { hasCode, SpinneyError, toFailure } from '../../../shared/errors.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
-import type { Preparation, Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
 import { listSome } from '../../../shared/text.ts'
-import { digestOf } from '../../checkouts/setup/index.ts'
+import { digestOf, type Setup } from '../../checkouts/setup/index.ts'
 import {
   changedPaths,
   isAncestor,
@@ -15,15 +15,17 @@ import {
   treeOf,
   type Base,
 } from '../../platform/git/index.ts'
-import { refuseDiverged, type Merges } from '../../shipping/branches/index.ts'
+import { refuseDiverged, type Footings, type Merges } from '../../shipping/branches/index.ts'
 import type { Forges, PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
-import { inScratch, type ScratchDeps } from '../creation/index.ts'
+import type { ScratchDeps } from '../creation/index.ts'
 import type { Checks } from './checks.ts'
 import type { QueuedLanding } from './entries.ts'
+import { testCommit, type TestFailure } from './testing.ts'
 
 export type AttemptDeps = ScratchDeps & {
   merges: Merges
+  footings: Footings
   checks: Checks
   proofs: Proofs
   forges: Forges
@@ -104,7 +106,7 @@ export class Attempt {
       await this.refuseBusy(base, candidate.commit)
     }
 
-    if (await this.isProtected(worktree)) return this.landOnForge(worktree)
+    if (await this.goesThroughForge(worktree)) return this.landOnForge(worktree)
     await merges.fetchBase(worktree)
     base = await worktrees.baseOf(worktree)
     refuseDiverged(base)
@@ -125,51 +127,68 @@ export class Attempt {
 
   /** Returns the merge of the branch onto `onto` once it has passed, or else the failure. */
   private async test(worktree: Worktree, onto: string): Promise<string | AttemptOutcome> {
-    const { git, projects, merges, checks } = this.deps
+    const { worktrees, footings, merges, checks } = this.deps
     const { tip, candidate, squash, message, base } = this.entry
     await merges.refuseMoved(worktree, tip)
+    if ((await footings.leftBehind(worktree, tip, await worktrees.baseOf(worktree))).length > 0)
+      return {
+        state: 'conflict',
+        detail: `${worktree.branch} still has commits of the branch that it was built on. Update it from ${base}, then queue it again.`,
+      }
     const commit =
       candidate?.onto === onto
         ? candidate.commit
         : await merges.combine(worktree, tip, onto, { squash, message })
     const setup = await checks.setupOf(worktree.projectId)
-    const subject = `${await treeOf(git, projects.get(worktree.projectId).commonDir, commit)} ${digestOf(setup)}`
+    const subject = await this.subjectOf(worktree, commit, setup)
     this.save({ candidate: { onto, commit }, checked: setup.checks.length > 0 })
     if (setup.checks.length === 0 || this.entry.passed === subject) return commit
 
-    this.save({ state: 'testing', detail: `Preparing its merge onto ${base}.` })
-    const limit = AbortSignal.timeout(checks.limitMs)
-    const onTerminal = (terminalId: string | null): void => {
-      if (terminalId !== this.entry.terminalId) this.save({ terminalId })
+    const failure = await this.runChecks(worktree, commit, setup, `its merge onto ${base}`)
+    if (failure) {
+      const cause = failure.ranOutOfTime ? '' : await this.whoseFault(worktree, onto, setup)
+      return { state: 'checks-failed', detail: `${failure.summary} ${cause}`.trim(), output: failure.output }
     }
-    try {
-      const job = {
-        source: worktree,
-        commit,
-        purpose: 'landing' as const,
-        setup,
-        onProgress: ({ terminalId }: Preparation) => onTerminal(terminalId),
-        signal: AbortSignal.any([this.signal, limit]),
-      }
-      const { outcome, summary, output } = await inScratch(this.deps, job, async (scratch) => {
-        this.save({ detail: `Running the checks on its merge onto ${base}.` })
-        const result = await checks.run(scratch, { setup, onTerminal, signal: this.signal })
-        // The scratch checkout is gone by the time anyone reads this.
-        return { ...result, output: result.output.replaceAll(scratch.path, () => worktree.path) }
-      })
-      if (outcome !== 'passed') return { state: 'checks-failed', detail: summary, output }
-    } catch (error) {
-      this.signal.throwIfAborted()
-      if (limit.aborted) return { state: 'checks-failed', detail: 'The setup ran out of time.' }
-      if (!hasCode(error, 'setup-failed')) throw error
-      return {
-        state: 'checks-failed',
-        detail: `The setup failed on its merge onto ${base}.`,
-        output: toFailure(error).message,
-      }
-    }
+    checks.passedTrees.add(subject)
     this.save({ passed: subject, terminalId: null })
     return commit
+  }
+
+  private runChecks(
+    source: Worktree,
+    commit: string,
+    setup: Setup,
+    what: string,
+  ): Promise<TestFailure | null> {
+    this.save({ state: 'testing', detail: `Preparing ${what}.` })
+    return testCommit(this.deps, {
+      source,
+      commit,
+      setup,
+      signal: this.signal,
+      onTerminal: (terminalId) => terminalId !== this.entry.terminalId && this.save({ terminalId }),
+      onChecks: () => this.save({ detail: `Running the checks on ${what}.` }),
+    })
+  }
+
+  private async subjectOf({ projectId }: Worktree, commit: string, setup: Setup): Promise<string> {
+    const { git, projects } = this.deps
+    return `${await treeOf(git, projects.get(projectId).commonDir, commit)} ${digestOf(setup)}`
+  }
+
+  /** Tests the base by itself, unless that tree is known to pass. */
+  private async whoseFault(worktree: Worktree, onto: string, setup: Setup): Promise<string> {
+    const { passedTrees } = this.deps.checks
+    const { base } = this.entry
+    const subject = await this.subjectOf(worktree, onto, setup)
+    const passes =
+      passedTrees.has(subject) ||
+      (await this.runChecks(worktree, onto, setup, `${base} alone, to compare`)) === null
+    // A failure may have had a brief cause, such as a server that was down, so it is not remembered.
+    if (passes) passedTrees.add(subject)
+    return passes
+      ? `${base} alone passes, so it fails only with this branch merged in.`
+      : `${base} alone fails too.`
   }
 
   /** Looks without taking the checkout's lock, since this is asked again and again while someone works there. */
@@ -196,11 +215,15 @@ export class Attempt {
       )
   }
 
-  private async isProtected(worktree: Worktree): Promise<boolean> {
+  /** A protected base leaves no other way, and an open pull request must not be left behind. */
+  private async goesThroughForge(worktree: Worktree): Promise<boolean> {
     const { forges, pullRequests } = this.deps
     if (this.entry.onForge) return true
     const forge = (await forges.of(worktree.projectId))?.forge
-    const onForge = await forge?.isProtected(worktree.base).catch((error: unknown) => {
+    if (!forge && pullRequests.known(worktree)?.state !== 'open') return false
+    const ask = async (): Promise<boolean | undefined> =>
+      (await pullRequests.current(worktree))?.state === 'open' || forge?.isProtected(worktree.base)
+    const onForge = await ask().catch((error: unknown) => {
       // With no pull request, being offline does not keep work from landing on this machine.
       if (pullRequests.known(worktree)?.state === 'open' && !hasCode(error, 'forge-not-found')) throw error
       return false
@@ -260,6 +283,9 @@ export class Attempt {
     const tested = await this.test(worktree, onto)
     if (typeof tested !== 'string') return tested
     await merges.refuseMoved(worktree, tip)
+    // The commit that was queued may have been moved or amended since the last push.
+    if (found?.state === 'open' && found.head !== tip)
+      await merges.push(worktree, this.signal, async () => {})
     const pull =
       found?.state === 'open' && found.head === tip
         ? await pullRequests.requireOpen(worktree)

@@ -1,6 +1,6 @@
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { endOf } from '../../../shared/quoting.ts'
-import { count } from '../../../shared/text.ts'
+import { count, firstLine } from '../../../shared/text.ts'
 import { runSteps, type Environments } from '../../checkouts/environments/index.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Setup, Setups } from '../../checkouts/setup/index.ts'
@@ -35,6 +35,8 @@ interface CheckOptions {
 
 /** Runs a project's `checks`. */
 export class Checks {
+  /** Each with the digest of its setup. They only serve to explain another tree's failure. */
+  readonly passedTrees = new Set<string>()
   private readonly deps: Deps
 
   constructor(deps: Deps) {
@@ -62,7 +64,7 @@ export class Checks {
     if (setup.checks.length === 0)
       return { outcome: 'none', summary: 'No checks are configured.', output: '', tree }
     const { limitMs } = this
-    const { exitCode, output } = await runSteps(this.deps, {
+    const { exitCode, output, lastStep } = await runSteps(this.deps, {
       worktree,
       setup,
       kind: 'checks',
@@ -71,13 +73,14 @@ export class Checks {
     })
     const result = { tree, output: endOf(output, 150) }
     if (exitCode === 0) return { ...result, outcome: 'passed', summary: 'The checks passed.' }
+    const check = lastStep ? `The check \`${firstLine(lastStep, 80)}\`` : 'A check'
     return exitCode === null
       ? {
           ...result,
           outcome: 'timed-out',
-          summary: `The checks were stopped after ${count(limitMs / 60_000, 'minute')}.`,
+          summary: `${check} was stopped after ${count(limitMs / 60_000, 'minute')}.`,
         }
-      : { ...result, outcome: 'failed', summary: `The checks failed with exit code ${exitCode}.` }
+      : { ...result, outcome: 'failed', summary: `${check} failed with exit code ${exitCode}.` }
   }
 
   /** Nobody waits any more for those that the last host started. */

@@ -11,8 +11,10 @@ const QueuedLanding = Landing.extend({
   candidate: z.object({ onto: z.string(), commit: z.string() }).nullable(),
   /** The tree, and the commands, that the checks passed on. */
   passed: z.string().nullable(),
-  /** The base is protected, so the forge does the merge. */
+  /** The base is protected or the branch has a pull request, so the forge does the merge. */
   onForge: z.boolean(),
+  /** The user has marked its failure as seen. */
+  seen: z.boolean().optional(),
   /** It was put in the forge's own merge queue. */
   handedOver: z.boolean().optional(),
 })
@@ -59,6 +61,7 @@ export function toLanding({
   passed,
   onForge,
   handedOver,
+  seen,
   ...landing
 }: QueuedLanding): Landing {
   return landing

@@ -26,7 +26,7 @@ export async function failureMessage(
     )
   return [
     `Your branch did not land. It was merged onto the latest ${base} and tested there. ${detail}`,
-    `It may pass by itself, and fail only together with what has landed since. ${update} Then fix the failure and commit. The end of the output:`,
+    `Your branch may pass by itself, and fail only together with what has landed since. ${update} Then fix the failure and commit. The end of the output:`,
     quoted(output),
   ].join('\n\n')
 }

@@ -12,7 +12,7 @@ import type { ReadSettings } from '../../platform/settings/index.ts'
 import { onceWritable } from '../../platform/store/index.ts'
 import { Signal } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
-import { refuseDiverged } from '../../shipping/branches/index.ts'
+import { refuseDiverged, type Stacks } from '../../shipping/branches/index.ts'
 import { removeLeftovers } from '../creation/index.ts'
 import { Attempt, type AttemptDeps } from './attempt.ts'
 import {
@@ -26,7 +26,7 @@ import {
 } from './entries.ts'
 import { failureMessage } from './failure-message.ts'
 
-type Deps = AttemptDeps & { agents: Agents; settings: ReadSettings }
+type Deps = AttemptDeps & { agents: Agents; stacks: Stacks; settings: ReadSettings }
 
 /** Between tries of an entry that waits. Those that ask a forge grow longer. */
 const PAUSE_MS = { first: 1500, longest: 30_000 }
@@ -61,6 +61,12 @@ export class LandingQueue {
       this.running.get(id)?.controller.abort()
       this.announce(projectId, id)
     })
+    // A child that is queued behind its parent keeps its place.
+    deps.stacks.moved.on(({ worktreeId, base, from, to }) => {
+      const entry = findEntry(deps.store, worktreeId)
+      if (entry?.tip === from && !isOver(entry))
+        this.save(worktreeId, { base, tip: to, state: 'queued', candidate: null, onForge: false })
+    })
   }
 
   hasAny(projectId: string): boolean {
@@ -87,7 +93,7 @@ export class LandingQueue {
     const { git, store, worktrees, merges, checks, proofs } = this.deps
     const entries: QueuedLanding[] = []
     for (const id of new Set(worktreeIds)) {
-      const worktree = await worktrees.fresh(id)
+      const worktree = await merges.current(id)
       refuseUntrustedFork(worktree)
       const [base, setup] = await Promise.all([
         worktrees.baseOf(worktree),
@@ -196,6 +202,10 @@ export class LandingQueue {
     return delivery
   }
 
+  markSeen(worktreeId: string): void {
+    this.save(worktreeId, { seen: true })
+  }
+
   recover(): void {
     const { projects, store, checks, background } = this.deps
     this.recovered = Promise.allSettled([checks.recover(), removeLeftovers(this.deps)])
@@ -286,6 +296,8 @@ export class LandingQueue {
       signal,
       (changes) => isCurrent() && this.save(worktreeId, changes),
     ).run()
+    // First, so that whoever waits for the landing finds its children moved.
+    if (outcome.state === 'landed') await this.deps.stacks.follow(projectId)
     if (!isCurrent()) return
     if (outcome.state === 'waiting') {
       const last = findEntry(store, worktreeId)?.onForge ? (this.pauses.get(worktreeId)?.ms ?? 0) : 0

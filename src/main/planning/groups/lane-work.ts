@@ -14,7 +14,7 @@ import {
   resolveCommit,
   treeOf,
 } from '../../platform/git/index.ts'
-import { keepBeforeAbort, type AfterUpdate, type Merges } from '../../shipping/branches/index.ts'
+import { combine, keepBeforeAbort, type AfterUpdate, type Merges } from '../../shipping/branches/index.ts'
 import type { PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { runJob, type JobDeps } from './jobs.ts'
@@ -28,7 +28,7 @@ import {
 } from './model.ts'
 import { laneBrief, reviewBrief, type LaneDiff } from './prompts.ts'
 import { footingOf, parentsOf } from './scheduler.ts'
-import { combine, commitLeftovers, forkPoint, stack } from './stacking.ts'
+import { commitLeftovers, forkPoint, stack } from './stacking.ts'
 import { ensureWorktree, type WorkplaceDeps } from './workplaces.ts'
 
 export type WorkDeps = WorkplaceDeps &

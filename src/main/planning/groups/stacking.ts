@@ -3,42 +3,17 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import { branchOf, type Held } from '../../checkouts/worktrees/index.ts'
 import {
   commitChanges,
-  commitTree,
   conflictsIn,
   gitMessage,
   isAncestor,
   mergeBase,
-  mergeTrees,
   operationInProgress,
   readStatus,
   refuseConflictMarkers,
   refuseOverwritingByMerge,
-  refuseOverwritingByRebase,
   type Git,
-  type HeldGit,
 } from '../../platform/git/index.ts'
-
-/** The subject of a merge that holds no work of its own, and so may be dropped. */
-const COMBINED = 'Combine the branches that this one builds on'
-
-/** A commit that holds all of `commits`; null if they conflict. No branch moves. */
-export async function combine(
-  git: Git,
-  cwd: string,
-  [first = '', ...others]: string[],
-): Promise<string | null> {
-  let combined = first
-  for (const other of others) {
-    if (await isAncestor(git, cwd, other, combined)) continue
-    if (await isAncestor(git, cwd, combined, other)) combined = other
-    else {
-      const { clean, tree } = await mergeTrees(git, cwd, combined, other)
-      if (!clean) return null
-      combined = await commitTree(git, cwd, tree, [combined, other], COMBINED)
-    }
-  }
-  return combined
-}
+import { combine, moveOwnCommits } from '../../shipping/branches/index.ts'
 
 /** Where a lane's own diff starts. */
 export async function forkPoint(git: Git, cwd: string, head: string, stackedOn: string[]): Promise<string> {
@@ -60,43 +35,6 @@ export async function commitLeftovers({ git, worktree }: Held, conflicts: string
       await commitChanges(git, title, 'all')
   }
   return git.text(path, ['rev-parse', 'HEAD'])
-}
-
-/** False, with nothing changed, if its commits do not move cleanly. */
-async function moveOwnCommits(git: HeldGit, below: string[], targets: string[]): Promise<boolean> {
-  const cwd = git.checkout
-  const onto = await combine(git, cwd, targets)
-  const log = await git.fields(cwd, [
-    'log',
-    '-z',
-    '--topo-order',
-    '--reverse',
-    '--format=%P%n%s',
-    'HEAD',
-    '--not',
-    ...below,
-    ...targets,
-    '--',
-  ])
-  const own = log.map((commit) => commit.split('\n')).filter(([, subject]) => subject !== COMBINED)
-  // A merge may hold the resolution of a conflict, which a rebase would lose.
-  if (!onto || own.some(([parents = '']) => !/^\w+$/.test(parents))) return false
-  const since = own[0]?.[0] ?? 'HEAD'
-  await refuseOverwritingByRebase(git, cwd, onto, since)
-  const args = [
-    '-c',
-    'rebase.updateRefs=false',
-    'rebase',
-    '--quiet',
-    '--no-verify',
-    '--no-autosquash',
-    '--onto',
-    onto,
-    since,
-  ]
-  if ((await git.run(cwd, args, { slow: true, expect: 'any' })).code === 0) return true
-  if ((await operationInProgress(git, cwd)) === 'rebase') await git.run(cwd, ['rebase', '--abort'])
-  return false
 }
 
 export interface Stacked {

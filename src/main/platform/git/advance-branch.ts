@@ -43,7 +43,9 @@ export async function advanceBranch(
     if (code !== 0) throw moved
     return
   }
-  if (checkout.head !== from || held?.checkout !== checkout.path) throw moved
+  // With a separate Git folder, Git lists that folder in place of the main checkout.
+  const path = checkout.path === commonDir ? held?.checkout : checkout.path
+  if (checkout.head !== from || !held || held.checkout !== path) throw moved
   const args = [
     'merge',
     '--quiet',
@@ -54,14 +56,14 @@ export async function advanceBranch(
     '--no-verify-signatures',
     to,
   ]
-  const result = await held.run(checkout.path, args, { slow: true, expect: 'any' })
+  const result = await held.run(path, args, { slow: true, expect: 'any' })
   if (result.code === 0) return
-  const inTheWay = [...result.stderr.matchAll(/^\t(.+)$/gm)].map(([, path = '']) => path)
+  const inTheWay = [...result.stderr.matchAll(/^\t(.+)$/gm)].map(([, file = '']) => file)
   throw new SpinneyError(
     'base-busy',
     inTheWay.length > 0
-      ? `The checkout of ${branch} at ${checkout.path} has uncommitted files in the way: ${listSome(inTheWay)}.`
-      : `${branch} could not be moved in ${checkout.path}: ${gitMessage(result)}`,
+      ? `The checkout of ${branch} at ${path} has uncommitted files in the way: ${listSome(inTheWay)}.`
+      : `${branch} could not be moved in ${path}: ${gitMessage(result)}`,
     'Commit or move what is in the way, then try again.',
   )
 }

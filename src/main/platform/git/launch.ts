@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
-import { simpleGit, type SimpleGit } from 'simple-git'
+import { GitPluginError, simpleGit, type SimpleGit } from 'simple-git'
 import type { Environment } from '../system/index.ts'
 
 export interface GitCommand {
@@ -9,6 +9,7 @@ export interface GitCommand {
   env: Environment
   /** Not a string: given an empty one, simple-git would never close the input, and Git would wait for ever. */
   input?: Buffer
+  silenceLimitMs?: number
 }
 
 export interface Exit {
@@ -36,7 +37,7 @@ function finishOnClose(git: SimpleGit): void {
 
 /** Runs Git as a child of this process. Null if it could not be started. */
 export async function launchGit(
-  { cwd, args, config, env, input }: GitCommand,
+  { cwd, args, config, env, input, silenceLimitMs }: GitCommand,
   signal?: AbortSignal,
 ): Promise<Exit | null> {
   const ownConfig = args.filter((_arg, index) => args[index - 1] === '-c')
@@ -48,6 +49,7 @@ export async function launchGit(
     baseDir: cwd,
     abort: signal,
     config,
+    timeout: silenceLimitMs ? { block: silenceLimitMs } : undefined,
     // The environment is the user's own, so their SSH command, askpass and config all apply.
     allowEnvironment: Object.keys(env),
     allowConfig: [...config.map(keyOf), ...ownConfig.map(keyOf), ...userConfig],
@@ -56,8 +58,10 @@ export async function launchGit(
     // A hook's daemon may keep the pipes open; the default wait could cut output short on a busy machine.
     completion: { onExit: 1000 },
     input: () => input,
-    errors(_error, { exitCode, stdOut, stdErr }) {
+    errors(error, { exitCode, stdOut, stdErr }) {
       exit = { code: exitCode ?? -1, stdout: Buffer.concat(stdOut), stderr: Buffer.concat(stdErr).toString() }
+      if (error instanceof GitPluginError && error.plugin === 'timeout')
+        exit = { ...exit, code: -1, stderr: `no answer in ${(silenceLimitMs ?? 0) / 1000} seconds` }
       return undefined
     },
   })

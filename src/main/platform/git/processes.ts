@@ -45,6 +45,8 @@ export interface GitOptions {
   signal?: AbortSignal
   /** It waits for the network or runs the user's hooks, so it takes none of the limited slots. */
   slow?: boolean
+  /** It is ended, and fails, once it has printed nothing for this long. */
+  silenceLimitMs?: number
   /** The files are a stranger's, though they lie outside that checkout's folder. */
   untrusted?: boolean
 }
@@ -114,7 +116,7 @@ export class GitProcesses {
   private async spawn(
     cwd: string,
     { args, config, outlivesHost }: Invocation,
-    { input, signal, ...options }: GitOptions,
+    { input, signal, silenceLimitMs, ...options }: GitOptions,
   ): Promise<GitResult> {
     if (!existsSync(cwd)) {
       throw new SpinneyError(
@@ -130,7 +132,14 @@ export class GitProcesses {
       ...FIXED_ENVIRONMENT,
       ...options.env,
     }
-    const command = { cwd, args, env, config, input: typeof input === 'string' ? encodeNames(input) : input }
+    const command = {
+      cwd,
+      args,
+      env,
+      config,
+      silenceLimitMs,
+      input: typeof input === 'string' ? encodeNames(input) : input,
+    }
     const running = outlivesHost
       ? this.starters.lasting(command, signal, this.orphans.newMarker(cwd))
       : this.starters.brief(command, signal)

@@ -17,8 +17,10 @@ import type { Foundations } from '../../platform/foundations.ts'
 import {
   advanceBranch,
   baseRemotes,
+  catchUpSubmodules,
   commitChanges,
   commitTree,
+  findBranch,
   HEADS,
   isAncestor,
   listRemotes,
@@ -35,7 +37,9 @@ import {
   type Git,
   type HeldGit,
 } from '../../platform/git/index.ts'
-import { push, requirePushTarget } from './push.ts'
+import { requirePushTarget } from './push-target.ts'
+import { push } from './push.ts'
+import type { Stacks } from './stacks.ts'
 
 type Deps = Foundations & {
   projects: Projects
@@ -43,6 +47,7 @@ type Deps = Foundations & {
   watcher: Watcher
   gate: CheckoutGate
   fetcher: Fetcher
+  stacks: Stacks
 }
 
 interface MergeOptions {
@@ -100,23 +105,42 @@ export class Merges {
   }
 
   /** Brings the base's remote up to date. Returns warnings: being offline stops nothing. */
-  async fetchBase(worktree: Worktree): Promise<string[]> {
+  fetchBase({ projectId, base }: Worktree): Promise<string[]> {
+    return this.fetchBranch(projectId, base)
+  }
+
+  /** As `fetchBase`, for any branch. Where it is a parent, the base of that comes too, to tell whether it has landed. */
+  async fetchBranch(projectId: string, branch: string): Promise<string[]> {
     const { git, projects, worktrees, fetcher } = this.deps
-    const { commonDir } = projects.get(worktree.projectId)
-    const [remotes, base] = await Promise.all([listRemotes(git, commonDir), worktrees.baseOf(worktree)])
+    const project = projects.get(projectId)
+    const [remotes, found] = await Promise.all([
+      listRemotes(git, project.commonDir),
+      findBranch(git, project.commonDir, branch),
+    ])
+    const chain = new Set([branch])
+    for (const name of chain)
+      chain.add(worktrees.known(projectId).find((each) => each.branch === name)?.base ?? name)
     const warnings: string[] = []
-    for (const remote of baseRemotes(remotes, base.remote?.name)) {
-      const failure = await fetcher.fetch(commonDir, remote)
-      if (failure !== null) warnings.push(unreachable(remote, failure, base.name))
+    for (const remote of baseRemotes(remotes, found.remote?.name)) {
+      const failure = await fetcher.fetch(project, remote, [...chain])
+      if (failure !== null) warnings.push(unreachable(remote, failure, branch))
     }
     return warnings
   }
 
+  /** As Git has it now, and on its parent's base if its parent has landed. */
+  async current(worktreeId: string): Promise<Worktree> {
+    const { worktrees, stacks } = this.deps
+    await stacks.follow(worktrees.get(worktreeId).projectId)
+    return worktrees.fresh(worktreeId)
+  }
+
   async push(worktree: Worktree, signal: AbortSignal, allowForce?: () => Promise<void>): Promise<Pushed> {
-    const { git, watcher } = this.deps
+    const { git, projects, watcher } = this.deps
+    const { commonDir } = projects.get(worktree.projectId)
     const target = await requirePushTarget(git, present(worktree))
-    return push(git, { worktree, branch: branchOf(worktree), target, signal, allowForce }).finally(() =>
-      watcher.touch(worktree),
+    return push(git, { commonDir, worktree, branch: branchOf(worktree), target, signal, allowForce }).finally(
+      () => watcher.touch(worktree),
     )
   }
 
@@ -134,6 +158,7 @@ export class Merges {
           'Choose a worktree with a branch of its own.',
         )
       await commitAll(held, committing)
+      await this.deps.stacks.moveIfDue(held)
       return git.text(worktree.path, ['rev-parse', HEADS + branch])
     })
   }
@@ -192,12 +217,14 @@ export class Merges {
   }
 
   /** Returns the base's new commit. */
-  mergeLocally(worktree: Worktree, tip: string, options: MergeOptions): Promise<string> {
-    return this.moveBase(worktree, async (base) => {
+  async mergeLocally(worktree: Worktree, tip: string, options: MergeOptions): Promise<string> {
+    const commit = await this.moveBase(worktree, async (base) => {
       refuseDiverged(base)
       await this.refuseMoved(worktree, tip)
       return this.combine(worktree, tip, base.tip, options)
     })
+    await this.deps.stacks.follow(worktree.projectId)
+    return commit
   }
 
   async reconcileBase(worktreeId: string): Promise<void> {
@@ -237,7 +264,13 @@ export class Merges {
       })
     const { name } = await readBase(git, commonDir, worktree.base)
     const ofBase = (await worktrees.list(worktree.projectId)).find(({ branch }) => branch === name)
-    const commit = await (ofBase ? gate.change(ofBase.id, (held) => move(held.git)) : move(null))
+    const moveWithFiles = async (held: Held): Promise<string> => {
+      const moved = await move(held.git)
+      // The base has moved, whatever comes of this.
+      if (held.worktree.head) await catchUpSubmodules(held.git, held.worktree.head).catch(() => [])
+      return moved
+    }
+    const commit = await (ofBase ? gate.change(ofBase.id, moveWithFiles) : move(null))
     for (const checkout of await worktrees.list(worktree.projectId)) watcher.touch(checkout)
     return commit
   }

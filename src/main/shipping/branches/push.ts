@@ -7,51 +7,18 @@ import { branchOf } from '../../checkouts/worktrees/index.ts'
 import {
   divergence,
   FETCH,
+  fetchFailure,
   gitMessage,
   HEADS,
-  readRemotes,
+  OVER_NETWORK,
   resolveCommit,
   type Git,
   type GitResult,
 } from '../../platform/git/index.ts'
+import { ensureUpstream, findPushTarget, type PushTarget } from './push-target.ts'
 
 /** Long enough for a pre-push hook that runs the tests. */
 const TIME_LIMIT_MS = 15 * 60_000
-
-export interface PushTarget {
-  /** A remote's name, or a fork's address. */
-  remote: string
-  branch: string
-  /** The ref that holds what the remote had when it was last heard from. */
-  tracking: string
-}
-
-export const pullRef = (number: number): string => `refs/spinney/pulls/${number}`
-
-export function targetOn(remote: string, branch: string): PushTarget {
-  return { remote, branch, tracking: `refs/remotes/${remote}/${branch}` }
-}
-
-async function findPushTarget(git: Git, { source, path, branch }: Worktree): Promise<PushTarget | null> {
-  if (branch === null) return null
-  if (source?.push?.from === branch) {
-    const { remote, to } = source.push
-    return source.fork ? { remote, branch: to, tracking: pullRef(source.number) } : targetOn(remote, to)
-  }
-  const { push } = await readRemotes(git, path)
-  return push === null ? null : targetOn(push, branch)
-}
-
-export async function requirePushTarget(git: Git, worktree: Worktree): Promise<PushTarget> {
-  branchOf(worktree)
-  const target = await findPushTarget(git, worktree)
-  if (target) return target
-  throw new SpinneyError(
-    'no-remote',
-    'This repository has no remote.',
-    'Add one with `git remote add origin <url>`, or merge locally.',
-  )
-}
 
 /** Whether the branch once held this commit, so that replacing it on the remote loses nobody else's work. */
 async function onceHeld(git: Git, cwd: string, branch: string, commit: string): Promise<boolean> {
@@ -111,16 +78,17 @@ export async function fetchRef(
   to: string,
   signal: AbortSignal,
 ): Promise<string> {
-  const result = await overNetwork(git, cwd, [...FETCH, '--', remote, `+${from}:${to}`], signal)
+  const result = await git.run(cwd, [...FETCH, '--', remote, `+${from}:${to}`], { ...OVER_NETWORK, signal })
   if (result.code === 0) return git.text(cwd, ['rev-parse', to])
   throw new SpinneyError(
     'remote-unreachable',
-    withoutPasswords(`Could not fetch ${from} from ${remote}: ${gitMessage(result)}`),
+    withoutPasswords(`Could not fetch ${from} from ${remote}: ${fetchFailure(result)}`),
     'Check the connection and your Git credentials, then try again.',
   )
 }
 
 export interface PushJob {
+  commonDir: string
   worktree: Worktree
   /** The local branch. */
   branch: string
@@ -132,10 +100,16 @@ export interface PushJob {
 
 export async function push(
   git: Git,
-  { worktree, branch, target, signal, allowForce }: PushJob,
+  { commonDir, worktree, branch, target, signal, allowForce }: PushJob,
 ): Promise<Pushed> {
   const cwd = worktree.path
   const [remote, destination] = [withoutPasswords(target.remote), HEADS + target.branch]
+  if (target.isInDoubt)
+    throw new SpinneyError(
+      'upstream-differs',
+      `${branch} tracks ${target.branch} on ${remote}, which has another name, so nothing was pushed.`,
+      'To push there, run `git config push.default upstream`. To push it under its own name, run `git branch --unset-upstream` in it.',
+    )
   const commit = await git.text(cwd, ['rev-parse', HEADS + branch])
   const attempt = (...flags: string[]): Promise<GitResult> =>
     overNetwork(
@@ -180,5 +154,7 @@ export async function push(
   }
   // Git does this by itself only for a remote with a refspec.
   await git.run(cwd, ['update-ref', target.tracking, commit], { expect: 'any' })
+  // A fork's address may hold a password, and its branch is followed through its pull request.
+  if (!worktree.source?.fork) await ensureUpstream(git, commonDir, branch, target.remote, target.branch)
   return { branch: target.branch, remote, commit }
 }

@@ -1,5 +1,5 @@
 // Nothing is stashed, since all worktrees share the stash: an update starts from committed work.
-import { hasCode, SpinneyError } from '../../../shared/errors.ts'
+import { hasCode } from '../../../shared/errors.ts'
 import type { Delivery } from '../../../shared/methods/delivery.ts'
 import type { CaughtUp, Updated, UpdateRequest } from '../../../shared/methods/merge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -17,7 +17,6 @@ import {
   changedPaths,
   conflictsIn,
   divergence,
-  gitMessage,
   HEADS,
   mergeBase,
   operationInProgress,
@@ -30,9 +29,15 @@ import {
   type HeldGit,
 } from '../../platform/git/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
+import { drive } from './drive.ts'
+import type { Footings } from './footings.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
 import { keepBeforeAbort, pausedIn, refuseCutShort, startOfRebase } from './paused.ts'
-import { fetchRef, requirePushTarget } from './push.ts'
+import { REBASE } from './own-commits.ts'
+import { requirePushTarget } from './push-target.ts'
+import { fetchRef } from './push.ts'
+import { restack } from './restacking.ts'
+import type { Stacks } from './stacks.ts'
 
 /**
  * Fits what is installed and migrated in a worktree to its new commits. `before` is the commit that it was at. It
@@ -45,14 +50,17 @@ type Deps = Foundations & {
   gate: CheckoutGate
   merges: Merges
   agents: Agents
+  footings: Footings
+  stacks: Stacks
   afterUpdate: AfterUpdate
 }
 
-type Incoming = Pick<Base, 'name' | 'tip'>
+type Incoming = Pick<Base, 'name' | 'tip'> & {
+  /** The commits under `head` that are not the branch's own, and that stay behind. */
+  below?: (head: string) => Promise<string[]>
+}
 type Options = Omit<UpdateRequest, 'worktreeId' | 'from'>
 
-/** The user's settings must not stash, fold commits, or move other worktrees' branches. */
-const REBASE = ['rebase', '--no-autostash', '--no-autosquash', '--no-update-refs', '--no-fork-point']
 const MERGE = [
   'merge',
   '--ff',
@@ -63,33 +71,23 @@ const MERGE = [
   '--no-overwrite-ignore',
 ]
 
-async function drive(git: HeldGit, args: string[]): Promise<void> {
-  const result = await git.run(git.checkout, args, { slow: true, expect: 'any' })
-  if (result.code === 0) return
-  const conflicts = conflictsIn(await readStatus(git, git.checkout))
-  if (conflicts.length === 0)
-    throw new SpinneyError(
-      'git-failed',
-      `The ${args[0]} stopped: ${gitMessage(result)}`,
-      'Mend what Git reports, then try again.',
-    )
-  throw new SpinneyError(
-    'merge-conflict',
-    `The ${args[0]} is paused with conflicts in ${listSome(conflicts)}.`,
-    'Resolve them and run `spinney update <wt> --continue`, or give up with --abort.',
-  )
-}
-
 /** `before` is where the branch was; null if nothing came in. */
 async function integrate(
   held: Held,
-  { name, tip }: Incoming,
+  { name, tip, below }: Incoming,
   { rebase, ...committing }: Options,
 ): Promise<{ branch: string; commits: number; before: string | null }> {
   const { worktree, git } = held
   await refuseOperation(held)
   const branch = branchOf(worktree)
   const { ahead, behind } = await divergence(git, worktree.path, HEADS + branch, tip)
+  const notOwn = (await below?.(await git.text(worktree.path, ['rev-parse', 'HEAD']))) ?? []
+  if (notOwn.length > 0) {
+    await commitAll(held, committing)
+    const before = await git.text(worktree.path, ['rev-parse', 'HEAD'])
+    await restack(held, notOwn, { name, tip }, 'pause')
+    return { branch, commits: behind, before }
+  }
   if (behind === 0) return { branch, commits: 0, before: null }
   const start = await mergeBase(git, worktree.path, 'HEAD', tip)
   const incoming = await changedPaths(git, worktree.path, start ?? 'HEAD', tip)
@@ -122,13 +120,18 @@ export class Updates {
       return this.takeIn(worktreeId, { name: `the remote ${branch}`, tip }, options)
     }
     const warnings = await merges.fetchBase(worktree)
-    const updated = await this.takeIn(worktreeId, await worktrees.baseOf(worktree), options)
+    await this.deps.stacks.follow(worktree.projectId)
+    const updated = await this.takeInBase(
+      worktreeId,
+      await worktrees.baseOf(worktrees.get(worktreeId)),
+      options,
+    )
     return { ...updated, warnings: [...warnings, ...updated.warnings] }
   }
 
   /** Merges in a base that was just read, with no fetch. */
   async mergeBase(worktreeId: string, base: Base): Promise<void> {
-    await this.takeIn(worktreeId, base, { rebase: false, commit: false })
+    await this.takeInBase(worktreeId, base, { rebase: false, commit: false })
   }
 
   async continue(worktreeId: string): Promise<CaughtUp> {
@@ -180,6 +183,12 @@ export class Updates {
     return agents.send({ worktreeId, text }, signal)
   }
 
+  private takeInBase(worktreeId: string, base: Base, options: Options): Promise<Updated> {
+    const { footings, worktrees } = this.deps
+    const below = (head: string): Promise<string[]> => footings.below(worktrees.get(worktreeId), head, base)
+    return this.takeIn(worktreeId, { ...base, below }, options)
+  }
+
   private async takeIn(worktreeId: string, incoming: Incoming, options: Options): Promise<Updated> {
     const { gate, worktrees, afterUpdate } = this.deps
     const { branch, commits, before } = await gate.change(worktreeId, (held) =>
@@ -189,6 +198,7 @@ export class Updates {
     const caughtUp = before
       ? await afterUpdate(worktrees.get(worktreeId), before)
       : { prepared: false, warnings: [] }
+    await this.deps.stacks.follow(worktrees.get(worktreeId).projectId)
     return { branch, from: incoming.name, commits, ...caughtUp }
   }
 }

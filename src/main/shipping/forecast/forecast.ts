@@ -9,13 +9,20 @@ import { hasFiles, type Watcher, type Worktrees } from '../../checkouts/worktree
 import type { Foundations } from '../../platform/foundations.ts'
 import { mergeTrees, operationInProgress, type Base } from '../../platform/git/index.ts'
 import { KeyedQueue, SharedReads } from '../../platform/system/index.ts'
+import type { Footings } from '../branches/index.ts'
 import type { Proofs } from '../merge-proof/index.ts'
 import { ObjectStore } from './object-store.ts'
 import { landingOrder } from './order.ts'
 import { clashingFiles } from './regions.ts'
-import { overlap, readSide, type Party, type Side } from './sides.ts'
+import { overlap, readSide, withOwnWorkOnly, type Party, type Side } from './sides.ts'
 
-type Deps = Foundations & { projects: Projects; worktrees: Worktrees; watcher: Watcher; proofs: Proofs }
+type Deps = Foundations & {
+  projects: Projects
+  worktrees: Worktrees
+  watcher: Watcher
+  proofs: Proofs
+  footings: Footings
+}
 
 interface Memory {
   objects: ObjectStore
@@ -153,7 +160,7 @@ export class Forecaster {
     { sides, objects }: Memory,
     fresh: boolean,
   ): Promise<Pick<Survey, 'contenders' | 'skipped'>> {
-    const { git, worktrees, watcher, proofs } = this.deps
+    const { git, worktrees, watcher, proofs, footings } = this.deps
     const live = (await worktrees.list(projectId)).filter(
       (each) => !each.isMain && each.branch !== each.base && hasFiles(each),
     )
@@ -174,7 +181,13 @@ export class Forecaster {
           !watcher.active ||
           known?.head !== worktree.head ||
           known?.base.commit !== base.tip
-        const side = stale || !known ? await readSide(git, worktree.path, base.tip, objects, known) : known
+        let side = stale || !known ? await readSide(git, worktree.path, base.tip, objects, known) : known
+        // What a squash or a parent has brought into the base must not conflict with itself.
+        const start =
+          side !== known &&
+          overlap(side.own, side.base.own) &&
+          (await footings.startOf(worktree, side.head, base))
+        if (start) side = await withOwnWorkOnly(git, worktree.path, side, start, objects)
         sides.set(worktree.id, side)
         // A squashed branch still differs from where it started, but has nothing left to land.
         const mayBeMerged = side.commit === side.head && overlap(side.own, side.base.own)

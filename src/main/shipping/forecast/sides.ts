@@ -6,6 +6,7 @@ import { MAX_TEXT_FILE_BYTES } from '../../../shared/limits.ts'
 import {
   changedPaths,
   mergeBase,
+  mergeOver,
   privateCommit,
   readStatus,
   withIndexCopy,
@@ -102,6 +103,29 @@ async function uncommittedTree(
     const bytes = wanted.reduce((sum, { stats }) => sum + (stats?.size ?? 0), 0)
     return { tree: await git.text(checkout, ['write-tree'], { env }), bytes }
   })
+}
+
+/** A side that holds only its work since `start`, on the base's tip. If that conflicts, it stays as it was. */
+export async function withOwnWorkOnly(
+  git: Git,
+  checkout: string,
+  side: Side,
+  start: string,
+  objects: ObjectStore,
+): Promise<Side> {
+  const { env } = objects
+  const tip = side.base.commit
+  const { clean, tree } = await mergeOver(
+    git,
+    checkout,
+    start,
+    [`${side.commit}^{tree}`, `${tip}^{tree}`],
+    env,
+  )
+  if (!clean) return side
+  const commit = await privateCommit(git, checkout, tree, [tip], env)
+  const own = footprintOf(await changedPaths(git, checkout, tip, commit, env))
+  return { ...side, commit, own, base: { ...side.base, own: footprintOf([]) } }
 }
 
 /** `earlier` is returned as it is if nothing has changed. */

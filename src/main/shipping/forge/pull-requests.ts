@@ -152,6 +152,8 @@ export class PullRequests {
     return this.reread(worktree, await forge.open(opening))
   }
 
+  async retarget(_worktree: Worktree, _base: string): Promise<void> {}
+
   async markReady(worktree: Worktree): Promise<PullRequest> {
     const pull = await this.requireOpen(worktree)
     if (pull.draft) await (await this.deps.forges.require(worktree.projectId)).forge.markReady(pull)

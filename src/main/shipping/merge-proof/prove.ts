@@ -7,6 +7,7 @@
 import type { Proof } from '../../../shared/methods/cleanup.ts'
 import { count } from '../../../shared/text.ts'
 import {
+  changedPaths,
   diffFiles,
   isAncestor,
   mergeBase,
@@ -19,7 +20,9 @@ import {
 } from '../../platform/git/index.ts'
 import type { Environment } from '../../platform/system/index.ts'
 
+/** Of the merges from a branch's earlier commits. Each candidate's own merge is counted apart. */
 const MAX_MERGES = 1000
+const MAX_CANDIDATES = 3000
 
 /** A repository that borrows the objects and has none of the user's settings, such as merge drivers. */
 export interface Laboratory {
@@ -28,7 +31,15 @@ export interface Laboratory {
   env: Environment
 }
 
-type Trial = { outcome: 'holds' | 'differs' | 'conflict' } | { outcome: 'only-adds'; files: string[] }
+type Trial =
+  | { outcome: 'differs' }
+  | { outcome: 'only-adds'; files: string[] }
+  | { outcome: 'holds' | 'conflict'; tree: string; conflicts: string[] }
+
+interface Tried {
+  tree: string
+  conflicts: string[]
+}
 
 const lines = (text: string): string[] => text.split('\n').filter(Boolean)
 
@@ -67,12 +78,22 @@ export class Prover {
     }
 
     const earlier = own.map(([commit = '']) => commit).filter((commit) => commit !== tip)
+    if (await this.hasPathThatBaseNeverTouched(fork, tip)) return notHeld
+
     const missing = new Set<string>()
+    const tried: Tried[] = []
     for await (const candidate of this.candidates(fork, touched)) {
-      const trial = await this.tryCandidate(candidate, tip, fork, earlier)
+      if (tried.length >= MAX_CANDIDATES)
+        throw new Error(`no answer after ${MAX_CANDIDATES} commits of ${name}`)
+      const trial = await this.mergeWhole(candidate, tip)
       if (trial.outcome === 'differs') return notHeld
       if (trial.outcome === 'only-adds') for (const file of trial.files) missing.add(file)
+      else tried.push(trial)
+      // The merges from earlier commits can only speak against it, so they wait until a candidate speaks for it.
       if (trial.outcome !== 'holds') continue
+      const outcome = await this.mergeSteps(tried.splice(0), tip, fork, earlier)
+      if (outcome === 'differs') return notHeld
+      if (outcome === 'conflict') continue
       if (missing.size > 0) {
         const renamed = await this.renames(candidate)
         if (![...missing].every((file) => renamed.has(file))) return notHeld
@@ -130,34 +151,71 @@ export class Prover {
     )
   }
 
-  private async tryCandidate(
-    candidate: string,
+  /** Then no commit of the base can hold the branch's change to it. */
+  private async hasPathThatBaseNeverTouched(fork: string, tip: string): Promise<boolean> {
+    const { git, cwd, env } = this.lab
+    const changed = await this.pathsBetween(fork, tip)
+    const input = this.limitTo(`${this.base.tip}\n^${fork}`, changed)
+    const log = ['log', '-z', '--format=', '--name-only', '--no-renames', '--full-history', '-m', '--stdin']
+    const inBase = new Set(await git.fields(cwd, log, { env, input }))
+    return [...changed].some((path) => !inBase.has(path))
+  }
+
+  private async pathsBetween(from: string, to: string): Promise<Set<string>> {
+    const { git, cwd, env } = this.lab
+    return new Set((await changedPaths(git, cwd, from, to, env)).map(({ path }) => path))
+  }
+
+  private async mergeWhole(candidate: string, tip: string): Promise<Trial> {
+    const { git, cwd, env } = this.lab
+    const [tree, whole] = await Promise.all([
+      treeOf(git, cwd, candidate),
+      mergeTrees(git, cwd, candidate, tip, env),
+    ])
+    if (!whole.clean) return { outcome: 'conflict', tree, conflicts: whole.conflicts }
+    if (whole.tree === tree) return { outcome: 'holds', tree, conflicts: [] }
+    const changes = await changedPaths(git, cwd, tree, whole.tree, env)
+    return changes.every(({ kind }) => kind === 'A')
+      ? { outcome: 'only-adds', files: changes.map(({ path }) => path) }
+      : { outcome: 'differs' }
+  }
+
+  /**
+   * Merges what the branch did since each earlier commit into each of `tried`, of which the last is the one that may
+   * hold it. In a busy file most of those merges are known to come out as another did, and are not made.
+   */
+  private async mergeSteps(
+    tried: Tried[],
     tip: string,
     fork: string,
     earlier: string[],
-  ): Promise<Trial> {
+  ): Promise<'holds' | 'differs' | 'conflict'> {
     const { git, cwd, env } = this.lab
-    const tree = await treeOf(git, cwd, candidate)
-    const whole = await this.counted(() => mergeTrees(git, cwd, candidate, tip, env))
-    if (whole.clean && whole.tree !== tree) {
-      const changes = await git.fields(
-        cwd,
-        ['diff-tree', '-r', '-z', '--name-status', '--no-renames', tree, whole.tree],
-        { env },
-      )
-      const onlyAdds = changes.every((field, index) => index % 2 === 1 || field === 'A')
-      return onlyAdds
-        ? { outcome: 'only-adds', files: changes.filter((_field, index) => index % 2 === 1) }
-        : { outcome: 'differs' }
-    }
-    let clean = whole.clean
+    if (earlier.length === 0) return 'holds'
+    const sinceNewer = await Promise.all(
+      tried.map(({ tree }, index) => changedPaths(git, cwd, tried[index - 1]?.tree ?? tree, tree, env)),
+    )
+    let clean = true
     for (const commit of earlier) {
       const stepBase = await this.stepBase(fork, commit)
-      const since = await this.counted(() => mergeOver(git, cwd, stepBase, [tree, `${tip}^{tree}`], env))
-      if (since.clean && since.tree !== tree) return { outcome: 'differs' }
-      clean &&= since.clean
+      const [before, after] = await Promise.all([
+        this.pathsBetween(fork, stepBase),
+        this.pathsBetween(stepBase, tip),
+      ])
+      let isSettled = false
+      for (const [index, { tree, conflicts }] of tried.entries()) {
+        const isLast = index === tried.length - 1
+        // A file that is added or deleted may be a rename, which can bear on any path.
+        isSettled &&= (sinceNewer[index] ?? []).every(({ kind, path }) => kind === 'M' && !after.has(path))
+        const conflictsAlike = conflicts.some((path) => after.has(path) && !before.has(path))
+        if (!isLast && (isSettled || conflictsAlike)) continue
+        const since = await this.counted(() => mergeOver(git, cwd, stepBase, [tree, `${tip}^{tree}`], env))
+        if (since.clean && since.tree !== tree) return 'differs'
+        isSettled = true
+        if (isLast) clean &&= since.clean
+      }
     }
-    return { outcome: clean ? 'holds' : 'conflict' }
+    return clean ? 'holds' : 'conflict'
   }
 
   /** One of the branch's commits, together with whatever the branch has taken in from the base since. */

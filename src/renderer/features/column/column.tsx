@@ -1,6 +1,7 @@
 import { ListFilter, Plus } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { inStackOrder } from '../../../shared/stacks.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { leaveFocus } from '../../ui/focus.ts'
 import { VirtualList } from '../../ui/virtual-list.tsx'
@@ -23,6 +24,7 @@ export function Column({ checkout }: { checkout: Worktree }): ReactNode {
   ])
   if (worktrees.length === 0) return null
 
+  const depths = new Map(inStackOrder(worktrees).map(({ worktree, depth }) => [worktree.id, depth]))
   const words = (filter ?? '').toLowerCase().split(/\s+/)
   const rows = worktrees.filter(({ title, branch, task }) => {
     const text = `${title} ${branch ?? ''} ${task}`.toLowerCase()
@@ -69,7 +71,13 @@ export function Column({ checkout }: { checkout: Worktree }): ReactNode {
         rowHeight={86}
         current={checkout.id}
       >
-        {(worktree) => <WorktreeRow worktree={worktree} current={worktree.id === checkout.id} />}
+        {(worktree) => (
+          <WorktreeRow
+            worktree={worktree}
+            depth={depths.get(worktree.id) ?? 0}
+            current={worktree.id === checkout.id}
+          />
+        )}
       </VirtualList>
       <LookDone projectId={checkout.projectId} />
     </aside>

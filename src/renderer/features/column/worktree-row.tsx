@@ -18,6 +18,9 @@ import {
 import { useSummary } from '../worktrees/index.ts'
 import { RowBadges } from './row-badges.tsx'
 
+const INDENT_PX = 14
+const DEEPEST_INDENT = 2
+
 function StatusLine({ status: { word, detail, progress, tone } }: { status: WorktreeStatus }): ReactNode {
   if (typeof progress === 'number') {
     return (
@@ -39,16 +42,25 @@ function StatusLine({ status: { word, detail, progress, tone } }: { status: Work
 
 export const WorktreeRow = memo(function WorktreeRow({
   worktree,
+  depth,
   current,
 }: {
   worktree: Worktree
+  /** How many worktrees it is stacked on. */
+  depth: number
   current: boolean
 }): ReactNode {
   const summary = useSummary(worktree)
   const status = worktreeStatus(worktree, useAgents(worktree) ?? [], summary)
   const menuButton = useRef<HTMLButtonElement>(null)
   return (
-    <div className="pb-1.5">
+    <div className="relative pb-1.5" style={{ marginLeft: INDENT_PX * Math.min(depth, DEEPEST_INDENT) }}>
+      {depth > 0 && (
+        <span
+          aria-hidden
+          className="absolute -top-1.5 -left-1.5 h-6.5 w-1.5 rounded-bl-md border-b border-l border-muted/60"
+        />
+      )}
       <div
         className={classes(
           'group relative flex flex-col gap-0.5 rounded-card border px-2.5 py-2',
@@ -98,7 +110,10 @@ export const WorktreeRow = memo(function WorktreeRow({
           />
         </div>
         <div className="flex items-center gap-2 text-xs text-muted">
-          <span className="flex-1 truncate">{branchLabel(worktree)}</span>
+          <span className="flex-1 truncate">
+            {branchLabel(worktree)}
+            {depth > 0 && ` on ${worktree.base}`}
+          </span>
           {summary && summary.added + summary.removed > 0 && <LineCounts {...summary} />}
         </div>
         <div className="flex h-5 items-center gap-1.5 text-xs">

@@ -13,6 +13,7 @@ import { Notices } from './notices.tsx'
 import { PrimaryAction } from './primary-action.tsx'
 import { ReviewMenu, SendComments } from './review-menu.tsx'
 import { ScopeSelect } from './scope-select.tsx'
+import { StandingNote } from './standing-note.tsx'
 import { useFinish } from './use-finish.ts'
 import { useScope } from './use-scope.ts'
 
@@ -52,18 +53,11 @@ function Body({ worktree }: CardProps): ReactNode {
   )
 }
 
-function Note({ worktree }: CardProps): ReactNode {
-  const summary = useSummary(worktree)
-  if (!summary || worktree.branch === worktree.base) return null
-  if (summary.merged) return `Merged into ${worktree.base}`
-  return `${summary.ahead} ahead · ${summary.behind > 0 ? `${summary.behind} behind` : 'up to date'}`
-}
-
 export const gitCard: CardKind = {
   title: 'Git',
   icon: GitPullRequestArrow,
   Body,
-  Note,
+  Note: StandingNote,
   listed: true,
   needsFiles: true,
   placement: { stackWith: ['files'], direction: 'right' },

@@ -2,6 +2,7 @@ import { PlaneLanding, TriangleAlert } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { isOver } from '../../../shared/kinds.ts'
 import type { Clash, Forecast } from '../../../shared/methods/conflicts.ts'
+import type { Landing } from '../../../shared/methods/landing.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../../shared/text.ts'
@@ -18,6 +19,7 @@ import { NumberSetting, SwitchSetting } from '../settings/index.ts'
 import { useLinkedWorktrees } from '../worktrees/index.ts'
 import { addChecks, queueLanding } from './actions.ts'
 import { Afterwards, LandingLine } from './landing-notice.tsx'
+import { LANDING_STATUS } from './status.ts'
 
 /** Thirty worktrees can clash in 435 ways, and each open pair costs a merge. */
 const OPEN_PAIRS = 3
@@ -57,6 +59,17 @@ function blockers({ id }: Worktree, earlier: Worktree[], { pairs }: Forecast): s
   return pairs.flatMap(({ a, b, aId, bId }) =>
     aId === id && isEarlier(bId) ? [b] : bId === id && isEarlier(aId) ? [a] : [],
   )
+}
+
+/** A landing that failed at this very commit says more than the forecast does. */
+function Outlook({ after, landing }: { after: string[]; landing: Landing | undefined }): ReactNode {
+  const [tone, text] =
+    after.length > 0
+      ? ['text-attention', `Conflicts with ${listSome(after, 2)}`]
+      : landing && landing.state !== 'landed'
+        ? ['text-failed', `Its last landing: ${LANDING_STATUS[landing.state].word.toLowerCase()}`]
+        : ['text-muted', 'Merges cleanly']
+  return <span className={`max-w-[45%] truncate text-xs ${tone}`}>{text}</span>
 }
 
 function Overview({ project: { id: projectId, name } }: { project: Project }): ReactNode {
@@ -150,11 +163,10 @@ function Overview({ project: { id: projectId, name } }: { project: Project }): R
               <span className="min-w-0 flex-1 truncate text-xs text-muted">
                 {worktree.branch !== worktree.title && worktree.branch}
               </span>
-              <span
-                className={`max-w-[45%] truncate text-xs ${after.length > 0 ? 'text-attention' : 'text-muted'}`}
-              >
-                {after.length > 0 ? `Conflicts with ${listSome(after, 2)}` : 'Merges cleanly'}
-              </span>
+              <Outlook
+                after={after}
+                landing={landings.find(({ worktreeId }) => worktreeId === worktree.id)}
+              />
             </li>
           ))}
         </ol>

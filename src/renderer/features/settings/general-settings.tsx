@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { Field, PageBody } from '../../ui/field.tsx'
 import { Select } from '../../ui/select.tsx'
 import { attempt } from '../../ui/toast.ts'
-import { SwitchSetting, TextSetting } from './setting-fields.tsx'
+import { NumberSetting, SwitchSetting, TextSetting } from './setting-fields.tsx'
 import { updateSettings, useSettings } from './use-settings.ts'
 
 const FONT_SIZES = [10, 11, 12, 13, 14, 15, 16, 18, 20, 24].map((value) => ({ value, label: `${value} px` }))
@@ -35,6 +35,13 @@ export function GeneralSettings(): ReactNode {
         name="notifications"
         label="System notifications"
         hint="Shown while the window is out of view."
+      />
+      <NumberSetting
+        name="fetchMinutes"
+        label="Fetch every"
+        hint="While the window is open. Choose Never if each connection asks you to confirm."
+        unit="minute"
+        options={[1, 3, 10, 30, 0]}
       />
       <TextSetting
         name="editor"

@@ -67,7 +67,7 @@ export function NumberSetting({
       <Select
         label={label}
         value={useSettings()[name]}
-        options={options.map((value) => ({ value, label: count(value, unit) }))}
+        options={options.map((value) => ({ value, label: value === 0 ? 'Never' : count(value, unit) }))}
         onChange={(value) => attempt(() => updateSettings({ [name]: value }))}
       />
     </Field>

@@ -1,5 +1,6 @@
 import {
   Copy,
+  GitBranch,
   Pencil,
   Pin,
   PinOff,
@@ -20,6 +21,7 @@ import { withApproval } from '../approval/index.ts'
 import { deleteWorktree } from '../cleanup/index.ts'
 import type { Command } from '../commands/index.ts'
 import { queueLanding } from '../landing/index.ts'
+import { changeBase } from './change-base.ts'
 
 export function openInEditor(worktreeId: string, path: string = ''): Promise<void> {
   return call('files.openInEditor', { worktreeId, path })
@@ -90,6 +92,15 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
         label: 'Add to the landing queue',
         icon: PlaneLanding,
         run: () => queueLanding(worktree.projectId, [worktreeId]),
+      },
+    !isMain &&
+      !missing &&
+      worktree.branch !== null &&
+      worktree.branch !== worktree.base && {
+        id: 'worktree.base',
+        label: 'Change its base…',
+        icon: GitBranch,
+        run: () => changeBase(worktree),
       },
     !isMain &&
       !missing &&

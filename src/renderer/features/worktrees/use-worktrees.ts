@@ -1,12 +1,12 @@
 import type { ChangeSummary } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { inStackOrder } from '../../../shared/stacks.ts'
 import { useHost } from '../../host/queries.ts'
 
 /** Every checkout but the main one, in the column's order. */
 export function useLinkedWorktrees(projectId: string | null): Worktree[] {
-  return (
-    useHost('worktrees.list', projectId ? { projectId } : null).data?.filter(({ isMain }) => !isMain) ?? []
-  )
+  const all = useHost('worktrees.list', projectId ? { projectId } : null).data ?? []
+  return inStackOrder(all.filter(({ isMain }) => !isMain)).map(({ worktree }) => worktree)
 }
 
 /** False while its folder is missing, or is still being checked out. */

@@ -1,0 +1,137 @@
+// Which of a branch's commits are not its own, although its base lacks them: those of a parent that has landed or was
+// rewritten, and its own earlier ones that were squashed into the base. Leaving a commit out by mistake loses work,
+// so each needs evidence.
+import { z } from 'zod'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { parentOf } from '../../../shared/stacks.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { changedPaths, HEADS, isAncestor, mergeBase, type Base } from '../../platform/git/index.ts'
+import { encode, type RecordFormat } from '../../platform/store/index.ts'
+import type { Proofs } from '../merge-proof/index.ts'
+
+type Deps = Pick<Foundations, 'git' | 'store'> & { projects: Projects; worktrees: Worktrees; proofs: Proofs }
+
+const Footing = z.object({
+  /** The commits of its former bases that it was built on. */
+  below: z.array(z.string()),
+  formerBase: z.string(),
+})
+type Footing = z.infer<typeof Footing>
+const RECORD: RecordFormat<Footing> = { what: 'what a branch was built on', schema: Footing }
+
+/** Of a branch's commits, newest first, that are each tried as the one that was squashed. */
+const MOST_TRIED = 30
+
+export class Footings {
+  private readonly deps: Deps
+
+  constructor(deps: Deps) {
+    this.deps = deps
+  }
+
+  stored(worktreeId: string): Footing | undefined {
+    return this.deps.store.records(RECORD, 'SELECT record FROM footings WHERE worktreeId = ?', worktreeId)[0]
+  }
+
+  /** Gives it another base, and remembers what it has of the old one. */
+  async changeBase(worktree: Worktree, head: string, old: Base, base: string): Promise<void> {
+    const { git, store, worktrees } = this.deps
+    const shared = await mergeBase(git, this.folderOf(worktree), head, old.tip)
+    const found = [
+      shared ?? [],
+      await this.rewritten(worktree, head, old),
+      this.stored(worktree.id)?.below ?? [],
+    ]
+    const footing = { below: [...new Set(found.flat())], formerBase: old.name }
+    store.transaction(() => {
+      store.run('REPLACE INTO footings VALUES (?, ?)', worktree.id, encode(RECORD, footing))
+      worktrees.update(worktree.id, { base })
+    })
+  }
+
+  /** The commits of other branches that it still sits on, although its base has left them. */
+  async leftBehind(worktree: Worktree, head: string, base: Base): Promise<string[]> {
+    const { git } = this.deps
+    const cwd = this.folderOf(worktree)
+    const found = await this.rewritten(worktree, head, base)
+    for (const commit of this.stored(worktree.id)?.below ?? []) {
+      // It may have been pruned since the branch moved off it.
+      const isUnder = (tip: string): Promise<boolean> => isAncestor(git, cwd, commit, tip).catch(() => false)
+      if ((await isUnder(head)) && !(await isUnder(base.tip))) found.push(commit)
+    }
+    return found
+  }
+
+  /** `leftBehind`, and the newest of its own commits that the base is proven to hold. That may be `head`. */
+  async below(worktree: Worktree, head: string, base: Base): Promise<string[]> {
+    const others = await this.leftBehind(worktree, head, base)
+    return [...others, ...(await this.squashed(worktree, head, base))]
+  }
+
+  /** Where its own work begins, if that is not where it left the base. Null for a branch that is merged whole. */
+  async startOf(worktree: Worktree, head: string, base: Base): Promise<string | null> {
+    const below = await this.below(worktree, head, base)
+    if (below.length === 0 || below.includes(head)) return null
+    return this.deps.git.text(this.folderOf(worktree), ['rev-list', '-1', '--topo-order', ...below, '--'])
+  }
+
+  /** A parent's reflog shows the commits that it had before it was amended or rebased. */
+  private async rewritten(worktree: Worktree, head: string, base: Base): Promise<string[]> {
+    const { git, worktrees } = this.deps
+    if (!base.local || !worktree.branch || !parentOf(worktree, worktrees.known(worktree.projectId))) return []
+    const cwd = this.folderOf(worktree)
+    const point = await git.text(cwd, ['merge-base', '--fork-point', HEADS + base.name, head], {
+      expect: [1, 128],
+    })
+    if (!point || (await isAncestor(git, cwd, point, base.tip))) return []
+    // The parent may have taken this branch's commits in, and then given them up again.
+    const log = [
+      'log',
+      '--walk-reflogs',
+      '--no-show-signature',
+      '--format=%H %gs',
+      HEADS + worktree.branch,
+      '--',
+    ]
+    const madeHere = (await git.text(cwd, log)).match(/^\w+(?= (commit|cherry-pick|revert|am)\b)/gm) ?? []
+    const dropped = await git.text(cwd, ['rev-list', point, `^${base.tip}`])
+    return madeHere.some((commit) => dropped.includes(commit)) ? [] : [point]
+  }
+
+  private async squashed(worktree: Worktree, head: string, base: Base): Promise<string[]> {
+    const { git, proofs } = this.deps
+    const cwd = this.folderOf(worktree)
+    const fork = await mergeBase(git, cwd, head, base.tip)
+    if (!fork || fork === head || fork === base.tip) return []
+    const inBase = new Set((await changedPaths(git, cwd, fork, base.tip)).map(({ path }) => path))
+    const log = [
+      'log',
+      '-z',
+      '--first-parent',
+      '--reverse',
+      '--name-only',
+      '--no-renames',
+      '--no-show-signature',
+    ]
+    const fields = await git.fields(cwd, [...log, '--format=/%H', head, `^${base.tip}`, '--'])
+    // Only a commit that changed a file which the base changed too can end what the base took in.
+    const candidates: string[] = []
+    const commits = fields
+      .join('\0')
+      .split(/(?:^|\0)\/(?=\w+(?:\0|$))/)
+      .slice(1)
+    for (const [commit = '', ...paths] of commits.map((each) => each.replace('\0\n', '\0').split('\0')))
+      if (paths.some((path) => inBase.has(path))) candidates.unshift(commit)
+    for (const commit of candidates.slice(0, MOST_TRIED)) {
+      const { how } = await proofs.of(worktree.projectId, commit, base)
+      if (how === 'rewritten' || how === 'forge') return [commit]
+    }
+    return []
+  }
+
+  private folderOf({ projectId }: Worktree): string {
+    return this.deps.projects.get(projectId).commonDir
+  }
+}

@@ -1,0 +1,79 @@
+// Where a branch is pushed: where `git push` would send it, but never onto a base that it was merely started from.
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { isLongLived } from '../../../shared/stacks.ts'
+import { branchOf } from '../../checkouts/worktrees/index.ts'
+import { HEADS, readRemotes, splitRef, type Git } from '../../platform/git/index.ts'
+
+export interface PushTarget {
+  /** A remote's name, or a fork's address. */
+  remote: string
+  branch: string
+  /** The ref that holds what the remote had when it was last heard from. */
+  tracking: string
+  /** It is the branch's upstream under another name, which Git too would refuse to push to. */
+  isInDoubt?: boolean
+}
+
+export const pullRef = (number: number): string => `refs/spinney/pulls/${number}`
+
+export function targetOn(remote: string, branch: string): PushTarget {
+  return { remote, branch, tracking: `refs/remotes/${remote}/${branch}` }
+}
+
+async function readSettings(git: Git, cwd: string): Promise<Map<string, string>> {
+  const pattern = String.raw`^(branch\..*\.(remote|pushremote|merge)|remote\.pushdefault|push\.default)$`
+  const entries = await git.fields(cwd, ['config', '-z', '--get-regexp', pattern], { expect: [1] })
+  return new Map(entries.map((entry) => entry.split('\n', 2) as [string, string]))
+}
+
+/** `cwd` is for a worktree whose folder may be missing. */
+export async function findPushTarget(
+  git: Git,
+  { source, path, branch, base }: Pick<Worktree, 'source' | 'path' | 'branch' | 'base'>,
+  cwd: string = path,
+): Promise<PushTarget | null> {
+  if (branch === null) return null
+  if (source?.push?.from === branch) {
+    const { remote, to } = source.push
+    return source.fork ? { remote, branch: to, tracking: pullRef(source.number) } : targetOn(remote, to)
+  }
+  const [{ urls, push }, settings] = await Promise.all([readRemotes(git, cwd), readSettings(git, cwd)])
+  const tracked = splitRef(settings.get(`branch.${branch}.merge`) ?? '').branch
+  const isOwn = tracked === branch || (tracked !== '' && tracked !== base && !isLongLived(tracked))
+  const upstream = isOwn ? settings.get(`branch.${branch}.remote`) : undefined
+  const chosen = settings.get(`branch.${branch}.pushremote`) ?? settings.get('remote.pushdefault') ?? upstream
+  const remote = chosen && chosen !== '.' ? chosen : push
+  if (remote === null) return null
+  const to = remote === upstream ? tracked : branch
+  const isInDoubt = to !== branch && !['upstream', 'tracking'].includes(settings.get('push.default') ?? '')
+  const tracking = urls.has(remote) ? targetOn(remote, to).tracking : `refs/spinney/pushed/${branch}`
+  return { remote, branch: to, tracking, isInDoubt }
+}
+
+export async function requirePushTarget(git: Git, worktree: Worktree): Promise<PushTarget> {
+  branchOf(worktree)
+  const target = await findPushTarget(git, worktree)
+  if (target) return target
+  throw new SpinneyError(
+    'no-remote',
+    'This repository has no remote.',
+    'Add one with `git remote add origin <url>`, or merge locally.',
+  )
+}
+
+/** So that `git pull` and `git status` work there. An upstream that it has already stays. */
+export async function ensureUpstream(
+  git: Git,
+  commonDir: string,
+  branch: string,
+  remote: string,
+  to: string,
+): Promise<void> {
+  await git.write(commonDir, async () => {
+    const key = `branch.${branch}`
+    if (await git.text(commonDir, ['config', '--get', `${key}.merge`], { expect: [1] })) return
+    await git.run(commonDir, ['config', '--local', '--', `${key}.remote`, remote])
+    await git.run(commonDir, ['config', '--local', '--', `${key}.merge`, HEADS + to])
+  })
+}

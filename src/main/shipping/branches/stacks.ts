@@ -1,0 +1,163 @@
+// When a parent lands, merges on the forge or is rewritten, its children follow with their own commits only. A child
+// gets its new base at once. Its commits move then too if nobody is at work there, and else at its next update,
+// merge or landing.
+import { hasCode, messageOf, SpinneyError } from '../../../shared/errors.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { inStackOrder, parentOf } from '../../../shared/stacks.ts'
+import { hasFiles, type CheckoutGate, type Held, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { operationInProgress, readStatus } from '../../platform/git/index.ts'
+import { SharedReads, Signal } from '../../platform/system/index.ts'
+import { isAtWork, type Agents } from '../../running/agents/index.ts'
+import type { Proofs } from '../merge-proof/index.ts'
+import type { Footings } from './footings.ts'
+import { restack } from './restacking.ts'
+import type { AfterUpdate } from './updates.ts'
+
+type Deps = Foundations & {
+  worktrees: Worktrees
+  gate: CheckoutGate
+  agents: Agents
+  proofs: Proofs
+  footings: Footings
+  afterUpdate: AfterUpdate
+  /** Points its open pull request at its base, if that still goes into `formerBase`. */
+  retarget: (worktree: Worktree, formerBase: string) => Promise<void>
+}
+
+export class Stacks {
+  /** A branch has the same work as at `from`, on another footing. */
+  readonly moved = new Signal<{ worktreeId: string; base: string; from: string; to: string }>()
+  private readonly deps: Deps
+  private readonly rounds = new SharedReads<void>()
+  /** For each worktree, the state in which it could not move. It is not tried again, nor told of, until that changes. */
+  private readonly stuck = new Map<string, string>()
+
+  constructor(deps: Deps) {
+    this.deps = deps
+    const { worktrees, agents, background } = deps
+    const followLater = (projectId: string): void => {
+      if (this.hasAny(projectId) && !background.signal.aborted)
+        background.run('Following a stack', this.follow(projectId))
+    }
+    worktrees.changed.on(followLater)
+    agents.turnEnded.on(({ projectId }) => followLater(projectId))
+    worktrees.forgotten.on(({ id }) => this.stuck.delete(id))
+  }
+
+  /** Brings every stacked worktree of a project in line. Call it outside the gate. */
+  async follow(projectId: string): Promise<void> {
+    const { worktrees, log } = this.deps
+    if (!this.hasAny(projectId)) return
+    await this.rounds.read(projectId, async () => {
+      for (const { worktree } of inStackOrder(await worktrees.list(projectId)))
+        await this.followOne(worktree.id).catch((error: unknown) => log('Following a stack', error))
+    })
+  }
+
+  /** Before a merge or a landing, which must bring the branch's own commits and no others. */
+  async moveIfDue(held: Held): Promise<void> {
+    const { worktrees, footings } = this.deps
+    const { worktree, git } = held
+    const [head, base] = await Promise.all([
+      git.text(worktree.path, ['rev-parse', 'HEAD']),
+      worktrees.baseOf(worktree),
+    ])
+    const below = await footings.below(worktree, head, base)
+    if (below.length === 0 || below.includes(head)) return
+    if ((await readStatus(git, worktree.path)).some(({ status }) => status !== 'untracked'))
+      throw new SpinneyError(
+        'uncommitted-changes',
+        `${worktree.branch} must first move onto ${base.name}, and it has uncommitted changes.`,
+        'Commit them all, then try again.',
+      )
+    await restack(held, below, base, 'refuse')
+    await this.announce(held, head)
+  }
+
+  private hasAny(projectId: string): boolean {
+    const { worktrees, footings } = this.deps
+    const all = worktrees.known(projectId)
+    return all.some((worktree) => parentOf(worktree, all) ?? footings.stored(worktree.id))
+  }
+
+  private async followOne(id: string): Promise<void> {
+    const { worktrees, footings, retarget, events } = this.deps
+    await this.leaveLandedParents(id)
+    const worktree = worktrees.get(id)
+    const footing = footings.stored(id)
+    if (!footing && !parentOf(worktree, worktrees.known(worktree.projectId))) return
+    if (footing) await retarget(worktree, footing.formerBase).catch(() => {})
+    if (
+      !worktree.head ||
+      !worktree.branch ||
+      !hasFiles(worktree) ||
+      worktree.preparation.state === 'preparing'
+    )
+      return
+
+    const base = await worktrees.baseOf(worktree)
+    const state = `${worktree.head} ${base.tip}`
+    if (
+      this.stuck.get(id) === state ||
+      (await footings.leftBehind(worktree, worktree.head, base)).length === 0
+    )
+      return
+    const place = { projectId: worktree.projectId, worktreeId: id }
+    try {
+      if (await this.moveWhileIdle(worktree))
+        events.notice(`${worktree.branch} moved onto ${base.name}`, 'Only its own commits went along.', place)
+    } catch (error) {
+      if (hasCode(error, 'being-deleted', 'worktree-not-found')) return
+      this.stuck.set(id, state)
+      events.notice(`${worktree.branch} has yet to move onto ${base.name}`, messageOf(error), {
+        ...place,
+        failed: true,
+      })
+    }
+  }
+
+  private async leaveLandedParents(id: string): Promise<void> {
+    const { worktrees, proofs, footings } = this.deps
+    const passed = new Set([id])
+    for (;;) {
+      const child = worktrees.get(id)
+      const parent = parentOf(child, worktrees.known(child.projectId))
+      if (!parent?.head || !child.head || passed.has(parent.id)) return
+      passed.add(parent.id)
+      const next = await worktrees.baseOf(parent)
+      if (next.name === child.branch || !(await proofs.isMerged(parent, parent.head, next))) return
+      await footings.changeBase(child, child.head, await worktrees.baseOf(child), next.name)
+      this.moved.emit({ worktreeId: id, base: next.name, from: child.head, to: child.head })
+    }
+  }
+
+  /** False if someone is at work there. */
+  private async moveWhileIdle(worktree: Worktree): Promise<boolean> {
+    const { git, gate, agents, footings, worktrees, background, afterUpdate } = this.deps
+    const isInUse = async (): Promise<boolean> =>
+      agents.list({ worktreeId: worktree.id }).some(isAtWork) ||
+      (await operationInProgress(git, worktree.path)) !== null ||
+      (await readStatus(git, worktree.path)).some(({ status }) => status !== 'untracked')
+    // Also before the gate, which announces a change and would so bring this round about again.
+    if (await isInUse()) return false
+    const before = await gate.change(worktree.id, async (held) => {
+      const { head } = held.worktree
+      if (!head || (await isInUse())) return null
+      const base = await worktrees.baseOf(held.worktree)
+      const below = await footings.leftBehind(held.worktree, head, base)
+      if (below.length === 0) return null
+      await restack(held, below, base, 'refuse')
+      await this.announce(held, head)
+      return head
+    })
+    if (before)
+      background.run(`Catching up ${worktree.title}`, afterUpdate(worktrees.get(worktree.id), before))
+    return before !== null
+  }
+
+  private async announce({ worktree, git }: Held, from: string): Promise<void> {
+    const to = await git.text(worktree.path, ['rev-parse', 'HEAD'])
+    this.moved.emit({ worktreeId: worktree.id, base: worktree.base, from, to })
+  }
+}
