@@ -122,3 +122,84 @@ test('a worktree that was worked in after a crash in its hook is kept, and Retry
     true,
   ])
 })
+
+/** A rebase that has stopped at its first commit, with `later` still to come. */
+async function pausedRebase(later: Record<string, string> = {}) {
+  const project = await startProject(createRepository({ 'a.txt': 'a\n', '.gitignore': '*.local\n' }))
+  const topic = await project.create('topic')
+  topic.commit({ 'a.txt': 'mine\n' })
+  topic.write({ ...later, last: 'last' }).git('add', '--force', '.')
+  topic.commit()
+  project.repo.commit({ 'a.txt': 'theirs\n' })
+  expect((await project.spinney.json('update', 'topic', '--rebase')).error.code).toBe('merge-conflict')
+  return { ...project, topic }
+}
+
+test('going on with a rebase never overwrites an ignored file that a later commit adds', async () => {
+  const { spinney, topic } = await pausedRebase({ 'x.local': 'template' })
+  topic.write({ 'x.local': 'my data', 'a.txt': 'both\n' })
+  expect((await spinney.json('update', 'topic', '--continue')).error.code).toBe('files-in-the-way')
+  expect(topic.read('x.local')).toBe('my data')
+})
+
+test('giving up a rebase keeps what was committed or only staged meanwhile, and what is in its way', async () => {
+  const { spinney, topic } = await pausedRebase()
+  topic.commit({ 'a.txt': 'both\n', extra: 'committed' })
+  topic.write({ twice: 'staged' }).git('add', 'twice')
+  topic.write({ twice: 'edited', last: 'in the way' })
+  const kept = new Checkout((await spinney.json('update', 'topic', '--abort')).keptIn)
+  expect(['a.txt', 'extra', 'twice', '.staged/twice', 'last'].map((path) => kept.read(path))).toEqual([
+    'both\n',
+    'committed',
+    'edited',
+    'staged',
+    'in the way',
+  ])
+  expect([topic.git('status', '-s'), topic.read('last')]).toEqual(['', 'last'])
+})
+
+test('a merge is given up also when a file was staged and then edited again', async () => {
+  const { spinney, repo, topic } = await branchBehind()
+  topic.commit({ 'a.txt': 'mine\n' })
+  repo.commit({ 'a.txt': 'theirs\n' })
+  await spinney.json('update', 'topic')
+  topic.write({ 'a.txt': 'first\n' }).git('add', 'a.txt')
+  topic.write({ 'a.txt': 'second\n' })
+  const kept = new Checkout((await spinney.json('update', 'topic', '--abort')).keptIn)
+  expect([kept.read('a.txt'), topic.read('a.txt')]).toEqual(['second\n', 'mine\n'])
+})
+
+test('a rebase is refused if it would drop what was written in a merge commit', async () => {
+  const { spinney, repo, topic } = await branchBehind()
+  topic.git('merge', '--no-commit', 'main')
+  topic.commit({ fix: 'made in the merge' })
+  repo.commit({ more: 'more' })
+  expect((await spinney.json('update', 'topic', '--rebase')).error).toMatchObject({
+    code: 'work-in-merge',
+    message: expect.stringContaining('fix'),
+  })
+  expect(await spinney.json('update', 'topic')).toMatchObject({ commits: 1 })
+})
+
+test.each(['--abort', '--continue'])(
+  '%s in a restored rebase leaves newer work on its branch',
+  async (step) => {
+    const { spinney, call, repo, topic } = await pausedRebase()
+    const { id } = await call('cleanup.remove', { worktreeId: topic.worktreeId, force: true })
+    const newer = repo.git('commit-tree', '-p', 'topic', '-m', 'Newer', 'topic^{tree}')
+    repo.git('update-ref', 'refs/heads/topic', newer)
+    const back = new Checkout((await spinney.json('restore', id)).path).write({ 'a.txt': 'both\n' })
+    expect((await spinney.json('update', back.path, step)).error).toBeUndefined()
+    expect([repo.git('rev-parse', 'topic'), back.git('branch', '--show-current'), back.read('last')]).toEqual(
+      [newer, 'topic-restored', 'last'],
+    )
+  },
+)
+
+test('giving up a rebase never rewinds a branch that has moved meanwhile', async () => {
+  const { spinney, repo } = await pausedRebase()
+  const newer = repo.git('commit-tree', '-p', 'topic', '-m', 'Newer', 'topic^{tree}')
+  repo.git('update-ref', 'refs/heads/topic', newer)
+  expect((await spinney.json('update', 'topic', '--abort')).error.code).toBe('head-moved')
+  expect(repo.git('rev-parse', 'topic')).toBe(newer)
+})

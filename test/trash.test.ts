@@ -1,6 +1,7 @@
 // What comes back from the trash, and what a restore must not replace.
 import { execFileSync } from 'node:child_process'
 import {
+  chmodSync,
   copyFileSync,
   existsSync,
   mkdirSync,
@@ -8,10 +9,11 @@ import {
   renameSync,
   rmSync,
   statfsSync,
+  statSync,
   truncateSync,
   writeFileSync,
 } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { afterAll, describe, expect, test } from 'vitest'
 import { CAN_MOUNT, withMount } from '../bench/loop-mount.ts'
@@ -101,8 +103,15 @@ describe('an ignored file is dropped only with proof that it can be made again',
       { include: ['data', 'build'] },
       { '.gitattributes': '*.nb filter=strip', 'x.nb': 'cell\n' },
     )
+    const large = 'x'.repeat(10_000_000)
     repo
-      .write({ 'data/one': '1', 'data/two': '2', 'build/same': 'same' })
+      .write({
+        'data/one': '1',
+        'data/two': '2',
+        'data/large': large,
+        'build/same': 'same',
+        'build/large': large,
+      })
       .git('config', 'filter.strip.clean', 'sed /result/d')
     const topic = (await create('topic')).write({ 'x.nb': 'cell\nresult\n', 'data/one': 'edited' })
     topic.git('add', 'x.nb')
@@ -251,6 +260,67 @@ test('the trash describes itself: a stale, garbled or lost database hides no ent
   for (const file of [database, backup]) rmSync(file)
   expect(await spinney.json('restore', id)).toMatchObject({ title: 'Keep this' })
   expect(topic.read('draft.txt')).toBe('Draft')
+})
+
+test('a restore keeps uncommitted edits from its setup, small copies from the main checkout, and modes', async () => {
+  const { create, repo } = await start(
+    { include: ['.env'], setup: ['echo made > lock.txt; echo made > new.txt'] },
+    { 'lock.txt': 'lock\n', 'private/key': 'key' },
+  )
+  const topic = (await create('topic')).write({ 'lock.txt': 'edited', 'new.txt': 'edited' })
+  const modes = { 'a.txt': 0o600, private: 0o700 }
+  for (const [path, mode] of Object.entries(modes)) chmodSync(join(topic.path, path), mode)
+  const id = await removeAndSlim(topic)
+  repo.write({ '.env': 'A=2\n' })
+  await call('trash.restore', { id })
+  expect(['lock.txt', 'new.txt', '.env'].map((path) => topic.read(path))).toEqual([
+    'edited',
+    'edited',
+    'A=1\n',
+  ])
+  for (const [path, mode] of Object.entries(modes))
+    expect(statSync(join(topic.path, path)).mode & 0o777).toBe(mode)
+})
+
+test.each(['main', '.bare'])(
+  'a bare clone that moved with its worktrees is relinked from %s',
+  async (from) => {
+    const parent = new Checkout(join(temporaryFolder(), 'shop'))
+    mkdirSync(parent.path)
+    parent.git('clone', '-q', '--bare', repository().path, '.bare')
+    for (const args of [['main'], ['one', '-b', 'one'], ['two', '-b', 'two']])
+      parent.git('-C', '.bare', 'worktree', 'add', '-q', `../${args[0]}`, ...args.slice(1))
+    const { spinney } = await startProject(new Checkout(join(parent.path, 'main')))
+    parent.write({ 'one/draft': 'Draft' })
+    const { id } = await spinney.json('remove', 'one', '--force')
+    const moved = new Checkout(join(dirname(parent.path), 'renamed'))
+    renameSync(parent.path, moved.path)
+    spinney.cwd = join(moved.path, from)
+    expect(await spinney.json('relink')).toMatchObject({ path: join(moved.path, 'main') })
+    await spinney.json('restore', id)
+    expect([
+      moved.read('one/draft'),
+      moved.git('-C', 'two', 'status', '-s'),
+      existsSync(parent.path),
+    ]).toEqual(['Draft', '', false])
+  },
+)
+
+test('a fresh clone in a moved repository’s place does not keep its worktrees and trash from it', async () => {
+  const { spinney, create, repo } = await startProject(repository())
+  const topic = await create('topic')
+  const id = await removeAndSlim((await create('old')).write({ 'old.txt': 'Old' }), spinney)
+  const moved = new Checkout(`${repo.path}-old`)
+  renameSync(repo.path, moved.path)
+  moved.git('clone', '-q', '.', repo.path)
+  await spinney.json('list')
+  spinney.cwd = moved.path
+  expect((await spinney.json('list')).error.code).toBe('repository-moved')
+  await spinney.json('relink')
+  expect(topic.git('branch', '--show-current')).toBe('topic')
+  expect(new Checkout((await spinney.json('restore', id)).path).read('old.txt')).toBe('Old')
+  spinney.cwd = repo.path
+  expect(await spinney.json('list')).toEqual([])
 })
 
 test('a renamed repository is recognised, and relinked with its worktrees, plans and trash', async () => {

@@ -1,4 +1,4 @@
-import { statSync, truncateSync } from 'node:fs'
+import { chmodSync, statSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { afterAll, expect, test } from 'vitest'
@@ -181,4 +181,32 @@ test('a turn that the earlier release undid is taken back, also after a later on
   await turn(() => topic.write({ later: 'x' }))
   await redo((await undoIds())[0])
   expect([topic.read('a.txt'), topic.has('later')]).toEqual([edited(2), true])
+})
+
+test('an undo keeps modes, and names the files that Git could not give back', async () => {
+  const { topic, worktreeId, turn, preview, undo } = await open({
+    '.gitattributes': '*.nb filter=strip\n',
+    'results.nb': TEXT,
+    'plain.nb': TEXT,
+    local: TEXT,
+  })
+  topic.git('config', 'filter.strip.clean', "sed '/^OUT/d'")
+  topic.git('update-index', '--skip-worktree', 'local')
+  topic.write({ key: 'mine' }, 0o600)
+  chmodSync(join(topic.path, 'key'), 0o600)
+  await turn(() =>
+    topic.write({ 'results.nb': edited(1), 'plain.nb': edited(1), local: edited(1, 2), key: 'theirs' }),
+  )
+  topic.write({ 'results.nb': `${edited(1)}OUT my results\n` })
+  expect((await preview()).leftAlone).toEqual([
+    { path: 'local', reason: 'ignored' },
+    { path: 'results.nb', reason: 'filtered' },
+  ])
+  await undo()
+  expect([topic.read('plain.nb'), topic.read('key')]).toEqual([TEXT, 'mine'])
+  expect(statSync(join(topic.path, 'key')).mode & 0o777).toBe(0o600)
+  await expect(call('review.discard', { worktreeId, paths: ['results.nb'] })).rejects.toMatchObject({
+    code: 'hidden-by-filter',
+  })
+  expect(topic.read('results.nb')).toContain('OUT my results')
 })

@@ -26,7 +26,11 @@ export async function readInputText(what: string, maxChars: number): Promise<str
   // Loaded on first use, since it would slow every start.
   const { decodeText } = await import('../shared/decode-text.ts')
   const text = decodeText(bytes)
-  if (text.length > maxChars) throw inputTooLong(what, limit)
+  if (text.length > maxChars)
+    throw inputTooLong(
+      what,
+      /[\u{10000}-\u{10FFFF}]/u.test(text) ? `${limit}, with an emoji counted as two` : limit,
+    )
   if (text.includes('\0'))
     throw new SpinneyError(
       'invalid-input',

@@ -105,7 +105,7 @@ export type Undoable = z.infer<typeof Undoable>
 
 export const LeftAlone = z.object({
   path: z.string(),
-  reason: z.enum(['edited-by-user', 'edited-since', 'too-large', 'ignored', 'repository']),
+  reason: z.enum(['edited-by-user', 'edited-since', 'too-large', 'ignored', 'filtered', 'repository']),
 })
 export type LeftAlone = z.infer<typeof LeftAlone>
 

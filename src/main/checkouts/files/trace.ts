@@ -5,6 +5,9 @@ import type { FileIdentity } from '../../../shared/methods/files.ts'
 import { diffFiles, lightSnapshotTree, type Git } from '../../platform/git/index.ts'
 import { entryInside } from './inside.ts'
 
+/** What editors add to the old file's name while they save. */
+const SET_ASIDE = /^(~|\.(bak|old|orig|tmp)|___jb_old___)$/
+
 /** A deleted file's number is soon given to another, so only together with its birth does it tell a file. */
 export async function inodeOf(entry: string): Promise<string | null> {
   const stats = await lstat(entry, { bigint: true }).catch(() => null)
@@ -63,6 +66,7 @@ export async function traceFile(
     (await findByGit(git, checkout, path, identity))
   // Some programs save by moving the old file aside and writing a new one.
   if (await isThere()) return path
+  if (found?.startsWith(path) && SET_ASIDE.test(found.slice(path.length))) return null
   // A link that leads nowhere is found in its own place.
   return found === path ? null : found
 }

@@ -11,16 +11,18 @@ export async function surveyIgnored(git: Git, checkout: string, listed: string[]
     : folderJob('survey', checkout, paths, tidied(listed))
 }
 
-/** The files outside disposable folders, smallest first, for as long as they fit the limits. */
-export async function ignoredFiles(
+/** The uncommitted files, and the ignored ones outside disposable folders, smallest first, for as long as they fit the limits. */
+export async function unsavedFiles(
   git: Git,
   checkout: string,
+  uncommitted: string[],
   listed: string[],
   limits: { files: number; bytes: number },
 ): Promise<string[]> {
-  const paths = (await listIgnored(git, checkout)).filter(
+  const ignored = (await listIgnored(git, checkout)).filter(
     (path) => !isDisposable(checkout, path, tidied(listed)),
   )
+  const paths = [...uncommitted, ...ignored]
   const files = paths.length === 0 ? [] : await folderJob('listFiles', checkout, paths, tidied(listed))
   const fitting: string[] = []
   let total = 0

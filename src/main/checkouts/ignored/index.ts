@@ -1,1 +1,1 @@
-export { ignoredFiles, surveyIgnored } from './ignored.ts'
+export { surveyIgnored, unsavedFiles } from './ignored.ts'

@@ -4,10 +4,10 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { checkGitVersion, detectBase, gitMessage, listGitWorktrees } from '../../platform/git/index.ts'
-import { DeferredSignal, newId, realPath, Signal } from '../../platform/system/index.ts'
-import { formerProject, mark } from './moved.ts'
+import { DeferredSignal, isInside, newId, realPath, Signal } from '../../platform/system/index.ts'
+import { formerProject, mark, movedAlong, unmark, widenMove } from './moved.ts'
 
-/** A project's main checkout has gone `from` one folder `to` another. */
+/** A project's repository, and all beside it that moved too, has gone `from` one folder `to` another. */
 export interface Move {
   id: string
   from: string
@@ -100,12 +100,18 @@ export class Projects {
   /** Takes a project to the new place of its repository. `relinkWorktrees` comes first, so a crash can be tried again. */
   async relink(folder: string, relinkWorktrees: (move: Move) => Promise<void>): Promise<Project> {
     const { store } = this.deps
-    const commonDir = await this.locate(folder)
+    const commonDir = movedAlong(this.deps, folder, this.all()) ?? (await this.locate(folder))
     const former = this.at(commonDir) ? undefined : await this.formerly(commonDir)
     if (!former) return this.add(folder)
-    const { name, path } = await this.describe(commonDir, folder)
-    const move = { id: former.id, from: former.path, to: path, commonDir }
+    // A bare clone's own folder says what has moved, since Git still lists its worktrees in their old places.
+    const outermost =
+      isInside(former.path, former.commonDir) && former.path !== former.commonDir
+        ? widenMove(former.path, (await this.describe(commonDir, folder)).path)
+        : widenMove(former.commonDir, commonDir)
+    const move = { id: former.id, ...outermost, commonDir }
     await relinkWorktrees(move)
+    const { name, path } = await this.describe(commonDir, folder)
+    unmark(former)
     store.transaction(() => {
       const sql = 'UPDATE projects SET name = ?, path = ?, commonDir = ?, hidden = 0 WHERE id = ?'
       store.run(sql, name, path, commonDir, former.id)
@@ -162,13 +168,12 @@ export class Projects {
     return this.deps.store.get<Row>('SELECT * FROM projects WHERE commonDir = ?', commonDir)
   }
 
+  private all(): Project[] {
+    return this.deps.store.all<Row>('SELECT * FROM projects').map(toProject)
+  }
+
   private formerly(commonDir: string): Promise<Project | undefined> {
-    const all = this.deps.store.all<Row>('SELECT * FROM projects').map(toProject)
-    return formerProject(
-      this.deps,
-      commonDir,
-      all.filter(({ missing }) => missing),
-    )
+    return formerProject(this.deps, commonDir, this.all())
   }
 
   private announce(): void {

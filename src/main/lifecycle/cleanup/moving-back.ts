@@ -12,12 +12,14 @@ import {
 } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
+  branchUnderRebase,
   deleteBranch,
   gitDirOf,
   HEADS,
   listGitWorktrees,
   listRefs,
   relinkWorktree,
+  setBranchUnderRebase,
 } from '../../platform/git/index.ts'
 import { deleteFolder, folderJob, isTaken, realPath } from '../../platform/system/index.ts'
 import { branchNames } from '../creation/index.ts'
@@ -32,23 +34,34 @@ export type Returning = Entry & { returning: Target }
 const gitDirFor = (commonDir: string, { gitName }: Target): string => join(commonDir, 'worktrees', gitName)
 const draftOf = (beside: string): string => `${beside}-copy`
 
-/** Under its old branch and folder where those are free, and else beside them. */
-async function chooseTarget({ git, worktrees, entries }: Deps, entry: Entry): Promise<Target> {
-  const { worktree, moved } = entry
-  const { commonDir } = entries.placesOf(entry)
+/** Its old name where that is free or still at `head`, and else a name beside it. */
+async function chooseBranch(
+  { git, worktrees, entries }: Deps,
+  entry: Entry,
+  { branch: wanted, head }: { branch: string; head: string | null },
+): Promise<Pick<Target, 'makesBranch'> & { branch: string }> {
   const [checkouts, refs] = await Promise.all([
-    worktrees.list(worktree.projectId),
-    listRefs(git, commonDir, [HEADS]),
+    worktrees.list(entry.worktree.projectId),
+    listRefs(git, entries.placesOf(entry).commonDir, [HEADS]),
   ])
   const names = branchNames(refs, checkouts)
   const isUnusable = (name: string): boolean =>
     checkouts.some(({ branch }) => branch === name) ||
     clashingBranch(name, names) !== undefined ||
-    refs.some((ref) => ref.name === HEADS + name && ref.commit !== worktree.head)
-  const branch =
-    worktree.branch !== null && isUnusable(worktree.branch)
-      ? firstFree(`${worktree.branch.replaceAll('/', '-')}-restored`, isUnusable)
-      : worktree.branch
+    refs.some((ref) => ref.name === HEADS + name && ref.commit !== head)
+  const branch = isUnusable(wanted)
+    ? firstFree(`${wanted.replaceAll('/', '-')}-restored`, isUnusable)
+    : wanted
+  return { branch, makesBranch: !refs.some(({ name }) => name === HEADS + branch) }
+}
+
+/** Under its old branch and folder where those are free, and else beside them. */
+async function chooseTarget(deps: Deps, entry: Entry): Promise<Target> {
+  const { worktrees, entries } = deps
+  const { worktree, moved } = entry
+  const { branch, head } = worktree
+  const { commonDir } = entries.placesOf(entry)
+  const checkouts = await worktrees.list(worktree.projectId)
   const path = firstFree(
     worktree.path,
     (candidate) => isTaken(candidate) || checkouts.some((checkout) => checkout.path === candidate),
@@ -56,10 +69,23 @@ async function chooseTarget({ git, worktrees, entries }: Deps, entry: Entry): Pr
   return {
     id: worktrees.exists(worktree.id) ? newWorktreeId(basename(path)) : worktree.id,
     path,
-    branch,
-    makesBranch: branch !== null && !refs.some(({ name }) => name === HEADS + branch),
+    ...(branch === null ? { branch, makesBranch: false } : await chooseBranch(deps, entry, { branch, head })),
     gitName: firstFree(moved?.gitName ?? entry.id, (name) => isTaken(join(commonDir, 'worktrees', name))),
   }
+}
+
+/** A paused rebase moves its branch when it ends, so it needs one that nobody has worked on since. */
+async function giveRebaseItsBranch(deps: Deps, entry: Entry): Promise<void> {
+  const { git, entries } = deps
+  const { commonDir, gitDir } = entries.placesOf(entry)
+  const rebased = branchUnderRebase(gitDir)
+  if (!rebased) return
+  const { branch, makesBranch } = await chooseBranch(deps, entry, rebased)
+  if (makesBranch)
+    await git.write(commonDir, () =>
+      git.run(commonDir, ['update-ref', '-m', 'branch: Restored', HEADS + branch, rebased.head, '']),
+    )
+  setBranchUnderRebase(gitDir, branch)
 }
 
 async function wholeCheckout(deps: Deps, entry: Entry): Promise<string> {
@@ -117,6 +143,7 @@ export function insertRow({ worktrees }: Deps, { worktree, returning }: Returnin
 export async function moveBack(deps: Deps, found: Entry): Promise<void> {
   const { git, entries, worktrees } = deps
   const files = await wholeCheckout(deps, found)
+  await giveRebaseItsBranch(deps, found)
   const returning = await chooseTarget(deps, found)
   const entry = { ...found, returning }
   const { commonDir, gitDir, beside } = entries.placesOf(entry)

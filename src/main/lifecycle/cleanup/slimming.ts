@@ -1,6 +1,6 @@
 // Frees the space of a worktree that is in the trash. Only what is proven to exist elsewhere is dropped: a folder
 // that its tool makes again, an untouched copy of the main checkout's, and a file whose bytes Git holds.
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { gitForUnlisted } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
@@ -9,6 +9,9 @@ import { folderJob, replaceFile } from '../../platform/system/index.ts'
 import type { Entries, Entry, Places } from './entries.ts'
 
 type Deps = Foundations & { entries: Entries; projects: Projects }
+
+/** The main checkout's file may change or go before the restore, which is too high a price for less room than this. */
+const SMALLEST_DROPPED_COPY = 10_000_000
 
 export const envFor = (gitDir: string, files: string): Record<string, string> => ({
   GIT_DIR: gitDir,
@@ -20,7 +23,7 @@ async function dropTracked(git: Git, { gitDir, dropped }: Places, files: string)
   const index = await readIndex(git, files, { env: envFor(gitDir, files), untrusted: true })
   // Git reads its attributes from the disk while it writes the others back.
   const plain = index.filter(({ tag, path }) => tag === 'H' && !path.endsWith('.gitattributes'))
-  const paths = await folderJob('filesMatchingBlobs', files, plain)
+  const paths = await folderJob('filesMatchingBlobs', files, plain, statSync(gitDir).mode)
   replaceFile(dropped, JSON.stringify(paths))
   await folderJob('dropFiles', files, paths)
 }
@@ -33,7 +36,8 @@ export async function slim({ git, entries, projects }: Deps, entry: Entry): Prom
     const { disposable, included } = entry.moved
     const main = projects.get(entry.worktree.projectId).path
     const others = included.filter((path) => !disposable.includes(path))
-    const copies = others.length > 0 ? await folderJob('sameTrees', files, main, others) : []
+    const copies =
+      others.length > 0 ? await folderJob('largeCopies', files, main, others, SMALLEST_DROPPED_COPY) : []
     if (disposable.length + copies.length > 0)
       await folderJob('deletePaths', files, [...disposable, ...copies])
     await dropTracked(git, places, files)

@@ -4,8 +4,9 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { listSome } from '../../../shared/text.ts'
-import { ignoredFiles } from '../../checkouts/ignored/index.ts'
+import { unsavedFiles } from '../../checkouts/ignored/index.ts'
 import { listDotenvFiles } from '../../checkouts/isolation/index.ts'
+import { readStatus, type Git } from '../../platform/git/index.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 import { deleteFolder, folderJob, onDisk } from '../../platform/system/index.ts'
 import { readIntent, writeIntent } from './intents.ts'
@@ -22,12 +23,20 @@ const OUTPUT: RecordFormat<Record<string, { digest?: string | null }>> = {
 
 type Job = Pick<PreparationJob, 'project' | 'worktree' | 'progress'>
 
+/** The files of which Git has no copy. */
+async function outsideGit(
+  git: Git,
+  { worktree: { path }, setup }: PreparationJob,
+  limits: typeof PROTECTED,
+): Promise<string[]> {
+  const uncommitted = (await readStatus(git, path)).map((entry) => entry.path.replace(/\/$/, ''))
+  return unsavedFiles(git, path, uncommitted, setup.disposable, limits)
+}
+
 /** After a worktree's first setup, so that a restore knows the setup's output when it comes again. */
-export async function recordSetupOutput(
-  { git, store }: StepDeps,
-  { worktree, setup }: PreparationJob,
-): Promise<void> {
-  const paths = await ignoredFiles(git, worktree.path, setup.disposable, RECORDED)
+export async function recordSetupOutput({ git, store }: StepDeps, job: PreparationJob): Promise<void> {
+  const { worktree } = job
+  const paths = await outsideGit(git, job, RECORDED)
   if (paths.length === 0) return
   const digests = await folderJob('digests', worktree.path, paths)
   const output = Object.fromEntries(paths.map((path, index) => [path, { digest: digests[index] }]))
@@ -35,13 +44,10 @@ export async function recordSetupOutput(
 }
 
 /** Before the commands: copies the dotenv files, and in a restore all that came back outside Git. */
-export async function protectFiles(
-  { git, home, store }: StepDeps,
-  { worktree, setup }: PreparationJob,
-): Promise<void> {
-  const { id, path } = worktree
+export async function protectFiles({ git, home, store }: StepDeps, job: PreparationJob): Promise<void> {
+  const { id, path } = job.worktree
   const paths = readIntent(store, id)?.restored
-    ? await ignoredFiles(git, path, setup.disposable, PROTECTED)
+    ? await outsideGit(git, job, PROTECTED)
     : (await listDotenvFiles(git, path)).filter((file) => existsSync(join(path, file)))
   if (paths.length === 0) return
   const folder = join(home, 'replaced-files', `${id}-${Date.now()}`)

@@ -14,7 +14,7 @@ import {
   resolveCommit,
   treeOf,
 } from '../../platform/git/index.ts'
-import { keepBeforeAbort, type AfterUpdate, type Merges } from '../../shipping/branches/index.ts'
+import { prepareAbort, type AfterUpdate, type Merges } from '../../shipping/branches/index.ts'
 import type { PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { runJob, type JobDeps } from './jobs.ts'
@@ -102,7 +102,7 @@ async function restack(deps: WorkDeps, work: Work, found: Worktree): Promise<Lan
   // This very step may have paused at a conflict after the last host died.
   await gate.change(found.id, async (held) => {
     if ((await operationInProgress(held.git, found.path)) !== 'rebase') return
-    await keepBeforeAbort(deps.home, held, 'rebase')
+    await prepareAbort(deps.home, held, 'rebase')
     await held.git.run(found.path, ['rebase', '--abort'])
   })
   const targets = await targetsOf(deps, work)

@@ -9,11 +9,18 @@ export { baseRemotes, FETCH, Fetcher, unreachable } from './fetch.ts'
 export { checkoutOf, gitDirOf, isRebasing } from './git-dir.ts'
 export { HeldGit } from './held.ts'
 export { ignoredAmong, listIgnored } from './ignored-paths.ts'
-export { GITLINK, readIndex, type IndexEntry } from './index-entries.ts'
+export { GITLINK, readIndex, unwatchedPaths, type IndexEntry } from './index-entries.ts'
 export { ownCommits, readLog } from './log.ts'
 export { mergeOver, mergeTrees, type MergedTree } from './merge-tree.ts'
 export { operationInProgress, type Operation } from './operation.ts'
-export { occupiedPaths, refuseOverwritingByMerge, refuseOverwritingByRebase } from './overwriting.ts'
+export {
+  occupiedPaths,
+  refuseOverwritingByMerge,
+  refuseOverwritingByRebase,
+  refuseOverwritingByRest,
+} from './overwriting.ts'
+export { keepingModes, strippedByFilter } from './beyond-trees.ts'
+export { branchUnderRebase, readRebaseState, setBranchUnderRebase } from './rebase-state.ts'
 export { runOnPaths } from './pathspec.ts'
 export { GitProcesses } from './processes.ts'
 export {

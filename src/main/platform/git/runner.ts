@@ -1,6 +1,6 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { plainText } from '../../../shared/text.ts'
-import { decodeNames } from '../system/index.ts'
+import { decodeNames, isFull } from '../system/index.ts'
 import { enclosingChanges } from './enclosing-changes.ts'
 import { subcommandOf, type GitOptions, type GitProcesses, type GitResult } from './processes.ts'
 
@@ -18,6 +18,12 @@ export function gitMessage({ stderr, stdout }: GitResult): string {
     .slice(-30)
     .join('\n')
     .replace(/^(fatal|error): /gm, '')
+}
+
+function meansFullDisk(message: string, cwd: string): boolean {
+  // In a checkout, Git does not say why it could not write.
+  if (message.includes('unable to write file') && isFull(cwd)) return true
+  return /No space left on device|Disk quota exceeded|Out of diskspace/.test(message)
 }
 
 /** Work on a copy of the index changes nothing of the checkout's, unless it writes the files too. */
@@ -42,7 +48,7 @@ export class Git {
     const result = await this.processes.run(cwd, args, options, changes)
     if (result.code === 0 || options.expect === 'any' || options.expect?.includes(result.code)) return result
     const message = gitMessage(result)
-    if (/No space left on device|Disk quota exceeded|Out of diskspace/.test(message))
+    if (meansFullDisk(message, cwd))
       throw new SpinneyError('disk-full', 'The disk is full.', 'Free some space, then try again.')
     throw new SpinneyError(
       'git-failed',

@@ -2,6 +2,7 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
 import type { Environment } from '../system/index.ts'
+import { keepingModes, strippedByFilter } from './beyond-trees.ts'
 import { changedPaths } from './changed-paths.ts'
 import type { HeldGit } from './held.ts'
 import { mergeOver } from './merge-tree.ts'
@@ -41,8 +42,18 @@ export function rewriteFiles(git: HeldGit, choose: (now: string) => Promise<stri
   return withIndexCopy(checkout, async (env) => {
     const now = await writeFilesAsTree(git, checkout, env)
     const wanted = await choose(now)
-    refuseOverwriting(checkout, await changedPaths(git, checkout, now, wanted))
-    await git.run(checkout, ['read-tree', '-m', '-u', '--no-recurse-submodules', now, wanted], { env })
+    const changes = await changedPaths(git, checkout, now, wanted)
+    refuseOverwriting(checkout, changes)
+    const stripped = await strippedByFilter(git, checkout, now, changes)
+    if (stripped.length > 0)
+      throw new SpinneyError(
+        'hidden-by-filter',
+        `A Git filter hides part of ${listSome(stripped)}, which would be lost for good, so nothing was changed.`,
+        'Make the change in an editor, or use `git restore` if that part may go.',
+      )
+    await keepingModes(checkout, changes, () =>
+      git.run(checkout, ['read-tree', '-m', '-u', '--no-recurse-submodules', now, wanted], { env }),
+    )
   })
 }
 

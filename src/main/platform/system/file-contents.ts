@@ -5,7 +5,6 @@ import { posix } from 'node:path'
 import { onDisk, readFolder } from './file-names.ts'
 
 const chunk = Buffer.allocUnsafe(1024 * 1024)
-const OWNER_RUNS = 0o100
 
 /** Null if it cannot be read. */
 function hashOf(hash: Hash, file: string | Buffer): string | null {
@@ -67,9 +66,12 @@ export interface Blob {
   object: string
 }
 
-function isBlob(root: string, { path, mode, object }: Blob): boolean {
+const [ALL_RIGHTS, READS_AND_WRITES] = [0o777, 0o666]
+
+function isBlob(root: string, { path, mode, object }: Blob, usualMode: number): boolean {
   const stats = lstatSync(onDisk(root, path))
-  const sameMode = process.platform === 'win32' || (mode === '100755') === ((stats.mode & OWNER_RUNS) !== 0)
+  const sameMode =
+    (stats.mode & ALL_RIGHTS) === (usualMode & (mode === '100755' ? ALL_RIGHTS : READS_AND_WRITES))
   if (!stats.isFile() || !mode.startsWith('100') || !sameMode) return false
   const hash = createHash(object.length === 64 ? 'sha256' : 'sha1').update(`blob ${stats.size}\0`)
   return hashOf(hash, onDisk(root, path)) === object
@@ -84,17 +86,20 @@ function foldersAbove(paths: string[]): Set<string> {
 
 /**
  * The files whose very bytes are these Git blobs. `git status` is no such proof: it can be told not to look, and a
- * filter may strip a notebook's results before it does.
+ * filter may strip a notebook's results before it does. `usualMode` is that of a folder that Git made; what has
+ * other rights would not get them back.
  */
-export function filesMatchingBlobs(root: string, blobs: Blob[]): string[] {
+export function filesMatchingBlobs(root: string, blobs: Blob[], usualMode: number): string[] {
   const byPath = new Map(blobs.map((blob) => [blob.path, blob]))
   const folders = foldersAbove([...byPath.keys()])
+  const isUsual = (folder: string): boolean =>
+    (lstatSync(onDisk(root, folder)).mode & ALL_RIGHTS) === (usualMode & ALL_RIGHTS)
   const matchesIn = (prefix: string): string[] =>
     readFolder(root, prefix).flatMap(({ name, isFolder }) => {
       const path = prefix + name
-      if (isFolder) return folders.has(path) ? matchesIn(`${path}/`) : []
+      if (isFolder) return folders.has(path) && isUsual(path) ? matchesIn(`${path}/`) : []
       const blob = byPath.get(path)
-      return blob && isBlob(root, blob) ? [path] : []
+      return blob && isBlob(root, blob, usualMode) ? [path] : []
     })
   return matchesIn('')
 }

@@ -51,6 +51,12 @@ function measure(root: string): { bytes: number; hardLinked: boolean } {
   return total
 }
 
+/** Those of the paths that take at least `minBytes`, and that are untouched copies of `original`'s. */
+function largeCopies(root: string, original: string, paths: string[], minBytes: number): string[] {
+  const large = paths.filter((path) => measure(join(root, path)).bytes >= minBytes)
+  return sameTrees(root, original, large)
+}
+
 function copyOver(sourcePath: string, targetPath: string): void {
   const [source, target] = [onDisk(sourcePath), onDisk(targetPath)]
   const stats = lstatSync(source, { throwIfNoEntry: false })
@@ -84,7 +90,7 @@ export const folderJobs = {
   survey,
   listFiles,
   digests,
-  sameTrees,
+  largeCopies,
   filesMatchingBlobs,
   dropFiles,
 }

@@ -7,13 +7,18 @@ const RESERVE_BYTES = 2_000_000
 
 const fileIn = (home: string): string => join(home, 'reserve')
 
+function freeBytes(folder: string): number {
+  const { bavail, bsize } = statfsSync(folder)
+  return bavail * bsize
+}
+
+export const isFull = (folder: string): boolean => freeBytes(folder) < RESERVE_BYTES / 2
+
 /** Gives the room up if the disk is full, and takes it again once there is plenty. */
 export function tendReserve(home: string): void {
-  const { bavail, bsize } = statfsSync(home)
-  const free = bavail * bsize
-  if (free < RESERVE_BYTES / 2) rmSync(fileIn(home), { force: true })
+  if (isFull(home)) rmSync(fileIn(home), { force: true })
   // Random, or a file system that compresses would set nothing aside.
-  else if (free > 3 * RESERVE_BYTES && !existsSync(fileIn(home)))
+  else if (freeBytes(home) > 3 * RESERVE_BYTES && !existsSync(fileIn(home)))
     try {
       writeFileSync(fileIn(home), randomBytes(RESERVE_BYTES))
     } catch {

@@ -1,25 +1,9 @@
 // A merge or rebase that has stopped part of the way.
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Held } from '../../checkouts/worktrees/index.ts'
-import {
-  changedPaths,
-  gitDirOf,
-  occupiedPaths,
-  operationInProgress,
-  readStatus,
-  type Operation,
-} from '../../platform/git/index.ts'
-import { isTaken, keepCopies } from '../../platform/system/index.ts'
+import { gitDirOf, operationInProgress, readRebaseState, type Operation } from '../../platform/git/index.ts'
 
-/** Git has no command that prints these. They are files however the repository stores its refs. */
-function rebaseState(checkout: string, name: string): string[] {
-  const file = ['rebase-merge', 'rebase-apply']
-    .map((folder) => join(gitDirOf(checkout), folder, name))
-    .find((path) => existsSync(path))
-  return file ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : []
-}
+const rebaseState = (checkout: string, name: string): string[] => readRebaseState(gitDirOf(checkout), name)
 
 export async function pausedIn({ worktree, git }: Held): Promise<Operation> {
   const operation = await operationInProgress(git, worktree.path)
@@ -47,21 +31,4 @@ export function refuseCutShort({ worktree: { path, title } }: Held): void {
     `The rebase in ${title} was cut short in the middle of a commit, so going on could leave that commit out.`,
     'Give it up (`spinney update <wt> --abort`), which brings every commit back, then update again.',
   )
-}
-
-/** Keeps the files that giving up an operation would replace, and returns their folder; null if there are none. */
-export async function keepBeforeAbort(
-  home: string,
-  { worktree, git }: Held,
-  operation: Operation,
-): Promise<string | null> {
-  const { path } = worktree
-  const changed = (await readStatus(git, path)).filter(({ status }) => status !== 'untracked')
-  const comingBack = operation === 'rebase' ? await changedPaths(git, path, 'HEAD', startOfRebase(path)) : []
-  const deleted = changed
-    .filter(({ status }) => status === 'deleted')
-    .map((entry) => ({ ...entry, kind: 'A' }))
-  const paths = [...changed.map((entry) => entry.path), ...occupiedPaths(path, [...comingBack, ...deleted])]
-  const isFile = (each: string): boolean => isTaken(join(path, each)) && !isTaken(join(path, each, '.git'))
-  return keepCopies(home, worktree, [...new Set(paths)].filter(isFile))
 }

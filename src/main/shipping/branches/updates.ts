@@ -25,13 +25,15 @@ import {
   refuseConflictMarkers,
   refuseOverwritingByMerge,
   refuseOverwritingByRebase,
+  refuseOverwritingByRest,
   runOnPaths,
   type Base,
   type HeldGit,
 } from '../../platform/git/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
-import { keepBeforeAbort, pausedIn, refuseCutShort, startOfRebase } from './paused.ts'
+import { prepareAbort } from './giving-up.ts'
+import { pausedIn, refuseCutShort, startOfRebase } from './paused.ts'
 import { fetchRef, requirePushTarget } from './push.ts'
 
 /**
@@ -137,6 +139,7 @@ export class Updates {
       const { worktree, git } = held
       const operation = await pausedIn(held)
       refuseCutShort(held)
+      await refuseOverwritingByRest(git, worktree.path)
       const conflicts = conflictsIn(await readStatus(git, worktree.path))
       await refuseConflictMarkers(worktree.path, conflicts)
       await runOnPaths(git, worktree.path, ['add', '--all'], conflicts)
@@ -154,7 +157,7 @@ export class Updates {
   abort(worktreeId: string): Promise<{ keptIn: string | null }> {
     return this.deps.gate.change(worktreeId, async (held) => {
       const operation = await pausedIn(held)
-      const keptIn = await keepBeforeAbort(this.deps.home, held, operation)
+      const keptIn = await prepareAbort(this.deps.home, held, operation)
       await drive(held.git, [operation, '--abort'])
       return { keptIn }
     })

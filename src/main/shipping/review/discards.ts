@@ -1,7 +1,7 @@
 // What is discarded is kept in a snapshot before any file changes.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { SpinneyError } from '../../../shared/errors.ts'
+import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { Undoable } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
@@ -46,6 +46,10 @@ async function discard(
       details,
     })
     return after
+  }).catch(async (error: unknown) => {
+    if (hasCode(error, 'hidden-by-filter', 'files-in-the-way'))
+      await snapshots.drop(worktree, `discard-${id}`)
+    throw error
   })
   await resetPaths(git, worktree.path, stagedAfter, details.paths)
   for (const old of snapshots.discardIds(worktree).slice(MOST_KEPT))

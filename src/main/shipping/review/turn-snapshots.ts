@@ -9,7 +9,7 @@ import { KeyedQueue, newId } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import type { Kinds, Snapshots } from './snapshots.ts'
 import { transplant } from './transplant.ts'
-import { beyondUndo, largeFiles, readUncovered } from './uncovered.ts'
+import { beyondUndo, readStamps, readUncovered } from './uncovered.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; agents: Agents; snapshots: Snapshots }
 
@@ -119,7 +119,7 @@ export class TurnSnapshots {
     const { uncovered, yours, tangled = [] } = running.details
     const changed = (await changedPaths(git, worktree.path, before, after)).map(({ path }) => path)
     const leftAlone: LeftAlone[] = [
-      ...(uncovered ? beyondUndo(uncovered, await largeFiles(git, worktree.path), changed) : []),
+      ...(uncovered ? beyondUndo(uncovered, await readStamps(git, worktree.path), changed) : []),
       ...tangled
         .filter((path) => changed.includes(path))
         .map((path): LeftAlone => ({ path, reason: 'edited-by-user' })),

@@ -4,30 +4,44 @@ import { lstat } from 'node:fs/promises'
 import { z } from 'zod'
 import { MAX_SNAPSHOT_FILE_BYTES } from '../../../shared/limits.ts'
 import type { LeftAlone } from '../../../shared/methods/review.ts'
-import { listIgnored, type Git } from '../../platform/git/index.ts'
+import { listIgnored, unwatchedPaths, type Git } from '../../platform/git/index.ts'
 import { onDisk } from '../../platform/system/index.ts'
 
 export const Uncovered = z.object({
   /** Untracked files over the limit, each with its size and time. */
   large: z.array(z.tuple([z.string(), z.string()])),
   ignored: z.array(z.string()),
+  /** Tracked files that Git was told not to look at, likewise. */
+  unwatched: z.array(z.tuple([z.string(), z.string()])).optional(),
 })
 export type Uncovered = z.infer<typeof Uncovered>
 
-export async function largeFiles(git: Git, checkout: string): Promise<Uncovered['large']> {
-  const untracked = await git.fields(checkout, ['ls-files', '-z', '--others', '--exclude-standard'])
+type Stamps = Uncovered['large']
+
+async function stamps(checkout: string, paths: string[], minBytes: number): Promise<Stamps> {
   const found = await Promise.all(
-    untracked.map(async (path): Promise<Uncovered['large']> => {
+    paths.map(async (path): Promise<Stamps> => {
       const stats = await lstat(onDisk(checkout, path)).catch(() => null)
-      return stats && stats.size > MAX_SNAPSHOT_FILE_BYTES ? [[path, `${stats.size} ${stats.mtimeMs}`]] : []
+      return stats && stats.size >= minBytes ? [[path, `${stats.size} ${stats.mtimeMs}`]] : []
     }),
   )
   return found.flat()
 }
 
+export async function readStamps(git: Git, checkout: string): Promise<Omit<Uncovered, 'ignored'>> {
+  const [untracked, unwatched] = await Promise.all([
+    git.fields(checkout, ['ls-files', '-z', '--others', '--exclude-standard']),
+    unwatchedPaths(git, checkout),
+  ])
+  return {
+    large: await stamps(checkout, untracked, MAX_SNAPSHOT_FILE_BYTES + 1),
+    unwatched: await stamps(checkout, unwatched, 0),
+  }
+}
+
 export async function readUncovered(git: Git, checkout: string): Promise<Uncovered> {
-  const [large, ignored] = await Promise.all([largeFiles(git, checkout), listIgnored(git, checkout)])
-  return { large, ignored }
+  const [stamped, ignored] = await Promise.all([readStamps(git, checkout), listIgnored(git, checkout)])
+  return { ...stamped, ignored }
 }
 
 /** `a`, `a/b` and `a/b/c` for `a/b/c`. */
@@ -35,15 +49,25 @@ export function withFolders(path: string): string[] {
   return path.split('/').map((_name, index, names) => names.slice(0, index + 1).join('/'))
 }
 
+function differing(start: Stamps = [], end: Stamps = []): string[] {
+  const [before, after] = [new Map(start), new Map(end)]
+  return [...new Set([...before.keys(), ...after.keys()])].filter(
+    (path) => before.get(path) !== after.get(path),
+  )
+}
+
 /** What a turn did that cannot be undone. `changed`: the paths that differ between its snapshots. */
-export function beyondUndo(start: Uncovered, largeNow: Uncovered['large'], changed: string[]): LeftAlone[] {
-  const [before, after, ignored] = [new Map(start.large), new Map(largeNow), new Set(start.ignored)]
+export function beyondUndo(
+  start: Uncovered,
+  end: Omit<Uncovered, 'ignored'>,
+  changed: string[],
+): LeftAlone[] {
+  const ignored = new Set(start.ignored)
   const wasIgnored = (path: string): boolean => withFolders(path).some((part) => ignored.has(part))
-  const large = [...new Set([...before.keys(), ...after.keys()])]
   return [
-    ...large
-      .filter((path) => before.get(path) !== after.get(path))
-      .map((path): LeftAlone => ({ path, reason: 'too-large' })),
-    ...changed.filter(wasIgnored).map((path): LeftAlone => ({ path, reason: 'ignored' })),
+    ...differing(start.large, end.large).map((path): LeftAlone => ({ path, reason: 'too-large' })),
+    ...[...changed.filter(wasIgnored), ...differing(start.unwatched, end.unwatched)].map(
+      (path): LeftAlone => ({ path, reason: 'ignored' }),
+    ),
   ]
 }

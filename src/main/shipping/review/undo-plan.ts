@@ -4,8 +4,11 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { LeftAlone, UndoPreview } from '../../../shared/methods/review.ts'
 import {
+  changedPaths,
+  keepingModes,
   lightSnapshotTree,
   occupiedPaths,
+  strippedByFilter,
   withIndexCopy,
   type Git,
   type HeldGit,
@@ -40,6 +43,7 @@ export async function planReversal(
   // No tree shows these.
   const knownReasons = reasons.size
   for (const path of occupiedPaths(checkout, result.changes)) reasons.set(path, 'ignored')
+  for (const path of await strippedByFilter(git, checkout, now, result.changes)) reasons.set(path, 'filtered')
   for (const { path } of result.changes)
     if (existsSync(join(checkout, path, '.git'))) reasons.set(path, 'repository')
   if (reasons.size > knownReasons) result = await attempt()
@@ -67,6 +71,8 @@ export function carryOut(git: HeldGit, { now, wanted }: UndoPlan): Promise<void>
   return withIndexCopy(checkout, async (env) => {
     await git.run(checkout, ['read-tree', '--reset', now], { env })
     await git.run(checkout, ['update-index', '-q', '--refresh'], { env, expect: [1] })
-    await git.run(checkout, ['read-tree', '-m', '-u', '--no-recurse-submodules', now, wanted], { env })
+    await keepingModes(checkout, await changedPaths(git, checkout, now, wanted), () =>
+      git.run(checkout, ['read-tree', '-m', '-u', '--no-recurse-submodules', now, wanted], { env }),
+    )
   })
 }

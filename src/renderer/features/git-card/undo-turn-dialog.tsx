@@ -23,7 +23,8 @@ const REASONS: Record<LeftAlone['reason'], string> = {
   'edited-by-user': 'You edited the same lines',
   'edited-since': 'Has newer edits',
   'too-large': 'Untracked and over 50 MB',
-  ignored: 'Git kept no copy of it',
+  ignored: 'Git ignores what is there',
+  filtered: 'A Git filter hides part of it',
   repository: 'A repository of its own',
 }
 const ROW_HEIGHT = 28
