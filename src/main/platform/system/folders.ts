@@ -10,7 +10,7 @@ const BULK: (keyof FolderJobs)[] = [
   'deleteAll',
   'deletePaths',
   'measure',
-  'sameTrees',
+  'largeCopies',
   'filesMatchingBlobs',
   'dropFiles',
 ]
