@@ -78,7 +78,7 @@ test('a review from the keyboard', async ({ spinney }) => {
     const tip = worktree.commit({}, 'Add tax')
     repository.commit({ 'prices.ts': SOURCE.replace('total(3)', 'net(3)') })
     await spinney.command('Update from main')
-    await expect(git).toContainText('The merge is paused · 1 conflict: prices.ts')
+    await expect(git).toContainText('The merge is paused · 1 open conflict')
     await expect(spinney.button('Send conflicts to agent')).toBeVisible()
     await spinney.button('Abort', git).click()
     await spinney.button('Abort', spinney.dialog(/Abort/)).click()

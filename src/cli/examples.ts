@@ -82,7 +82,11 @@ export const EXAMPLES: Record<string, string[]> = {
   'task update': ['spinney task update 3f9c1a7be2 --title "Import orders and refunds"'],
   'thread join': ['spinney thread join 3f9c1a7be2 csv'],
   'thread new': ['spinney thread new "CSV export"'],
-  update: ['spinney update csv --rebase', 'spinney update csv --abort'],
+  update: [
+    'spinney update csv --rebase',
+    'spinney update csv --theirs logo.png --continue',
+    'spinney update csv --abort',
+  ],
   usage: ['spinney usage --by worktree'],
   vary: ['spinney vary "Speed up the search" claude:opus codex'],
 }

@@ -1,7 +1,9 @@
 import { Option } from 'commander'
+import { SpinneyError } from '../../shared/errors.ts'
 import type { MergeMethod } from '../../shared/methods/forge.ts'
+import type { Paused, Resolution } from '../../shared/methods/paused.ts'
 import { count } from '../../shared/text.ts'
-import type { Register } from '../context.ts'
+import type { Context, Register } from '../context.ts'
 import { safe, warn } from '../format.ts'
 
 interface Committing {
@@ -14,6 +16,9 @@ interface UpdateOptions extends Committing {
   remote?: boolean
   continue?: boolean
   abort?: boolean
+  mine?: string[]
+  theirs?: string[]
+  resolved?: string[]
 }
 
 interface MergeOptions extends Committing {
@@ -26,6 +31,49 @@ interface MergeOptions extends Committing {
 
 const SETUP_RAN = ' The setup ran again, for its dependencies and migrations.'
 
+const collect = (path: string, earlier: string[] = []): string[] => [...earlier, path]
+
+function settling(flag: string, description: string): Option {
+  return new Option(`${flag} <file>`, description).argParser(collect).conflicts('abort')
+}
+
+/** A name that is not UTF-8 reaches a program with its odd bytes replaced. */
+function conflictNamed(paused: Paused | null, name: string): string {
+  const all = paused?.conflicts ?? []
+  const exact = all.find(({ paths }) => paths.includes(name))
+  const alike = all.filter(({ path }) => Buffer.from(path).toString() === name)
+  const conflict = exact ?? (alike.length === 1 ? alike[0] : undefined)
+  if (conflict) return conflict.path
+  throw new SpinneyError(
+    'no-conflict',
+    `There is no conflict in ${name}.`,
+    'Name a file as `spinney update <wt> --continue` lists it.',
+  )
+}
+
+/** Returns the folders that hold the files as they were. */
+async function settle(
+  context: Context,
+  worktreeId: string,
+  choices: [Resolution, string][],
+): Promise<string[]> {
+  const paused = await context.call('review.paused', { worktreeId })
+  const requests = choices.map(([take, name]) => ({ worktreeId, take, path: conflictNamed(paused, name) }))
+  const folders: string[] = []
+  for (const request of requests) {
+    const { keptIn, warnings } = await context.call('merge.resolve', request)
+    warnings.forEach(warn)
+    if (keptIn) folders.push(keptIn)
+  }
+  return folders
+}
+
+function describeKept(folders: string[]): string {
+  return folders.length > 0
+    ? ` The files as they were are kept for 30 days in ${safe(folders.join(', '))}.`
+    : ''
+}
+
 export const register: Register = (program, context) => {
   program
     .command('update')
@@ -37,36 +85,53 @@ export const register: Register = (program, context) => {
     .option('-m, --message <text>', 'the message of that commit')
     .addOption(new Option('--continue', 'go on after resolving conflicts').conflicts('abort'))
     .option('--abort', 'give up an update that stopped at conflicts')
-    .action(async (name: string, { remote, abort, continue: goOn, ...options }: UpdateOptions) => {
-      const { id: worktreeId } = await context.worktree(name)
-      if (abort) {
-        const { keptIn } = await context.call('merge.abort', { worktreeId })
-        const kept = keptIn ? ` The files as they were are kept for 30 days in ${safe(keptIn)}.` : ''
-        return context.print({ aborted: true, keptIn }, () => `The update was taken back.${kept}`)
-      }
-      if (goOn) {
-        const caughtUp = await context.call('merge.continue', { worktreeId })
-        caughtUp.warnings.forEach(warn)
-        return context.print(
-          { aborted: false, ...caughtUp },
-          () => `Updated.${caughtUp.prepared ? SETUP_RAN : ''}`,
+    .addOption(settling('--mine', 'settle a conflict with this branch’s side, also in a rebase'))
+    .addOption(settling('--theirs', 'settle a conflict with the other side'))
+    .addOption(settling('--resolved', 'settle a conflict with the file as it is now'))
+    .action(
+      async (
+        name: string,
+        { remote, abort, continue: goOn, mine, theirs, resolved, ...options }: UpdateOptions,
+      ) => {
+        const { id: worktreeId } = await context.worktree(name)
+        if (abort) {
+          const { keptIn } = await context.call('merge.abort', { worktreeId })
+          const kept = describeKept(keptIn ? [keptIn] : [])
+          return context.print({ aborted: true, keptIn }, () => `The update was taken back.${kept}`)
+        }
+        const taking = (take: Resolution, files: string[] = []): [Resolution, string][] =>
+          files.map((file) => [take, file])
+        const choices = [...taking('mine', mine), ...taking('theirs', theirs), ...taking('file', resolved)]
+        const kept = choices.length > 0 ? await settle(context, worktreeId, choices) : []
+        if (goOn) {
+          const caughtUp = await context.call('merge.continue', { worktreeId })
+          caughtUp.warnings.forEach(warn)
+          return context.print(
+            { aborted: false, ...caughtUp, kept },
+            () => `Updated.${caughtUp.prepared ? SETUP_RAN : ''}${describeKept(kept)}`,
+          )
+        }
+        if (choices.length > 0)
+          return context.print(
+            { settled: choices.length, kept },
+            () => `Settled ${count(choices.length, 'conflict')}.${describeKept(kept)}`,
+          )
+        const updated = await context.call('merge.update', {
+          worktreeId,
+          from: remote ? 'remote' : 'base',
+          ...options,
+        })
+        const { branch, from, commits, prepared, warnings } = updated
+        warnings.forEach(warn)
+        context.print(updated, () =>
+          safe(
+            commits > 0
+              ? `${branch} took in ${count(commits, 'commit')} from ${from}.${prepared ? SETUP_RAN : ''}`
+              : `${branch} is up to date with ${from}.`,
+          ),
         )
-      }
-      const updated = await context.call('merge.update', {
-        worktreeId,
-        from: remote ? 'remote' : 'base',
-        ...options,
-      })
-      const { branch, from, commits, prepared, warnings } = updated
-      warnings.forEach(warn)
-      context.print(updated, () =>
-        safe(
-          commits > 0
-            ? `${branch} took in ${count(commits, 'commit')} from ${from}.${prepared ? SETUP_RAN : ''}`
-            : `${branch} is up to date with ${from}.`,
-        ),
-      )
-    })
+      },
+    )
 
   program
     .command('push')
@@ -100,6 +165,7 @@ export const register: Register = (program, context) => {
       const { id: worktreeId } = await context.worktree(name)
       if (reconcile) await context.call('merge.reconcileBase', { worktreeId })
       const merged = await context.call('merge.run', { worktreeId, ...options })
+      merged.warnings.forEach(warn)
       const what = merged.pullRequest ? `#${merged.pullRequest} (${merged.branch})` : merged.branch
       context.print(merged, () =>
         safe(

@@ -69,6 +69,8 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
       void checkouts.deletedFiles.expire()
       await running.start(dispatch)
       await lifecycle.recover()
+      const known = checkouts.projects.list().flatMap(({ id }) => checkouts.worktrees.known(id))
+      platform.background.run('Finishing a commit', checkouts.gate.recover(known))
       planning.start()
     },
     async stop() {

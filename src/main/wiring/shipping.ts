@@ -1,5 +1,5 @@
 import type { Foundations } from '../platform/foundations.ts'
-import { mergeHandlers, Merges, Updates, type AfterUpdate } from '../shipping/branches/index.ts'
+import { mergeHandlers, Merges, PausedWork, Updates, type AfterUpdate } from '../shipping/branches/index.ts'
 import { conflictHandlers, Forecaster } from '../shipping/forecast/index.ts'
 import { Accounts, forgeHandlers, Forges, Poller, PullRequests } from '../shipping/forge/index.ts'
 import { Proofs } from '../shipping/merge-proof/index.ts'
@@ -46,7 +46,8 @@ export function wireShipping(
   const turnUndo = new TurnUndo({ ...platform, agents, snapshots, turnSnapshots })
   const comments = new Comments({ ...platform, agents, scopes })
   const merges = new Merges({ ...platform, projects, worktrees, watcher, gate, fetcher })
-  const updates = new Updates({ ...platform, worktrees, gate, merges, agents, afterUpdate })
+  const updates = new Updates({ ...platform, worktrees, gate, merges, afterUpdate })
+  const paused = new PausedWork({ ...platform, worktrees, gate, updates, agents, afterUpdate })
   const accounts = new Accounts({ ...platform, keychain })
   const forges = new Forges({ ...platform, projects, accounts })
   const pullRequests = new PullRequests({ ...platform, projects, worktrees, watcher, forges, merges })
@@ -72,7 +73,7 @@ export function wireShipping(
         turnUndo,
         comments,
       }),
-      ...mergeHandlers({ merges, updates }),
+      ...mergeHandlers({ merges, updates, paused }),
       ...forgeHandlers({ ...platform, worktrees, agents, accounts, forges, pullRequests, poller }),
       ...conflictHandlers({ forecaster, worktrees, agents }),
     },

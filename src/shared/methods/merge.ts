@@ -1,7 +1,8 @@
 import { z } from 'zod'
-import { Done, InWorktree, type Methods } from '../method.ts'
+import { Done, Id, InWorktree, Word, type Methods } from '../method.ts'
 import { Delivery } from './delivery.ts'
 import { MergeMethod } from './forge.ts'
+import { pausedMethods } from './paused.ts'
 import { Commit, CommitMessage } from './review.ts'
 
 export const Committing = z.object({
@@ -10,6 +11,12 @@ export const Committing = z.object({
     .default(false)
     .describe('Commit uncommitted changes first. Otherwise they are refused.'),
   message: CommitMessage.optional().describe('The message of the commits that this makes.'),
+  shown: z
+    .record(Id, Id)
+    .optional()
+    .describe(
+      'For the window: by worktree id, the digest of the changes on screen. Only those are committed.',
+    ),
 })
 export type Committing = z.infer<typeof Committing>
 
@@ -24,15 +31,24 @@ const MergeRequest = InWorktree.extend({
     .boolean()
     .default(false)
     .describe('Merge here even if there is a pull request. For the user only.'),
+  despite: z
+    .array(z.string().max(10_000))
+    .max(1000)
+    .optional()
+    .describe('For the window: the reasons against merging that the user has accepted. Any other stops it.'),
 })
 export type MergeRequest = z.infer<typeof MergeRequest>
 
 const Merged = z.object({
   branch: z.string(),
   base: z.string(),
-  /** Null while the pull request waits in the forge's merge queue. */
+  /** Null if it was stopped, and while the pull request waits in the forge's merge queue. */
   commit: z.string().nullable(),
   pullRequest: z.number().nullable(),
+  /** What speaks against the merge, such as a failed check. */
+  warnings: z.array(z.string()),
+  /** `despite` lacked one of the warnings, so the branch at this commit was not merged. */
+  stoppedAt: Commit.optional(),
 })
 export type Merged = z.infer<typeof Merged>
 
@@ -73,9 +89,11 @@ export const mergeMethods = {
     agents: { worktreeId: 'own-worktree' },
     tool: 'update_from_base',
   },
+  ...pausedMethods,
   'merge.continue': {
-    description: 'Stages the resolved files, and goes on with a paused merge or rebase.',
-    input: InWorktree,
+    description:
+      'Goes on with a paused merge, rebase, cherry-pick or revert, with its files as they are on disk. It refuses while a conflict is open.',
+    input: InWorktree.extend({ shown: Id.optional() }),
     output: CaughtUp,
     agents: { worktreeId: 'own-worktree' },
   },
@@ -88,8 +106,8 @@ export const mergeMethods = {
   },
   'merge.sendConflicts': {
     description:
-      'Updates from the base unless that is under way, and asks the agent to resolve the conflicts. Null if there were none.',
-    input: InWorktree,
+      'Updates from the base unless that is under way, and asks the agent to resolve the open conflicts, or the one at `path`. Null if there were none.',
+    input: InWorktree.extend({ path: Word.optional() }),
     output: Delivery.nullable(),
   },
   'merge.reconcileBase': {

@@ -32,6 +32,16 @@ const ChangedFile = z.object({
 })
 export type ChangedFile = z.infer<typeof ChangedFile>
 
+const Uncommitted = z.object({
+  files: z.array(ChangedFile),
+  /** Stands for what a commit would take of them. */
+  digest: z.string(),
+})
+export type Uncommitted = z.infer<typeof Uncommitted>
+
+export const PausedOperation = z.enum(['merge', 'rebase', 'cherry-pick', 'revert'])
+export type PausedOperation = z.infer<typeof PausedOperation>
+
 const ChangeSummary = z.object({
   ahead: z.number(),
   behind: z.number(),
@@ -44,6 +54,7 @@ const ChangeSummary = z.object({
   merged: z.boolean(),
   /** The local base and its remote each have commits that the other lacks. */
   baseDiverged: z.boolean(),
+  paused: PausedOperation.nullable(),
 })
 export type ChangeSummary = z.infer<typeof ChangeSummary>
 
@@ -142,6 +153,11 @@ export const reviewMethods = {
     input: InWorktree.extend({ scope: Scope }),
     output: z.array(ChangedFile),
   },
+  'review.uncommitted': {
+    description: 'The uncommitted files, with the digest that a commit of them takes as `shown`.',
+    input: InWorktree,
+    output: Uncommitted,
+  },
   'review.diff': {
     description: 'Both sides of one changed file, null where it does not exist, and its uncommitted hunks.',
     input: AtPath.extend({ scope: Scope, oldPath: Word.nullable() }),
@@ -209,12 +225,12 @@ export const reviewMethods = {
   },
   'review.commit': {
     description: 'Commits what is staged, or everything if nothing is.',
-    input: InWorktree.extend({ message: CommitMessage }),
+    input: InWorktree.extend({ message: CommitMessage, shown: Id.optional() }),
     output: z.object({ commit: z.string() }),
   },
   'review.amend': {
     description: 'Adds what is staged, or everything if nothing is, to the last commit.',
-    input: InWorktree.extend({ message: CommitMessage.optional() }),
+    input: InWorktree.extend({ message: CommitMessage.optional(), shown: Id.optional() }),
     output: z.object({ commit: z.string() }),
   },
   'comments.list': {

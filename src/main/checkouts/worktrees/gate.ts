@@ -8,7 +8,7 @@
 // queue; the other way round would deadlock.
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { HeldGit, type Git } from '../../platform/git/index.ts'
+import { finishCommits, hasUnfinishedCommit, HeldGit, type Git } from '../../platform/git/index.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
 import { hasFiles, present } from './present.ts'
 import type { Watcher } from './watcher.ts'
@@ -51,6 +51,14 @@ export class CheckoutGate {
         await this.announce(worktree)
       }
     })
+  }
+
+  /** Each change begins by finishing the commits that an earlier host left. This does so without waiting for one. */
+  async recover(worktrees: Worktree[]): Promise<void> {
+    const unfinished = worktrees.filter(
+      (worktree) => hasFiles(worktree) && hasUnfinishedCommit(worktree.path),
+    )
+    await Promise.all(unfinished.map(({ id }) => this.change(id, async () => {})))
   }
 
   /** For the first files of a checkout, which is not yet there to be read or watched. */
@@ -105,6 +113,7 @@ export class CheckoutGate {
     const git = new HeldGit(this.deps.git, worktree.path)
     this.lent.set(worktree.id, [...(this.lent.get(worktree.id) ?? []), git])
     try {
+      await finishCommits(git)
       return await work({ worktree, git })
     } finally {
       git.giveBack()

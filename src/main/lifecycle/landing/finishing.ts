@@ -14,6 +14,7 @@ import type { Inbox } from '../../running/inbox/index.ts'
 import { headMoved, refuseDiverged, type Merges } from '../../shipping/branches/index.ts'
 import type { PullRequests } from '../../shipping/forge/index.ts'
 import { findEntry } from './entries.ts'
+import { objectionsTo } from './objections.ts'
 
 export type FinishDeps = Foundations & {
   worktrees: Worktrees
@@ -66,6 +67,7 @@ export async function approveMerge(
   worktree: Worktree,
   tip: string,
   title: string,
+  objections: string[] = [],
 ): Promise<void> {
   if (caller.kind === 'user') return
   const commits = await ownCommits(git, worktree.path, (await worktrees.baseOf(worktree)).tip, tip)
@@ -73,11 +75,10 @@ export async function approveMerge(
     .slice(-20)
     .map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)
     .join('\n')
-  await inbox.approve(
-    caller,
-    { title, detail, note: `Only ${tip.slice(0, 7)} is merged, and nothing that comes after it.` },
-    signal,
+  const note = [...objections, `Only ${tip.slice(0, 7)} is merged, and nothing that comes after it.`].join(
+    ' ',
   )
+  await inbox.approve(caller, { title, detail, note }, signal)
 }
 
 async function pushBranch(
@@ -131,56 +132,87 @@ function offerLocalMerge(error: unknown): never {
   )
 }
 
-async function mergeBranch(deps: FinishDeps, request: MergeRequest, asking: Asking): Promise<Merged> {
-  const { worktrees, merges, pullRequests } = deps
-  const byAgent = asking.caller.kind === 'agent'
-  const worktree = await worktrees.fresh(request.worktreeId)
-  const branch = branchOf(worktree)
-  const method = request.method ?? (request.squash ? 'squash' : undefined)
-  if (request.head && request.head !== worktree.head) throw headMoved(worktree)
-  if (byAgent && worktree.head) refuseUnlessPassed(deps, worktree, worktree.head)
-  const found = request.local ? null : await pullRequests.current(worktree).catch(offerLocalMerge)
+/** Whoever gives no `despite` is only warned. */
+function isStopped({ despite }: MergeRequest, objections: string[]): boolean {
+  return despite !== undefined && objections.some((objection) => !despite.includes(objection))
+}
 
-  if (found?.state !== 'open') {
-    if (method === 'rebase')
-      throw new SpinneyError(
-        'method-not-allowed',
-        'Only a pull request is merged by rebasing.',
-        'Run `spinney update <wt> --rebase`, then merge.',
-      )
-    if (found?.state === 'merged' && found.head === worktree.head && !request.commit)
-      throw new SpinneyError(
-        'nothing-to-merge',
-        `#${found.number} is merged already.`,
-        'The worktree can be removed.',
-      )
-    refuseDiverged(await worktrees.baseOf(worktree))
-    const tip = await merges.committedTip(worktree, request)
-    await approveMerge(deps, asking, worktree, tip, `Merge ${branch} into ${worktree.base}?`)
-    const commit = await merges.mergeLocally(worktree, tip, {
-      squash: method === 'squash',
-      message: request.message,
-    })
-    return { branch, base: worktree.base, commit, pullRequest: null }
-  }
+const methodOf = ({ method, squash }: MergeRequest): MergeRequest['method'] =>
+  method ?? (squash ? 'squash' : undefined)
 
+async function mergeHere(
+  deps: FinishDeps,
+  worktree: Worktree,
+  request: MergeRequest,
+  asking: Asking,
+): Promise<Merged> {
+  const { store, worktrees, merges, pullRequests } = deps
+  const [branch, { base, head }, method] = [branchOf(worktree), worktree, methodOf(request)]
+  if (method === 'rebase')
+    throw new SpinneyError(
+      'method-not-allowed',
+      'Only a pull request is merged by rebasing.',
+      'Run `spinney update <wt> --rebase`, then merge.',
+    )
+  refuseDiverged(await worktrees.baseOf(worktree))
+  // Before the commit: one more on top says nothing about what made the landing fail.
+  const warnings = objectionsTo(head, findEntry(store, worktree.id), pullRequests.known(worktree))
+  const outcome = { branch, base, pullRequest: null, warnings }
+  if (head && isStopped(request, warnings)) return { ...outcome, commit: null, stoppedAt: head }
   const tip = await merges.committedTip(worktree, request)
+  if (request.head && !request.commit && tip !== request.head) throw headMoved(worktree)
+  await approveMerge(deps, asking, worktree, tip, `Merge ${branch} into ${base}?`, warnings)
+  const options = { squash: method === 'squash', message: request.message }
+  return { ...outcome, commit: await merges.mergeLocally(worktree, tip, options) }
+}
+
+async function mergeOnForge(
+  deps: FinishDeps,
+  worktree: Worktree,
+  found: PullRequest,
+  request: MergeRequest,
+  asking: Asking,
+): Promise<Merged> {
+  const { store, merges, pullRequests } = deps
+  const branch = branchOf(worktree)
+  const tip = await merges.committedTip(worktree, request)
+  if (request.head && !request.commit && tip !== request.head) throw headMoved(worktree)
   if (request.commit && tip !== found.head) await merges.push(worktree, asking.signal)
   let pull = await pullRequests.settled(worktree, found, asking.signal)
   await refuseOtherHead(deps, worktree, pull, tip)
-  if (byAgent) {
+  const objections = (): string[] => objectionsTo(worktree.head, findEntry(store, worktree.id), pull)
+  if (asking.caller.kind === 'agent') {
     refuseUnlessGreen(pull)
-    await approveMerge(deps, asking, worktree, tip, `Merge #${pull.number} (${branch}) into ${pull.base}?`)
+    const approved = objections()
+    const title = `Merge #${pull.number} (${branch}) into ${pull.base}?`
+    await approveMerge(deps, asking, worktree, tip, title, approved)
     // The answer may have taken minutes.
     pull = await pullRequests.requireOpen(worktree)
     refuseUnlessGreen(pull)
+    const unseen = objections().filter((objection) => !approved.includes(objection))
+    if (unseen.length > 0)
+      throw new SpinneyError('not-mergeable', unseen.join(' '), 'The user approved before that. Ask again.')
   }
-  const { mergeCommit } = await pullRequests.merge(worktree, pull, {
-    head: tip,
-    method,
-    message: request.message,
-  })
-  return { branch, base: pull.base, commit: mergeCommit, pullRequest: pull.number }
+  const outcome = { branch, base: pull.base, pullRequest: pull.number, warnings: objections() }
+  if (isStopped(request, outcome.warnings)) return { ...outcome, commit: null, stoppedAt: tip }
+  const options = { head: tip, method: methodOf(request), message: request.message }
+  return { ...outcome, commit: (await pullRequests.merge(worktree, pull, options)).mergeCommit }
+}
+
+async function mergeBranch(deps: FinishDeps, request: MergeRequest, asking: Asking): Promise<Merged> {
+  const worktree = await deps.worktrees.fresh(request.worktreeId)
+  branchOf(worktree)
+  if (request.head && request.head !== worktree.head) throw headMoved(worktree)
+  if (asking.caller.kind === 'agent' && worktree.head) refuseUnlessPassed(deps, worktree, worktree.head)
+  const found = request.local ? null : await deps.pullRequests.current(worktree).catch(offerLocalMerge)
+  if (found?.state === 'open') return mergeOnForge(deps, worktree, found, request, asking)
+  if (found?.state === 'merged' && found.head === worktree.head && !request.commit)
+    throw new SpinneyError(
+      'nothing-to-merge',
+      `#${found.number} is merged already.`,
+      'The worktree can be removed.',
+    )
+  return mergeHere(deps, worktree, request, asking)
 }
 
 export function finishingHandlers(deps: FinishDeps): Handlers<typeof finishingMethods> {

@@ -57,7 +57,7 @@ export async function commitLeftovers({ git, worktree }: Held, conflicts: string
   if (status.length > 0 || (await operationInProgress(git, path)) === 'merge') {
     await git.run(path, ['add', '--all'], { slow: true })
     if ((await readStatus(git, path)).length > 0 || (await operationInProgress(git, path)) === 'merge')
-      await commitChanges(git, title, 'all')
+      await commitChanges(git, title, { what: 'all' })
   }
   return git.text(path, ['rev-parse', 'HEAD'])
 }

@@ -4,7 +4,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { BacklogTask, Note, Thread } from '../../../shared/methods/threads.ts'
 import { resolveInside } from '../../checkouts/files/index.ts'
 import type { Held } from '../../checkouts/worktrees/index.ts'
-import { gitMessage } from '../../platform/git/index.ts'
+import { commitFromCopy, gitMessage, runOnPaths } from '../../platform/git/index.ts'
 import { isTaken } from '../../platform/system/index.ts'
 import { refuseOperation } from '../../shipping/branches/index.ts'
 
@@ -36,9 +36,8 @@ export async function commitFile(
 ): Promise<string> {
   await refuseOperation({ git, worktree })
   const file = resolveInside(worktree.path, path)
-  const run = (...args: string[]): Promise<string> =>
-    git.text(worktree.path, ['--literal-pathspecs', ...args, '--', path])
-  const changes = (): Promise<string> => run('status', '--porcelain', '--ignored', '--untracked-files=all')
+  const status = ['--literal-pathspecs', 'status', '--porcelain', '--ignored', '--untracked-files=all']
+  const changes = (): Promise<string> => git.text(worktree.path, [...status, '--', path])
   if (isTaken(file) && (await changes()))
     throw new SpinneyError(
       'uncommitted-changes',
@@ -48,9 +47,11 @@ export async function commitFile(
   await mkdir(dirname(file), { recursive: true })
   await writeFile(file, text)
   if (await changes()) {
-    await run('add', '--force')
-    const args = ['--literal-pathspecs', 'commit', '--quiet', '--file=-', '--only', '--', path]
-    const result = await git.run(worktree.path, args, { input: message, slow: true, expect: 'any' })
+    const result = await commitFromCopy(git, {
+      stage: (env) => runOnPaths(git, worktree.path, ['add', '--force'], [path], { env }),
+      args: ['commit', '--quiet', '--file=-', '--only', '--', `:(literal)${path}`],
+      message,
+    })
     if (result.code !== 0)
       throw new SpinneyError(
         'commit-failed',

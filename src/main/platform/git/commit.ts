@@ -1,9 +1,12 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
-import { operationInProgress } from './operation.ts'
+import type { Environment } from '../system/index.ts'
+import { changedSinceShown, commitDigest } from './change-digest.ts'
+import { commitFromCopy, type CommitSteps } from './commit-index.ts'
 import type { HeldGit } from './held.ts'
+import { operationInProgress } from './operation.ts'
 import { gitMessage, type Git, type GitResult } from './runner.ts'
-import { conflictsIn, readStatus, type StatusEntry } from './status.ts'
+import { conflictsIn, hasStaged, readStatus, type StatusEntry } from './status.ts'
 
 function commitFailure(result: GitResult): SpinneyError {
   if (/Please tell me who you are|empty ident|no (name|email) was given/.test(result.stderr)) {
@@ -16,7 +19,7 @@ function commitFailure(result: GitResult): SpinneyError {
   return new SpinneyError(
     'commit-failed',
     `The commit was refused:\n${gitMessage(result)}`,
-    'Mend what it reports, then commit again.',
+    'Mend what it reports, then try again.',
   )
 }
 
@@ -30,37 +33,47 @@ export function refuseConflicts(status: StatusEntry[]): void {
   )
 }
 
-async function stageForCommit(git: HeldGit, status: StatusEntry[], what: 'staged' | 'all'): Promise<void> {
-  refuseConflicts(status)
-  if (what === 'all' || status.every(({ staged }) => staged === 'no'))
-    await git.run(git.checkout, ['add', '--all'], { slow: true })
-}
-
-async function runCommit(git: HeldGit, args: string[], message: string | undefined): Promise<string> {
-  const flags = ['--quiet', '--cleanup=whitespace', message === undefined ? '--no-edit' : '--file=-']
-  const result = await git.run(git.checkout, [...args, ...flags], {
-    input: message,
-    slow: true,
-    expect: 'any',
-  })
+/** Commits as the user, with their hooks. If that fails, the index is as it was. */
+export async function runCommit(git: HeldGit, steps: CommitSteps): Promise<string> {
+  const result = await commitFromCopy(git, steps)
   if (result.code !== 0) throw commitFailure(result)
   return git.text(git.checkout, ['rev-parse', 'HEAD'])
 }
 
-/** Commits as the user, with their hooks. `staged` takes everything when nothing is staged. */
-export async function commitChanges(git: HeldGit, message: string, what: 'staged' | 'all'): Promise<string> {
-  const status = await readStatus(git, git.checkout)
-  if (status.length === 0 && (await operationInProgress(git, git.checkout)) !== 'merge') {
-    throw new SpinneyError('nothing-to-commit', 'There is nothing to commit.', 'Change a file first.')
+function argsFor(message: string | undefined): string[] {
+  return ['commit', '--quiet', '--cleanup=whitespace', message === undefined ? '--no-edit' : '--file=-']
+}
+
+interface Choice {
+  /** `staged` takes everything when nothing is staged. */
+  what: 'staged' | 'all'
+  /** The `commitDigest` of what the user saw. */
+  shown?: string
+}
+
+/** Returns the status that it went by. */
+async function stageChoice(git: HeldGit, env: Environment, { what, shown }: Choice): Promise<StatusEntry[]> {
+  const status = await readStatus(git, git.checkout, env)
+  refuseConflicts(status)
+  if (shown !== undefined && shown !== (await commitDigest(git, git.checkout, status, env)))
+    throw changedSinceShown()
+  if (what === 'all' || !hasStaged(status)) await git.run(git.checkout, ['add', '--all'], { env, slow: true })
+  return status
+}
+
+export function commitChanges(git: HeldGit, message: string, choice: Choice): Promise<string> {
+  const stage = async (env: Environment): Promise<void> => {
+    const status = await stageChoice(git, env, choice)
+    if (status.length === 0 && (await operationInProgress(git, git.checkout)) !== 'merge')
+      throw new SpinneyError('nothing-to-commit', 'There is nothing to commit.', 'Change a file first.')
   }
-  await stageForCommit(git, status, what)
-  return runCommit(git, ['commit'], message)
+  return runCommit(git, { stage, args: argsFor(message), message })
 }
 
 /** With no message, the commit keeps its own. */
-export async function amendCommit(git: HeldGit, message: string | undefined): Promise<string> {
-  await stageForCommit(git, await readStatus(git, git.checkout), 'staged')
-  return runCommit(git, ['commit', '--amend'], message)
+export function amendCommit(git: HeldGit, message: string | undefined, shown?: string): Promise<string> {
+  const stage = (env: Environment): Promise<unknown> => stageChoice(git, env, { what: 'staged', shown })
+  return runCommit(git, { stage, args: [...argsFor(message), '--amend'], message })
 }
 
 /** A commit of a finished tree, as the user and signed if they sign, on no branch yet. */

@@ -1,8 +1,10 @@
 export { advanceBranch } from './advance-branch.ts'
 export { detectBase, findBranch, readBase, type Base } from './base.ts'
+export { changeDigest, changedSinceShown, commitDigest, digestOf, stampOf } from './change-digest.ts'
 export { changedPaths, type PathChange } from './changed-paths.ts'
-export { amendCommit, commitChanges, commitTree, refuseConflicts } from './commit.ts'
-export { refuseConflictMarkers } from './conflict-markers.ts'
+export { amendCommit, commitChanges, commitTree, refuseConflicts, runCommit } from './commit.ts'
+export { commitFromCopy, finishCommits, hasUnfinishedCommit } from './commit-index.ts'
+export { markersIn, refuseConflictMarkers } from './conflict-markers.ts'
 export { diffFiles, type DiffEntry } from './diff.ts'
 export { withinChanges } from './enclosing-changes.ts'
 export { baseRemotes, FETCH, Fetcher, unreachable } from './fetch.ts'
@@ -13,7 +15,12 @@ export { GITLINK, readIndex, type IndexEntry } from './index-entries.ts'
 export { ownCommits, readLog } from './log.ts'
 export { mergeOver, mergeTrees, type MergedTree } from './merge-tree.ts'
 export { operationInProgress, type Operation } from './operation.ts'
-export { occupiedPaths, refuseOverwritingByMerge, refuseOverwritingByRebase } from './overwriting.ts'
+export {
+  occupiedPaths,
+  refuseOverwriting,
+  refuseOverwritingByMerge,
+  refuseOverwritingByRebase,
+} from './overwriting.ts'
 export { runOnPaths } from './pathspec.ts'
 export { GitProcesses } from './processes.ts'
 export {
@@ -34,6 +41,7 @@ export { readRemotes, type Remotes } from './remotes.ts'
 export { removeWorktree } from './remove-worktree.ts'
 export { Git, gitMessage, type GitResult } from './runner.ts'
 export { lightSnapshotTree, privateCommit, snapshotTree, withIndexCopy } from './snapshot.ts'
+export { setIndexEntries, stagedChanges } from './staged-changes.ts'
 export { conflictsIn, readStatus, type StatusEntry } from './status.ts'
 export { editTree, replayChange, resetPaths, rewriteFiles } from './trees.ts'
 export { checkGitVersion } from './version.ts'

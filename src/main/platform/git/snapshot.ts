@@ -7,22 +7,27 @@ import { onDisk, type Environment } from '../system/index.ts'
 import { gitDirOf } from './git-dir.ts'
 import type { Git } from './runner.ts'
 
+export async function copyIndex(checkout: string, copy: string): Promise<void> {
+  const original = join(gitDirOf(checkout), 'index')
+  try {
+    // Git tells from the index's own time which files may have changed unnoticed.
+    const { atime, mtimeMs } = await stat(original)
+    await copyFile(original, copy)
+    await utimes(copy, atime, Math.floor(mtimeMs / 1000))
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error
+  }
+}
+
 /** Lends `work` an environment in which Git uses a copy of the index, so the real one is never touched or locked. */
 export async function withIndexCopy<Result>(
   checkout: string,
   work: (env: Environment) => Promise<Result>,
 ): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), 'spinney-index-'))
-  const [original, copy] = [join(gitDirOf(checkout), 'index'), join(folder, 'index')]
+  const copy = join(folder, 'index')
   try {
-    try {
-      // Git tells from the index's own time which files may have changed unnoticed.
-      const { atime, mtimeMs } = await stat(original)
-      await copyFile(original, copy)
-      await utimes(copy, atime, Math.floor(mtimeMs / 1000))
-    } catch (error) {
-      if (!hasCode(error, 'ENOENT')) throw error
-    }
+    await copyIndex(checkout, copy)
     return await work({ GIT_INDEX_FILE: copy })
   } finally {
     await rm(folder, { recursive: true, force: true })

@@ -1,4 +1,5 @@
 import type { FileStatus } from '../../../shared/methods/files.ts'
+import type { Environment } from '../system/index.ts'
 import type { Git } from './runner.ts'
 
 export interface StatusEntry {
@@ -16,7 +17,7 @@ function describe(code: string): Omit<StatusEntry, 'path'> {
 }
 
 /** Every uncommitted change, whatever the user's settings hide. */
-export async function readStatus(git: Git, cwd: string): Promise<StatusEntry[]> {
+export async function readStatus(git: Git, cwd: string, env?: Environment): Promise<StatusEntry[]> {
   const args = [
     'status',
     '--porcelain=v1',
@@ -25,7 +26,7 @@ export async function readStatus(git: Git, cwd: string): Promise<StatusEntry[]> 
     '--no-renames',
     '--ignore-submodules=none',
   ]
-  return (await git.fields(cwd, args)).map((field) => ({
+  return (await git.fields(cwd, args, { env })).map((field) => ({
     path: field.slice(3),
     ...describe(field.slice(0, 2)),
   }))
@@ -33,4 +34,8 @@ export async function readStatus(git: Git, cwd: string): Promise<StatusEntry[]> 
 
 export function conflictsIn(status: StatusEntry[]): string[] {
   return status.filter((entry) => entry.status === 'conflicted').map(({ path }) => path)
+}
+
+export function hasStaged(status: StatusEntry[]): boolean {
+  return status.some(({ staged }) => staged !== 'no')
 }

@@ -17,6 +17,7 @@ import type { Foundations } from '../../platform/foundations.ts'
 import {
   advanceBranch,
   baseRemotes,
+  changedSinceShown,
   commitChanges,
   commitTree,
   HEADS,
@@ -77,10 +78,18 @@ export function headMoved({ branch }: Worktree): SpinneyError {
   )
 }
 
-/** Leaves nothing uncommitted, or refuses. */
-export async function commitAll({ worktree, git }: Held, { commit, message }: Committing): Promise<void> {
+/** Commits what the window showed. For a caller that shows nothing, it leaves nothing uncommitted, or refuses. */
+export async function commitAll(
+  { worktree, git }: Held,
+  { commit, message, shown }: Committing,
+): Promise<void> {
   const status = await readStatus(git, worktree.path)
-  if (status.length === 0) return
+  const digest = commit && shown ? (shown[worktree.id] ?? '') : undefined
+  if (status.length === 0) {
+    // Someone else has committed or discarded what was shown.
+    if (digest) throw changedSinceShown()
+    return
+  }
   if (!commit) {
     const files = `${count(status.length, 'uncommitted file')}: ${listSome(status.map(({ path }) => path))}`
     throw new SpinneyError(
@@ -89,7 +98,7 @@ export async function commitAll({ worktree, git }: Held, { commit, message }: Co
       'Commit first, or add --commit.',
     )
   }
-  await commitChanges(git, message ?? worktree.title, 'all')
+  await commitChanges(git, message ?? worktree.title, { what: shown ? 'staged' : 'all', shown: digest })
 }
 
 export class Merges {

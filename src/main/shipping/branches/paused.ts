@@ -1,7 +1,8 @@
-// A merge or rebase that has stopped part of the way.
+// A merge, rebase, cherry-pick or revert that has stopped part of the way.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
+import type { PausedOperation } from '../../../shared/methods/review.ts'
 import type { Held } from '../../checkouts/worktrees/index.ts'
 import {
   changedPaths,
@@ -9,21 +10,47 @@ import {
   occupiedPaths,
   operationInProgress,
   readStatus,
+  type Git,
   type Operation,
 } from '../../platform/git/index.ts'
 import { isTaken, keepCopies } from '../../platform/system/index.ts'
 
 /** Git has no command that prints these. They are files however the repository stores its refs. */
-function rebaseState(checkout: string, name: string): string[] {
+export function rebaseState(checkout: string, name: string): string[] {
   const file = ['rebase-merge', 'rebase-apply']
     .map((folder) => join(gitDirOf(checkout), folder, name))
     .find((path) => existsSync(path))
   return file ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : []
 }
 
-export async function pausedIn({ worktree, git }: Held): Promise<Operation> {
-  const operation = await operationInProgress(git, worktree.path)
-  if (operation && operation !== 'bisect') return operation
+/** Each paused operation leaves one of these, so that a checkout with none costs no Git. */
+const TRACES = ['MERGE_HEAD', 'MERGE_MSG', 'rebase-merge', 'rebase-apply', 'sequencer']
+
+export async function pausedOperation(git: Git, checkout: string): Promise<PausedOperation | null> {
+  const gitDir = gitDirOf(checkout)
+  if (!TRACES.some((name) => existsSync(join(gitDir, name)))) return null
+  const operation = await operationInProgress(git, checkout)
+  // Between two steps of a series, only its list says that they are reverts.
+  const list = join(gitDir, 'sequencer', 'todo')
+  if (operation === 'cherry-pick' && existsSync(list) && readFileSync(list, 'utf8').startsWith('revert '))
+    return 'revert'
+  return operation === 'bisect' ? null : operation
+}
+
+/** For steps that would get round the rules of Continue, or leave incoming files out. */
+export async function refusePaused({ worktree, git }: Held): Promise<void> {
+  const operation = await pausedOperation(git, worktree.path)
+  if (!operation) return
+  throw new SpinneyError(
+    'operation-in-progress',
+    `A ${operation} is paused in ${worktree.title}.`,
+    'Resolve its conflicts and continue it, or abort it.',
+  )
+}
+
+export async function pausedIn({ worktree, git }: Held): Promise<PausedOperation> {
+  const operation = await pausedOperation(git, worktree.path)
+  if (operation) return operation
   throw new SpinneyError(
     'no-operation',
     `No merge or rebase is paused in ${worktree.title}.`,

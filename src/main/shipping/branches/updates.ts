@@ -1,17 +1,9 @@
 // Nothing is stashed, since all worktrees share the stash: an update starts from committed work.
-import { hasCode, SpinneyError } from '../../../shared/errors.ts'
-import type { Delivery } from '../../../shared/methods/delivery.ts'
+import { SpinneyError } from '../../../shared/errors.ts'
 import type { CaughtUp, Updated, UpdateRequest } from '../../../shared/methods/merge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { oneLine } from '../../../shared/quoting.ts'
 import { listSome } from '../../../shared/text.ts'
-import {
-  branchOf,
-  present,
-  type CheckoutGate,
-  type Held,
-  type Worktrees,
-} from '../../checkouts/worktrees/index.ts'
+import { branchOf, type CheckoutGate, type Held, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
   changedPaths,
@@ -20,18 +12,13 @@ import {
   gitMessage,
   HEADS,
   mergeBase,
-  operationInProgress,
   readStatus,
-  refuseConflictMarkers,
   refuseOverwritingByMerge,
   refuseOverwritingByRebase,
-  runOnPaths,
   type Base,
   type HeldGit,
 } from '../../platform/git/index.ts'
-import type { Agents } from '../../running/agents/index.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
-import { keepBeforeAbort, pausedIn, refuseCutShort, startOfRebase } from './paused.ts'
 import { fetchRef, requirePushTarget } from './push.ts'
 
 /**
@@ -44,7 +31,6 @@ type Deps = Foundations & {
   worktrees: Worktrees
   gate: CheckoutGate
   merges: Merges
-  agents: Agents
   afterUpdate: AfterUpdate
 }
 
@@ -63,7 +49,7 @@ const MERGE = [
   '--no-overwrite-ignore',
 ]
 
-async function drive(git: HeldGit, args: string[]): Promise<void> {
+export async function drive(git: HeldGit, args: string[]): Promise<void> {
   const result = await git.run(git.checkout, args, { slow: true, expect: 'any' })
   if (result.code === 0) return
   const conflicts = conflictsIn(await readStatus(git, git.checkout))
@@ -129,55 +115,6 @@ export class Updates {
   /** Merges in a base that was just read, with no fetch. */
   async mergeBase(worktreeId: string, base: Base): Promise<void> {
     await this.takeIn(worktreeId, base, { rebase: false, commit: false })
-  }
-
-  async continue(worktreeId: string): Promise<CaughtUp> {
-    const { gate, worktrees, afterUpdate } = this.deps
-    const before = await gate.change(worktreeId, async (held) => {
-      const { worktree, git } = held
-      const operation = await pausedIn(held)
-      refuseCutShort(held)
-      const conflicts = conflictsIn(await readStatus(git, worktree.path))
-      await refuseConflictMarkers(worktree.path, conflicts)
-      await runOnPaths(git, worktree.path, ['add', '--all'], conflicts)
-      // A paused rebase has moved HEAD already.
-      const start = await git.text(worktree.path, [
-        'rev-parse',
-        operation === 'rebase' ? startOfRebase(worktree.path) : 'HEAD',
-      ])
-      await drive(git, [operation, '--continue'])
-      return start
-    })
-    return afterUpdate(worktrees.get(worktreeId), before)
-  }
-
-  abort(worktreeId: string): Promise<{ keptIn: string | null }> {
-    return this.deps.gate.change(worktreeId, async (held) => {
-      const operation = await pausedIn(held)
-      const keptIn = await keepBeforeAbort(this.deps.home, held, operation)
-      await drive(held.git, [operation, '--abort'])
-      return { keptIn }
-    })
-  }
-
-  /** Null if the update went through without a conflict. */
-  async sendConflicts(worktreeId: string, signal: AbortSignal): Promise<Delivery | null> {
-    const { git, worktrees, agents } = this.deps
-    const { path } = present(worktrees.get(worktreeId))
-    if (!(await operationInProgress(git, path)))
-      await this.update({ worktreeId, from: 'base', rebase: false, commit: false }, signal).catch(
-        (error: unknown) => {
-          if (!hasCode(error, 'merge-conflict')) throw error
-        },
-      )
-    const conflicts = conflictsIn(await readStatus(git, path))
-    if (conflicts.length === 0) return null
-    const operation = (await operationInProgress(git, path)) ?? 'merge'
-    const text = [
-      `A ${operation} is paused in this worktree, with conflicts in: ${listSome(conflicts.map(oneLine), 200)}.`,
-      `Resolve them so that the intent of both sides is kept, and run the tests. Then stage the files and run \`GIT_EDITOR=true git ${operation} --continue\`. Do not use \`git stash\`.`,
-    ].join('\n\n')
-    return agents.send({ worktreeId, text }, signal)
   }
 
   private async takeIn(worktreeId: string, incoming: Incoming, options: Options): Promise<Updated> {

@@ -1,9 +1,10 @@
-import type { ChangedFile, ChangeSummary, Scope } from '../../../shared/methods/review.ts'
+import type { ChangedFile, ChangeSummary, Scope, Uncommitted } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { isLockfile } from '../../checkouts/smart-copy/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
+  commitDigest,
   diffFiles,
   divergence,
   mergeBase,
@@ -14,11 +15,26 @@ import {
   type StatusEntry,
 } from '../../platform/git/index.ts'
 import { SharedReads } from '../../platform/system/index.ts'
+import { pausedOperation } from '../branches/index.ts'
 import type { Proofs } from '../merge-proof/index.ts'
 import type { Scopes } from './scopes.ts'
 import { stillViewed } from './viewed.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; proofs: Proofs; scopes: Scopes }
+
+/** Changes that a commit would take, though the disk does not differ: one that is only staged, or a nested repository. */
+function missingFrom(entries: DiffEntry[], status: StatusEntry[]): DiffEntry[] {
+  const listed = new Set(entries.flatMap(({ path, oldPath }) => [path, oldPath]))
+  return status
+    .filter(({ path }) => !listed.has(path))
+    .map(({ path, status }) => ({ path, status, oldPath: null, added: 0, removed: 0, binary: false }))
+}
+
+/** A rename is staged only as far as both of its paths are. */
+function stagedOf(now?: StatusEntry, atOldPath?: StatusEntry): ChangedFile['staged'] {
+  if (now && atOldPath && now.staged !== atOldPath.staged) return 'partly'
+  return (now ?? atOldPath)?.staged ?? null
+}
 
 /** What a checkout has changed. Reading it takes no lock, and each kind of read is in flight once a checkout. */
 export class Changes {
@@ -46,7 +62,8 @@ export class Changes {
           : this.diffToDisk(worktree.path, range.from, status),
         stillViewed(store, worktree, scope, range),
       ])
-      return entries.map((entry) => {
+      const unlisted = scope === 'uncommitted' || scope === 'all' ? missingFrom(entries, status) : []
+      return [...entries, ...unlisted].map((entry) => {
         const now = uncommitted.get(entry.path)
         const status =
           now?.status === 'conflicted' || (now?.status === 'untracked' && entry.status === 'added')
@@ -55,12 +72,19 @@ export class Changes {
         return {
           ...entry,
           status,
-          staged: now?.staged ?? null,
+          staged: stagedOf(now, uncommitted.get(entry.oldPath ?? '')),
           viewed: viewed.has(entry.path),
           lockfile: isLockfile(entry.path),
         }
       })
     })
+  }
+
+  async uncommitted(worktree: Worktree): Promise<Uncommitted> {
+    const status = await this.status(worktree.path)
+    // The digest is read first, so that it never stands for something newer than the list.
+    const digest = await commitDigest(this.deps.git, worktree.path, status)
+    return { digest, files: status.length === 0 ? [] : await this.files(worktree, 'uncommitted') }
   }
 
   summary(worktree: Worktree): Promise<ChangeSummary> {
@@ -89,6 +113,7 @@ export class Changes {
         uncommitted: status.length,
         merged: couldBeMerged && (await proofs.isMerged(worktree, head, base)),
         baseDiverged: base.diverged,
+        paused: await pausedOperation(git, worktree.path),
       }
     })
   }

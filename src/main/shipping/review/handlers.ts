@@ -1,17 +1,18 @@
 import type { Handlers } from '../../../shared/method.ts'
 import type { reviewMethods } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { present, type CheckoutGate, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import { present, type CheckoutGate, type Held, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
   amendCommit,
   commitChanges,
   conflictsIn,
   operationInProgress,
+  refuseConflictMarkers,
   resetPaths,
   runOnPaths,
 } from '../../platform/git/index.ts'
-import { remoteState } from '../branches/index.ts'
+import { refusePaused, remoteState } from '../branches/index.ts'
 import type { Changes } from './changes.ts'
 import type { Comments } from './comments.ts'
 import { discardFiles, discardHunk, latestDiscard, undoDiscard } from './discards.ts'
@@ -36,6 +37,8 @@ type Deps = Foundations & {
 export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
   const { git, store, worktrees, gate, snapshots, changes, scopes, turnUndo, comments } = deps
   const open = (worktreeId: string): Worktree => present(worktrees.get(worktreeId))
+  const unlessPaused = <Result>(worktreeId: string, work: (held: Held) => Promise<Result>): Promise<Result> =>
+    gate.change(worktreeId, (held) => refusePaused(held).then(() => work(held)))
   return {
     'review.summary': ({ worktreeId }) => changes.summary(open(worktreeId)),
     async 'review.branch'({ worktreeId }) {
@@ -52,6 +55,7 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       }
     },
     'review.changes': ({ worktreeId, scope }) => changes.files(open(worktreeId), scope),
+    'review.uncommitted': ({ worktreeId }) => changes.uncommitted(open(worktreeId)),
     async 'review.diff'({ worktreeId, scope, path, oldPath }) {
       const worktree = open(worktreeId)
       const { from, to } = await scopes.range(worktree, scope)
@@ -79,7 +83,12 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths, shownAt)
     },
     'review.stage': ({ worktreeId, paths }) =>
-      gate.change(worktreeId, async ({ git, worktree: { path: checkout } }) => {
+      unlessPaused(worktreeId, async ({ git, worktree: { path: checkout } }) => {
+        const conflicted = new Set(conflictsIn(await changes.status(checkout)))
+        await refuseConflictMarkers(
+          checkout,
+          paths.filter((path) => conflicted.has(path)),
+        )
         // Git refuses a path that is gone from both the disk and the index, as a staged deletion is.
         const unstaged = new Set(
           (await changes.status(checkout)).filter(({ staged }) => staged !== 'yes').map(({ path }) => path),
@@ -92,7 +101,7 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
         )
       }),
     'review.unstage': ({ worktreeId, paths }) =>
-      gate.change(worktreeId, ({ git }) => resetPaths(git, git.checkout, 'HEAD', paths)),
+      unlessPaused(worktreeId, ({ git }) => resetPaths(git, git.checkout, 'HEAD', paths)),
     'review.stageHunk': ({ worktreeId, path, hunkId, staged }) =>
       gate.change(worktreeId, async ({ git, worktree: { path: checkout } }) => {
         const hunk = await requireHunk(git, checkout, path, hunkId, await contentOnDisk(git, checkout, path))
@@ -115,12 +124,14 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
     'review.previewUndo': ({ worktreeId, undoId }) => turnUndo.preview(open(worktreeId), undoId),
     'review.undoTurn': ({ worktreeId, undone, ...choice }) =>
       gate.change(worktreeId, (held) => (undone ? turnUndo.undo(held, choice) : turnUndo.redo(held, choice))),
-    'review.commit': ({ worktreeId, message }) =>
-      gate.change(worktreeId, async ({ git }) => ({ commit: await commitChanges(git, message, 'staged') })),
-    'review.amend': ({ worktreeId, message }) =>
-      gate.change(worktreeId, async ({ git, worktree }) => {
+    'review.commit': ({ worktreeId, message, shown }) =>
+      unlessPaused(worktreeId, async ({ git }) => ({
+        commit: await commitChanges(git, message, { what: 'staged', shown }),
+      })),
+    'review.amend': ({ worktreeId, message, shown }) =>
+      unlessPaused(worktreeId, async ({ git, worktree }) => {
         await refuseAmendingBase(deps, worktree)
-        return { commit: await amendCommit(git, message) }
+        return { commit: await amendCommit(git, message, shown) }
       }),
     'comments.list': ({ worktreeId }) => comments.list(worktreeId),
     'comments.save': ({ worktreeId, ...comment }) => comments.save(open(worktreeId).id, comment),

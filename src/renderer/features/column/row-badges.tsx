@@ -1,14 +1,14 @@
-import { Lock, TriangleAlert } from 'lucide-react'
+import { CirclePause, Lock, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { useHost } from '../../host/queries.ts'
 import { Badge } from '../../ui/status.tsx'
-import { UnreadMark, useAgents } from '../agents/index.ts'
+import { isAtWork, UnreadMark, useAgents } from '../agents/index.ts'
 import { servedPort } from '../apps/index.ts'
 import { PullRequestBadge } from '../forge/index.ts'
 import { LaneBadge } from '../groups/index.ts'
 import { LandingBadge } from '../landing/index.ts'
-import { hasFiles } from '../worktrees/index.ts'
+import { hasFiles, useSummary } from '../worktrees/index.ts'
 
 export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
   // A worktree that has leased no ports runs no app.
@@ -16,11 +16,20 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
     'apps.list',
     worktree.ports && hasFiles(worktree) ? { worktreeId: worktree.id } : null,
   ).data
-  const unread = useAgents(worktree)?.filter((agent) => agent.unread) ?? []
+  const agents = useAgents(worktree) ?? []
+  const unread = agents.filter((agent) => agent.unread)
+  const paused = useSummary(worktree)?.paused
   const troubled = apps?.find(({ trouble }) => trouble)
   const listening = troubled ? undefined : apps?.find(({ state }) => state === 'listening')
   return (
     <>
+      {/* With no agent at work, the row's status says it. */}
+      {paused && agents.some(isAtWork) && (
+        <Badge title={`A ${paused} is paused`}>
+          <CirclePause className="size-2.5" />
+          Paused
+        </Badge>
+      )}
       <LandingBadge worktree={worktree} />
       <LaneBadge worktree={worktree} />
       <PullRequestBadge worktree={worktree} />

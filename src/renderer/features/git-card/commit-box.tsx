@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
-import { count } from '../../../shared/text.ts'
-import { useHost } from '../../host/queries.ts'
+import { describeCommit } from '../../../shared/uncommitted.ts'
 import { attempt } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { runCommand } from '../commands/index.ts'
@@ -8,7 +7,7 @@ import { setStaged } from './review-actions.ts'
 import type { Finish } from './use-finish.ts'
 
 export function CommitBox({ worktreeId, finish }: { worktreeId: string; finish: Finish }): ReactNode {
-  const files = useHost('review.changes', { worktreeId, scope: 'uncommitted' }).data ?? []
+  const files = finish.uncommitted
   const staged = files.filter((file) => file.staged !== 'no').length
   const all = files.length > 0 && files.every((file) => file.staged === 'yes')
   return (
@@ -30,11 +29,7 @@ export function CommitBox({ worktreeId, finish }: { worktreeId: string; finish: 
           mixed={staged > 0 && !all}
           onChange={(on) => attempt(() => setStaged(worktreeId, files, on))}
         />
-        <span className="truncate">
-          {staged > 0
-            ? `Commits ${staged} of ${count(files.length, 'file')}`
-            : `Commits ${files.length > 1 ? 'all ' : ''}${count(files.length, 'file')}`}
-        </span>
+        <span className="min-w-0 text-right">Commits {describeCommit(files)}</span>
       </div>
     </div>
   )

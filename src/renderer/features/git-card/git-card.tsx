@@ -10,6 +10,7 @@ import { useSummary } from '../worktrees/index.ts'
 import { ChangesView } from './changes-view.tsx'
 import { CommitBox } from './commit-box.tsx'
 import { Notices } from './notices.tsx'
+import { PausedView } from './paused-view.tsx'
 import { PrimaryAction } from './primary-action.tsx'
 import { ReviewMenu, SendComments } from './review-menu.tsx'
 import { ScopeSelect } from './scope-select.tsx'
@@ -21,6 +22,12 @@ function Body({ worktree }: CardProps): ReactNode {
   const finish = useFinish(worktree)
   const [scope] = useScope(worktree)
   const committing = finish.steps[0]?.id === 'git.commit'
+  if (finish.paused)
+    return (
+      <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
+        <PausedView worktreeId={worktree.id} paused={finish.paused} finish={finish} />
+      </div>
+    )
   return (
     <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
       <div

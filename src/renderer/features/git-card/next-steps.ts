@@ -1,6 +1,8 @@
+import { isOpen } from '../../../shared/conflict-kinds.ts'
 import { isOver } from '../../../shared/kinds.ts'
 import type { MergeMethod, PullRequest } from '../../../shared/methods/forge.ts'
 import type { Landing } from '../../../shared/methods/landing.ts'
+import type { Paused } from '../../../shared/methods/paused.ts'
 import type { BranchState, ChangeSummary } from '../../../shared/methods/review.ts'
 import { checksIn } from '../../../shared/pull-requests.ts'
 import { isForAgent } from '../landing/index.ts'
@@ -30,6 +32,8 @@ export type StepName =
 export interface Situation {
   summary: ChangeSummary
   branch: BranchState
+  /** It has uncommitted files. */
+  dirty: boolean
   pull: PullRequest | null
   signedIn: boolean
   landing: Landing | undefined
@@ -58,10 +62,15 @@ function withPullRequest(pull: PullRequest): StepName[] {
   ]
 }
 
+export function pausedSteps({ conflicts }: Paused): StepName[] {
+  return [...when(conflicts.some(isOpen), 'sendConflicts'), 'continue', 'abort']
+}
+
 /** What can be done now, the most likely first. */
 export function nextSteps({
   summary,
   branch,
+  dirty,
   pull,
   signedIn,
   ownBranch,
@@ -69,9 +78,7 @@ export function nextSteps({
   hasChecks,
   clashesWithBase,
 }: Situation): StepName[] {
-  const { operation, conflicts, remote, head } = branch
-  if (operation && operation !== 'bisect')
-    return [...when(conflicts.length > 0, 'sendConflicts'), 'continue', 'abort']
+  const { remote, head } = branch
   const open = pull?.state === 'open' ? pull : null
   const [merges, landings] = [
     when(ownBranch && !open, 'merge', 'squash'),
@@ -79,7 +86,7 @@ export function nextSteps({
   ]
   // With checks to run, the queue is the safer way in.
   const localMerges = hasChecks ? [...landings, ...merges] : [...merges, ...landings]
-  if (summary.uncommitted > 0) return ['commit', ...localMerges]
+  if (dirty) return ['commit', ...localMerges]
   if (ownBranch && (summary.merged || (pull?.state === 'merged' && pull.head === head))) return ['delete']
   if (landing && !isOver(landing)) return []
   if (landing && isForAgent(landing) && !landing.sentBack) return ['sendBack', 'update', ...localMerges]

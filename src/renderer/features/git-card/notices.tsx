@@ -2,7 +2,6 @@ import { GitFork, History, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Scope } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { count, listSome } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
@@ -31,7 +30,6 @@ export function Notices({
   finish: Finish
 }): ReactNode {
   const { id: worktreeId, base, source } = worktree
-  const { operation, conflicts = [] } = useHost('review.branch', { worktreeId }).data ?? {}
   const turn = useHost('review.undoable', { worktreeId }).data?.turn ?? 'none'
   const diverged = useSummary(worktree)?.baseDiverged ?? false
   const fork = source?.fork?.trusted === false && source.fork
@@ -59,19 +57,6 @@ export function Notices({
           }}
         >
           {turn === 'done' ? link('Undo turn', 'review.undoTurn') : link('Redo turn', 'review.redoTurn')}
-        </CardFooter>
-      )}
-      {operation && operation !== 'bisect' && (
-        <CardFooter
-          status={{ icon: TriangleAlert, tone: 'attention', word: `The ${operation} is paused` }}
-          detail={
-            conflicts.length > 0
-              ? `${count(conflicts.length, 'conflict')}: ${listSome(conflicts)}`
-              : 'no conflict remains'
-          }
-        >
-          {link('Continue', 'git.continue')}
-          {link('Abort', 'git.abort')}
         </CardFooter>
       )}
       {fork && (

@@ -15,8 +15,11 @@ import { useState } from 'react'
 import { cancelled, hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { MergeMethod } from '../../../shared/methods/forge.ts'
 import type { CaughtUp } from '../../../shared/methods/merge.ts'
+import type { Paused } from '../../../shared/methods/paused.ts'
+import type { ChangedFile } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
+import { describeCommit, leavesSomeOut } from '../../../shared/uncommitted.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost, useHost } from '../../host/queries.ts'
 import { boardKey, useView } from '../../host/views.ts'
@@ -33,7 +36,9 @@ import { queueLanding, sendBack, useLanding } from '../landing/index.ts'
 import { openPage } from '../navigation/index.ts'
 import { useSummary } from '../worktrees/index.ts'
 import { openAmendDialog } from './amend-dialog.tsx'
-import { nextSteps, type StepName } from './next-steps.ts'
+import { mergeOrAsk } from './merging.ts'
+import { nextSteps, pausedSteps, type StepName } from './next-steps.ts'
+import { setStaged } from './review-actions.ts'
 
 export interface Finish {
   /** What can be done now, the most likely first. */
@@ -43,10 +48,30 @@ export interface Finish {
   /** Ways out of the failure in `work`. */
   remedies: Action[]
   work: Work
+  /** Runs a step as `work`. */
+  perform: (job: () => Promise<unknown>) => void
+  /** What the steps act on, and so what the card must show. */
+  uncommitted: ChangedFile[]
+  paused: Paused | null
   message: string
   setMessage: (message: string) => void
   /** The message that is used when none is typed. */
   defaultMessage: string
+}
+
+type UpdateOptions = { rebase?: boolean; from?: 'remote' }
+/** A step that can commit first. */
+type Attempt = { update: UpdateOptions } | { method: MergeMethod | undefined; local: boolean }
+
+/** The host's hints for these are about the command line. */
+const HINTS: Record<string, string> = {
+  'uncommitted-changes': 'Commit or discard them first.',
+  'unresolved-conflicts': 'Take a side, edit the file, or send it to the agent.',
+}
+
+/** The card itself shows an update that has paused. */
+function unlessConflict(error: unknown): undefined {
+  if (!hasCode(error, 'merge-conflict')) throw error
 }
 
 function sendConflicts(worktreeId: string): Promise<void> {
@@ -65,6 +90,9 @@ export function useFinish(worktree: Worktree): Finish {
   const { id: worktreeId, projectId, base, isMain } = worktree
   const summary = useSummary(worktree)
   const branch = useHost('review.branch', { worktreeId }).data
+  const uncommitted = useHost('review.uncommitted', { worktreeId }).data
+  const pausedQuery = useHost('review.paused', { worktreeId })
+  const paused = pausedQuery.data ?? null
   const forge = useForge(projectId)
   const landing = useLanding(worktree)
   const clashesWithBase = useClashes(worktree).some(({ bId }) => bId === null)
@@ -72,11 +100,13 @@ export function useFinish(worktree: Worktree): Finish {
   const hasChecks = Boolean(setup.data?.checks.length)
   const [message, setMessage] = useView(boardKey(worktreeId, 'message'))
   /** What failed, to run again once the work is committed. */
-  const [retry, setRetry] = useState<(commit: boolean) => void>()
+  const [retry, setRetry] = useState<Attempt>()
   const work = useWork()
   const defaultMessage = isMain ? '' : worktree.title
   const fullMessage = message.trim() || defaultMessage || undefined
-  const dirty = Boolean(summary?.uncommitted)
+  const files = uncommitted?.files ?? []
+  const dirty = files.length > 0
+  const shown = { [worktreeId]: uncommitted?.digest ?? 'nothing' }
 
   // The button stays busy until the new state is known, so that it never offers a finished step again.
   const perform = (job: () => Promise<unknown>): void => {
@@ -87,6 +117,8 @@ export function useFinish(worktree: Worktree): Finish {
         Promise.allSettled([
           fetchHost('review.summary', { worktreeId }),
           fetchHost('review.branch', { worktreeId }),
+          fetchHost('review.uncommitted', { worktreeId }),
+          fetchHost('review.paused', { worktreeId }),
           fetchHost('forge.status', { projectId }),
         ]),
       ),
@@ -95,14 +127,14 @@ export function useFinish(worktree: Worktree): Finish {
   const commit = async (): Promise<void> => {
     if (!fullMessage)
       throw new SpinneyError('invalid-input', 'The commit has no message.', 'Type one, then commit.')
-    await call('review.commit', { worktreeId, message: fullMessage })
+    await call('review.commit', { worktreeId, message: fullMessage, shown: shown[worktreeId] })
     setMessage('')
   }
   const merge = (method: MergeMethod | undefined, local: boolean, commit: boolean = dirty): void =>
     perform(async () => {
-      setRetry(() => (again: boolean) => merge(method, local, again))
-      const request = { worktreeId, method, local, commit, head: branch?.head }
-      const merged = await call('merge.run', {
+      setRetry({ method, local })
+      const request = { worktreeId, method, local, commit, shown, head: branch?.head }
+      const merged = await mergeOrAsk({
         ...request,
         message: local && (commit || method === 'squash') ? fullMessage : undefined,
       })
@@ -114,24 +146,17 @@ export function useFinish(worktree: Worktree): Finish {
       await queueLanding(projectId, [worktreeId], squash, (dirty && message.trim()) || undefined)
       setMessage('')
     })
-  const update = (options: { rebase?: boolean; from?: 'remote' }, commit: boolean = false): void =>
+  const update = (options: UpdateOptions, commit: boolean = false): void =>
     perform(async () => {
-      setRetry(() => (again: boolean) => update(options, again))
-      try {
-        const { commits, from, ...caughtUp } = await call('merge.update', {
-          worktreeId,
-          commit,
-          message: fullMessage,
-          ...options,
-        })
-        toast(
-          commits > 0 ? `Took in ${count(commits, 'commit')} from ${from}` : `Up to date with ${from}`,
-          describeCatchingUp(caughtUp),
-        )
-      } catch (error) {
-        // The card itself shows a paused update.
-        if (!hasCode(error, 'merge-conflict')) throw error
-      }
+      setRetry({ update: options })
+      const request = { worktreeId, commit, shown, message: fullMessage, ...options }
+      const updated = await call('merge.update', request).catch(unlessConflict)
+      if (!updated) return
+      const { commits, from } = updated
+      toast(
+        commits > 0 ? `Took in ${count(commits, 'commit')} from ${from}` : `Up to date with ${from}`,
+        describeCatchingUp(updated),
+      )
     })
   const push = (force: boolean): void =>
     perform(async () => {
@@ -140,9 +165,9 @@ export function useFinish(worktree: Worktree): Finish {
     })
   const abort = async (): Promise<void> => {
     const body = 'The branch goes back to where it was. The files as they are now are kept for 30 days.'
-    if (!(await ask(`Abort the ${branch?.operation}?`, body, { Abort: 'danger' }))) throw cancelled()
+    if (!(await ask(`Abort the ${paused?.operation}?`, body, { Abort: 'danger' }))) throw cancelled()
     const { keptIn } = await call('merge.abort', { worktreeId })
-    if (keptIn) toast(`Aborted the ${branch?.operation}`, `The files as they were are in ${keptIn}.`)
+    if (keptIn) toast(`Aborted the ${paused?.operation}`, `The files as they were are in ${keptIn}.`)
   }
 
   const signedIn = forge?.repository?.signedIn ?? false
@@ -160,15 +185,17 @@ export function useFinish(worktree: Worktree): Finish {
     pull: { label: 'Pull', icon: ArrowDownToLine, run: () => update({ from: 'remote' }) },
     update: { label: `Update from ${base}`, icon: ArrowDownToLine, run: () => update({}) },
     continue: {
-      label: `Continue the ${branch?.operation}`,
+      label: `Continue the ${paused?.operation}`,
       icon: Play,
       run: () =>
         perform(async () => {
-          const text = describeCatchingUp(await call('merge.continue', { worktreeId }))
+          const request = { worktreeId, shown: paused?.digest }
+          const caughtUp = await call('merge.continue', request).catch(unlessConflict)
+          const text = caughtUp && describeCatchingUp(caughtUp)
           if (text) toast('Updated', text)
         }),
     },
-    abort: { label: `Abort the ${branch?.operation}`, icon: X, run: () => perform(abort) },
+    abort: { label: `Abort the ${paused?.operation}`, icon: X, run: () => perform(abort) },
     sendConflicts: { label: 'Send conflicts to agent', icon: Bot, run: () => sendConflicts(worktreeId) },
     sendChecks: { label: 'Send failure to agent', icon: Bot, run: () => sendFromForge(worktreeId, 'checks') },
     sendReviews: {
@@ -217,10 +244,11 @@ export function useFinish(worktree: Worktree): Finish {
   }
   const ownBranch = !isMain && worktree.branch !== null && worktree.branch !== base
   const pull = forge?.pullRequests[worktreeId] ?? null
-  const names =
-    summary && branch && forge && !setup.isPending
-      ? nextSteps({ summary, branch, pull, signedIn, ownBranch, landing, hasChecks, clashesWithBase })
-      : []
+  const isKnown = summary && branch && forge && uncommitted && !setup.isPending && !pausedQuery.isPending
+  const usualSteps = isKnown
+    ? nextSteps({ summary, branch, dirty, pull, signedIn, ownBranch, landing, hasChecks, clashesWithBase })
+    : []
+  const names = paused ? pausedSteps(paused) : usualSteps
   const toCommand = (name: StepName): Command => ({ id: `git.${name}`, ...actions[name] })
   const others = [
     ...(names.includes('update') ? [] : [toCommand('update')]),
@@ -234,13 +262,23 @@ export function useFinish(worktree: Worktree): Finish {
       id: 'git.amend',
       label: 'Amend the last commit',
       icon: GitCommitHorizontal,
-      run: () => openAmendDialog(worktreeId, dirty),
+      run: () => openAmendDialog(worktreeId),
     },
   ]
 
   const accounts = [{ label: 'Open Accounts', run: () => openPage('settings', 'accounts') }]
+  const commitFirst = (attempt: Attempt): Action => {
+    const isUpdate = 'update' in attempt
+    // Git rebases only a checkout with nothing uncommitted.
+    if (isUpdate && attempt.update.rebase && leavesSomeOut(files))
+      return { label: 'Stage all', run: () => setStaged(worktreeId, files, true) }
+    return {
+      label: leavesSomeOut(files) ? `Commit ${describeCommit(files)} and go on` : 'Commit and go on',
+      run: () => (isUpdate ? update(attempt.update, true) : merge(attempt.method, attempt.local, true)),
+    }
+  }
   const remedies: Record<string, Action[]> = {
-    'uncommitted-changes': [{ label: 'Commit and go on', run: () => retry?.(true) }],
+    'uncommitted-changes': retry && dirty ? [commitFirst(retry)] : [],
     'base-diverged': [
       { label: `Reconcile ${base}`, run: () => perform(() => call('merge.reconcileBase', { worktreeId })) },
     ],
@@ -251,11 +289,15 @@ export function useFinish(worktree: Worktree): Finish {
     'signed-out': accounts,
     'forge-unauthorized': accounts,
   }
+  const failure = work.failure && { ...work.failure, hint: HINTS[work.failure.code] ?? work.failure.hint }
   return {
     steps: names.map(toCommand),
     others: branch?.operation || !worktree.branch ? [] : others,
     remedies: remedies[work.failure?.code ?? ''] ?? [],
-    work,
+    work: { ...work, failure },
+    perform,
+    uncommitted: files,
+    paused,
     message,
     setMessage,
     defaultMessage,

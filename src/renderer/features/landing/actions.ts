@@ -1,7 +1,8 @@
-import { cancelled, hasCode, toFailure } from '../../../shared/errors.ts'
+import { cancelled, hasCode } from '../../../shared/errors.ts'
 import type { Landing } from '../../../shared/methods/landing.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { count } from '../../../shared/text.ts'
+import { count, listSome } from '../../../shared/text.ts'
+import { describeCommit, filesToCommit } from '../../../shared/uncommitted.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost, useHost } from '../../host/queries.ts'
 import { ask } from '../../ui/dialog.tsx'
@@ -16,6 +17,22 @@ export function useLanding({ projectId, id }: Worktree): Landing | undefined {
 
 export function addChecks(): void {
   openPage('settings', 'setup')
+}
+
+/** Returns the digests of what the user agreed to commit. */
+async function askToCommit(projectId: string, worktreeIds: string[]): Promise<Record<string, string>> {
+  const worktrees = await fetchHost('worktrees.list', { projectId })
+  const lines: string[] = []
+  const shown: Record<string, string> = {}
+  for (const { id, branch } of worktrees.filter(({ id }) => worktreeIds.includes(id))) {
+    const { files, digest } = await fetchHost('review.uncommitted', { worktreeId: id })
+    if (files.length === 0) continue
+    const names = listSome(filesToCommit(files).map(({ path }) => path))
+    lines.push(`In ${branch}, this commits ${describeCommit(files)}: ${names}.`)
+    shown[id] = digest
+  }
+  if (!(await ask('Commit first?', lines.join('\n'), { 'Commit and land': 'primary' }))) throw cancelled()
+  return shown
 }
 
 /** Fails with `cancelled` if the user backs out. */
@@ -35,15 +52,13 @@ export async function queueLanding(
     if (choice === 'Add checks') addChecks()
     if (choice !== 'Land without checks') throw cancelled()
   }
-  const add = (commit: boolean): Promise<unknown> =>
-    withApproval(projectId, () => call('landing.add', { worktreeIds, squash, commit, message }))
-  await add(false).catch(async (error: unknown) => {
+  const add = (shown?: Record<string, string>): Promise<unknown> =>
+    withApproval(projectId, () =>
+      call('landing.add', { worktreeIds, squash, commit: Boolean(shown), shown, message }),
+    )
+  await add().catch(async (error: unknown) => {
     if (!hasCode(error, 'uncommitted-changes')) throw error
-    const others =
-      worktreeIds.length > 1 ? ' Uncommitted files in the other chosen worktrees are committed too.' : ''
-    if (!(await ask('Commit first?', toFailure(error).message + others, { 'Commit and land': 'primary' })))
-      throw cancelled()
-    await add(true)
+    await add(await askToCommit(projectId, worktreeIds))
   })
   await fetchHost('landing.list', { projectId })
 }

@@ -1,7 +1,7 @@
-import { CircleDashed, CircleX, FolderX, GitBranch, GitMerge, LoaderCircle } from 'lucide-react'
+import { CircleDashed, CirclePause, CircleX, FolderX, GitBranch, GitMerge, LoaderCircle } from 'lucide-react'
 import { STEP_LABELS } from '../../../shared/kinds.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import type { ChangeSummary } from '../../../shared/methods/review.ts'
+import type { ChangeSummary, PausedOperation } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
 import type { Status } from '../../ui/status.tsx'
@@ -10,6 +10,13 @@ import { isAtWork, mostUrgent, statusOf } from '../agents/index.ts'
 export interface WorktreeStatus extends Status {
   detail?: string
   progress?: number | null
+}
+
+const PAUSED: Record<PausedOperation, string> = {
+  merge: 'Merge paused',
+  rebase: 'Rebase paused',
+  'cherry-pick': 'Cherry-pick paused',
+  revert: 'Revert paused',
 }
 
 export function branchLabel({ branch, head }: Worktree): string {
@@ -43,6 +50,8 @@ export function worktreeStatus(worktree: Worktree, agents: Agent[], summary?: Ch
       tone: 'failed',
       word: error?.code === 'cancelled' ? 'Setup cancelled' : 'Setup failed',
     }
+  if (summary?.paused && !agents.some(isAtWork))
+    return { icon: CirclePause, tone: 'attention', word: PAUSED[summary.paused] }
   const agent = mostUrgent(agents)
   if (summary?.merged && summary.uncommitted === 0 && !agents.some(isAtWork)) {
     return { icon: GitMerge, tone: 'merged', word: `Merged into ${worktree.base}` }

@@ -1,0 +1,36 @@
+// What speaks against a merge. Each reason is a sentence of its own, so that accepting one accepts no other.
+import { isOver } from '../../../shared/kinds.ts'
+import type { PullRequest } from '../../../shared/methods/forge.ts'
+import type { Landing } from '../../../shared/methods/landing.ts'
+import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
+import { firstLine } from '../../../shared/text.ts'
+
+function fromLanding(landing: Landing): string[] {
+  if (!isOver(landing)) return ['It is in the landing queue, and has not passed yet.']
+  const failed = landing.state === 'checks-failed' || landing.state === 'failed'
+  return failed ? [`Its landing failed. ${firstLine(landing.detail)}`.trim()] : []
+}
+
+function fromPullRequest(pull: PullRequest): string[] {
+  const { kind, text } = standingOf(pull)
+  if (pull.state !== 'open' || pull.mergeQueue === 'queued' || kind === 'ready') return []
+  const named = [
+    ...checksIn(pull, 'failed').map(({ name }) => `The check “${firstLine(name)}” failed.`),
+    ...pull.reviews
+      .filter(({ state }) => state === 'changes-requested')
+      .map(({ author }) => `${firstLine(author)} has requested changes.`),
+    ...checksIn(pull, 'running').map(({ name }) => `The check “${firstLine(name)}” is still running.`),
+  ]
+  // Whether it can merge at all is for the forge to say, when it is asked to.
+  const isDoubtful = kind === 'failed' || (kind === 'waiting' && pull.mergeable !== 'unknown')
+  return named.length === 0 && isDoubtful ? [`#${pull.number}: ${text}.`] : [...new Set(named)]
+}
+
+/** A landing counts while the branch is still at the commit that was queued. */
+export function objectionsTo(
+  head: string | null,
+  landing: Landing | undefined,
+  pull: PullRequest | null,
+): string[] {
+  return [...(landing?.tip === head ? fromLanding(landing) : []), ...(pull ? fromPullRequest(pull) : [])]
+}
