@@ -29,7 +29,7 @@ test('the conflicts of a paused rebase are resolved in the card', async ({ spinn
   await expect(spinney.row('add-tax')).toContainText('Rebase paused')
   await expect(git.getByRole('checkbox')).toHaveCount(0)
   await spinney.choose(spinney.button('Other ways to finish'), 'Continue the rebase')
-  await expect(git.getByRole('alert')).toContainText('logo.bin: cannot be merged line by line')
+  await expect(git.getByRole('alert')).toContainText('4 conflicts are still open')
   await expect(git.getByRole('alert')).not.toContainText('--mine')
   await audit(page, 'refused')
   await spinney.button('Dismiss', git).click()
@@ -59,7 +59,7 @@ test('the conflicts of a paused rebase are resolved in the card', async ({ spinn
   await expect
     .poll(() => listener.heard(id))
     .toContain('with conflicts in: notes.md (changed on both sides).')
-  await spinney.button('Edit', git).click()
+  await spinney.button('Edit the conflict', git).click()
   await expect(spinney.card('Files')).toContainText('<<<<<<<')
   topic.write({ 'notes.md': 'both\n' })
   await spinney.shortcut('KeyG')

@@ -129,7 +129,9 @@ test('a change that is only in the index is listed, since a commit would take it
   const topic = await (await addProject(spinney, createRepository(FILES))).create('topic')
   topic.write({ 'gone.txt': 'secret\n' }).git('add', 'gone.txt')
   rmSync(join(topic.path, 'gone.txt'))
+  topic.git('rm', '-q', '--cached', 'a.txt')
   expect((await call('review.uncommitted', topic)).files).toMatchObject([
+    { path: 'a.txt', status: 'deleted', staged: 'partly' },
     { path: 'gone.txt', staged: 'partly' },
   ])
 })

@@ -213,3 +213,25 @@ test('taking a file refuses to replace a folder that holds untracked work', asyn
   await spinney.json('update', 'topic', '--mine', 'thing', '--continue')
   expect(topic.git('show', 'HEAD:thing')).toBe('a file')
 })
+
+test('a submodule’s folder follows the side that is taken, and a file’s own markers are no conflict', async () => {
+  const library = createRepository()
+  const [start, mine] = [library.git('rev-parse', 'HEAD'), library.commit({ 'mine.txt': '' })]
+  library.git('switch', '-qc', 'other', start)
+  const theirs = library.commit({ 'theirs.txt': '' })
+  const guide = (first: string) => lines(first, '<<<<<<< is how a conflict starts')
+  const { repo, create } = await addProject(spinney, createRepository({ 'guide.md': guide('first') }))
+  const topic = await create('topic')
+  for (const [side, commit, word] of [
+    [topic, mine, 'mine'],
+    [repo, theirs, 'theirs'],
+  ] as const) {
+    side.git('clone', '-q', library.path, 'library')
+    side.git('-C', 'library', 'checkout', '-q', commit)
+    side.commit({ 'guide.md': guide(word) })
+  }
+  await spinney.json('update', 'topic')
+  topic.write({ 'guide.md': guide('both') })
+  await spinney.json('update', 'topic', '--theirs', 'library', '--continue')
+  expect([topic.git('rev-parse', 'HEAD:library'), topic.git('status', '--porcelain')]).toEqual([theirs, ''])
+})

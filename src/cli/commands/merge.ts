@@ -104,7 +104,10 @@ export const register: Register = (program, context) => {
         const choices = [...taking('mine', mine), ...taking('theirs', theirs), ...taking('file', resolved)]
         const kept = choices.length > 0 ? await settle(context, worktreeId, choices) : []
         if (goOn) {
-          const caughtUp = await context.call('merge.continue', { worktreeId })
+          const caughtUp = await context.call('merge.continue', { worktreeId }).catch((error: unknown) => {
+            if (kept.length > 0) warn(describeKept(kept).trim())
+            throw error
+          })
           caughtUp.warnings.forEach(warn)
           return context.print(
             { aborted: false, ...caughtUp, kept },

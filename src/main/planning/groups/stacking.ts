@@ -2,7 +2,7 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { branchOf, type Held } from '../../checkouts/worktrees/index.ts'
 import {
-  commitChanges,
+  commitFilesOnDisk,
   commitTree,
   conflictsIn,
   gitMessage,
@@ -14,6 +14,8 @@ import {
   refuseConflictMarkers,
   refuseOverwritingByMerge,
   refuseOverwritingByRebase,
+  snapshotTree,
+  treeOf,
   type Git,
   type HeldGit,
 } from '../../platform/git/index.ts'
@@ -54,11 +56,11 @@ export async function commitLeftovers({ git, worktree }: Held, conflicts: string
   branchOf(worktree)
   const status = await readStatus(git, path)
   await refuseConflictMarkers(path, [...conflicts, ...conflictsIn(status)])
-  if (status.length > 0 || (await operationInProgress(git, path)) === 'merge') {
-    await git.run(path, ['add', '--all'], { slow: true })
-    if ((await readStatus(git, path)).length > 0 || (await operationInProgress(git, path)) === 'merge')
-      await commitChanges(git, title, { what: 'all' })
-  }
+  const isMerging = (await operationInProgress(git, path)) === 'merge'
+  const differs = status.length > 0 && (await snapshotTree(git, path)) !== (await treeOf(git, path, 'HEAD'))
+  if (isMerging || differs) await commitFilesOnDisk(git, title)
+  // Only the index may differ, and it must not hold the lane up.
+  else if (status.length > 0) await git.run(path, ['add', '--all'], { slow: true })
   return git.text(path, ['rev-parse', 'HEAD'])
 }
 

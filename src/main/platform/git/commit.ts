@@ -4,7 +4,6 @@ import type { Environment } from '../system/index.ts'
 import { changedSinceShown, commitDigest } from './change-digest.ts'
 import { commitFromCopy, type CommitSteps } from './commit-index.ts'
 import type { HeldGit } from './held.ts'
-import { operationInProgress } from './operation.ts'
 import { gitMessage, type Git, type GitResult } from './runner.ts'
 import { conflictsIn, hasStaged, readStatus, type StatusEntry } from './status.ts'
 
@@ -51,20 +50,39 @@ interface Choice {
   shown?: string
 }
 
+async function refuseUnlessShown(
+  git: HeldGit,
+  status: StatusEntry[],
+  shown: string,
+  env?: Environment,
+): Promise<void> {
+  if (shown !== (await commitDigest(git, git.checkout, status, env))) throw changedSinceShown()
+}
+
+function stageAll(git: HeldGit, env: Environment): Promise<unknown> {
+  return git.run(git.checkout, ['add', '--all'], { env, slow: true })
+}
+
 /** Returns the status that it went by. */
 async function stageChoice(git: HeldGit, env: Environment, { what, shown }: Choice): Promise<StatusEntry[]> {
   const status = await readStatus(git, git.checkout, env)
   refuseConflicts(status)
-  if (shown !== undefined && shown !== (await commitDigest(git, git.checkout, status, env)))
-    throw changedSinceShown()
-  if (what === 'all' || !hasStaged(status)) await git.run(git.checkout, ['add', '--all'], { env, slow: true })
+  if (shown !== undefined) await refuseUnlessShown(git, status, shown, env)
+  if (what === 'staged' && hasStaged(status)) return status
+  await stageAll(git, env)
+  // An agent may have written while Git read the files.
+  if (shown !== undefined) await refuseUnlessShown(git, await readStatus(git, git.checkout), shown)
   return status
+}
+
+/** Takes conflicted files too, as they are on disk. */
+export function commitFilesOnDisk(git: HeldGit, message: string): Promise<string> {
+  return runCommit(git, { stage: (env) => stageAll(git, env), args: argsFor(message), message })
 }
 
 export function commitChanges(git: HeldGit, message: string, choice: Choice): Promise<string> {
   const stage = async (env: Environment): Promise<void> => {
-    const status = await stageChoice(git, env, choice)
-    if (status.length === 0 && (await operationInProgress(git, git.checkout)) !== 'merge')
+    if ((await stageChoice(git, env, choice)).length === 0)
       throw new SpinneyError('nothing-to-commit', 'There is nothing to commit.', 'Change a file first.')
   }
   return runCommit(git, { stage, args: argsFor(message), message })

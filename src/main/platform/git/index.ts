@@ -2,7 +2,14 @@ export { advanceBranch } from './advance-branch.ts'
 export { detectBase, findBranch, readBase, type Base } from './base.ts'
 export { changeDigest, changedSinceShown, commitDigest, digestOf, stampOf } from './change-digest.ts'
 export { changedPaths, type PathChange } from './changed-paths.ts'
-export { amendCommit, commitChanges, commitTree, refuseConflicts, runCommit } from './commit.ts'
+export {
+  amendCommit,
+  commitChanges,
+  commitFilesOnDisk,
+  commitTree,
+  refuseConflicts,
+  runCommit,
+} from './commit.ts'
 export { commitFromCopy, finishCommits, hasUnfinishedCommit } from './commit-index.ts'
 export { markersIn, refuseConflictMarkers } from './conflict-markers.ts'
 export { diffFiles, type DiffEntry } from './diff.ts'

@@ -18,6 +18,7 @@ export interface FoundConflict extends Conflict {
 const SNIFFED_BYTES = 8000
 /** A larger file is not searched for markers, and needs a choice. */
 const MAX_SEARCHED_BYTES = 100_000_000
+const USUAL_MARKER_SIZE = 7
 const LINE_BY_LINE = ['unspecified', 'set', 'text']
 
 const isBinary = (text: string): boolean => text.slice(0, SNIFFED_BYTES).includes('\0')
@@ -59,11 +60,20 @@ async function readBlobs(git: Git, checkout: string, entries: Entry[]): Promise<
   return blobs
 }
 
-/** The paths that an attribute keeps from Git's own merging, as those of LFS are. */
+/** The paths that an attribute keeps from Git's own merging, as those of LFS are, or whose markers are too short to tell. */
 async function mergedOtherwise(git: Git, checkout: string, paths: string[]): Promise<Set<string>> {
   const input = paths.map((path) => `${path}\0`).join('')
-  const fields = await git.fields(checkout, ['check-attr', '-z', '--stdin', 'merge'], { input })
-  return new Set(paths.filter((_path, index) => !LINE_BY_LINE.includes(fields[index * 3 + 2] ?? '')))
+  const fields = await git.fields(
+    checkout,
+    ['check-attr', '-z', '--stdin', 'merge', 'conflict-marker-size'],
+    { input },
+  )
+  return new Set(
+    paths.filter((_path, index) => {
+      const [, , driver = '', , , markerSize] = fields.slice(index * 6, index * 6 + 6)
+      return !LINE_BY_LINE.includes(driver) || Number(markerSize) < USUAL_MARKER_SIZE
+    }),
+  )
 }
 
 /** A file may be about markers, so those that a side has too do not count. */

@@ -48,14 +48,18 @@ export async function planContinuation(
   const isFolder = ({ path }: StatusEntry): boolean => statsInside(checkout, path)?.isDirectory() ?? false
   // A rebase cannot go on past an edited file. Elsewhere such a file may be work from before.
   const belongs = (entry: StatusEntry): boolean =>
-    inConflict.has(entry.path) || (operation === 'rebase' && entry.status !== 'untracked')
+    entry.status !== 'untracked' && (inConflict.has(entry.path) || operation === 'rebase')
   const isIncluded = (entry: StatusEntry): boolean =>
     entry.staged !== 'no' || (belongs(entry) && !isFolder(entry))
   const toStage = status
     .filter((entry) => entry.staged !== 'yes' && isIncluded(entry) && !isFolder(entry))
     .map(({ path }) => path)
+  // A file that was only taken out of the index is there twice, as deleted and as untracked.
+  const tracked = new Set(status.filter((entry) => entry.status !== 'untracked').map(({ path }) => path))
   const others = status
-    .filter(({ path }) => !inConflict.has(path))
+    .filter(
+      (entry) => !inConflict.has(entry.path) && !(entry.status === 'untracked' && tracked.has(entry.path)),
+    )
     .map((entry) => ({ path: entry.path, status: entry.status, included: isIncluded(entry) }))
   const conflicts = found.map(({ entries, ...conflict }) => conflict)
   const digest = await changeDigest(git, checkout, toStage)

@@ -22,6 +22,16 @@ import { stillViewed } from './viewed.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; proofs: Proofs; scopes: Scopes }
 
+/** Git lists a file that was only taken out of the index twice: as a staged deletion, and as untracked. */
+function byPath(status: StatusEntry[]): Map<string, StatusEntry> {
+  const entries = new Map<string, StatusEntry>()
+  for (const entry of status) {
+    const earlier = entries.get(entry.path)
+    entries.set(entry.path, earlier ? { ...earlier, staged: 'partly' } : entry)
+  }
+  return entries
+}
+
 /** Changes that a commit would take, though the disk does not differ: one that is only staged, or a nested repository. */
 function missingFrom(entries: DiffEntry[], status: StatusEntry[]): DiffEntry[] {
   const listed = new Set(entries.flatMap(({ path, oldPath }) => [path, oldPath]))
@@ -55,14 +65,15 @@ export class Changes {
     const { git, store, scopes } = this.deps
     return this.lists.read(`${worktree.id} ${scope}`, async () => {
       const [range, status] = await Promise.all([scopes.range(worktree, scope), this.status(worktree.path)])
-      const uncommitted = new Map(range.to ? [] : status.map((entry) => [entry.path, entry]))
+      const uncommitted = byPath(range.to ? [] : status)
       const [entries, viewed] = await Promise.all([
         range.to
           ? diffFiles(git, worktree.path, [range.from, range.to])
           : this.diffToDisk(worktree.path, range.from, status),
         stillViewed(store, worktree, scope, range),
       ])
-      const unlisted = scope === 'uncommitted' || scope === 'all' ? missingFrom(entries, status) : []
+      const unlisted =
+        scope === 'uncommitted' || scope === 'all' ? missingFrom(entries, [...uncommitted.values()]) : []
       return [...entries, ...unlisted].map((entry) => {
         const now = uncommitted.get(entry.path)
         const status =

@@ -35,7 +35,7 @@ export function ConflictActions({ worktreeId, paused, conflict, finish }: Action
   const keep = { id: 'git.takeFile', label: 'Keep the file as it is now', icon: Check, run: resolve('file') }
   const edit = {
     id: 'git.editConflict',
-    label: 'Edit',
+    label: 'Edit the conflict',
     icon: FilePen,
     run: () => openFile(worktreeId, editable ?? path),
   }
@@ -47,7 +47,7 @@ export function ConflictActions({ worktreeId, paused, conflict, finish }: Action
       sendToAgent(worktreeId, 'the conflict', () => call('merge.sendConflicts', { worktreeId, path })),
   }
   const canKeep = state === 'undecided'
-  useCommands([...sides, canKeep && keep, editable !== null && { ...edit, label: 'Edit the conflict' }, send])
+  useCommands([...sides, canKeep && keep, editable !== null && edit, send])
   const { busy } = finish.work
   return (
     <div className="flex shrink-0 flex-col gap-1.5 px-3 py-2">
@@ -57,11 +57,13 @@ export function ConflictActions({ worktreeId, paused, conflict, finish }: Action
             {label}
           </Button>
         ))}
-        <Button icon={edit.icon} disabled={editable === null} onClick={edit.run}>
-          {edit.label}
-        </Button>
+        {canKeep && (
+          <Button title={keep.label} disabled={busy} onClick={keep.run}>
+            Keep as is
+          </Button>
+        )}
         <span className="flex flex-1 justify-end gap-1">
-          {canKeep && <IconButton icon={keep.icon} label={keep.label} disabled={busy} onClick={keep.run} />}
+          <IconButton icon={edit.icon} label={edit.label} disabled={editable === null} onClick={edit.run} />
           <IconButton icon={send.icon} label={send.label} onClick={() => attempt(send.run)} />
         </span>
       </div>
@@ -71,7 +73,7 @@ export function ConflictActions({ worktreeId, paused, conflict, finish }: Action
         </p>
       ))}
       {resolved?.keptIn && (
-        <p title={resolved.keptIn} className="truncate text-xs text-muted select-text">
+        <p className="text-xs text-muted wrap-anywhere select-text">
           The file as it was is kept in {resolved.keptIn}
         </p>
       )}

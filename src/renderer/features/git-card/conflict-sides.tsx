@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Conflict, ConflictSide, Paused } from '../../../shared/methods/paused.ts'
-import { count, listSome } from '../../../shared/text.ts'
+import { count, formatBytes, listSome } from '../../../shared/text.ts'
 import { useHost } from '../../host/queries.ts'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { FilePreview } from '../files-card/index.ts'
@@ -31,21 +31,21 @@ function WholeSide({ side, name, path }: { side: ConflictSide; name: string; pat
     return (
       <Remark>{`A folder with ${count(content.files.length, 'file')}: ${listSome(content.files)}`}</Remark>
     )
+  const size = 'bytes' in content && formatBytes(content.bytes)
   return (
     <>
       {side.path !== path && <Remark>Named {side.path}</Remark>}
-      {content.kind === 'text' ? (
-        <Lines text={content.text} />
-      ) : (
-        <FilePreview content={content} label={name} />
-      )}
+      {content.kind === 'text' && <Lines text={content.text} />}
+      {content.kind === 'image' && <FilePreview content={content} label={name} />}
+      {content.kind === 'binary' && <Remark>A binary file of {size}</Remark>}
+      {content.kind === 'too-large' && <Remark>A file of {size}, too large to show</Remark>}
     </>
   )
 }
 
 function Pair({ mine, theirs }: { mine: ReactNode; theirs: ReactNode }): ReactNode {
   return (
-    <div className="grid grid-cols-2 divide-x divide-line">
+    <div className="grid grid-cols-2 divide-x divide-line border-b border-line">
       <div className="min-w-0">{mine}</div>
       <div className="min-w-0">{theirs}</div>
     </div>
@@ -76,7 +76,7 @@ export function ConflictSides({ worktreeId, paused, conflict: { path } }: SidesP
       tabIndex={0}
       className="min-h-16 flex-1 overflow-y-auto select-text"
     >
-      <div className="sticky top-0 border-y border-line bg-raised">
+      <div className="sticky top-0 border-t border-line bg-raised">
         <Pair
           mine={<SideName word="Mine" name={paused.mine} />}
           theirs={<SideName word="Theirs" name={paused.theirs} />}
@@ -85,7 +85,7 @@ export function ConflictSides({ worktreeId, paused, conflict: { path } }: SidesP
       {'places' in sides ? (
         <>
           {sides.places.slice(0, MOST.places).map(({ line, mine, theirs }) => (
-            <div key={line} className="border-b border-line">
+            <div key={line}>
               <p className="border-b border-line px-3 py-0.5 text-[11px] text-muted">Line {line}</p>
               <Pair mine={<Lines text={mine} />} theirs={<Lines text={theirs} />} />
             </div>

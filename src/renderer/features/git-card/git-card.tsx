@@ -61,7 +61,7 @@ function Body({ worktree }: CardProps): ReactNode {
 
 function Note({ worktree }: CardProps): ReactNode {
   const summary = useSummary(worktree)
-  if (!summary || worktree.branch === worktree.base) return null
+  if (!summary || summary.paused || worktree.branch === worktree.base) return null
   if (summary.merged) return `Merged into ${worktree.base}`
   return `${summary.ahead} ahead · ${summary.behind > 0 ? `${summary.behind} behind` : 'up to date'}`
 }

@@ -13,12 +13,13 @@ import {
 } from 'lucide-react'
 import { useState } from 'react'
 import { cancelled, hasCode, SpinneyError } from '../../../shared/errors.ts'
+import type { Failure } from '../../../shared/failure.ts'
 import type { MergeMethod } from '../../../shared/methods/forge.ts'
 import type { CaughtUp } from '../../../shared/methods/merge.ts'
 import type { Paused } from '../../../shared/methods/paused.ts'
 import type { ChangedFile } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { count } from '../../../shared/text.ts'
+import { count, firstLine } from '../../../shared/text.ts'
 import { describeCommit, leavesSomeOut } from '../../../shared/uncommitted.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost, useHost } from '../../host/queries.ts'
@@ -63,10 +64,15 @@ type UpdateOptions = { rebase?: boolean; from?: 'remote' }
 /** A step that can commit first. */
 type Attempt = { update: UpdateOptions } | { method: MergeMethod | undefined; local: boolean }
 
-/** The host's hints for these are about the command line. */
-const HINTS: Record<string, string> = {
-  'uncommitted-changes': 'Commit or discard them first.',
-  'unresolved-conflicts': 'Take a side, edit the file, or send it to the agent.',
+/** The host words these for the command line, where no list of conflicts is beside them. */
+function forWindow(failure: Failure): Failure {
+  if (failure.code === 'uncommitted-changes') return { ...failure, hint: 'Commit or discard them first.' }
+  if (failure.code !== 'unresolved-conflicts') return failure
+  return {
+    ...failure,
+    message: firstLine(failure.message, Infinity),
+    hint: 'Resolve each one, then try again.',
+  }
 }
 
 /** The card itself shows an update that has paused. */
@@ -93,6 +99,7 @@ export function useFinish(worktree: Worktree): Finish {
   const uncommitted = useHost('review.uncommitted', { worktreeId }).data
   const pausedQuery = useHost('review.paused', { worktreeId })
   const paused = pausedQuery.data ?? null
+  const operation = paused?.operation ?? summary?.paused
   const forge = useForge(projectId)
   const landing = useLanding(worktree)
   const clashesWithBase = useClashes(worktree).some(({ bId }) => bId === null)
@@ -165,9 +172,9 @@ export function useFinish(worktree: Worktree): Finish {
     })
   const abort = async (): Promise<void> => {
     const body = 'The branch goes back to where it was. The files as they are now are kept for 30 days.'
-    if (!(await ask(`Abort the ${paused?.operation}?`, body, { Abort: 'danger' }))) throw cancelled()
+    if (!(await ask(`Abort the ${operation}?`, body, { Abort: 'danger' }))) throw cancelled()
     const { keptIn } = await call('merge.abort', { worktreeId })
-    if (keptIn) toast(`Aborted the ${paused?.operation}`, `The files as they were are in ${keptIn}.`)
+    if (keptIn) toast(`Aborted the ${operation}`, `The files as they were are in ${keptIn}.`)
   }
 
   const signedIn = forge?.repository?.signedIn ?? false
@@ -185,7 +192,7 @@ export function useFinish(worktree: Worktree): Finish {
     pull: { label: 'Pull', icon: ArrowDownToLine, run: () => update({ from: 'remote' }) },
     update: { label: `Update from ${base}`, icon: ArrowDownToLine, run: () => update({}) },
     continue: {
-      label: `Continue the ${paused?.operation}`,
+      label: `Continue the ${operation}`,
       icon: Play,
       run: () =>
         perform(async () => {
@@ -195,7 +202,7 @@ export function useFinish(worktree: Worktree): Finish {
           if (text) toast('Updated', text)
         }),
     },
-    abort: { label: `Abort the ${paused?.operation}`, icon: X, run: () => perform(abort) },
+    abort: { label: `Abort the ${operation}`, icon: X, run: () => perform(abort) },
     sendConflicts: { label: 'Send conflicts to agent', icon: Bot, run: () => sendConflicts(worktreeId) },
     sendChecks: { label: 'Send failure to agent', icon: Bot, run: () => sendFromForge(worktreeId, 'checks') },
     sendReviews: {
@@ -248,7 +255,9 @@ export function useFinish(worktree: Worktree): Finish {
   const usualSteps = isKnown
     ? nextSteps({ summary, branch, dirty, pull, signedIn, ownBranch, landing, hasChecks, clashesWithBase })
     : []
-  const names = paused ? pausedSteps(paused) : usualSteps
+  // Conflicts that cannot be read must still leave a way out.
+  const unreadSteps: StepName[] = pausedQuery.error ? ['abort'] : []
+  const names = paused ? pausedSteps(paused) : operation ? unreadSteps : usualSteps
   const toCommand = (name: StepName): Command => ({ id: `git.${name}`, ...actions[name] })
   const others = [
     ...(names.includes('update') ? [] : [toCommand('update')]),
@@ -289,12 +298,11 @@ export function useFinish(worktree: Worktree): Finish {
     'signed-out': accounts,
     'forge-unauthorized': accounts,
   }
-  const failure = work.failure && { ...work.failure, hint: HINTS[work.failure.code] ?? work.failure.hint }
   return {
     steps: names.map(toCommand),
     others: branch?.operation || !worktree.branch ? [] : others,
     remedies: remedies[work.failure?.code ?? ''] ?? [],
-    work: { ...work, failure },
+    work: { ...work, failure: work.failure && forWindow(work.failure) },
     perform,
     uncommitted: files,
     paused,
