@@ -6,6 +6,7 @@ import {
   Footings,
   mergeHandlers,
   Merges,
+  PausedWork,
   Stacks,
   Updates,
   type AfterUpdate,
@@ -52,8 +53,8 @@ export function wireShipping(
   const proofs = new Proofs({ ...platform, projects })
   const footings = new Footings({ ...platform, projects, worktrees, proofs })
   const snapshots = new Snapshots({ ...platform, projects })
-  const scopes = new Scopes({ ...platform, worktrees, snapshots })
-  const changes = new Changes({ ...platform, worktrees, proofs, scopes })
+  const scopes = new Scopes({ ...platform, worktrees, snapshots, footings })
+  const changes = new Changes({ ...platform, worktrees, proofs, scopes, footings })
   const turnSnapshots = new TurnSnapshots({ ...platform, worktrees, agents, snapshots })
   gate.aroundChange = (worktree, change) => turnSnapshots.asUsersChange(worktree, change)
   const turnUndo = new TurnUndo({ ...platform, agents, snapshots, turnSnapshots })
@@ -66,6 +67,7 @@ export function wireShipping(
   const stacks = new Stacks(moving)
   const merges = new Merges({ ...platform, projects, worktrees, watcher, gate, fetcher, stacks })
   const updates = new Updates({ ...moving, merges, stacks })
+  const paused = new PausedWork({ ...moving, updates })
   const fetching = new BaseFetching({
     ...platform,
     projects,
@@ -105,7 +107,7 @@ export function wireShipping(
         turnUndo,
         comments,
       }),
-      ...mergeHandlers({ merges, updates }),
+      ...mergeHandlers({ merges, updates, paused }),
       'stacks.changeBase': (request) => changeBase({ ...moving, merges, stacks }, request),
       'remotes.status': ({ projectId }) => fetching.status(projectId),
       'remotes.fetch': ({ projectId }) => fetching.fetch(projectId),

@@ -2,7 +2,7 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { branchOf, type Held } from '../../checkouts/worktrees/index.ts'
 import {
-  commitChanges,
+  commitFilesOnDisk,
   conflictsIn,
   gitMessage,
   isAncestor,
@@ -11,6 +11,8 @@ import {
   readStatus,
   refuseConflictMarkers,
   refuseOverwritingByMerge,
+  snapshotTree,
+  treeOf,
   type Git,
 } from '../../platform/git/index.ts'
 import { combine, moveOwnCommits } from '../../shipping/branches/index.ts'
@@ -29,11 +31,11 @@ export async function commitLeftovers({ git, worktree }: Held, conflicts: string
   branchOf(worktree)
   const status = await readStatus(git, path)
   await refuseConflictMarkers(path, [...conflicts, ...conflictsIn(status)])
-  if (status.length > 0 || (await operationInProgress(git, path)) === 'merge') {
-    await git.run(path, ['add', '--all'], { slow: true })
-    if ((await readStatus(git, path)).length > 0 || (await operationInProgress(git, path)) === 'merge')
-      await commitChanges(git, title, 'all')
-  }
+  const isMerging = (await operationInProgress(git, path)) === 'merge'
+  const differs = status.length > 0 && (await snapshotTree(git, path)) !== (await treeOf(git, path, 'HEAD'))
+  if (isMerging || differs) await commitFilesOnDisk(git, title)
+  // Only the index may differ, and it must not hold the lane up.
+  else if (status.length > 0) await git.run(path, ['add', '--all'], { slow: true })
   return git.text(path, ['rev-parse', 'HEAD'])
 }
 

@@ -1,8 +1,17 @@
 export { advanceBranch } from './advance-branch.ts'
 export { detectBase, findBranch, readBase, type Base } from './base.ts'
+export { changeDigest, changedSinceShown, commitDigest, digestOf, stampOf } from './change-digest.ts'
 export { changedPaths, type PathChange } from './changed-paths.ts'
-export { amendCommit, commitChanges, commitTree, refuseConflicts } from './commit.ts'
-export { refuseConflictMarkers } from './conflict-markers.ts'
+export {
+  amendCommit,
+  commitChanges,
+  commitFilesOnDisk,
+  commitTree,
+  refuseConflicts,
+  runCommit,
+} from './commit.ts'
+export { commitFromCopy, finishCommits, hasUnfinishedCommit } from './commit-index.ts'
+export { markersIn, refuseConflictMarkers } from './conflict-markers.ts'
 export { diffFiles, type DiffEntry } from './diff.ts'
 export { withinChanges } from './enclosing-changes.ts'
 export { baseRemotes, FETCH, Fetcher, fetchFailure, OVER_NETWORK, unreachable } from './fetch.ts'
@@ -15,6 +24,7 @@ export { mergeOver, mergeTrees, type MergedTree } from './merge-tree.ts'
 export { operationInProgress, type Operation } from './operation.ts'
 export {
   occupiedPaths,
+  refuseOverwriting,
   refuseOverwritingByMerge,
   refuseOverwritingByRebase,
   refuseOverwritingByRest,
@@ -41,6 +51,7 @@ export { readRemotes, type Remotes } from './remotes.ts'
 export { removeWorktree } from './remove-worktree.ts'
 export { Git, gitMessage, type GitResult } from './runner.ts'
 export { lightSnapshotTree, privateCommit, snapshotTree, withIndexCopy } from './snapshot.ts'
+export { setIndexEntries, stagedChanges } from './staged-changes.ts'
 export { conflictsIn, readStatus, type StatusEntry } from './status.ts'
 export { catchUpSubmodules } from './submodules.ts'
 export { editTree, replayChange, resetPaths, rewriteFiles } from './trees.ts'

@@ -26,9 +26,11 @@ const MOST_TRIED = 30
 
 export class Footings {
   private readonly deps: Deps
+  private readonly starts = new Map<string, { state: string; start: string | null }>()
 
   constructor(deps: Deps) {
     this.deps = deps
+    deps.worktrees.forgotten.on(({ id }) => this.starts.delete(id))
   }
 
   stored(worktreeId: string): Footing | undefined {
@@ -72,9 +74,15 @@ export class Footings {
 
   /** Where its own work begins, if that is not where it left the base. Null for a branch that is merged whole. */
   async startOf(worktree: Worktree, head: string, base: Base): Promise<string | null> {
+    const state = [head, base.tip, ...(this.stored(worktree.id)?.below ?? [])].join()
+    const known = this.starts.get(worktree.id)
+    if (known?.state === state) return known.start
     const below = await this.below(worktree, head, base)
-    if (below.length === 0 || below.includes(head)) return null
-    return this.deps.git.text(this.folderOf(worktree), ['rev-list', '-1', '--topo-order', ...below, '--'])
+    const newest = ['rev-list', '-1', '--topo-order', ...below, '--']
+    const start =
+      below.length === 0 || below.includes(head) ? null : await this.deps.git.text(this.folderOf(worktree), newest)
+    this.starts.set(worktree.id, { state, start })
+    return start
   }
 
   /** A parent's reflog shows the commits that it had before it was amended or rebased. */

@@ -18,6 +18,7 @@ import {
   advanceBranch,
   baseRemotes,
   catchUpSubmodules,
+  changedSinceShown,
   commitChanges,
   commitTree,
   findBranch,
@@ -82,10 +83,18 @@ export function headMoved({ branch }: Worktree): SpinneyError {
   )
 }
 
-/** Leaves nothing uncommitted, or refuses. */
-export async function commitAll({ worktree, git }: Held, { commit, message }: Committing): Promise<void> {
+/** Commits what the window showed. For a caller that shows nothing, it leaves nothing uncommitted, or refuses. */
+export async function commitAll(
+  { worktree, git }: Held,
+  { commit, message, shown }: Committing,
+): Promise<void> {
   const status = await readStatus(git, worktree.path)
-  if (status.length === 0) return
+  const digest = commit && shown ? (shown[worktree.id] ?? '') : undefined
+  if (status.length === 0) {
+    // Someone else has committed or discarded what was shown.
+    if (digest) throw changedSinceShown()
+    return
+  }
   if (!commit) {
     const files = `${count(status.length, 'uncommitted file')}: ${listSome(status.map(({ path }) => path))}`
     throw new SpinneyError(
@@ -94,7 +103,7 @@ export async function commitAll({ worktree, git }: Held, { commit, message }: Co
       'Commit first, or add --commit.',
     )
   }
-  await commitChanges(git, message ?? worktree.title, 'all')
+  await commitChanges(git, message ?? worktree.title, { what: shown ? 'staged' : 'all', shown: digest })
 }
 
 export class Merges {

@@ -1,6 +1,8 @@
 // Moves a branch's own commits, and none that it was merely built on. Stacked worktrees and lanes both do it here.
 import {
+  branchUnderRebase,
   commitTree,
+  gitDirOf,
   isAncestor,
   mergeTrees,
   operationInProgress,
@@ -53,13 +55,21 @@ export async function replayCommand(git: HeldGit, below: string[], onto: string)
   return [...REBASE, '--quiet', '--no-verify', '--reapply-cherry-picks', '--onto', onto, notOwn]
 }
 
+/** `rebase --abort` would also reset a file that is marked `assume-unchanged`, or that was edited meanwhile. */
+async function takeRebaseBack(git: HeldGit): Promise<void> {
+  const { checkout } = git
+  const { branch = '' } = branchUnderRebase(gitDirOf(checkout)) ?? {}
+  await git.run(checkout, ['reset', '--quiet', '--merge'])
+  await git.run(checkout, ['checkout', '--quiet', '--no-overwrite-ignore', branch, '--'], { slow: true })
+  await git.run(checkout, ['rebase', '--quit'])
+}
+
 /** False, with nothing changed, if its commits do not move cleanly. */
 export async function moveOwnCommits(git: HeldGit, below: string[], targets: string[]): Promise<boolean> {
   const cwd = git.checkout
   const onto = await combine(git, cwd, targets)
   if (!onto || (await hasWorkInMerges(git, cwd, [...below, ...targets]))) return false
   const { code } = await git.run(cwd, await replayCommand(git, below, onto), { slow: true, expect: 'any' })
-  if (code !== 0 && (await operationInProgress(git, cwd)) === 'rebase')
-    await git.run(cwd, ['rebase', '--abort'])
+  if (code !== 0 && (await operationInProgress(git, cwd)) === 'rebase') await takeRebaseBack(git)
   return code === 0
 }

@@ -1,12 +1,12 @@
-import type { ChangedFile, ChangeSummary, Scope } from '../../../shared/methods/review.ts'
+import type { ChangedFile, ChangeSummary, Scope, Uncommitted } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { isLockfile } from '../../checkouts/smart-copy/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
+  commitDigest,
   diffFiles,
   divergence,
-  mergeBase,
   readStatus,
   runOnPaths,
   withIndexCopy,
@@ -14,11 +14,36 @@ import {
   type StatusEntry,
 } from '../../platform/git/index.ts'
 import { SharedReads } from '../../platform/system/index.ts'
+import { pausedOperation, type Footings } from '../branches/index.ts'
 import type { Proofs } from '../merge-proof/index.ts'
 import type { Scopes } from './scopes.ts'
 import { stillViewed } from './viewed.ts'
 
-type Deps = Foundations & { worktrees: Worktrees; proofs: Proofs; scopes: Scopes }
+type Deps = Foundations & { worktrees: Worktrees; proofs: Proofs; scopes: Scopes; footings: Footings }
+
+/** Git lists a file that was only taken out of the index twice: as a staged deletion, and as untracked. */
+function byPath(status: StatusEntry[]): Map<string, StatusEntry> {
+  const entries = new Map<string, StatusEntry>()
+  for (const entry of status) {
+    const earlier = entries.get(entry.path)
+    entries.set(entry.path, earlier ? { ...earlier, staged: 'partly' } : entry)
+  }
+  return entries
+}
+
+/** Changes that a commit would take, though the disk does not differ: one that is only staged, or a nested repository. */
+function missingFrom(entries: DiffEntry[], status: StatusEntry[]): DiffEntry[] {
+  const listed = new Set(entries.flatMap(({ path, oldPath }) => [path, oldPath]))
+  return status
+    .filter(({ path }) => !listed.has(path))
+    .map(({ path, status }) => ({ path, status, oldPath: null, added: 0, removed: 0, binary: false }))
+}
+
+/** A rename is staged only as far as both of its paths are. */
+function stagedOf(now?: StatusEntry, atOldPath?: StatusEntry): ChangedFile['staged'] {
+  if (now && atOldPath && now.staged !== atOldPath.staged) return 'partly'
+  return (now ?? atOldPath)?.staged ?? null
+}
 
 /** What a checkout has changed. Reading it takes no lock, and each kind of read is in flight once a checkout. */
 export class Changes {
@@ -39,14 +64,16 @@ export class Changes {
     const { git, store, scopes } = this.deps
     return this.lists.read(`${worktree.id} ${scope}`, async () => {
       const [range, status] = await Promise.all([scopes.range(worktree, scope), this.status(worktree.path)])
-      const uncommitted = new Map(range.to ? [] : status.map((entry) => [entry.path, entry]))
+      const uncommitted = byPath(range.to ? [] : status)
       const [entries, viewed] = await Promise.all([
         range.to
           ? diffFiles(git, worktree.path, [range.from, range.to])
           : this.diffToDisk(worktree.path, range.from, status),
         stillViewed(store, worktree, scope, range),
       ])
-      return entries.map((entry) => {
+      const unlisted =
+        scope === 'uncommitted' || scope === 'all' ? missingFrom(entries, [...uncommitted.values()]) : []
+      return [...entries, ...unlisted].map((entry) => {
         const now = uncommitted.get(entry.path)
         const status =
           now?.status === 'conflicted' || (now?.status === 'untracked' && entry.status === 'added')
@@ -55,7 +82,7 @@ export class Changes {
         return {
           ...entry,
           status,
-          staged: now?.staged ?? null,
+          staged: stagedOf(now, uncommitted.get(entry.oldPath ?? '')),
           viewed: viewed.has(entry.path),
           lockfile: isLockfile(entry.path),
         }
@@ -63,8 +90,15 @@ export class Changes {
     })
   }
 
+  async uncommitted(worktree: Worktree): Promise<Uncommitted> {
+    const status = await this.status(worktree.path)
+    // The digest is read first, so that it never stands for something newer than the list.
+    const digest = await commitDigest(this.deps.git, worktree.path, status)
+    return { digest, files: status.length === 0 ? [] : await this.files(worktree, 'uncommitted') }
+  }
+
   summary(worktree: Worktree): Promise<ChangeSummary> {
-    const { git, worktrees, proofs } = this.deps
+    const { git, worktrees, proofs, scopes, footings } = this.deps
     return this.summaries.read(worktree.id, async () => {
       const [head, base, status] = await Promise.all([
         git.text(worktree.path, ['rev-parse', 'HEAD']),
@@ -72,12 +106,7 @@ export class Changes {
         this.status(worktree.path),
       ])
       const { ahead, behind } = await divergence(git, worktree.path, head, base.tip)
-      const start =
-        ahead === 0
-          ? head
-          : behind === 0
-            ? base.tip
-            : ((await mergeBase(git, worktree.path, head, base.tip)) ?? head)
+      const start = ahead === 0 ? head : behind === 0 && !footings.stored(worktree.id) ? base.tip : await scopes.start(worktree)
       const files =
         start === head && status.length === 0 ? [] : await this.diffToDisk(worktree.path, start, status)
       const couldBeMerged = !worktree.isMain && worktree.branch !== base.name && (ahead === 0 || behind > 0)
@@ -89,6 +118,7 @@ export class Changes {
         uncommitted: status.length,
         merged: couldBeMerged && (await proofs.isMerged(worktree, head, base)),
         baseDiverged: base.diverged,
+        paused: await pausedOperation(git, worktree.path),
       }
     })
   }

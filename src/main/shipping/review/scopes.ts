@@ -5,6 +5,7 @@ import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
   editTree,
+  isAncestor,
   lightSnapshotTree,
   mergeBase,
   mergeOver,
@@ -13,11 +14,12 @@ import {
   treeOf,
 } from '../../platform/git/index.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
+import type { Footings } from '../branches/index.ts'
 import type { Range } from './range.ts'
 import type { Snapshots } from './snapshots.ts'
 import { untouchedSince } from './viewed.ts'
 
-type Deps = Foundations & { worktrees: Worktrees; snapshots: Snapshots }
+type Deps = Foundations & { worktrees: Worktrees; snapshots: Snapshots; footings: Footings }
 
 /** What each scope compares. */
 export class Scopes {
@@ -94,14 +96,20 @@ export class Scopes {
     })
   }
 
-  /** Where the branch left its base. */
-  private async start(worktree: Worktree): Promise<string> {
-    const { git, worktrees } = this.deps
+  /** Where the branch's own work begins. */
+  async start(worktree: Worktree): Promise<string> {
+    const { git, worktrees, footings } = this.deps
     const [head, base] = await Promise.all([
       git.text(worktree.path, ['rev-parse', 'HEAD']),
       worktrees.baseOf(worktree),
     ])
-    return (await mergeBase(git, worktree.path, head, base.tip)) ?? head
+    const [fork, own] = await Promise.all([
+      mergeBase(git, worktree.path, head, base.tip),
+      footings.startOf(worktree, head, base),
+    ])
+    // After a merge of the base, a diff from the older commit would show the base's work too.
+    if (own && (!fork || (await isAncestor(git, worktree.path, fork, own)))) return own
+    return fork ?? head
   }
 
   /** What came in from the base since the last look counts as seen: it is not this branch's work. */

@@ -38,7 +38,7 @@ function Fetched({ projectId }: { projectId: string }): ReactNode {
 /** Where the branch stands against its base, and how old that knowledge is. */
 export function StandingNote({ worktree }: CardProps): ReactNode {
   const summary = useSummary(worktree)
-  if (!summary || worktree.branch === worktree.base) return null
+  if (!summary || summary.paused || worktree.branch === worktree.base) return null
   if (summary.merged) return `Merged into ${worktree.base}`
   return (
     <>
