@@ -13,6 +13,7 @@ import {
   Signal,
   tendReserve,
   treatArchivesAsFiles,
+  Network,
 } from './platform/system/index.ts'
 import { Terminals } from './platform/terminals/index.ts'
 import { wireFeatures } from './wiring/features.ts'
@@ -58,6 +59,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     store,
     log,
     loginEnvironment,
+    network: new Network(loginEnvironment),
     terminals,
     background,
     git: new Git(new GitProcesses(home, loginEnvironment, (folder) => isInUntrustedFork(store, folder))),

@@ -1,7 +1,7 @@
 import type { Log } from '../../sockets/log.ts'
 import type { Git } from './git/index.ts'
 import type { Store } from './store/index.ts'
-import type { Background, Events, LoginEnvironment } from './system/index.ts'
+import type { Background, Events, LoginEnvironment, Network } from './system/index.ts'
 import type { Terminals } from './terminals/index.ts'
 
 /** What every feature stands on. */
@@ -14,5 +14,6 @@ export interface Foundations {
   events: Events
   background: Background
   loginEnvironment: LoginEnvironment
+  network: Network
   log: Log
 }

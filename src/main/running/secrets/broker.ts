@@ -5,6 +5,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { listSome } from '../../../shared/text.ts'
 import { refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
+import type { Network } from '../../platform/system/index.ts'
 import type { Inbox } from '../inbox/index.ts'
 import type { Grants } from './grants.ts'
 import { Mask, type Values } from './masking/masker.ts'
@@ -31,7 +32,12 @@ export interface Keys {
   signal: AbortSignal
 }
 
-type Deps = Pick<Foundations, 'background'> & { vault: Vault; grants: Grants; useLog: UseLog; inbox: Inbox }
+type Deps = Pick<Foundations, 'background' | 'network'> & {
+  vault: Vault
+  grants: Grants
+  useLog: UseLog
+  inbox: Inbox
+}
 
 const GRANT_CHOICES = [
   { id: 'hour', label: 'Grant for an hour', seconds: 3600 },
@@ -44,9 +50,12 @@ export function declined(): SpinneyError {
 }
 
 export class Broker {
+  /** How a request with a key leaves this machine. */
+  readonly network: Network
   private readonly deps: Deps
 
   constructor(deps: Deps) {
+    this.network = deps.network
     this.deps = deps
   }
 

@@ -4,9 +4,9 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import type { Readable, Transform, Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { createBrotliDecompress, createUnzip, createZstdDecompress } from 'node:zlib'
-import { messageOf, SpinneyError } from '../../../shared/errors.ts'
+import { SpinneyError } from '../../../shared/errors.ts'
 import type { Api } from '../../../shared/methods/secrets.ts'
-import { http, https } from '../../platform/system/index.ts'
+import { explainNetworkFailure, type Network } from '../../platform/system/index.ts'
 import type { Broker, Keys, Use } from './broker.ts'
 import type { Mask } from './masking/masker.ts'
 import type { StoredSecret } from './vault.ts'
@@ -93,6 +93,7 @@ function maskedHeaders({ rawHeaders }: IncomingMessage, mask: Mask): Record<stri
 }
 
 async function exchange(
+  network: Network,
   { secrets, values, mask, signal }: Keys,
   request: Request,
   receive: Receiver,
@@ -110,13 +111,16 @@ async function exchange(
     [api.header.toLowerCase()]: api.format.replace('{value}', () => values[secret.name]!),
   }
   try {
-    // Neither module follows a redirect.
-    const { request: send } = address.protocol === 'https:' ? https() : http
-    const outgoing = send(address, { method: request.method, headers, signal, timeout: SILENCE_LIMIT_MS })
+    const outgoing = await network.request(address, {
+      method: request.method,
+      headers,
+      signal,
+      timeout: SILENCE_LIMIT_MS,
+    })
     outgoing.on('timeout', () => outgoing.destroy(new Error('It was silent for ten minutes.')))
     // An error after the reply has begun reaches the pipeline below.
     request.body.pipe(outgoing).on('error', () => {})
-    const [reply] = (await once(outgoing, 'response')) as [IncomingMessage]
+    const [reply] = (await once(outgoing, 'response', { signal })) as [IncomingMessage]
     const status = reply.statusCode ?? 0
     try {
       const decoders = decodersFor(reply, request.method)
@@ -127,11 +131,8 @@ async function exchange(
     return status
   } catch (error) {
     if (error instanceof SpinneyError) throw error
-    throw new SpinneyError(
-      'api-failed',
-      `The request to ${api.origin} failed: ${messageOf(error)}`,
-      'Check the address and the network, then try again.',
-    )
+    const { reason, hint } = explainNetworkFailure(error)
+    throw new SpinneyError('api-failed', `The request to ${api.origin} failed: ${reason}`, hint)
   }
 }
 
@@ -143,7 +144,7 @@ export async function forward(
 ): Promise<void> {
   await broker.use(
     { ...use, purpose: `${request.method} ${request.path.split('?')[0]}` },
-    (keys) => exchange(keys, request, receive),
+    (keys) => exchange(broker.network, keys, request, receive),
     (status) => `HTTP ${status}`,
   )
 }
