@@ -134,11 +134,16 @@ test('viewed marks, what is new since the last look, history, amending and comme
       code: `edit ${line}`,
       text: `Why ${line}?`,
     })
+  topic.write({ 'a.txt': `new\n${edited(9)}` })
   await call('comments.send', { worktreeId })
   await expect
     .poll(() => listener.heard(worktreeId))
-    .toContain('a.txt:2 > edit 2 Why 2? a.txt:9 > edit 9 Why 9?')
+    .toContain('a.txt:2 (no longer there) > edit 2 Why 2? a.txt:10 > edit 9 Why 9?')
   expect([await call('comments.list', { worktreeId }), await paths(topic, 'unseen')]).toEqual([[], []])
+  for (const path of ['yarn.lock', 'a.txt']) {
+    await call('review.markViewed', { worktreeId, scope: 'all', paths: [path], viewed: false })
+    expect(await paths(topic, 'unseen')).toContain(path)
+  }
 })
 
 test('an update refuses to lose work, pauses at a conflict, and is aborted or continued', async () => {

@@ -8,19 +8,30 @@ import type { Foundations } from '../../platform/foundations.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 import { KeyedQueue, newId } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
+import { shiftOnDisk } from './lines-now.ts'
 import type { Scopes } from './scopes.ts'
 
 const RECORD: RecordFormat<Comment> = { what: 'a line comment', schema: Comment }
 
 type Deps = Foundations & { agents: Agents; scopes: Scopes }
 
-function describe({ path, side, firstLine, line, code, text }: Comment): string {
+/** `gone`: the file on disk no longer has the lines. */
+type Placed = Comment & { gone?: boolean }
+
+function describe({ path, side, firstLine, line, code, text, gone }: Placed): string {
   const lines = firstLine === line ? line : `${firstLine}-${line}`
-  return `${oneLine(path)}:${lines}${side === 'before' ? ' (removed)' : ''}\n${quoted(code)}\n${text}`
+  const note = side === 'before' ? ' (removed)' : gone ? ' (no longer there)' : ''
+  return `${oneLine(path)}:${lines}${note}\n${quoted(code)}\n${text}`
 }
 
-function messageFor(comments: Comment[]): string {
+function messageFor(comments: Placed[]): string {
   return ['I reviewed your changes. Please address each comment.', ...comments.map(describe)].join('\n\n')
+}
+
+/** Whatever becomes of their lines, the message is no longer than this. */
+function largestSizeOf(comments: Comment[]): number {
+  const roomForLongerNumbers = 12 * comments.length
+  return byteLength(messageFor(comments.map((each) => ({ ...each, gone: true })))) + roomForLongerNumbers
 }
 
 /** Line comments wait here until the agent has taken them. */
@@ -43,8 +54,7 @@ export class Comments {
     // A changed comment gets a new id, so that it outlives a send of the old text that is under way.
     const comment = { ...draft, id: newId() }
     if (
-      byteLength(messageFor([...this.list(worktreeId).filter(({ id }) => id !== replaces), comment])) >
-      MAX_TASK_BYTES
+      largestSizeOf([...this.list(worktreeId).filter(({ id }) => id !== replaces), comment]) > MAX_TASK_BYTES
     )
       throw new SpinneyError(
         'too-large',
@@ -76,9 +86,17 @@ export class Comments {
       // The next look then shows just what the agent did about them.
       await scopes.markSeen(worktree, 'all')
       events.changed('review', { worktreeId: worktree.id })
-      const delivery = await agents.send({ worktreeId: worktree.id, text: messageFor(comments) }, signal)
+      const placed = await Promise.all(comments.map((comment) => this.placed(worktree, comment)))
+      const delivery = await agents.send({ worktreeId: worktree.id, text: messageFor(placed) }, signal)
       for (const { id } of comments) this.remove(worktree.id, id)
       return delivery
     })
+  }
+
+  private async placed(worktree: Worktree, comment: Comment): Promise<Placed> {
+    if (comment.side === 'before') return comment
+    const shift = await shiftOnDisk(this.deps.git, worktree.path, comment.path, comment)
+    if (shift === null) return { ...comment, gone: true }
+    return { ...comment, firstLine: comment.firstLine + shift, line: comment.line + shift }
   }
 }

@@ -76,7 +76,8 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
           viewed ? shownAt : null,
         )
       // The other scopes show only a part of what has happened to a file.
-      if (viewed && (scope === 'all' || scope === 'unseen')) await scopes.markSeen(worktree, paths, shownAt)
+      if (scope === 'all' || scope === 'unseen')
+        await (viewed ? scopes.markSeen(worktree, paths, shownAt) : scopes.markUnseen(worktree, paths))
     },
     'review.stage': ({ worktreeId, paths }) =>
       gate.change(worktreeId, async ({ git, worktree: { path: checkout } }) => {

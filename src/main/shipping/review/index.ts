@@ -1,6 +1,7 @@
 export { Changes } from './changes.ts'
 export { Comments } from './comments.ts'
 export { reviewHandlers } from './handlers.ts'
+export { shiftOnDisk } from './lines-now.ts'
 export { Scopes } from './scopes.ts'
 export { Snapshots } from './snapshots.ts'
 export { TurnSnapshots } from './turn-snapshots.ts'

@@ -70,6 +70,18 @@ export class Scopes {
     })
   }
 
+  /** All that the branch did to these files is new again. */
+  markUnseen(worktree: Worktree, paths: string[]): Promise<void> {
+    const { git, snapshots } = this.deps
+    return this.seenEdits.run(worktree.id, async () => {
+      const { files: seen, start } = await this.seen(worktree)
+      const files = await editTree(git, worktree.path, seen, (env) =>
+        resetPaths(git, worktree.path, start, paths, env),
+      )
+      await snapshots.save(worktree, 'seen', { trees: { files }, details: { start } })
+    })
+  }
+
   /** `tree` with these paths as they are on disk. */
   private withFiles(checkout: string, tree: string, paths: string[]): Promise<string> {
     const { git } = this.deps
