@@ -1,23 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
-import { startGitHub, TOKEN } from './support/github.ts'
+import { expect, test } from 'vitest'
+import { startOnGitHub as start } from './support/github-project.ts'
+import { TOKEN } from './support/github.ts'
 import { registerListener } from './support/listener.ts'
-import { addProject, startSpinney } from './support/project.ts'
-import { Checkout, createRepository } from './support/repository.ts'
+import { Checkout } from './support/repository.ts'
 import { temporaryFolder } from './support/sandbox.ts'
-
-async function start(files?: Record<string, string>, env = (github) => github.env) {
-  const github = await startGitHub()
-  onTestFinished(() => {
-    github.stop()
-    expect(github.violations).toEqual([])
-  })
-  const spinney = startSpinney({ ...process.env, ...env(github) })
-  const project = await addProject(spinney, github.model.host(createRepository(files)))
-  const failure = async (...args: string[]) => (await spinney.json(...args)).error
-  return { ...project, github, model: github.model, failure }
-}
 
 test('issues are paged, searched and quoted, and every refusal says what to do', async () => {
   const { spinney, call, projectId, repo, github, model, failure } = await start()
@@ -105,7 +93,7 @@ test('a pull request is opened, watched in one batch, and merged only at the hea
   const [topic, second] = [await create('topic', { task: 'Add totals\n\nWith tax.' }), await create('second')]
   expect((await failure('pr', 'topic')).code).toBe('nothing-to-merge')
   topic.commit({ 'one.txt': '1' }, 'One')
-  const head = topic.commit({ 'two.txt': '2' }, 'Two')
+  const head = topic.commit({ 'two.txt': 'two' }, 'Two')
   second.commit({ 'a.txt': 'second\n' })
   expect(await spinney.json('pr', 'topic', '--draft')).toMatchObject({
     number: 1,
@@ -127,7 +115,7 @@ test('a pull request is opened, watched in one batch, and merged only at the hea
   pull.computing = found.computing = true
   github.requests.length = 0
   await call('forge.refresh', { projectId })
-  expect(github.requests).toEqual(['POST /api/graphql 200'])
+  expect(github.requests.filter((request) => !request.endsWith(' 304'))).toEqual(['POST /api/graphql 200'])
   const { pullRequests } = await call('forge.status', { projectId })
   expect([topic, second].map(({ worktreeId }) => pullRequests[worktreeId].mergeable)).toEqual([
     'unknown',
@@ -151,7 +139,7 @@ test('a pull request is opened, watched in one batch, and merged only at the hea
   )
   pull.threads.push(
     { isResolved: true, path: 'one.txt', line: 1, body: 'Settled' },
-    { isResolved: false, path: 'two.txt', line: 1, body: 'Rename this' },
+    { isResolved: false, path: 'two.txt', line: 1, code: 'two', body: 'Rename this' },
   )
   pull.reviews.push({ state: 'CHANGES_REQUESTED', body: 'Needs tests' })
   const status = await spinney.json('pr', 'topic', '--status')
@@ -163,7 +151,7 @@ test('a pull request is opened, watched in one batch, and merged only at the hea
   await call('forge.send', { ...topic, what: 'reviews' })
   await expect
     .poll(() => listener.heard(topic.worktreeId))
-    .toMatch(/Needs tests > On two.txt:1 > guest wrote: > Rename this/)
+    .toMatch(/Needs tests > On two.txt:1 > two > guest wrote: > Rename this/)
   expect(listener.heard(topic.worktreeId)).not.toContain('Settled')
 
   const env = { SPINNEY_AGENT_TOKEN: listener.token(topic.worktreeId) }
@@ -182,6 +170,7 @@ test('a pull request is opened, watched in one batch, and merged only at the hea
   expect((await asAgent('merge', 'topic')).error.code).toBe('checks-running')
   expect((await asAgent('merge', 'topic', '--local')).error.code).toBe('user-only')
   model.setCheckRun(head, 'tests', 'SUCCESS')
+  model.setCheckRun(topic.git('rev-parse', 'HEAD^'), 'tests', 'SUCCESS')
   expect(await answered('deny')).toBe('declined')
   expect(await answered('allow', () => model.bare().git('update-ref', 'refs/heads/topic', `${head}^`))).toBe(
     'head-moved',
@@ -190,12 +179,12 @@ test('a pull request is opened, watched in one batch, and merged only at the hea
   await asAgent('push', 'topic')
 
   expect((await failure('merge', 'topic', '--method', 'rebase')).hint).toBe('Use squash.')
-  pull.refusal = 'One approving review is required.'
+  Object.assign(pull, { blocked: true, refusal: 'One approving review is required.' })
   expect(await failure('merge', 'topic')).toMatchObject({
     code: 'not-mergeable',
     message: expect.stringContaining(pull.refusal),
   })
-  pull.refusal = undefined
+  Object.assign(pull, { blocked: false, refusal: undefined })
   expect(await answered('allow')).toBeUndefined()
   expect([
     model.bare().git('log', '-1', '--format=%s'),

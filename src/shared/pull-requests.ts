@@ -1,8 +1,21 @@
-import type { Check, PullRequest, TicketKind } from './methods/forge.ts'
+import type { Check, Discussion, PullRequest, TicketKind } from './methods/forge.ts'
+import { oneLine } from './quoting.ts'
 import { count } from './text.ts'
 
-export function checksIn({ checks }: PullRequest, state: Check['state']): Check[] {
-  return checks.filter((check) => check.state === state)
+/** What Spinney cannot see is not green, so it holds a merge back as a running check does. */
+function unseenChecks({ awaitsChecksUntil, hiddenChecks }: PullRequest): Check[] {
+  const names = [
+    ...(awaitsChecksUntil ? ['any that are about to start'] : []),
+    ...(hiddenChecks === 'unknown' ? ['any that the token may not read'] : []),
+  ]
+  return names.map((name) => ({ name, state: 'running', summary: '', url: null, jobId: null }))
+}
+
+/** With `failed` or `running`, those that hold a merge back, which an optional check never does. */
+export function checksIn(pull: PullRequest, state: Check['state']): Check[] {
+  const checks = pull.checks.filter((check) => check.state === state)
+  if (state === 'passed' || state === 'skipped') return checks
+  return [...checks.filter(({ optional }) => !optional), ...(state === 'running' ? unseenChecks(pull) : [])]
 }
 
 /** The one thing about a pull request that matters now. */
@@ -20,12 +33,21 @@ export function standingOf(pull: PullRequest): Standing {
   if (failed > 0) return { kind: 'failed', text: `${count(failed, 'check')} failed` }
   if (pull.reviews.some(({ state }) => state === 'changes-requested'))
     return { kind: 'attention', text: 'Changes requested' }
-  if (running > 0) return { kind: 'waiting', text: `${count(running, 'check')} running` }
+  if (pull.awaitsChecksUntil && !pull.draft) return { kind: 'waiting', text: 'Waiting for checks to start' }
+  if (pull.hiddenChecks === 'unknown') return { kind: 'attention', text: 'Checks unknown' }
+  if (running > 0 && !pull.awaitsChecksUntil)
+    return { kind: 'waiting', text: `${count(running, 'check')} running` }
   if (pull.draft) return { kind: 'draft', text: 'Draft' }
   if (pull.mergeable === 'behind') return { kind: 'attention', text: `Behind ${pull.base}` }
   if (pull.mergeable === 'blocked') return { kind: 'attention', text: `Held by the rules of ${pull.base}` }
   if (pull.mergeable === 'unknown') return { kind: 'waiting', text: 'Checking whether it can merge' }
   return { kind: 'ready', text: 'Ready to merge' }
+}
+
+export function placeOf({ kind, place }: Discussion): string {
+  if (!place) return kind === 'review' ? 'On the whole change' : 'In the conversation'
+  const line = place.line === null ? '' : `:${place.line}${place.side === 'before' ? ' (removed)' : ''}`
+  return `On ${oneLine(place.path)}${line}`
 }
 
 export interface Reference {

@@ -17,12 +17,23 @@ export class GitHubModel {
     viewerDefaultMergeMethod: 'MERGE',
   }
   protectedBranches: string[] = []
+  /** What branch protection requires of every base, and what its rulesets say, in REST's shape. */
+  requiredChecks: string[] = []
+  rules: object[] = []
   mergeQueue = false
+  /** Each repository's name before a rename, and its name now. */
+  readonly renamed = new Map<string, string>()
+  /** What a fine-grained token is refused: each check run, or with no leave to read statuses, all checks. */
+  forbidden: 'check runs' | 'all checks' | null = null
   url = ''
   private readonly env: Record<string, string | undefined>
 
   constructor(env: Record<string, string | undefined>) {
     this.env = env
+  }
+
+  nameNow(name = 'owner/shop') {
+    return this.renamed.get(name) ?? name
   }
 
   bare(name = 'owner/shop') {
@@ -84,7 +95,14 @@ export class GitHubModel {
     return this.bare().git('rev-parse', ref)
   }
 
-  setCheckRun(commit: string, name: string, conclusion: string | null, log = '') {
+  /** As on GitHub, the earlier runs of that name stay in the commit's list. */
+  setCheckRun(
+    commit: string,
+    name: string,
+    conclusion: string | null,
+    log = '',
+    { workflow = 'CI', event = 'pull_request' } = {},
+  ) {
     const job = String(40_000_000_000 + this.logs.size)
     this.logs.set(job, log)
     const detailsUrl = `${this.url}/owner/shop/actions/runs/1/job/${job}`
@@ -94,8 +112,10 @@ export class GitHubModel {
       status: conclusion ? 'COMPLETED' : 'IN_PROGRESS',
       conclusion,
       detailsUrl,
+      startedAt: new Date(this.logs.size * 1000).toISOString(),
+      checkSuite: { workflowRun: { event, workflow: { name: workflow } } },
     }
-    this.checks.set(commit, [...(this.checks.get(commit) ?? []).filter((each) => each.name !== name), run])
+    this.checks.set(commit, [...(this.checks.get(commit) ?? []), run])
   }
 
   /** Null if it conflicts. */
@@ -121,67 +141,5 @@ export class GitHubModel {
     Object.assign(pull, { state: 'MERGED', queued: false })
     const closed = this.tickets[Number(/Closes #(\d+)/.exec(pull.body)?.[1]) - 1]
     if (closed) closed.state = 'CLOSED'
-  }
-
-  /** The root of GraphQL's queries and mutations. */
-  get graph() {
-    const paged =
-      (all: object[]) =>
-      ({ first, after }) => {
-        const end = Number(after ?? 0) + first
-        return {
-          nodes: all.slice(end - first, end),
-          pageInfo: { hasNextPage: end < all.length, endCursor: String(end) },
-        }
-      }
-    const author = { __typename: 'User', login: 'guest' }
-    const node = (pull) => {
-      const head = this.headOf(pull)
-      const mergeable =
-        pull.computing || pull.state !== 'OPEN'
-          ? 'UNKNOWN'
-          : this.mergedTree(pull)
-            ? 'MERGEABLE'
-            : 'CONFLICTING'
-      const threads = pull.threads.map(({ body, ...thread }) => ({
-        ...thread,
-        comments: paged([{ author, body }]),
-      }))
-      return {
-        ...pull,
-        id: String(pull.number),
-        url: `${this.url}/owner/shop/pull/${pull.number}`,
-        isDraft: pull.draft,
-        headRefName: pull.branch,
-        headRefOid: head,
-        headRepository: { nameWithOwner: pull.repository },
-        baseRefName: pull.base,
-        mergeCommit: pull.mergeCommit && { oid: pull.mergeCommit },
-        mergeable,
-        mergeStateStatus: { UNKNOWN: 'UNKNOWN', MERGEABLE: 'CLEAN', CONFLICTING: 'DIRTY' }[mergeable],
-        isMergeQueueEnabled: this.mergeQueue,
-        isInMergeQueue: pull.queued,
-        latestOpinionatedReviews: paged(pull.reviews.map((review) => ({ author, ...review }))),
-        reviewThreads: paged(threads),
-        statusCheckRollup: this.checks.has(head) ? { contexts: paged(this.checks.get(head)!) } : null,
-      }
-    }
-    const change = (id: string, changes: object) => Object.assign(this.tickets[Number(id) - 1], changes) && {}
-    return {
-      repository: () => ({
-        ...this.settings,
-        pullRequest: ({ number }) => node(this.tickets[number - 1]),
-        pullRequests: (page) =>
-          paged(
-            this.tickets
-              .filter(({ branch }) => branch === page.headRefName)
-              .map(node)
-              .reverse(),
-          )(page),
-      }),
-      markPullRequestReadyForReview: ({ input }) => change(input.pullRequestId, { draft: false }),
-      enqueuePullRequest: ({ input }) =>
-        change(input.pullRequestId, { queued: true, queuedHead: input.expectedHeadOid }),
-    }
   }
 }

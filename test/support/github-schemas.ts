@@ -62,8 +62,12 @@ const BLANKS = {
 function filled(node, value) {
   const schema = resolve(node)
   if (value === null || (value === undefined && schema.nullable)) return null
-  const [first] = schema.oneOf ?? schema.anyOf ?? schema.allOf ?? []
-  if (first) return filled(first, value)
+  if (schema.allOf) return filled(schema.allOf[0], value)
+  const choices = schema.oneOf ?? schema.anyOf
+  // A rule's `type` says which of many shapes it has.
+  const isNamed = (choice) =>
+    resolve(choice.allOf?.[0] ?? choice).properties?.type?.enum?.includes(value?.type)
+  if (choices) return filled(choices.find(isNamed) ?? choices[0], value)
   if (schema.type === 'array') return (value ?? []).map((item) => filled(schema.items, item))
   if (!schema.properties) {
     const blank = { string: BLANKS[schema.format] ?? 'x', integer: 1, number: 1, boolean: false, object: {} }

@@ -6,6 +6,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import { buffer } from 'node:stream/consumers'
 import { graphql } from 'graphql'
+import { Forbidden, graphOf } from './github-graph.ts'
 import { GitHubModel } from './github-model.ts'
 import { graphqlSchema, restOperation } from './github-schemas.ts'
 
@@ -26,10 +27,12 @@ function routesOf(model: GitHubModel) {
   const asPull = (pull) => ({
     ...common(pull),
     base: { ref: pull.base },
+    node_id: String(pull.number),
+    stack: pull.stack,
     head: {
       ref: pull.branch,
       sha: model.headOf(pull),
-      repo: { full_name: pull.repository, clone_url: `${model.url}/${pull.repository}.git` },
+      repo: { full_name: model.nameNow(pull.repository), clone_url: `${model.url}/${pull.repository}.git` },
     },
   })
   const open = () => model.tickets.filter(({ state }) => state === 'OPEN').reverse()
@@ -53,6 +56,8 @@ function routesOf(model: GitHubModel) {
     'GET /user': () => [200, { login: 'owner' }],
     'GET /search/issues': ({ url }) => {
       const words = url.searchParams.get('q').split(' ')
+      if (!words.includes(`repo:${model.nameNow()}`))
+        return [422, { message: 'The listed users and repositories cannot be searched' }]
       const found = open().filter(
         ({ title, branch }) =>
           words.includes(branch ? 'is:pull-request' : 'is:issue') &&
@@ -60,6 +65,7 @@ function routesOf(model: GitHubModel) {
       )
       return page(found.map(asIssue), url, (items) => ({ items, total_count: found.length }))
     },
+    [`GET ${REPO}`]: ({ url }) => [200, { full_name: url.pathname.split('/repos/')[1] }],
     [`GET ${REPO}/issues`]: ({ url }) => page(open().map(asIssue), url),
     [`GET ${REPO}/issues/{issue_number}`]: about((ticket) => [200, asIssue(ticket)]),
     [`GET ${REPO}/issues/{issue_number}/comments`]: about(({ comments }, { url }) =>
@@ -68,6 +74,10 @@ function routesOf(model: GitHubModel) {
         url,
       ),
     ),
+    [`POST ${REPO}/issues/{issue_number}/comments`]: about(({ comments }, { body: { body } }) => {
+      comments.push(body)
+      return [201, { body, user }]
+    }),
     [`GET ${REPO}/pulls`]: ({ url }) =>
       page(
         open()
@@ -76,8 +86,14 @@ function routesOf(model: GitHubModel) {
         url,
       ),
     [`GET ${REPO}/pulls/{pull_number}`]: about((pull) => [200, asPull(pull)]),
+    [`PATCH ${REPO}/pulls/{pull_number}`]: about((pull, { body }) => [
+      200,
+      asPull(Object.assign(pull, body)),
+    ]),
     [`POST ${REPO}/pulls`]: ({ body: { head, title, ...rest } }) => {
       const [owner, branch] = head.split(':')
+      const repository = ['owner/shop', 'me/shop'].find((name) => model.nameNow(name).startsWith(`${owner}/`))
+      if (!repository) return [422, { message: 'The head is invalid' }]
       if (!model.bare().git('branch', '--list', rest.base))
         return [
           422,
@@ -86,20 +102,44 @@ function routesOf(model: GitHubModel) {
             errors: [{ resource: 'PullRequest', field: 'base', code: 'invalid' }],
           },
         ]
-      return [201, asPull(model.addPull(title, branch, { ...rest, repository: `${owner}/shop` }))]
+      return [201, asPull(model.addPull(title, branch, { ...rest, repository }))]
     },
     [`PUT ${REPO}/pulls/{pull_number}/merge`]: about((pull, { body }) => {
       pull.beforeMerge?.()
+      if (pull.stack) return [403, { message: 'Merging stacked PRs via this endpoint is not supported.' }]
       if (body.sha !== model.headOf(pull)) return [409, { message: 'Head branch was modified.' }]
       if (pull.refusal || body.merge_method !== 'squash')
         return [405, { message: pull.refusal ?? 'That method is not allowed.' }]
       model.squash(pull)
       return [200, { merged: true, sha: pull.mergeCommit }]
     }),
+    [`PUT ${REPO}/pulls/{pull_number}/merge-async`]: about((pull, { body }) => {
+      pull.merging = body
+      const details = {
+        message: 'Merge request enqueued.',
+        uuid: String(pull.number),
+        expected_head_sha: body.sha,
+      }
+      return [202, { status: 'pending', details }]
+    }),
+    [`GET ${REPO}/pulls/{pull_number}/merge-async/{uuid}`]: about((pull) => {
+      const queues = pull.merging.merge_action === 'merge_queue'
+      const refusal =
+        queues && pull.merging.merge_method ? 'Custom merge params are not supported' : pull.refusal
+      if (refusal) return [200, { status: 'failed', details: { message: refusal } }]
+      if (queues) pull.queued = true
+      else model.squash(pull)
+      return [200, { status: queues ? 'enqueued' : 'merged', details: { message: 'Done.' } }]
+    }),
     [`GET ${REPO}/branches/{branch}`]: ({ last }) => [
       200,
-      { name: last, protected: model.protectedBranches.includes(last) },
+      {
+        name: last,
+        protected: model.protectedBranches.includes(last),
+        protection: { required_status_checks: { contexts: model.requiredChecks } },
+      },
     ],
+    [`GET ${REPO}/rules/branches/{branch}`]: ({ url }) => page(model.rules, url),
     [`GET ${REPO}/actions/jobs/{job_id}/logs`]: ({ last, storage }) => [
       302,
       undefined,
@@ -170,11 +210,17 @@ export async function startGitHub(env: Record<string, string | undefined> = proc
         schema: graphqlSchema,
         source: body.query,
         variableValues: body.variables,
-        rootValue: model.graph,
+        rootValue: graphOf(model),
       })
-      if (result.errors) throw result.errors[0]
-      return [200, result]
+      const errors = result.errors?.map((error) => {
+        if (!(error.originalError instanceof Forbidden)) throw error
+        return { type: 'FORBIDDEN', path: error.path, message: error.message }
+      })
+      return [200, { data: result.data, errors }]
     }
+    const [, named] = /^\/api\/v3\/repos\/([^/]+\/[^/]+)/.exec(url.pathname) ?? []
+    if (model.renamed.has(named))
+      return [method === 'GET' ? 301 : 307, {}, { location: url.href.replace(named, model.nameNow(named)) }]
     for (const [route, handle] of routes) {
       const match = new RegExp(`^${route.replace(/\{\w+\}/g, '([^/]+)')}$`).exec(
         `${method} ${url.pathname.replace(/^\/api\/v3/, '')}`,

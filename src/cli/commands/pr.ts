@@ -1,6 +1,7 @@
 import { Option } from 'commander'
-import type { ForgeKind, PullRequest } from '../../shared/methods/forge.ts'
-import { standingOf } from '../../shared/pull-requests.ts'
+import type { Discussion, ForgeKind, PullRequest } from '../../shared/methods/forge.ts'
+import { placeOf, standingOf } from '../../shared/pull-requests.ts'
+import { quoted } from '../../shared/quoting.ts'
 import { count } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
 import { safe, table, warn } from '../format.ts'
@@ -17,17 +18,25 @@ interface Options {
   status?: boolean
 }
 
+/** Every line of a remark is quoted, so that none passes for Spinney's own. */
+function describeDiscussion(discussion: Discussion): string {
+  return [
+    placeOf(discussion) + (discussion.resolved ? ' (resolved)' : ''),
+    ...discussion.remarks.map(({ author, body }) => `${safe(author)} wrote:\n${quoted(body)}`),
+  ].join('\n')
+}
+
 function describe(pull: PullRequest | null): string {
   if (!pull) return 'It has no pull request.'
-  return [
+  const summary = [
     `#${pull.number} ${pull.title}: ${standingOf(pull).text}`,
-    ...pull.checks.map(({ name, state }) => `${name}: ${state}`),
+    ...pull.checks.map(({ name, state, optional }) => `${name}: ${state}${optional ? ' (optional)' : ''}`),
+    ...(pull.hiddenChecks ? ['The token may not read all of its checks.'] : []),
     ...pull.reviews.map(({ author, state }) => `${author}: ${state}`),
     ...(pull.unresolved > 0 ? [count(pull.unresolved, 'unresolved comment')] : []),
     pull.url,
   ]
-    .map(safe)
-    .join('\n')
+  return [summary.map(safe).join('\n'), ...(pull.discussions ?? []).map(describeDiscussion)].join('\n\n')
 }
 
 export const register: Register = (program, context) => {
@@ -47,7 +56,11 @@ export const register: Register = (program, context) => {
       ]),
     )
     .addOption(
-      new Option('--status', 'only show its checks and reviews').conflicts(['title', 'body', 'draft']),
+      new Option('--status', 'only show its checks, reviews and comments').conflicts([
+        'title',
+        'body',
+        'draft',
+      ]),
     )
     .action(async (name: string, { ready, status, ...options }: Options) => {
       const { id: worktreeId } = await context.worktree(name)

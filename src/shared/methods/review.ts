@@ -63,7 +63,7 @@ const BranchState = z.object({
 })
 export type BranchState = z.infer<typeof BranchState>
 
-const Side = z.enum(['before', 'after'])
+export const Side = z.enum(['before', 'after'])
 export type Side = z.infer<typeof Side>
 const Line = z.number().int().min(1)
 

@@ -1,8 +1,9 @@
-// The only code that puts a token in a request. It does so for one origin, and `fetch` drops it on a redirect to another.
-import { messageOf, SpinneyError } from '../../../shared/errors.ts'
+// The only code that puts a token in a request. It does so for one origin, and a redirect to another drops it.
+import { SpinneyError } from '../../../shared/errors.ts'
 import { oneLine } from '../../../shared/quoting.ts'
+import { explainNetworkFailure, type Network } from '../../platform/system/index.ts'
+import { exchange, type Question, type Reply } from './exchange.ts'
 
-const TIME_LIMIT_MS = 30_000
 const MOST_CACHED = 300
 /** When a forge refuses for speed and does not say for how long. */
 const DEFAULT_PAUSE_MS = 60_000
@@ -18,10 +19,12 @@ export class Connection {
   readonly apiUrl: string
   readonly host: string
   readonly #token: string
+  private readonly network: Network
   private readonly cache = new Map<string, Cached>()
   private pausedUntil = 0
 
-  constructor(apiUrl: string, token: string) {
+  constructor(network: Network, apiUrl: string, token: string) {
+    this.network = network
     this.apiUrl = apiUrl
     this.host = new URL(apiUrl).host
     this.#token = token
@@ -32,17 +35,21 @@ export class Connection {
     const headers = new Headers(init.headers)
     if (new URL(url).origin === new URL(this.apiUrl).origin)
       headers.set('authorization', `token ${this.#token}`)
-    const reads = (init.method ?? 'GET') === 'GET'
+    const question = { method: init.method ?? 'GET', headers, body: init.body as string | undefined }
+    const reads = question.method === 'GET'
     const cached = reads ? this.cache.get(url) : undefined
     if (cached) headers.set('if-none-match', cached.etag)
 
-    let [response, body] = await this.exchange(url, { ...init, headers })
+    let response = await this.exchange(url, question)
     // A write that may have gone through is never sent twice.
-    if (reads && response.status >= 500) [response, body] = await this.exchange(url, { ...init, headers })
+    if (reads && response.status >= 500) response = await this.exchange(url, question)
+    if (response.status >= 300 && response.status < 400 && response.status !== 304)
+      throw this.failure(response.status, 'it redirects to where Spinney does not follow')
+    const { body } = response
     if (cached && response.status === 304) return new Response(cached.body, { headers: cached.headers })
-    this.noteRateLimit(response, body)
+    this.noteRateLimit(response)
     const etag = response.headers.get('etag')
-    if (reads && response.ok && etag && response.headers.get('content-type')?.includes('json')) {
+    if (reads && response.status === 200 && etag && response.headers.get('content-type')?.includes('json')) {
       this.cache.set(url, { etag, body, headers: response.headers })
       if (this.cache.size > MOST_CACHED) this.cache.delete(this.cache.keys().next().value ?? '')
     }
@@ -84,25 +91,18 @@ export class Connection {
     return new SpinneyError(code, `${this.host} ${what}${said ? `: ${this.clean(said)}` : '.'}`, hint)
   }
 
-  private async exchange(url: string, init: RequestInit): Promise<[Response, string]> {
-    try {
-      const response = await fetch(url, { ...init, signal: AbortSignal.timeout(TIME_LIMIT_MS) })
-      return [response, await response.text()]
-    } catch (error) {
-      const reason = messageOf(error instanceof Error && error.cause ? error.cause : error)
-      throw new SpinneyError(
-        'offline',
-        `${this.host} cannot be reached: ${this.clean(reason)}`,
-        'Check the connection, then try again.',
-      )
-    }
+  private exchange(url: string, question: Question): Promise<Reply> {
+    return exchange(this.network, url, question).catch((error: unknown) => {
+      const { reason, hint } = explainNetworkFailure(error)
+      throw new SpinneyError('offline', `${this.host} cannot be reached: ${this.clean(reason)}`, hint)
+    })
   }
 
   private clean(text: string): string {
     return oneLine(text.replaceAll(this.#token, '…')).slice(0, 500)
   }
 
-  private noteRateLimit({ status, headers }: Response, body: string): void {
+  private noteRateLimit({ status, headers, body }: Reply): void {
     const spent = headers.get('x-ratelimit-remaining') === '0'
     const refused =
       status === 429 ||

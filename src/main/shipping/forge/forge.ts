@@ -1,25 +1,16 @@
+import { MAX_CODE_CHARS } from '../../../shared/following-lines.ts'
 import {
   MergeMethod,
   type Check,
+  type Discussion,
   type PullRequest,
+  type Remark,
   type Ticket,
   type TicketKind,
   type TicketPage,
 } from '../../../shared/methods/forge.ts'
 
 export const PAGE_SIZE = 30
-
-export interface Remark {
-  author: string
-  body: string
-}
-
-export interface Discussion {
-  /** Null for what a review says of the whole change. */
-  path: string | null
-  line: number | null
-  remarks: Remark[]
-}
 
 /** A branch in a repository, which is named `owner/name`. */
 export interface Head {
@@ -36,6 +27,8 @@ export interface PullOrigin {
 
 /** A pull request by its number, or that of a branch: an open one, else one that ended at exactly `tip`. */
 export type Lookup = { number: number } | (Head & { tip: string })
+
+export type Purpose = 'poll' | 'action'
 
 export interface Opening {
   head: Head
@@ -60,10 +53,15 @@ export interface Forge {
   ticket: (number: number) => Promise<Ticket & { body: string }>
   remarks: (number: number) => Promise<Remark[]>
   origin: (number: number) => Promise<PullOrigin>
-  /** An answer for each lookup, in as few requests as the forge allows. */
-  pullRequests: (lookups: Lookup[]) => Promise<(PullRequest | null)[]>
-  /** Unresolved comments, and reviews that ask for changes. */
-  objections: (number: number) => Promise<Discussion[]>
+  /** What a repository on this forge is called now. A remote goes on working under an earlier name. */
+  currentName: (repository: string) => Promise<string>
+  /** An answer for each lookup, in as few requests as the forge allows. A poll may miss an edit to a remark. */
+  pullRequests: (lookups: Lookup[], purpose: Purpose) => Promise<(PullRequest | null)[]>
+  /** In the conversation. */
+  comment: (pull: PullRequest, text: string) => Promise<void>
+  reply: (pull: PullRequest, thread: Discussion, text: string) => Promise<void>
+  resolve: (thread: Discussion, resolved: boolean) => Promise<void>
+  retarget: (pull: PullRequest, base: string) => Promise<void>
   log: (check: Check) => Promise<string>
   open: (opening: Opening) => Promise<number>
   markReady: (pull: PullRequest) => Promise<void>
@@ -76,16 +74,29 @@ export function sameName(one: string | undefined, other: string): boolean {
   return one?.toLowerCase() === other.toLowerCase()
 }
 
+/** Whether a repository that the forge `reported` is the one that a remote calls `written`. */
+export async function isSameRepository(
+  forge: Pick<Forge, 'currentName'>,
+  written: string,
+  reported: string | undefined,
+): Promise<boolean> {
+  if (reported === undefined) return false
+  return sameName(reported, written) || sameName(reported, await forge.currentName(written))
+}
+
 /** A branch's name may have been used before, so an ended pull request counts only at the branch's own tip. */
-export function pickFor<Candidate>(
+export async function pickFor<Candidate>(
+  forge: Pick<Forge, 'currentName'>,
   { repository, branch, tip }: Head & { tip: string },
   candidates: Candidate[],
   describe: (candidate: Candidate) => Partial<Head> & { open: boolean; head: string },
-): Candidate | undefined {
-  const own = candidates.filter(
-    (each) => describe(each).branch === branch && sameName(describe(each).repository, repository),
-  )
-  return own.find((each) => describe(each).open) ?? own.find((each) => describe(each).head === tip)
+): Promise<Candidate | undefined> {
+  const named = candidates.filter((each) => describe(each).branch === branch)
+  const open = named.filter((each) => describe(each).open)
+  const endedAtTip = named.filter((each) => !describe(each).open && describe(each).head === tip)
+  for (const each of [...open, ...endedAtTip])
+    if (await isSameRepository(forge, repository, describe(each).repository)) return each
+  return undefined
 }
 
 export function allowedMethods(allowed: Record<MergeMethod, boolean>, favourite: string): MergeMethod[] {
@@ -127,4 +138,18 @@ export function toOrigin({ base, head: { ref, repo } }: RestPull): PullOrigin {
 /** Both forges call a deleted account so. */
 export function loginOf(user: { login: string } | null): string {
   return user?.login ?? 'ghost'
+}
+
+export function toRemark(user: { login: string } | null, body: string, time: string): Remark {
+  return { author: loginOf(user), body, at: Date.parse(time) || 0 }
+}
+
+/** Both forges give the diff down to the line that a comment is on. */
+export function commentedLine(diffHunk: string): string | null {
+  const last = diffHunk.split(/\r?\n/).findLast((line) => /^[-+ ]/.test(line))
+  return last?.slice(1, 1 + MAX_CODE_CHARS).replace(/\r$/, '') ?? null
+}
+
+export function oldestFirst(discussions: Discussion[]): Discussion[] {
+  return discussions.toSorted((a, b) => (a.remarks[0]?.at ?? 0) - (b.remarks[0]?.at ?? 0))
 }

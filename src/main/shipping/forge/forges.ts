@@ -3,9 +3,10 @@ import type { Account } from '../../../shared/methods/forge.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { readRemotes, type Remotes } from '../../platform/git/index.ts'
+import { Signal, type Network } from '../../platform/system/index.ts'
 import { requireServer, type Accounts, type Credentials } from './accounts.ts'
 import { parseAddress, type Address } from './address.ts'
-import type { Forge } from './forge.ts'
+import { sameName, type Forge } from './forge.ts'
 
 type Deps = Foundations & { projects: Projects; accounts: Accounts }
 
@@ -16,6 +17,7 @@ export interface Hosting {
   /** `owner/name`, and its page. */
   name: string
   url: string
+  /** What Git fetches it from: a remote, or its address if it has none. */
   remote: string
   overSsh: boolean
   /** The repository of each remote on the same server. */
@@ -26,14 +28,20 @@ export interface Hosting {
 const SIGNED_OUT_FOR_MS = 30_000
 
 /** Each client is loaded on first use, since most starts of the host need neither. */
-async function connect({ url, kind, token }: Credentials, repository: string): Promise<Forge> {
+async function connect(
+  network: Network,
+  { url, kind, token }: Credentials,
+  repository: string,
+): Promise<Forge> {
   return kind === 'github'
-    ? new (await import('./github.ts')).GitHub(url, token, repository)
-    : new (await import('./gitea.ts')).Gitea(url, token, repository)
+    ? new (await import('./github.ts')).GitHub(network, url, token, repository)
+    : new (await import('./gitea.ts')).Gitea(network, url, token, repository)
 }
 
 /** Finds each project's forge from its remotes. */
 export class Forges {
+  /** A token was added or removed. */
+  readonly tokensChanged = new Signal<void>()
   private readonly deps: Deps
   private readonly found = new Map<
     string,
@@ -49,7 +57,7 @@ export class Forges {
     const { git, projects } = this.deps
     const { commonDir } = projects.get(projectId)
     const remotes = await readRemotes(git, commonDir)
-    const key = JSON.stringify([remotes.forge, ...remotes.urls])
+    const key = JSON.stringify([remotes.forge, remotes.forgeRepository, ...remotes.urls])
     const known = this.found.get(projectId)
     if (known?.key === key && Date.now() < known.expires) return known.hosting
     const entry = { key, expires: Date.now() + SIGNED_OUT_FOR_MS, hosting: this.locate(commonDir, remotes) }
@@ -84,7 +92,7 @@ export class Forges {
 
   async addAccount(typed: Credentials): Promise<Account> {
     const credentials = { ...typed, url: requireServer(typed.url) }
-    const login = await (await connect(credentials, '')).login()
+    const login = await (await connect(this.deps.network, credentials, '')).login()
     return this.deps.accounts.save(credentials, login).finally(() => this.accountsChanged())
   }
 
@@ -94,12 +102,16 @@ export class Forges {
 
   private accountsChanged(): void {
     this.found.clear()
+    this.tokensChanged.emit()
     this.deps.events.changed('forge')
     this.deps.events.changed('tickets')
   }
 
-  private async locate(commonDir: string, { urls, forge: remote }: Remotes): Promise<Hosting | null> {
-    const { git, accounts } = this.deps
+  private async locate(
+    commonDir: string,
+    { urls, forge: remote, forgeRepository }: Remotes,
+  ): Promise<Hosting | null> {
+    const { git, accounts, network } = this.deps
     const addresses = new Map<string, Address>()
     for (const [name, written] of urls) {
       // As `insteadOf` rewrites it, unless that leads to a mirror on disk.
@@ -112,11 +124,15 @@ export class Forges {
     if (!remote || !address) return null
     const credentials = await accounts.credentialsFor(address)
     const neighbours = [...addresses].filter(([, { hostname }]) => hostname === address.hostname)
+    const name = forgeRepository ?? address.repository
+    const [ownRemote] = neighbours.find(([, { repository }]) => sameName(repository, name)) ?? []
+    const url = `${credentials?.url ?? address.origin ?? `https://${address.hostname}`}/${name}`
+    const besideRemote = address.origin === null ? `git@${address.hostname}:${name}.git` : `${url}.git`
     return {
-      forge: credentials && (await connect(credentials, address.repository)),
-      name: address.repository,
-      url: `${credentials?.url ?? address.origin ?? `https://${address.hostname}`}/${address.repository}`,
-      remote,
+      forge: credentials && (await connect(network, credentials, name)),
+      name,
+      url,
+      remote: forgeRepository ? (ownRemote ?? besideRemote) : remote,
       overSsh: address.origin === null,
       repositories: new Map(neighbours.map(([name, { repository }]) => [name, repository])),
     }

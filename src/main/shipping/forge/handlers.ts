@@ -4,8 +4,9 @@ import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import type { Accounts } from './accounts.ts'
+import { Discussions } from './discussions.ts'
 import type { Forges } from './forges.ts'
-import { failingChecksMessage, objectionsMessage } from './messages.ts'
+import { failingChecksMessage } from './messages.ts'
 import type { Poller } from './poller.ts'
 import { propose } from './proposal.ts'
 import type { PullRequests } from './pull-requests.ts'
@@ -22,6 +23,7 @@ type Deps = Foundations & {
 
 export function forgeHandlers(deps: Deps): Handlers<typeof forgeMethods> {
   const { worktrees, agents, accounts, forges, pullRequests, poller } = deps
+  const discussions = new Discussions(deps)
   return {
     'forge.status': ({ projectId }) => pullRequests.status(projectId),
     'forge.refresh': ({ projectId }) => pullRequests.refresh(projectId),
@@ -34,14 +36,19 @@ export function forgeHandlers(deps: Deps): Handlers<typeof forgeMethods> {
     'forge.propose': async ({ worktreeId }) => propose(deps, await worktrees.fresh(worktreeId)),
     'forge.open': (request, { signal }) => pullRequests.open(request, signal),
     'forge.markReady': async ({ worktreeId }) => pullRequests.markReady(await worktrees.fresh(worktreeId)),
-    async 'forge.send'({ worktreeId, what }, { signal }) {
+    'forge.discussions': ({ worktreeId }) => discussions.list(worktrees.get(worktreeId)),
+    'forge.reply': async ({ worktreeId, discussionId, text }) =>
+      discussions.reply(await worktrees.fresh(worktreeId), discussionId, text),
+    'forge.resolve': async ({ worktreeId, discussionId, resolved }) =>
+      discussions.resolve(await worktrees.fresh(worktreeId), discussionId, resolved),
+    async 'forge.send'({ worktreeId, what, discussionIds }, { signal }) {
       const worktree = await worktrees.fresh(worktreeId)
       const { forge } = await forges.require(worktree.projectId)
-      const compose = what === 'checks' ? failingChecksMessage : objectionsMessage
-      return agents.send(
-        { worktreeId, text: await compose(forge, await pullRequests.requireOpen(worktree)) },
-        signal,
-      )
+      const text =
+        what === 'checks'
+          ? await failingChecksMessage(forge, await pullRequests.requireOpen(worktree))
+          : await discussions.messageFor(worktree, discussionIds)
+      return agents.send({ worktreeId, text }, signal)
     },
     'tickets.search': ({ projectId, kind, query, page }) =>
       searchTickets(forges, projectId, kind, query, page),

@@ -1,3 +1,4 @@
+import type { PullRequest } from '../../../shared/methods/forge.ts'
 import { untilAborted } from '../../../shared/peer.ts'
 import { standingOf } from '../../../shared/pull-requests.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
@@ -7,6 +8,12 @@ import type { PullRequests } from './pull-requests.ts'
 type Deps = { projects: Projects; worktrees: Worktrees; pullRequests: PullRequests }
 
 const PAUSES_MS = { afterAction: 3000, waiting: 20_000, quiet: 120_000, hidden: 600_000 }
+
+function changesSoon(pull: PullRequest): boolean {
+  if (pull.state !== 'open') return false
+  const checksRun = pull.checks.some(({ state }) => state === 'running')
+  return checksRun || standingOf(pull).kind === 'waiting'
+}
 
 /** Asks each project's forge in turn while a window is open, and never otherwise. */
 export class Poller {
@@ -44,7 +51,7 @@ export class Poller {
     if (![...this.windows].some(({ visible }) => visible)) return PAUSES_MS.hidden
     if (this.stirred.has(projectId)) return PAUSES_MS.afterAction
     const pulls = worktrees.known(projectId).flatMap((worktree) => pullRequests.known(worktree) ?? [])
-    return pulls.some((pull) => standingOf(pull).kind === 'waiting') ? PAUSES_MS.waiting : PAUSES_MS.quiet
+    return pulls.some(changesSoon) ? PAUSES_MS.waiting : PAUSES_MS.quiet
   }
 
   private plan(): void {

@@ -18,8 +18,10 @@ import { encode, type RecordFormat } from '../../platform/store/index.ts'
 import { KeyedQueue, SharedReads, Signal } from '../../platform/system/index.ts'
 import { fetchRef, requirePushTarget, targetOn, type Merges } from '../branches/index.ts'
 import { recordMergedPull } from '../merge-proof/index.ts'
-import type { Lookup } from './forge.ts'
+import { awaitingChecks } from './checks.ts'
+import type { Lookup, Purpose } from './forge.ts'
 import type { Forges, Hosting } from './forges.ts'
+import { methodFor, refusalOf } from './mergeability.ts'
 import { propose } from './proposal.ts'
 
 /** The rest is text that a forge may leave out, which must not hide the pull request. */
@@ -47,6 +49,7 @@ type Deps = Foundations & {
 }
 
 const FETCH_LIMIT_MS = 20_000
+const WORKFLOW_FOLDERS = ['.github/workflows', '.gitea/workflows', '.forgejo/workflows']
 const SETTLING_PAUSES_MS = [500, 1000, 2000, 4000]
 
 export class PullRequests {
@@ -62,6 +65,10 @@ export class PullRequests {
 
   constructor(deps: Deps) {
     this.deps = deps
+    deps.forges.tokensChanged.on(() => {
+      this.failures.clear()
+      for (const { id } of deps.projects.list()) this.stirred.emit(id)
+    })
   }
 
   known({ id, branch }: Worktree): PullRequest | null {
@@ -72,12 +79,16 @@ export class PullRequests {
 
   async status(projectId: string): Promise<ForgeStatus> {
     const hosting = await this.deps.forges.of(projectId)
-    const pairs = this.deps.worktrees
-      .known(projectId)
-      .map((worktree) => [worktree.id, this.known(worktree)] as const)
+    const repository = hosting && { name: hosting.name, url: hosting.url, signedIn: hosting.forge !== null }
+    // With no token, what was last heard could never be brought up to date.
+    if (!hosting?.forge) return { repository, pullRequests: {}, failure: null }
+    const pairs = this.deps.worktrees.known(projectId).flatMap((worktree) => {
+      const pull = this.known(worktree)
+      return pull ? [[worktree.id, { ...pull, discussions: undefined }] as const] : []
+    })
     return {
-      repository: hosting && { name: hosting.name, url: hosting.url, signedIn: hosting.forge !== null },
-      pullRequests: Object.fromEntries(pairs.flatMap(([id, pull]) => (pull ? [[id, pull]] : []))),
+      repository,
+      pullRequests: Object.fromEntries(pairs),
       failure: this.failures.get(projectId) ?? null,
     }
   }
@@ -85,14 +96,14 @@ export class PullRequests {
   /** Asks about all of a project's worktrees in one batch. */
   refresh(projectId: string): Promise<void> {
     return this.refreshes.read(projectId, async () =>
-      this.ask(projectId, await this.deps.worktrees.list(projectId)),
+      this.ask(projectId, await this.deps.worktrees.list(projectId), 'poll'),
     )
   }
 
   /** As the forge has it now. A branch that was never pushed costs no request. */
   async current(worktree: Worktree): Promise<PullRequest | null> {
     if (this.known(worktree)?.state === 'open') await this.deps.forges.require(worktree.projectId)
-    await this.ask(worktree.projectId, [worktree])
+    await this.ask(worktree.projectId, [worktree], 'action')
     return this.known(worktree)
   }
 
@@ -158,6 +169,15 @@ export class PullRequests {
     return this.reread(worktree, pull.number)
   }
 
+  /** Changes the base of the worktree's open pull request, if it has one. */
+  async retarget(worktree: Worktree, base: string): Promise<void> {
+    const pull = await this.current(worktree)
+    if (pull?.state !== 'open' || pull.base === base) return
+    await (await this.deps.forges.require(worktree.projectId)).forge.retarget(pull, base)
+    this.stirred.emit(worktree.projectId)
+    await this.reread(worktree, pull.number)
+  }
+
   /** Returns it merged, or in the forge's merge queue. */
   async merge(
     worktree: Worktree,
@@ -165,25 +185,7 @@ export class PullRequests {
     { head, method, message }: { head: string; method?: MergeMethod; message?: string },
   ): Promise<PullRequest> {
     if (pull.mergeQueue === 'queued' && pull.head === head) return pull
-    if (pull.draft)
-      throw new SpinneyError(
-        'not-mergeable',
-        `#${pull.number} is a draft.`,
-        'Mark it ready first: `spinney pr <wt> --ready`.',
-      )
-    if (pull.mergeable === 'conflicts')
-      throw new SpinneyError(
-        'merge-conflict',
-        `#${pull.number} conflicts with ${pull.base}.`,
-        'Update the worktree, resolve the conflicts, and push.',
-      )
-    const chosen = method ?? pull.methods[0]
-    if (!chosen || !pull.methods.includes(chosen))
-      throw new SpinneyError(
-        'method-not-allowed',
-        `This repository does not allow the ${chosen ?? 'merge'} method.`,
-        pull.methods.length > 0 ? `Use ${pull.methods.join(' or ')}.` : 'Merge it on the forge.',
-      )
+    const chosen = methodFor(pull, method)
     const [title, ...body] = message?.split('\n') ?? []
     const { forge } = await this.deps.forges.require(worktree.projectId)
     try {
@@ -192,20 +194,20 @@ export class PullRequests {
       // Only the answer may have been lost.
       const now = await this.reread(worktree, pull.number).catch(() => null)
       if (now?.state === 'merged' && now.head === head) return now
-      throw error
+      throw refusalOf(error, now)
     }
     this.stirred.emit(worktree.projectId)
     return this.reread(worktree, pull.number)
   }
 
   private async reread(worktree: Worktree, number: number): Promise<PullRequest> {
-    await this.ask(worktree.projectId, [worktree], number)
+    await this.ask(worktree.projectId, [worktree], 'action', number)
     const pull = this.known(worktree)
     if (pull) return pull
     throw new SpinneyError('forge-not-found', `The forge does not show #${number}.`, 'Refresh in a moment.')
   }
 
-  private ask(projectId: string, worktrees: Worktree[], number?: number): Promise<void> {
+  private ask(projectId: string, worktrees: Worktree[], purpose: Purpose, number?: number): Promise<void> {
     const { forges, events } = this.deps
     return this.exchanges.run(projectId, async () => {
       try {
@@ -215,7 +217,8 @@ export class PullRequests {
           : hosting?.forge
             ? await this.lookups(hosting, projectId, worktrees)
             : new Map<Worktree, Lookup>()
-        const answers = lookups.size > 0 ? await hosting?.forge?.pullRequests([...lookups.values()]) : []
+        const answers =
+          lookups.size > 0 ? await hosting?.forge?.pullRequests([...lookups.values()], purpose) : []
         for (const [index, worktree] of [...lookups.keys()].entries())
           await this.keep(worktree, answers?.[index] ?? null)
         if (this.failures.delete(projectId)) events.changed('forge', { projectId })
@@ -260,17 +263,19 @@ export class PullRequests {
     const { store, events, worktrees, merges, watcher } = this.deps
     const before = this.known(worktree)
     if (!answer && before?.state !== 'open') return
-    const pull =
+    // Its workflows and its conflicts are read from the commit.
+    if (answer?.state === 'open' && answer.head !== before?.head) await this.fetchHead(worktree, answer)
+    const judged =
       answer?.state === 'open' && answer.mergeable === 'unknown'
         ? await this.judged(worktree, answer)
         : answer
+    const pull = judged && (await awaitingChecks(judged, before, () => this.hasWorkflows(worktree, judged)))
     if (JSON.stringify(pull) === JSON.stringify(before)) return
     if (pull?.state === 'merged' && pull.mergeCommit) {
       recordMergedPull(store, worktree.projectId, { ...pull, mergeCommit: pull.mergeCommit })
       await merges.fetchBase(worktree)
       watcher.touch(worktree)
     }
-    if (pull?.state === 'open' && pull.head !== before?.head) await this.fetchHead(worktree, pull)
     if (!worktrees.exists(worktree.id)) return
     if (pull)
       store.run(
@@ -282,6 +287,12 @@ export class PullRequests {
     else store.run('DELETE FROM pullRequests WHERE worktreeId = ?', worktree.id)
     events.changed('forge', { projectId: worktree.projectId })
     this.changed.emit(worktree)
+  }
+
+  private async hasWorkflows({ projectId }: Worktree, { head }: PullRequest): Promise<boolean> {
+    const { git, projects } = this.deps
+    const args = ['ls-tree', '--name-only', '--end-of-options', head, ...WORKFLOW_FOLDERS]
+    return (await git.text(projects.get(projectId).commonDir, args).catch(() => '')) !== ''
   }
 
   /** So that what others pushed to the branch shows as something to pull. */

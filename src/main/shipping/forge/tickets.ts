@@ -4,7 +4,7 @@ import type { NewWorktree, Source } from '../../../shared/methods/worktrees.ts'
 import { parseReference, type Reference } from '../../../shared/pull-requests.ts'
 import { oneLine } from '../../../shared/quoting.ts'
 import { isOn, parseAddress } from './address.ts'
-import { sameName, type Forge } from './forge.ts'
+import { isSameRepository, type Forge } from './forge.ts'
 import type { Forges, Hosting } from './forges.ts'
 import { ticketTask } from './messages.ts'
 
@@ -23,13 +23,22 @@ async function readTicket(
   { number, link }: Reference,
 ): ReturnType<Forge['ticket']> {
   const address = link && parseAddress(link.repositoryUrl)
-  if (link && !(address && isOn(url, address) && sameName(address.repository, name)))
+  if (link && !(address && isOn(url, address) && (await isSameRepository(forge, name, address.repository))))
     throw new SpinneyError(
       'other-repository',
       `That link is not to ${name}.`,
       'Open the project that it belongs to.',
     )
   return forge.ticket(number)
+}
+
+async function remoteOf(
+  { forge, repositories }: Hosting & { forge: Forge },
+  repository: string | undefined,
+): Promise<string | undefined> {
+  for (const [remote, name] of repositories)
+    if (await isSameRepository(forge, name, repository)) return remote
+  return undefined
 }
 
 export async function searchTickets(
@@ -75,7 +84,7 @@ export async function findStart(
   if (found.kind === 'issue') return { ...start, pull: null }
 
   const { base, branch, repository } = await hosting.forge.origin(found.number)
-  const [ownRemote] = [...hosting.repositories].find(([, name]) => sameName(repository?.name, name)) ?? []
+  const ownRemote = await remoteOf(hosting, repository?.name)
   const forkUrl = repository && (hosting.overSsh ? repository.sshUrl : repository.httpUrl)
   // Git would run a program for some kinds of address.
   const pushTo = ownRemote ?? (forkUrl && parseAddress(forkUrl) ? forkUrl : null)
