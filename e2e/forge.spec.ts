@@ -1,8 +1,10 @@
+import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { startGitHub } from '../test/support/github.ts'
 import { startKeychain } from '../test/support/keychain.ts'
 import { registerListener } from '../test/support/listener.ts'
+import { startPrivateNetwork } from '../test/support/private-network.ts'
 import { Checkout } from '../test/support/repository.ts'
 import { audit } from './support/audit.ts'
 import { startGitea } from './support/gitea.ts'
@@ -15,7 +17,7 @@ const ISSUE = {
 }
 
 /** The same story on any forge. `setCheck` is its CI; `failure` is what the agent must hear of a red check. */
-async function fromIssueToMerge(spinney, repository: Checkout, { setCheck, failure, pictures }) {
+async function fromIssueToMerge(spinney, repository: Checkout, { setCheck, failure, pictures, review }) {
   const { page } = spinney
   const listener = await registerListener(spinney.product)
   const git = spinney.card('Git')
@@ -37,6 +39,13 @@ async function fromIssueToMerge(spinney, repository: Checkout, { setCheck, failu
   const [{ id, path }] = await spinney.cli(repository, 'list')
   expect(listener.heard(id)).toMatch(/> Respect the <b>filters<\/b>\. .*> Quote the commas\./)
 
+  await spinney.button('Close worktree').click()
+  await spinney.shortcut('KeyN')
+  await spinney.button('Issue').click()
+  await page.getByRole('option', { name: `${ISSUE.title} Open its worktree` }).click()
+  await expect(spinney.card('Agent')).toContainText('Listening')
+  await expect(spinney.rows).toHaveCount(1)
+
   const worktree = new Checkout(path, spinney.env).write({ 'export.ts': 'export const separator = ";"\n' })
   await spinney.button('Commit').click()
   await spinney.button('Push').click()
@@ -46,6 +55,7 @@ async function fromIssueToMerge(spinney, repository: Checkout, { setCheck, failu
   await look('open')
   await spinney.button('Open pull request', dialog).click()
   await expect(panel).toContainText('#2')
+  await review({ worktree, refreshUntil, heard: () => listener.heard(id) })
 
   await setCheck(worktree.git('rev-parse', 'HEAD'), false)
   await refreshUntil('1 check failed')
@@ -74,13 +84,39 @@ test('from an issue to a merged pull request, on the GitHub stand-in', async ({ 
   try {
     const repository = github.model.host(spinney.repository())
     const issue = github.model.addIssue(ISSUE.title, ISSUE.body, [ISSUE.comment])
-    Object.assign(spinney.env, github.env)
+    // Electron's own runtime has to find the way: TLS from a private authority, behind a proxy.
+    const network = await startPrivateNetwork(github.url)
+    spinney.afterwards.push(network.stop)
+    repository.git('remote', 'set-url', 'origin', `${network.proxied}/owner/shop.git`)
+    repository.git('config', 'http.sslCAInfo', network.authority)
+    const variables = {
+      ...github.env,
+      GH_HOST: network.proxied,
+      https_proxy: network.proxy,
+      NODE_EXTRA_CA_CERTS: network.authority,
+    }
+    for (const [name, value] of Object.entries(variables))
+      appendFileSync(join(spinney.env.HOME, '.profile'), `export ${name}='${value}'\n`)
     await spinney.launch(repository)
     await fromIssueToMerge(spinney, repository, {
       setCheck: (commit, passed) =>
         github.model.setCheckRun(commit, 'tests', passed ? 'SUCCESS' : 'FAILURE', 'Expected a comma\n'),
       failure: '> Expected a comma',
       pictures: true,
+      async review({ refreshUntil }) {
+        const thread = {
+          path: 'export.ts',
+          line: 1,
+          code: 'export const separator = ";"',
+          body: 'Why not a comma?',
+        }
+        github.model.tickets[1].threads.push(thread)
+        await refreshUntil('1 unresolved')
+        const note = spinney.card('Git').getByRole('article', { name: 'On export.ts:1' })
+        await spinney.button('Resolve', note).click()
+        await expect(note).toContainText('Resolved · guest: Why not a comma?')
+        expect(thread.isResolved).toBe(true)
+      },
     })
     expect([issue.state, github.violations]).toEqual(['CLOSED', []])
   } finally {
@@ -130,6 +166,7 @@ test('from an issue to a merged pull request, on a real Gitea', async ({ spinney
         }),
       failure: '> Check: tests > Expected a comma',
       pictures: false,
+      review: async () => {},
     })
 
     await test.step('a draft from a fork is checked out, with its reviews', async () => {
@@ -149,7 +186,7 @@ test('from an issue to a merged pull request, on a real Gitea', async ({ spinney
 
       await spinney.submitTask(`${gitea.url}/owner/shop/pulls/3`)
       await expect(spinney.card('Git')).toContainText('From the fork guest/shop')
-      await expect(spinney.card('Git')).toContainText('#3 · Changes requested · 1 unresolved comment')
+      await expect(spinney.card('Git')).toContainText('#3 · Changes requested · 1 unresolved')
       expect(await spinney.cli(repository, 'pr', 'pr-3', '--ready')).toMatchObject({
         head,
         draft: false,
@@ -164,6 +201,14 @@ test('from an issue to a merged pull request, on a real Gitea', async ({ spinney
       new Checkout(path, spinney.env).commit({ 'queued.txt': '' })
       const [{ commit }] = await spinney.cli(repository, 'land', 'queued')
       expect(await api('GET', '/pulls/4')).toMatchObject({ merged: true, merge_commit_sha: commit })
+    })
+
+    await test.step('signing out takes the pull requests off the board', async () => {
+      await expect(spinney.row('Hello')).toContainText('#3')
+      await spinney.cli(repository, 'account', 'remove', gitea.url)
+      await expect(spinney.card('Git')).toContainText('Pull requests need a token')
+      await expect(spinney.card('Git')).not.toContainText('#3')
+      await expect(spinney.card('Git').getByRole('article')).toHaveCount(0)
     })
   } finally {
     await gitea.stop()

@@ -17,12 +17,13 @@ import { useWork } from '../../ui/use-work.ts'
 import { AgentOptions, TaskInput, useInstalledAgents } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
 import { useForge } from '../forge/index.ts'
-import { openPage } from '../navigation/index.ts'
+import { openPage, openWorktree } from '../navigation/index.ts'
 import { editSetup } from '../setup/index.ts'
 import { BranchFields, type BranchChoice } from './branch-fields.tsx'
 import { createWorktree } from './create-worktree.ts'
 import { hasProposal, ProposedSetup, useProposedSetup } from './proposed-setup.tsx'
 import { TicketList } from './ticket-list.tsx'
+import { worktreeOf } from './worktree-of-ticket.ts'
 
 const STARTS = { task: 'Task', issue: 'Issue', pull: 'Pull request' }
 type StartsFrom = keyof typeof STARTS
@@ -87,12 +88,14 @@ function NewWorktreeDialog({
   const [branch, setBranch] = useState(chosen.branch)
   const [choice, setChoice] = useState(chosen.choice)
   const [from, setFrom] = useState(startsFrom)
-  const onForge = Boolean(useForge(projectId)?.repository)
+  const forge = useForge(projectId)
+  const onForge = Boolean(forge?.repository)
   const [carryChanges, setCarryChanges] = useState(chosen.carryChanges)
   const [declined, setDeclined] = useView(`proposal-declined:${projectId}`)
   const agents = useInstalledAgents()
   const { proposal, isPending } = useProposedSetup(projectId)
-  const main = useHost('worktrees.list', { projectId }).data?.find(({ isMain }) => isMain)
+  const worktrees = useHost('worktrees.list', { projectId }).data
+  const main = worktrees?.find(({ isMain }) => isMain)
   const uncommitted = useHost('review.summary', main ? { worktreeId: main.id } : null).data?.uncommitted ?? 0
   const work = useWork(failure)
   const agent = choice.agent ?? (agents && (agents[0]?.name ?? 'none'))
@@ -113,6 +116,12 @@ function NewWorktreeDialog({
       (pasted
         ? (await call('tickets.search', { projectId, kind: 'issue', query: task.trim(), page: 1 })).tickets[0]
         : undefined)
+    const existing = ticket && worktreeOf(ticket, worktrees, forge?.pullRequests)
+    if (existing) {
+      if (!picked) setTask('')
+      close()
+      return openWorktree(existing)
+    }
     if (!ticket && branch.existing && !branch.branch)
       throw new SpinneyError('no-branch', 'No branch is chosen.', 'Choose one, or make a new branch.')
     // Enter came before the proposal did. It is shown first, since creating approves it.
@@ -184,6 +193,7 @@ function NewWorktreeDialog({
           projectId={projectId}
           kind={from}
           busy={work.busy}
+          hasWorktree={(ticket) => Boolean(worktreeOf(ticket, worktrees, forge?.pullRequests))}
           onPick={(ticket) => work.start(() => create(ticket))}
           onSignIn={() => leaveFor('accounts')}
         />

@@ -5,6 +5,7 @@ import type { Ticket, TicketKind } from '../../../shared/methods/forge.ts'
 import { useHost } from '../../host/queries.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { Badge } from '../../ui/status.tsx'
 
 /** A forge allows few searches a minute, so one waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 350
@@ -13,11 +14,19 @@ interface TicketListProps {
   projectId: string
   kind: TicketKind
   busy: boolean
+  hasWorktree: (ticket: Ticket) => boolean
   onPick: (ticket: Ticket) => void
   onSignIn: () => void
 }
 
-export function TicketList({ projectId, kind, busy, onPick, onSignIn }: TicketListProps): ReactNode {
+export function TicketList({
+  projectId,
+  kind,
+  busy,
+  hasWorktree,
+  onPick,
+  onSignIn,
+}: TicketListProps): ReactNode {
   const [typed, setTyped] = useState('')
   const [search, setSearch] = useState({ query: '', page: 1 })
   const [wanted, setWanted] = useState(0)
@@ -102,6 +111,7 @@ export function TicketList({ projectId, kind, busy, onPick, onSignIn }: TicketLi
               )}
               <span className="text-muted tabular-nums">#{ticket.number}</span>
               <span className="min-w-0 flex-1 truncate">{ticket.title}</span>
+              {hasWorktree(ticket) && <Badge>Open its worktree</Badge>}
               <span className="max-w-32 truncate text-xs text-muted">{ticket.author}</span>
             </div>
           ))}

@@ -1,5 +1,7 @@
 export { AccountSettings } from './account-settings.tsx'
+export { DiscussionNote } from './discussion-note.tsx'
 export { openPullRequestDialog } from './open-dialog.tsx'
 export { PullRequestBadge } from './pull-request-badge.tsx'
 export { PullRequestPanel } from './pull-request-panel.tsx'
-export { sendFromForge, useForge } from './use-forge.ts'
+export { sendFromForge } from './send-from-forge.ts'
+export { useDiscussions, useForge } from './use-forge.ts'

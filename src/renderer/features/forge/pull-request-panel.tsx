@@ -1,13 +1,11 @@
 import {
   ChevronDown,
   ChevronUp,
-  CircleCheck,
   CloudOff,
   KeyRound,
   MessageSquare,
   RefreshCw,
   SquareArrowOutUpRight,
-  TriangleAlert,
 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
@@ -17,90 +15,27 @@ import { count } from '../../../shared/text.ts'
 import { call, desktop } from '../../host/client.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { CardFooter } from '../../ui/card-footer.tsx'
-import { StatusIcon, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { useCommands } from '../commands/index.ts'
 import { openPage } from '../navigation/index.ts'
 import { useSummary } from '../worktrees/index.ts'
-import { CHECK_STATUS, pullRequestStatus } from './status.ts'
-import { sendFromForge, useForge } from './use-forge.ts'
+import { openDiscussions } from './discussions-dialog.tsx'
+import { PullRequestDetails } from './pull-request-details.tsx'
+import { pullRequestStatus } from './status.ts'
+import { useDiscussions, useForge } from './use-forge.ts'
 
-function Row({
-  status,
-  name,
-  detail,
-  children,
-}: {
-  status: Status
-  name: string
-  detail?: string
-  children?: ReactNode
-}): ReactNode {
-  return (
-    <li className="flex h-6.5 items-center gap-2 px-3">
-      <StatusIcon status={status} />
-      <span className="max-w-[55%] shrink-0 truncate">{name}</span>
-      <span title={detail} className="min-w-0 flex-1 truncate text-muted">
-        {[status.word, detail].filter(Boolean).join(' · ')}
-      </span>
-      {children}
-    </li>
-  )
-}
-
-function Details({ worktreeId, pull }: { worktreeId: string; pull: PullRequest }): ReactNode {
-  const checks = (['failed', 'running', 'passed', 'skipped'] as const).flatMap((state) =>
-    checksIn(pull, state),
-  )
-  const send = (what: 'checks' | 'reviews'): ReactNode => (
-    <Button variant="link" onClick={() => attempt(() => sendFromForge(worktreeId, what))}>
-      Send to agent
-    </Button>
-  )
-  return (
-    <ul
-      aria-label="Checks and reviews"
-      tabIndex={0}
-      className="max-h-40 shrink-0 overflow-y-auto pb-1.5 text-xs"
-    >
-      {checks.map(({ name, state, summary, url }, index) => (
-        <Row key={index} status={CHECK_STATUS[state]} name={name} detail={summary}>
-          {state === 'failed' && index === 0 && send('checks')}
-          {url && (
-            <IconButton
-              icon={SquareArrowOutUpRight}
-              label={`Open ${name}`}
-              className="-mr-1"
-              onClick={() => attempt(() => desktop.openLink(url))}
-            />
-          )}
-        </Row>
-      ))}
-      {pull.reviews.map(({ author, state }) => (
-        <Row
-          key={author}
-          name={author}
-          status={
-            state === 'approved'
-              ? { icon: CircleCheck, tone: 'good', word: 'Approved' }
-              : { icon: TriangleAlert, tone: 'attention', word: 'Asks for changes' }
-          }
-        />
-      ))}
-      {pull.unresolved > 0 && (
-        <Row
-          status={{ icon: MessageSquare, tone: 'attention', word: '' }}
-          name={count(pull.unresolved, 'unresolved comment')}
-        >
-          {send('reviews')}
-        </Row>
-      )}
-      {checks.length + pull.reviews.length + pull.unresolved === 0 && (
-        <li className="px-3 pb-1 text-muted">No check or review so far.</li>
-      )}
-    </ul>
-  )
+function detailOf(pull: PullRequest): string {
+  if (pull.state !== 'open') return pull.title
+  const passed = checksIn(pull, 'passed').length
+  const optionalFailed = pull.checks.filter(({ state, optional }) => optional && state === 'failed').length
+  return [
+    passed > 0 && `${count(passed, 'check')} passed`,
+    optionalFailed > 0 && `${count(optionalFailed, 'optional check')} failed`,
+    pull.unresolved > 0 && `${pull.unresolved} unresolved`,
+  ]
+    .filter(Boolean)
+    .join(' · ')
 }
 
 /** At the foot of the Git card: the pull request, or what keeps Spinney from the forge. */
@@ -113,7 +48,15 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
   const pull = pullRequests?.[worktreeId]
   const refresh = (): void => work.start(() => call('forge.refresh', { projectId }))
   const openInBrowser = (): Promise<void> => desktop.openLink(pull?.url ?? '')
+  const remarks = useDiscussions(worktreeId).flatMap((discussion) => discussion.remarks).length
+  const readComments = (): Promise<void> => openDiscussions(worktreeId)
   useCommands([
+    remarks > 0 && {
+      id: 'forge.comments',
+      label: 'Read the pull request’s comments',
+      icon: MessageSquare,
+      run: readComments,
+    },
     repository?.signedIn === true && {
       id: 'forge.refresh',
       label: 'Refresh pull requests',
@@ -133,7 +76,6 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
       Sign in
     </Button>
   )
-  const passed = pull ? checksIn(pull, 'passed').length : 0
   return (
     <>
       {repository?.signedIn === false && hasWork && (
@@ -159,17 +101,13 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
         <section aria-label="Pull request" className="flex shrink-0 flex-col">
           <CardFooter
             status={{ ...pullRequestStatus(pull), word: `#${pull.number} · ${pullRequestStatus(pull).word}` }}
-            detail={
-              pull.state === 'open'
-                ? [
-                    passed > 0 && `${count(passed, 'check')} passed`,
-                    pull.unresolved > 0 && count(pull.unresolved, 'unresolved comment'),
-                  ]
-                    .filter(Boolean)
-                    .join(' · ')
-                : pull.title
-            }
+            detail={detailOf(pull)}
           >
+            {remarks > 0 && (
+              <Button variant="link" onClick={() => attempt(readComments)}>
+                {count(remarks, 'comment')}
+              </Button>
+            )}
             <div className="-mr-1 flex">
               <IconButton
                 icon={RefreshCw}
@@ -192,7 +130,7 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
               )}
             </div>
           </CardFooter>
-          {expanded && pull.state === 'open' && <Details worktreeId={worktreeId} pull={pull} />}
+          {expanded && pull.state === 'open' && <PullRequestDetails worktreeId={worktreeId} pull={pull} />}
         </section>
       )}
     </>

@@ -1,10 +1,9 @@
 import { useEffect } from 'react'
 import { toFailure } from '../../../shared/errors.ts'
-import type { ForgeStatus } from '../../../shared/methods/forge.ts'
-import { call, subscribe } from '../../host/client.ts'
+import type { Discussion, ForgeStatus } from '../../../shared/methods/forge.ts'
+import { subscribe } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { toastFailure } from '../../ui/toast.ts'
-import { sendToAgent } from '../agents/index.ts'
 
 let stopFollowing: (() => void) | undefined
 
@@ -25,8 +24,8 @@ export function useForge(projectId: string): ForgeStatus | undefined {
   return data ?? (error ? { repository: null, pullRequests: {}, failure: toFailure(error) } : undefined)
 }
 
-export function sendFromForge(worktreeId: string, what: 'checks' | 'reviews'): Promise<void> {
-  return sendToAgent(worktreeId, what === 'checks' ? 'the failing checks' : 'the review comments', () =>
-    call('forge.send', { worktreeId, what }),
-  )
+const NONE: Discussion[] = []
+
+export function useDiscussions(worktreeId: string): Discussion[] {
+  return useHost('forge.discussions', { worktreeId }).data ?? NONE
 }

@@ -1,13 +1,17 @@
-import { CircleCheck, Eye, FilePen, Undo2 } from 'lucide-react'
+import { CircleCheck, Eye, FilePen, MessageSquare, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ChangedFile, Scope } from '../../../shared/methods/review.ts'
+import { count } from '../../../shared/text.ts'
+import { useHost } from '../../host/queries.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
 import { LineCounts } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
-import { openFile, PathLabel, StatusMark } from '../files-card/index.ts'
+import { PathLabel, StatusMark } from '../files-card/index.ts'
+import { useDiscussions } from '../forge/index.ts'
+import { editFile } from './edit-file.ts'
 import { discardFiles, setStaged, setViewed } from './review-actions.ts'
 
 interface ChangeListProps {
@@ -18,8 +22,34 @@ interface ChangeListProps {
   onSelect: (path: string) => void
 }
 
+function CommentMark({ unsent, unresolved }: { unsent: number; unresolved: number }): ReactNode {
+  if (unsent + unresolved === 0) return null
+  const label = [
+    unsent > 0 && count(unsent, 'unsent comment'),
+    unresolved > 0 && count(unresolved, 'unresolved comment'),
+  ]
+    .filter(Boolean)
+    .join(', ')
+  return (
+    <span
+      role="img"
+      aria-label={label}
+      title={label}
+      className={classes(
+        'flex shrink-0 items-center gap-1 text-xs tabular-nums',
+        unresolved > 0 ? 'text-attention' : 'text-muted',
+      )}
+    >
+      <MessageSquare className="size-3" />
+      {unsent + unresolved}
+    </span>
+  )
+}
+
 export function ChangeList({ worktreeId, scope, files, current, onSelect }: ChangeListProps): ReactNode {
   const anyUncommitted = files.some(({ staged }) => staged)
+  const comments = useHost('comments.list', { worktreeId }).data ?? []
+  const unresolved = useDiscussions(worktreeId).filter(({ resolved }) => !resolved)
   return (
     <VirtualList
       label="Changed files"
@@ -70,6 +100,10 @@ export function ChangeList({ worktreeId, scope, files, current, onSelect }: Chan
               {file.oldPath && (
                 <span className="max-w-[35%] truncate text-xs text-muted">from {file.oldPath}</span>
               )}
+              <CommentMark
+                unsent={comments.filter(({ path }) => path === file.path).length}
+                unresolved={unresolved.filter(({ place }) => place?.path === file.path).length}
+              />
               {file.binary ? <span className="text-xs text-muted">binary</span> : <LineCounts {...file} />}
             </button>
             {anyUncommitted && (
@@ -86,7 +120,7 @@ export function ChangeList({ worktreeId, scope, files, current, onSelect }: Chan
               label={`Edit ${file.path}`}
               disabled={file.status === 'deleted'}
               className={onHover}
-              onClick={() => openFile(worktreeId, file.path)}
+              onClick={() => attempt(() => editFile(worktreeId, scope, file))}
             />
             <IconButton
               icon={file.viewed ? CircleCheck : Eye}

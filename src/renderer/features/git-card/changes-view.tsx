@@ -10,11 +10,12 @@ import { FailureNote } from '../../ui/failure-note.tsx'
 import { dropFocus } from '../../ui/focus.ts'
 import { toast } from '../../ui/toast.ts'
 import { useCommands } from '../commands/index.ts'
-import { openFile } from '../files-card/index.ts'
 import { ChangeList } from './change-list.tsx'
 import { DiffView } from './diff-view.tsx'
+import { editFile } from './edit-file.ts'
 import { onKeys } from './keys.ts'
 import { discardFiles, setStaged, setViewed, undoLatestDiscard } from './review-actions.ts'
+import { ReviewProgress } from './review-progress.tsx'
 
 const NOTHING: Record<string, [title: string, hint: string]> = {
   all: ['No changes yet', 'Changes show here as they are made.'],
@@ -114,7 +115,7 @@ export function ChangesView(props: ChangesProps): ReactNode {
     n: () => enterDiff('n'),
     p: () => enterDiff('p'),
     c: comment,
-    e: file && (() => openFile(worktreeId, file.path)),
+    e: file && (() => editFile(worktreeId, scope, file)),
     s: file?.staged ? () => setStaged(worktreeId, [file], file.staged !== 'yes') : false,
     x() {
       keepFocus()
@@ -134,6 +135,7 @@ export function ChangesView(props: ChangesProps): ReactNode {
         keepFocus()
       }
     >
+      {!isPending && <ReviewProgress worktreeId={worktreeId} files={files} />}
       {file ? (
         <ChangeList
           worktreeId={worktreeId}

@@ -1,5 +1,6 @@
 import type { FileDiffMetadata } from '@pierre/diffs'
-import type { Comment, Side } from '../../../shared/methods/review.ts'
+import { shiftOf, type Anchor } from '../../../shared/following-lines.ts'
+import type { Side } from '../../../shared/methods/review.ts'
 
 export interface Spot {
   side: Side
@@ -32,12 +33,22 @@ export function rowsOf({ hunks }: FileDiffMetadata): Row[] {
 export const sameSpot = (one: Spot, other: Spot | null): boolean =>
   one.side === other?.side && one.line === other.line
 
-/** Where a comment's lines are now: the nearest place with the same text, since the agent may have moved them. */
-export function locate({ side, firstLine, line, code }: Comment, lines: Record<Side, string[]>): Spot {
-  const [first] = code.split('\n')
-  const distance = (index: number): number => Math.abs(index + 1 - firstLine)
-  const [nearest] = lines[side]
-    .flatMap((text, index) => (text === first ? [index] : []))
-    .sort((a, b) => distance(a) - distance(b))
-  return { side, line: nearest === undefined ? line : nearest + 1 + line - firstLine }
+/** Where notes go whose line a diff does not show. */
+export const TOP: Spot = { side: 'after', line: 0 }
+
+/** The row that commented lines end on now, since the agent may have moved them. */
+export function locate(
+  { side, line, ...anchor }: Spot & Anchor,
+  lines: Record<Side, string[]>,
+  rows: Row[],
+): Spot {
+  const shift = shiftOf(anchor, lines[side])
+  const spot = shift === null ? null : { side, line: line + shift }
+  return spot && rows.some((row) => sameSpot(row, spot)) ? spot : TOP
+}
+
+/** The line of the file on disk that stands for a row: a removed one has the next that is still there. */
+export function lineOnDisk(rows: Row[], index: number): number {
+  const isOnDisk = ({ side }: Row): boolean => side === 'after'
+  return (rows.slice(index).find(isOnDisk) ?? rows.findLast(isOnDisk))?.line ?? 1
 }

@@ -1,6 +1,7 @@
 // What sits between the lines of a diff.
 import { Pencil, Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import type { Discussion } from '../../../shared/methods/forge.ts'
 import type { Comment, Hunk } from '../../../shared/methods/review.ts'
 import { call } from '../../host/client.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -8,6 +9,7 @@ import { FailureNote } from '../../ui/failure-note.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
+import { DiscussionNote } from '../forge/index.ts'
 import { discardHunk, toggleHunk } from './review-actions.ts'
 
 const NOTE = 'mx-3 my-1.5 font-sans text-[13px] leading-normal whitespace-normal text-text'
@@ -17,11 +19,12 @@ export type Draft = Omit<Comment, 'id'> & { id?: string }
 interface EditorProps {
   worktreeId: string
   draft: Draft
-  onChange: (text: string) => void
+  autoFocus?: boolean
+  onChange?: (text: string) => void
   onClose: () => void
 }
 
-export function CommentEditor({ worktreeId, draft, onChange, onClose }: EditorProps): ReactNode {
+export function CommentEditor({ worktreeId, draft, autoFocus, onChange, onClose }: EditorProps): ReactNode {
   const [text, setText] = useState(draft.text)
   const work = useWork()
   const save = (): void => {
@@ -30,16 +33,21 @@ export function CommentEditor({ worktreeId, draft, onChange, onClose }: EditorPr
   return (
     <div className={`${NOTE} flex flex-col gap-1.5`}>
       <textarea
+        data-comment
         aria-label={`Comment on line ${draft.line}`}
+        autoFocus={autoFocus}
         placeholder="What should the agent change here?"
         className="input field-sizing-content max-h-40 resize-none"
         value={text}
         onChange={({ target }) => {
           setText(target.value)
-          onChange(target.value)
+          onChange?.(target.value)
         }}
         onKeyDown={(event) => {
-          if (event.key === 'Escape') onClose()
+          if (event.key === 'Escape') {
+            event.stopPropagation()
+            onClose()
+          }
           if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
           event.preventDefault()
           save()
@@ -61,21 +69,47 @@ export function CommentEditor({ worktreeId, draft, onChange, onClose }: EditorPr
 export function CommentNote({
   worktreeId,
   comment,
+  showsPlace,
   onEdit,
 }: {
   worktreeId: string
   comment: Comment
+  /** Away from its line, it says where it was made. */
+  showsPlace: boolean
   onEdit: () => void
 }): ReactNode {
   return (
     <div className={`${NOTE} flex rounded-lg border border-line bg-raised py-0.5 pr-1 pl-2.5`}>
-      <p className="min-w-0 flex-1 py-0.5 whitespace-pre-wrap wrap-anywhere">{comment.text}</p>
+      <div className="min-w-0 flex-1 py-0.5">
+        {showsPlace && (
+          <p className="truncate text-xs text-muted">
+            On {comment.path}:{comment.line} · <code className="font-mono">{comment.code}</code>
+          </p>
+        )}
+        <p className="whitespace-pre-wrap wrap-anywhere">{comment.text}</p>
+      </div>
       <IconButton icon={Pencil} label="Edit comment" onClick={onEdit} />
       <IconButton
         icon={Trash2}
         label="Delete comment"
         onClick={() => attempt(() => call('comments.remove', { worktreeId, id: comment.id }))}
       />
+    </div>
+  )
+}
+
+export function ThreadNote({
+  worktreeId,
+  thread,
+  showsPlace,
+}: {
+  worktreeId: string
+  thread: Discussion
+  showsPlace: boolean
+}): ReactNode {
+  return (
+    <div className={`${NOTE} flex`}>
+      <DiscussionNote worktreeId={worktreeId} discussion={thread} showsPlace={showsPlace} sendsItself />
     </div>
   )
 }

@@ -5,14 +5,16 @@ import {
   type SelectedLineRange,
 } from '@pierre/diffs'
 import { FileDiff, Virtualizer, type FileDiffProps } from '@pierre/diffs/react'
-import { useMemo, useRef, useState, type ReactNode } from 'react'
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
+import { linesOf, MAX_CODE_CHARS } from '../../../shared/following-lines.ts'
 import type { Hunk, Side } from '../../../shared/methods/review.ts'
-import { useHost } from '../../host/queries.ts'
 import { boardKey, readView, saveView, useView } from '../../host/views.ts'
 import { useLatest } from '../../ui/use-latest.ts'
 import { useTheme } from '../settings/index.ts'
-import { locate, rowsOf, sameSpot, type Spot } from './diff-lines.ts'
-import { CommentEditor, CommentNote, HunkBar, type Draft } from './diff-notes.tsx'
+import { lineOnDisk, rowsOf, sameSpot, TOP, type Spot } from './diff-lines.ts'
+import { CommentEditor, CommentNote, HunkBar, ThreadNote, type Draft } from './diff-notes.tsx'
+import { useDiffRemarks } from './diff-remarks.ts'
+import { keepLineToEdit } from './edit-file.ts'
 import { onKeys } from './keys.ts'
 import { discardHunk, toggleHunk } from './review-actions.ts'
 import { useCaret } from './use-caret.ts'
@@ -60,11 +62,8 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
     [path, before, after],
   )
   const rows = useMemo(() => rowsOf(fileDiff), [fileDiff])
-  const lines = useMemo(
-    () => ({ before: before.split(/\r?\n/), after: after.split(/\r?\n/) }),
-    [before, after],
-  )
-  const allComments = useHost('comments.list', { worktreeId }).data
+  const lines = useMemo(() => ({ before: linesOf(before), after: linesOf(after) }), [before, after])
+  const { comments, threads } = useDiffRemarks(worktreeId, path, lines, rows)
   const [cursor, setCursor] = useState<Spot | null>(null)
   // A half-written comment outlives a change of file or of board.
   const draftKey = boardKey(worktreeId, 'comment', path)
@@ -81,7 +80,7 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
     const code = lines[side]
       .slice(firstLine - 1, line)
       .join('\n')
-      .slice(0, 2000)
+      .slice(0, MAX_CODE_CHARS)
     const { text = '', id } = JSON.parse(readView(draftKey) ?? '{}') as Partial<Draft>
     setCursor({ side, line })
     openDraft({ path, side, firstLine, line, code, text, id })
@@ -121,29 +120,19 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
     [themeType, split, onRange, caret],
   )
 
-  const comments = useMemo(
-    () =>
-      (allComments ?? [])
-        .filter((comment) => comment.path === path)
-        .map((comment) => {
-          const spot = locate(comment, lines)
-          // One whose line this view does not show goes to the top.
-          return {
-            comment,
-            spot: rows.some((row) => sameSpot(row, spot)) ? spot : { side: 'after' as const, line: 0 },
-          }
-        }),
-    [allComments, path, lines, rows],
-  )
   const draftSpot = draft && (comments.find(({ comment }) => comment.id === draft.id)?.spot ?? draft)
   const annotations = useMemo(() => {
     // The library keys notes by their index, so only the first keeps its caret while hunks come and go.
-    const spots = [...(draftSpot ? [draftSpot] : []), ...hunks, ...comments.map(({ spot }) => spot)]
+    const spots = [
+      ...(draftSpot ? [draftSpot] : []),
+      ...hunks,
+      ...[...comments, ...threads].map(({ spot }) => spot),
+    ]
     const distinct = spots.filter(
       (spot, index) => spots.findIndex((other) => sameSpot(spot, other)) === index,
     )
     return distinct.map(({ side, line }): DiffLineAnnotation => ({ side: SIDES[side], lineNumber: line }))
-  }, [hunks, comments, draftSpot])
+  }, [hunks, comments, threads, draftSpot])
   const selected = useMemo(
     () => cursor && { start: cursor.line, end: cursor.line, side: SIDES[cursor.side] },
     [cursor],
@@ -154,6 +143,16 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
     const hunk = hunks.find((each) => sameSpot(each, here))
     return (
       <>
+        {threads
+          .filter(({ spot }) => sameSpot(spot, here))
+          .map(({ thread }) => (
+            <ThreadNote
+              key={thread.id}
+              worktreeId={worktreeId}
+              thread={thread}
+              showsPlace={sameSpot(here, TOP)}
+            />
+          ))}
         {comments
           .filter(({ comment, spot }) => sameSpot(spot, here) && comment.id !== draft?.id)
           .map(({ comment }) => (
@@ -161,6 +160,7 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
               key={comment.id}
               worktreeId={worktreeId}
               comment={comment}
+              showsPlace={sameSpot(here, TOP)}
               onEdit={() => openDraft(comment)}
             />
           ))}
@@ -194,6 +194,8 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
       )
   }
   const firstChange = rows.find(({ startsChange }) => startsChange)
+  const lineToEdit = lineOnDisk(rows, at < 0 ? rows.findIndex((row) => row === firstChange) : at)
+  useEffect(() => keepLineToEdit(worktreeId, path, lineToEdit), [worktreeId, path, lineToEdit])
   const hunk =
     at < 0
       ? undefined

@@ -21,7 +21,8 @@ export function useCaret(frame: RefObject<HTMLElement | null>): Caret {
       },
       isAwaited: () => awaited.current,
       place() {
-        const box = awaited.current && frame.current?.querySelector('textarea')
+        const box =
+          awaited.current && frame.current?.querySelector<HTMLTextAreaElement>('textarea[data-comment]')
         if (!box) return
         box.focus({ preventScroll: true })
         if (document.activeElement !== box) return
