@@ -80,7 +80,9 @@ export class Footings {
     const below = await this.below(worktree, head, base)
     const newest = ['rev-list', '-1', '--topo-order', ...below, '--']
     const start =
-      below.length === 0 || below.includes(head) ? null : await this.deps.git.text(this.folderOf(worktree), newest)
+      below.length === 0 || below.includes(head)
+        ? null
+        : await this.deps.git.text(this.folderOf(worktree), newest)
     this.starts.set(worktree.id, { state, start })
     return start
   }

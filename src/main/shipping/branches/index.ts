@@ -1,6 +1,6 @@
 export { mergeHandlers } from './handlers.ts'
 export { headMoved, Merges, refuseDiverged, refuseOperation } from './merges.ts'
-export { ensureUpstream, findPushTarget, pullRef, requirePushTarget, targetOn } from './push-target.ts'
+export { ensureUpstream, findPushTarget, pullRef, readPushTargets, requirePushTarget } from './push-target.ts'
 export { fetchRef, push, remoteState } from './push.ts'
 export { Updates, type AfterUpdate } from './updates.ts'
 export { prepareAbort } from './giving-up.ts'

@@ -6,7 +6,8 @@ import type { PausedOperation } from '../../../shared/methods/review.ts'
 import type { Held } from '../../checkouts/worktrees/index.ts'
 import { gitDirOf, operationInProgress, readRebaseState, type Git } from '../../platform/git/index.ts'
 
-export const rebaseState = (checkout: string, name: string): string[] => readRebaseState(gitDirOf(checkout), name)
+export const rebaseState = (checkout: string, name: string): string[] =>
+  readRebaseState(gitDirOf(checkout), name)
 
 /** Each paused operation leaves one of these, so that a checkout with none costs no Git. */
 const TRACES = ['MERGE_HEAD', 'MERGE_MSG', 'rebase-merge', 'rebase-apply', 'sequencer']

@@ -3,7 +3,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { isLongLived } from '../../../shared/stacks.ts'
 import { branchOf } from '../../checkouts/worktrees/index.ts'
-import { HEADS, readRemotes, splitRef, type Git } from '../../platform/git/index.ts'
+import { HEADS, readRemotes, splitRef, type Git, type Remotes } from '../../platform/git/index.ts'
 
 export interface PushTarget {
   /** A remote's name, or a fork's address. */
@@ -17,7 +17,7 @@ export interface PushTarget {
 
 export const pullRef = (number: number): string => `refs/spinney/pulls/${number}`
 
-export function targetOn(remote: string, branch: string): PushTarget {
+function targetOn(remote: string, branch: string): PushTarget {
   return { remote, branch, tracking: `refs/remotes/${remote}/${branch}` }
 }
 
@@ -27,18 +27,18 @@ async function readSettings(git: Git, cwd: string): Promise<Map<string, string>>
   return new Map(entries.map((entry) => entry.split('\n', 2) as [string, string]))
 }
 
-/** `cwd` is for a worktree whose folder may be missing. */
-export async function findPushTarget(
-  git: Git,
-  { source, path, branch, base }: Pick<Worktree, 'source' | 'path' | 'branch' | 'base'>,
-  cwd: string = path,
-): Promise<PushTarget | null> {
+type Pushing = Pick<Worktree, 'source' | 'branch' | 'base'>
+
+function targetBy(
+  { urls, push }: Remotes,
+  settings: Map<string, string>,
+  { source, branch, base }: Pushing,
+): PushTarget | null {
   if (branch === null) return null
   if (source?.push?.from === branch) {
     const { remote, to } = source.push
     return source.fork ? { remote, branch: to, tracking: pullRef(source.number) } : targetOn(remote, to)
   }
-  const [{ urls, push }, settings] = await Promise.all([readRemotes(git, cwd), readSettings(git, cwd)])
   const tracked = splitRef(settings.get(`branch.${branch}.merge`) ?? '').branch
   const isOwn = tracked === branch || (tracked !== '' && tracked !== base && !isLongLived(tracked))
   const upstream = isOwn ? settings.get(`branch.${branch}.remote`) : undefined
@@ -49,6 +49,19 @@ export async function findPushTarget(
   const isInDoubt = to !== branch && !['upstream', 'tracking'].includes(settings.get('push.default') ?? '')
   const tracking = urls.has(remote) ? targetOn(remote, to).tracking : `refs/spinney/pushed/${branch}`
   return { remote, branch: to, tracking, isInDoubt }
+}
+
+/** Reads the settings once, for any number of a repository's worktrees. */
+export async function readPushTargets(
+  git: Git,
+  cwd: string,
+): Promise<(worktree: Pushing) => PushTarget | null> {
+  const [remotes, settings] = await Promise.all([readRemotes(git, cwd), readSettings(git, cwd)])
+  return (worktree) => targetBy(remotes, settings, worktree)
+}
+
+export async function findPushTarget(git: Git, worktree: Pushing & { path: string }): Promise<PushTarget | null> {
+  return (await readPushTargets(git, worktree.path))(worktree)
 }
 
 export async function requirePushTarget(git: Git, worktree: Worktree): Promise<PushTarget> {

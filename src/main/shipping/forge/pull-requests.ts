@@ -13,10 +13,10 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { branchOf, type Watcher, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { HEADS, listRefs, mergeTrees, readRemotes, resolveCommit } from '../../platform/git/index.ts'
+import { HEADS, listRefs, mergeTrees, resolveCommit } from '../../platform/git/index.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 import { KeyedQueue, SharedReads, Signal } from '../../platform/system/index.ts'
-import { fetchRef, requirePushTarget, targetOn, type Merges } from '../branches/index.ts'
+import { fetchRef, readPushTargets, requirePushTarget, type Merges } from '../branches/index.ts'
 import { recordMergedPull } from '../merge-proof/index.ts'
 import { awaitingChecks } from './checks.ts'
 import type { Lookup, Purpose } from './forge.ts'
@@ -163,8 +163,6 @@ export class PullRequests {
     return this.reread(worktree, await forge.open(opening))
   }
 
-  async retarget(_worktree: Worktree, _base: string): Promise<void> {}
-
   async markReady(worktree: Worktree): Promise<PullRequest> {
     const pull = await this.requireOpen(worktree)
     if (pull.draft) await (await this.deps.forges.require(worktree.projectId)).forge.markReady(pull)
@@ -240,23 +238,23 @@ export class PullRequests {
   ): Promise<Map<Worktree, Lookup>> {
     const { git, projects } = this.deps
     const { commonDir } = projects.get(projectId)
-    const [{ push }, refs] = await Promise.all([
-      readRemotes(git, commonDir),
+    const [targetOf, refs] = await Promise.all([
+      readPushTargets(git, commonDir),
       listRefs(git, commonDir, ['refs/remotes/']),
     ])
-    const repository = repositories.get(push ?? '')
     const lookups = new Map<Worktree, Lookup>()
     for (const worktree of worktrees) {
       const { branch, head, source } = worktree
       const known = this.known(worktree)
       if (!branch || !head || branch === worktree.base || (known?.state === 'merged' && known.head === head))
         continue
-      const { tracking } = targetOn(push ?? '', branch)
+      const target = targetOf(worktree)
+      const repository = repositories.get(target?.remote ?? '')
       if (known?.state === 'open') lookups.set(worktree, { number: known.number })
       else if (source?.push?.from === branch && (!known || source.fork))
         lookups.set(worktree, { number: source.number })
-      else if (repository && refs.some(({ name }) => name === tracking))
-        lookups.set(worktree, { repository, branch, tip: head })
+      else if (target && repository && refs.some(({ name }) => name === target.tracking))
+        lookups.set(worktree, { repository, branch: target.branch, tip: head })
     }
     return lookups
   }

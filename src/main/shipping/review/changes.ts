@@ -106,7 +106,12 @@ export class Changes {
         this.status(worktree.path),
       ])
       const { ahead, behind } = await divergence(git, worktree.path, head, base.tip)
-      const start = ahead === 0 ? head : behind === 0 && !footings.stored(worktree.id) ? base.tip : await scopes.start(worktree)
+      const start =
+        ahead === 0
+          ? head
+          : behind === 0 && !footings.stored(worktree.id)
+            ? base.tip
+            : await scopes.start(worktree)
       const files =
         start === head && status.length === 0 ? [] : await this.diffToDisk(worktree.path, start, status)
       const couldBeMerged = !worktree.isMain && worktree.branch !== base.name && (ahead === 0 || behind > 0)
