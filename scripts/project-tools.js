@@ -67,13 +67,22 @@ export function reftableGit() {
   const [, major, minor] = /(\d+)\.(\d+)/.exec(execFileSync('git', ['--version'], { encoding: 'utf8' })) ?? []
   if (Number(major) > 2 || Number(minor) >= 45)
     return execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim()
-  const packages = ['git>=2.45']
-  const folder = cached('newer-git', packages, (place) => {
+  return join(fromConda('newer-git', ['git>=2.45']), 'git')
+}
+
+/** The folder with `sshd`, `ssh` and `git-lfs`. A system's own package would also start a server. @returns {string} */
+export function sshAndLfs() {
+  return fromConda('ssh-and-lfs', ['openssh', 'git-lfs'])
+}
+
+/** @param {string} name @param {string[]} packages @returns {string} the folder of their programs */
+function fromConda(name, packages) {
+  const folder = cached(name, packages, (place) => {
     execFileSync('micromamba', ['create', '-y', '-q', '-p', place, '-c', 'conda-forge', ...packages], {
       stdio: ['ignore', 2, 2],
     })
   })
-  return join(folder, 'bin/git')
+  return join(folder, 'bin')
 }
 
 /** What the installers need to reach their registry from a throwaway home, and their shared caches. @returns {Record<string, string>} */

@@ -1,0 +1,101 @@
+// Worktrees that build on each other.
+import { afterAll, expect, test } from 'vitest'
+import { addProject } from './support/project.ts'
+import { createRepository, type Checkout } from './support/repository.ts'
+import { Spinney } from './support/spinney.ts'
+
+const spinney = new Spinney()
+const { call } = spinney
+afterAll(() => spinney.stop())
+
+const subjects = (checkout: Checkout, range: string) =>
+  checkout.git('log', '--format=%s', range).split('\n').filter(Boolean)
+
+/** The child edits the line that the parent wrote, so the parent's commits conflict if they are applied twice. */
+async function stack() {
+  const project = await addProject(spinney, createRepository({ a: 'start\n' }))
+  const parent = await project.create('parent')
+  parent.commit({ a: 'first\n' }, 'First')
+  parent.commit({ a: 'second\n' }, 'Second')
+  const child = await project.create('child', { base: 'parent' })
+  child.commit({ a: 'child\n' }, 'Child')
+  return { ...project, parent, child }
+}
+const baseOf = async (branch: string) =>
+  (await spinney.json('list')).find((worktree) => worktree.branch === branch).base
+
+test.each(['land', 'merge'])('after `%s --squash`, children follow with their own commits', async (verb) => {
+  const { repo, child, create } = await stack()
+  const grandchild = await create('grandchild', { base: 'child' })
+  grandchild.commit({ a: 'grandchild\n' }, 'Grandchild')
+  await spinney.json(verb, 'parent', '--squash')
+  await expect.poll(() => subjects(repo, 'main..grandchild')).toEqual(['Grandchild', 'Child'])
+  expect([await baseOf('child'), await baseOf('grandchild'), child.read('a')]).toEqual(['main', 'child', 'child\n'])
+  await spinney.json(verb, 'child')
+  expect(repo.read('a')).toBe('child\n')
+})
+
+test('a stack that is queued together lands on the real base', async () => {
+  const { repo } = await stack()
+  expect((await spinney.run(['land', 'parent', 'child', '--squash'])).code).toBe(0)
+  expect([repo.read('a'), subjects(repo, 'main').length]).toEqual(['child\n', 3])
+})
+
+test('a child with uncommitted edits is left as it is, shows its own work, and moves when it is merged', async () => {
+  const { repo, child } = await stack()
+  const before = child.write({ a: 'edited\n' }).git('rev-parse', 'HEAD')
+  await spinney.json('merge', 'parent', '--squash')
+  expect([await baseOf('child'), child.git('rev-parse', 'HEAD'), child.read('a')]).toEqual(['main', before, 'edited\n'])
+  const diff = await call('review.diff', { worktreeId: child.worktreeId, scope: 'all', path: 'a', oldPath: null })
+  expect(JSON.stringify(diff)).toContain('second')
+  await spinney.json('merge', 'child', '--commit')
+  expect(repo.read('a')).toBe('edited\n')
+})
+
+test('a child follows a parent that was rewritten, without the commit that it dropped', async () => {
+  const { repo, parent, child } = await stack()
+  parent.commit({ secret: 'key' }, 'Mistake')
+  await spinney.json('update', 'child', '--rebase')
+  parent.git('reset', '--hard', 'HEAD^')
+  parent.commit({ b: 'b' }, 'Instead')
+  await spinney.json('update', 'child')
+  expect([subjects(repo, 'parent..child'), child.has('secret'), child.has('b')]).toEqual([['Child'], false, true])
+})
+
+test('a child that cannot move keeps its commits and hidden edits, and never lands its parent’s', async () => {
+  const { repo, parent, child } = await stack()
+  child.commit({ local: 'shared\n' }, 'Local')
+  child.write({ local: 'only here\n' }).git('update-index', '--assume-unchanged', 'local')
+  const before = child.git('rev-parse', 'HEAD')
+  repo.commit({ other: 'x' })
+  parent.git('reset', '-q', '--hard', 'HEAD^')
+  parent.commit({ a: 'rewritten\n' })
+  expect((await spinney.json('merge', 'child')).error).toBeDefined()
+  expect([child.git('rev-parse', 'HEAD'), child.read('local'), child.git('status', '-s', '-b')]).toEqual([
+    before,
+    'only here\n',
+    '## child',
+  ])
+})
+
+test('a base is changed with the own commits only, and never into a circle', async () => {
+  const { repo, create } = await stack()
+  const side = await create('side', { base: 'parent' })
+  side.commit({ side: 'side' }, 'Side')
+  expect((await spinney.json('base', 'parent', 'side')).error.code).toBe('base-cycle')
+  expect((await spinney.json('base', 'side', 'nowhere')).error).toBeDefined()
+  expect(await baseOf('side')).toBe('parent')
+  for (let times = 0; times < 2; times++) await spinney.json('base', 'side', 'main')
+  expect([await baseOf('side'), subjects(repo, 'main..side'), side.read('a')]).toEqual(['main', ['Side'], 'start\n'])
+})
+
+test.each(['land', 'update'])('a commit after a squash does not conflict with its own work in `%s`', async (verb) => {
+  const { repo, create } = await addProject(spinney, createRepository({ a: 'start\n' }))
+  const topic = await create('topic')
+  topic.commit({ a: 'first\n' })
+  topic.commit({ a: 'second\n' })
+  await spinney.json('merge', 'topic', '--squash')
+  topic.commit({ a: 'third\n' }, 'Third')
+  expect((await spinney.run([verb, 'topic'])).code).toBe(0)
+  expect([topic.read('a'), subjects(repo, 'topic')]).toEqual(['third\n', ['Third', 'topic', 'Start']])
+})
