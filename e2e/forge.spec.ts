@@ -186,7 +186,8 @@ test('from an issue to a merged pull request, on a real Gitea', async ({ spinney
 
       await spinney.submitTask(`${gitea.url}/owner/shop/pulls/3`)
       await expect(spinney.card('Git')).toContainText('From the fork guest/shop')
-      await expect(spinney.card('Git')).toContainText('#3 · Changes requested · 1 unresolved')
+      await expect(spinney.card('Git')).toContainText('#3 · Changes requested')
+      await expect(spinney.button('2 comments, 1 unresolved')).toBeVisible()
       expect(await spinney.cli(repository, 'pr', 'pr-3', '--ready')).toMatchObject({
         head,
         draft: false,

@@ -74,11 +74,8 @@ test('a review on a real Gitea is read, answered and passed on, beside the userâ
   await test.step('the user chooses what the agent gets', async () => {
     worktree.write({ 'prices.ts': `// Gross.\n${taxed}` })
     await expect(git.locator('[slot="annotation-additions-4"]')).toContainText('The rate differs')
-    await spinney.button('Checks and reviews').click()
-    await expect(git.getByRole('list', { name: 'Checks and reviews' })).toContainText('Do not merge')
-    await audit(page, 'details')
-    await spinney.button('Checks and reviews').click()
-    await spinney.button('5 comments').click()
+    await expect(git.getByRole('region', { name: 'Pull request' })).toContainText('guest: Do not merge')
+    await spinney.button('5 comments, 2 unresolved').click()
     const dialog = spinney.dialog('Comments on the pull request')
     await spinney.button('Reply', dialog.getByRole('article', { name: 'In the conversation' })).click()
     await page.keyboard.type('They have')
@@ -102,7 +99,7 @@ test('a review on a real Gitea is read, answered and passed on, beside the userâ
       await spinney.button('Resolve', thread).click()
       await expect(thread).toContainText('Resolved')
     } else {
-      await expect(thread).toContainText('only in the browser')
+      await expect(thread).toContainText('Resolving needs the browser')
       await expect(spinney.button('Resolve')).toHaveCount(0)
     }
   })
@@ -121,7 +118,6 @@ test('a review on a real Gitea is read, answered and passed on, beside the userâ
     await spinney.button('Discard notes.md').click()
     await spinney.button('1 unsent comment, 1 on a file not listed').click()
     await expect(spinney.dialog('Your comments for the agent')).toContainText('Keep the word')
-    await audit(page, 'unlisted')
     await spinney.button('Delete comment').click()
     await spinney.button('Close', spinney.dialog('Your comments for the agent')).click()
   })

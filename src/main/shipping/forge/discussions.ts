@@ -13,7 +13,7 @@ const notFound = (): SpinneyError =>
   new SpinneyError('discussion-not-found', 'That comment is no longer on the pull request.', 'Refresh it.')
 
 function refuse(reason: string | null): void {
-  if (reason) throw new SpinneyError('forge-forbidden', reason, 'Open it in the browser.')
+  if (reason) throw new SpinneyError('forge-forbidden', reason, 'Open the comment in the browser.')
 }
 
 /** Answering what is said on a worktree's pull request, and passing it to the agent. */

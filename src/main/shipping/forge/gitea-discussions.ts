@@ -81,9 +81,7 @@ export class GiteaDiscussions {
         ...(await this.api.get<ReviewComment[]>(`${this.root}/pulls/${number}/reviews/${id}/comments`)),
       )
     const cannotResolve =
-      onLines.length === 0 || (await this.canResolve())
-        ? null
-        : 'This server resolves threads only in the browser.'
+      onLines.length === 0 || (await this.canResolve()) ? null : 'Resolving needs the browser.'
     const threads = threadsOf(onLines).map((thread): Discussion => {
       const [{ id, html_url, path, position, original_position, diff_hunk, resolver }] = thread
       return {

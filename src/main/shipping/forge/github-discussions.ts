@@ -157,10 +157,8 @@ export class GitHubDiscussions {
           code: line === null ? null : commentedLine(first.diffHunk),
         },
         resolved: isResolved,
-        cannotReply: thread.viewerCanReply ? null : 'GitHub does not let you reply here.',
-        cannotResolve: mayResolve
-          ? null
-          : `GitHub does not let you ${isResolved ? 'reopen' : 'resolve'} this.`,
+        cannotReply: thread.viewerCanReply ? null : 'You may not reply.',
+        cannotResolve: mayResolve ? null : `You may not ${isResolved ? 'reopen' : 'resolve'} it.`,
         remarks: comments.map(({ author, body, createdAt }) => toRemark(author, body, createdAt)),
       },
     ]

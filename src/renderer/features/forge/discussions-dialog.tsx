@@ -13,14 +13,10 @@ const TITLE = 'Comments on the pull request'
 
 interface DiscussionsDialogProps {
   worktreeId: string
-  /** The one to scroll to. */
-  showId: string | undefined
   close: (toSend?: Discussion[]) => void
 }
 
-const scrollTo = (item: HTMLElement | null): void => item?.scrollIntoView({ block: 'nearest' })
-
-function DiscussionsDialog({ worktreeId, showId, close }: DiscussionsDialogProps): ReactNode {
+function DiscussionsDialog({ worktreeId, close }: DiscussionsDialogProps): ReactNode {
   const discussions = useDiscussions(worktreeId)
   const wasSent = useWasSent(worktreeId)
   // Worked out once, so that what arrives while the user reads is not ticked for them.
@@ -32,13 +28,9 @@ function DiscussionsDialog({ worktreeId, showId, close }: DiscussionsDialogProps
   return (
     <DialogFrame label={TITLE} wide>
       <h2 className="px-5 pt-4 pb-3 text-[15px] font-semibold">{TITLE}</h2>
-      <ul className="relative flex min-h-0 flex-col gap-2 overflow-y-auto px-5">
+      <ul className="relative flex min-h-0 flex-col gap-2 overflow-y-auto border-y border-line px-5 py-3">
         {discussions.map((discussion) => (
-          <li
-            key={discussion.id}
-            ref={discussion.id === showId ? scrollTo : undefined}
-            className="flex items-start gap-2.5"
-          >
+          <li key={discussion.id} className="flex items-start gap-2.5">
             <span className="flex pt-2">
               <Checkbox
                 hideLabel
@@ -67,10 +59,10 @@ function DiscussionsDialog({ worktreeId, showId, close }: DiscussionsDialogProps
   )
 }
 
-export async function openDiscussions(worktreeId: string, showId?: string): Promise<void> {
+export async function openDiscussions(worktreeId: string): Promise<void> {
   await fetchHost('forge.discussions', { worktreeId })
   const chosen = await showDialog<Discussion[]>((close) => (
-    <DiscussionsDialog worktreeId={worktreeId} showId={showId} close={close} />
+    <DiscussionsDialog worktreeId={worktreeId} close={close} />
   ))
   if (chosen) await sendDiscussions(worktreeId, chosen)
 }

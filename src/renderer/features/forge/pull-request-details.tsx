@@ -1,20 +1,17 @@
-import { CircleCheck, CircleHelp, MessageSquare, SquareArrowOutUpRight, TriangleAlert } from 'lucide-react'
+import { CircleCheck, CircleHelp, SquareArrowOutUpRight, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
-import { firstLine } from '../../../shared/text.ts'
 import { desktop } from '../../host/client.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { reveal } from '../../ui/card-footer.tsx'
 import { StatusIcon, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
-import { openDiscussions } from './discussions-dialog.tsx'
 import { sendFromForge } from './send-from-forge.ts'
 import { CHECK_STATUS } from './status.ts'
-import { useDiscussions } from './use-forge.ts'
 
 const HIDDEN_CHECKS: Record<NonNullable<PullRequest['hiddenChecks']>, Status> = {
   unknown: { icon: CircleHelp, tone: 'attention', word: 'Unknown' },
-  passing: { icon: CircleHelp, tone: 'muted', word: 'None is red or running, the forge says' },
+  passing: { icon: CircleHelp, tone: 'muted', word: 'Green, the forge says' },
 }
 
 function Row({
@@ -47,11 +44,10 @@ export function PullRequestDetails({
   worktreeId: string
   pull: PullRequest
 }): ReactNode {
-  const discussions = useDiscussions(worktreeId)
   const checks = (['failed', 'running', 'passed', 'skipped'] as const).flatMap((wanted) =>
     pull.checks.filter(({ state }) => state === wanted),
   )
-  const isEmpty = checks.length + pull.reviews.length + discussions.length === 0 && !pull.hiddenChecks
+  const isEmpty = checks.length + pull.reviews.length === 0 && !pull.hiddenChecks
   return (
     <ul
       ref={reveal}
@@ -95,23 +91,7 @@ export function PullRequestDetails({
           }
         />
       ))}
-      {discussions.map(({ id, place, resolved, remarks: [first] }) => (
-        <Row
-          key={id}
-          status={{
-            icon: resolved ? CircleCheck : MessageSquare,
-            tone: place && !resolved ? 'attention' : 'muted',
-            word: place?.path ?? '',
-          }}
-          name={first?.author ?? ''}
-          detail={firstLine(first?.body ?? '')}
-        >
-          <Button variant="link" onClick={() => attempt(() => openDiscussions(worktreeId, id))}>
-            Read
-          </Button>
-        </Row>
-      ))}
-      {isEmpty && <li className="px-3 pb-1 text-muted">No check, review or comment so far.</li>}
+      {isEmpty && <li className="px-3 pb-1 text-muted">No check, approval or request for changes so far.</li>}
     </ul>
   )
 }

@@ -1,12 +1,4 @@
-import {
-  ChevronDown,
-  ChevronUp,
-  CloudOff,
-  KeyRound,
-  MessageSquare,
-  RefreshCw,
-  SquareArrowOutUpRight,
-} from 'lucide-react'
+import { ChevronDown, ChevronUp, CloudOff, KeyRound, RefreshCw, SquareArrowOutUpRight } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -20,10 +12,10 @@ import { useWork } from '../../ui/use-work.ts'
 import { useCommands } from '../commands/index.ts'
 import { openPage } from '../navigation/index.ts'
 import { useSummary } from '../worktrees/index.ts'
-import { openDiscussions } from './discussions-dialog.tsx'
+import { DiscussionsLine } from './discussions-line.tsx'
 import { PullRequestDetails } from './pull-request-details.tsx'
 import { pullRequestStatus } from './status.ts'
-import { useDiscussions, useForge } from './use-forge.ts'
+import { useForge } from './use-forge.ts'
 
 function detailOf(pull: PullRequest): string {
   if (pull.state !== 'open') return pull.title
@@ -32,7 +24,6 @@ function detailOf(pull: PullRequest): string {
   return [
     passed > 0 && `${count(passed, 'check')} passed`,
     optionalFailed > 0 && `${count(optionalFailed, 'optional check')} failed`,
-    pull.unresolved > 0 && `${pull.unresolved} unresolved`,
   ]
     .filter(Boolean)
     .join(' · ')
@@ -48,15 +39,7 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
   const pull = pullRequests?.[worktreeId]
   const refresh = (): void => work.start(() => call('forge.refresh', { projectId }))
   const openInBrowser = (): Promise<void> => desktop.openLink(pull?.url ?? '')
-  const remarks = useDiscussions(worktreeId).flatMap((discussion) => discussion.remarks).length
-  const readComments = (): Promise<void> => openDiscussions(worktreeId)
   useCommands([
-    remarks > 0 && {
-      id: 'forge.comments',
-      label: 'Read the pull request’s comments',
-      icon: MessageSquare,
-      run: readComments,
-    },
     repository?.signedIn === true && {
       id: 'forge.refresh',
       label: 'Refresh pull requests',
@@ -103,11 +86,6 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
             status={{ ...pullRequestStatus(pull), word: `#${pull.number} · ${pullRequestStatus(pull).word}` }}
             detail={detailOf(pull)}
           >
-            {remarks > 0 && (
-              <Button variant="link" onClick={() => attempt(readComments)}>
-                {count(remarks, 'comment')}
-              </Button>
-            )}
             <div className="-mr-1 flex">
               <IconButton
                 icon={RefreshCw}
@@ -131,6 +109,7 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
             </div>
           </CardFooter>
           {expanded && pull.state === 'open' && <PullRequestDetails worktreeId={worktreeId} pull={pull} />}
+          <DiscussionsLine worktreeId={worktreeId} />
         </section>
       )}
     </>
