@@ -88,6 +88,7 @@ test('from an issue to a merged pull request, on the GitHub stand-in', async ({ 
     const network = await startPrivateNetwork(github.url)
     spinney.afterwards.push(network.stop)
     repository.git('remote', 'set-url', 'origin', `${network.proxied}/owner/shop.git`)
+    repository.git('config', 'http.proxyAuthMethod', 'basic')
     repository.git('config', 'http.sslCAInfo', network.authority)
     const variables = {
       ...github.env,
@@ -119,6 +120,7 @@ test('from an issue to a merged pull request, on the GitHub stand-in', async ({ 
       },
     })
     expect([issue.state, github.violations]).toEqual(['CLOSED', []])
+    expect(network.tunnels).not.toEqual([])
   } finally {
     github.stop()
   }
@@ -199,7 +201,11 @@ test('from an issue to a merged pull request, on a real Gitea', async ({ spinney
     await test.step('the queue lands on a protected base through a pull request', async () => {
       await api('POST', '/branch_protections', { rule_name: 'main' })
       const { path } = await spinney.cli(repository, 'new', 'queued', '--agent', 'none')
-      new Checkout(path, spinney.env).commit({ 'queued.txt': '' })
+      const queued = new Checkout(path, spinney.env)
+      const tip = queued.commit({ 'queued.txt': '' })
+      // With no check, the landing would first give one time to appear.
+      queued.git('push', '-q', 'origin', 'queued')
+      await api('POST', `/statuses/${tip}`, { context: 'tests', state: 'success' })
       const [{ commit }] = await spinney.cli(repository, 'land', 'queued')
       expect(await api('GET', '/pulls/4')).toMatchObject({ merged: true, merge_commit_sha: commit })
     })

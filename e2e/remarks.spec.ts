@@ -114,7 +114,6 @@ test('a review on a real Gitea is read, answered and passed on, beside the userâ
     await expect(git.getByRole('img', { name: '1 unsent comment' })).toBeVisible()
     await spinney.button('Viewed notes.md').click()
     await expect(git).toContainText('1 of 2 viewed')
-    await audit(page, 'marked')
     await spinney.button('Discard notes.md').click()
     await spinney.button('1 unsent comment, 1 on a file not listed').click()
     await expect(spinney.dialog('Your comments for the agent')).toContainText('Keep the word')

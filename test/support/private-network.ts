@@ -48,10 +48,11 @@ export async function startPrivateNetwork(plainUrl: string) {
   }
   const front = createTlsServer(identity, (socket) => relay(socket, Number(new URL(plainUrl).port)))
   const port = await listen(front)
+  /** Those that Spinney itself asked for. */
   const tunnels: string[] = []
   const proxy = createServer((_request, response) => response.writeHead(403).end())
   proxy.on('connect', ({ url, headers }, socket: Socket) => {
-    tunnels.push(url!)
+    if (!headers['user-agent']?.startsWith('git/')) tunnels.push(url!)
     if (headers['proxy-authorization'] !== `Basic ${btoa(`me:${PROXY_PASSWORD}`)}`)
       return void socket.on('error', () => {}).end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n')
     socket.write('HTTP/1.1 200 OK\r\n\r\n')
