@@ -51,6 +51,7 @@ const REQUIRED = {
     version: 1,
     title: 'Title',
     text: 'Text',
+    take: 'mine',
   },
   ...{ name: 'KEY', names: ['KEY'], reason: 'Why', command: ['true'], path: '/', inherited: {} },
   ...{ tasks: [{ id: 'a', title: 'A' }], verdicts: [{ lane: 'a', verdict: 'approve' }] },

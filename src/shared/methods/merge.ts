@@ -106,8 +106,8 @@ export const mergeMethods = {
   },
   'merge.sendConflicts': {
     description:
-      'Updates from the base unless that is under way, and asks the agent to resolve the open conflicts, or the one at `path`. Null if there were none.',
-    input: InWorktree.extend({ path: Word.optional() }),
+      'Updates from the base unless that is under way, and asks the agent to resolve the open conflicts, or the one at the path `only`. Null if there were none.',
+    input: InWorktree.extend({ only: Word.optional() }),
     output: Delivery.nullable(),
   },
   'merge.reconcileBase': {

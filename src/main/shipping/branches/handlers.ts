@@ -20,8 +20,8 @@ export function mergeHandlers({
     'merge.resolve': (request) => paused.resolve(request),
     'merge.continue': ({ worktreeId, shown }) => paused.continue(worktreeId, shown),
     'merge.abort': ({ worktreeId }) => paused.abort(worktreeId),
-    'merge.sendConflicts': ({ worktreeId, path }, { signal }) =>
-      paused.sendConflicts(worktreeId, path, signal),
+    'merge.sendConflicts': ({ worktreeId, only }, { signal }) =>
+      paused.sendConflicts(worktreeId, only, signal),
     'merge.reconcileBase': ({ worktreeId }) => merges.reconcileBase(worktreeId),
   }
 }

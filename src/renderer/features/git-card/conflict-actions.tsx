@@ -44,7 +44,7 @@ export function ConflictActions({ worktreeId, paused, conflict, finish }: Action
     label: 'Send this conflict to agent',
     icon: Bot,
     run: () =>
-      sendToAgent(worktreeId, 'the conflict', () => call('merge.sendConflicts', { worktreeId, path })),
+      sendToAgent(worktreeId, 'the conflict', () => call('merge.sendConflicts', { worktreeId, only: path })),
   }
   const canKeep = state === 'undecided'
   useCommands([...sides, canKeep && keep, editable !== null && edit, send])
