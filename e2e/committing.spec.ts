@@ -66,6 +66,7 @@ test('the card commits what it shows, and a failed landing stops a merge', async
     repository.commit({ 'base.txt': 'base\n' })
     topic.write({ 'four.txt': '4\n', 'five.txt': '5\n' })
     await tick('four.txt', 'Commits 1 of 2 files')
+    await expect(spinney.button('Commit', git)).toBeEnabled()
     await spinney.command('Update from main')
     await spinney.button('Commit 1 of 2 files and go on').click()
     await expect(page.getByText('Took in 1 commit from main')).toBeVisible()
