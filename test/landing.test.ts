@@ -219,3 +219,21 @@ test('on a protected base it tests the same way, waits for the forge’s checks,
   ])
   expect([tested().length, caller.has('rename.txt'), github.violations]).toEqual([2, false, []])
 })
+
+test('a failure names its check, says whether the base fails alone, and waits in the inbox', async () => {
+  const { repo, call, branch, projectId } = await start()
+  const failures = async () =>
+    (await call('inbox.list', {})).filter((item) => item.projectId === projectId && item.kind === 'failed')
+  repo.commit({ 'rename.txt': '' })
+  const caller = await branch('caller', { 'caller.txt': '' })
+  await call('landing.add', { worktreeIds: [caller.worktreeId] })
+  expect((await ended(shared, caller)).detail).toMatch(/if \[ -e rename.txt.*main alone passes/)
+  await expect.poll(failures).toMatchObject([{ title: 'Did not land on main' }])
+  caller.commit({ more: '' })
+  await shared.json('list')
+  await expect.poll(failures).toEqual([])
+
+  repo.commit({ 'caller.txt': '' })
+  await call('landing.add', { worktreeIds: [caller.worktreeId] })
+  expect((await ended(shared, caller)).detail).toContain('main alone fails too')
+})

@@ -59,7 +59,7 @@ test('hunks are staged and discarded one by one, and a discard is undone with wh
   expect([topic.read('a.txt'), topic.git('status', '--porcelain')]).toEqual([crlf(edited(2, 15, 28)), status])
 })
 
-test('snapshots are bounded, show in no log, and go with their worktree', async () => {
+test('snapshots are bounded, show in no log, and go when their worktree leaves the trash', async () => {
   const { repo, create } = await addProject(spinney)
   const topic = await create('topic')
   for (let round = 0; round < 22; round++) {
@@ -68,7 +68,7 @@ test('snapshots are bounded, show in no log, and go with their worktree', async 
   }
   const refs = () => repo.git('for-each-ref', 'refs/spinney/snapshots').split('\n').filter(Boolean)
   expect([refs().length, repo.git('log', '--all', '--format=%s')]).toEqual([20, 'Start'])
-  await spinney.json('remove', 'topic')
+  await call('trash.drop', await spinney.json('remove', 'topic').then(({ id }) => ({ id })))
   await expect.poll(refs).toEqual([])
 })
 

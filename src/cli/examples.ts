@@ -50,7 +50,7 @@ export const EXAMPLES: Record<string, string[]> = {
   proof: ['spinney proof csv --base main'],
   push: ['spinney push csv'],
   remove: ['spinney remove csv', 'spinney remove csv --force --remote'],
-  relink: ['mv shop store && cd store && spinney relink'],
+  relink: ['spinney relink', 'spinney relink --as-new'],
   restore: ['spinney restore 3f9c1a7be2'],
   resume: ['spinney resume csv', 'spinney resume --all'],
   retry: ['spinney retry csv', 'spinney retry csv --anyway'],

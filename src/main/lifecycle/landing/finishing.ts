@@ -40,7 +40,7 @@ export function refuseUnlessGreen(pull: PullRequest | null): void {
         )
       : new SpinneyError(
           'checks-running',
-          `Checks are still running: ${listSome(names)}.`,
+          `Checks have yet to pass: ${listSome(names)}.`,
           'Merge once they have passed.',
         )
   }
@@ -188,6 +188,7 @@ async function mergeOnForge(
     await approveMerge(deps, asking, worktree, tip, title, approved)
     // The answer may have taken minutes.
     pull = await pullRequests.requireOpen(worktree)
+    await refuseOtherHead(deps, worktree, pull, tip)
     refuseUnlessGreen(pull)
     const unseen = objections().filter((objection) => !approved.includes(objection))
     if (unseen.length > 0)

@@ -19,7 +19,11 @@ function fromPullRequest(pull: PullRequest): string[] {
     ...pull.reviews
       .filter(({ state }) => state === 'changes-requested')
       .map(({ author }) => `${firstLine(author)} has requested changes.`),
-    ...checksIn(pull, 'running').map(({ name }) => `The check “${firstLine(name)}” is still running.`),
+    ...checksIn(pull, 'running')
+      .filter((check) => pull.checks.includes(check))
+      .map(({ name }) => `The check “${firstLine(name)}” is still running.`),
+    ...(pull.awaitsChecksUntil ? ['It was pushed only just now, so its checks may be yet to start.'] : []),
+    ...(pull.hiddenChecks === 'unknown' ? ['The token may not read its checks, so they are unknown.'] : []),
   ]
   // Whether it can merge at all is for the forge to say, when it is asked to.
   const isDoubtful = kind === 'failed' || (kind === 'waiting' && pull.mergeable !== 'unknown')

@@ -95,6 +95,16 @@ class History extends Checkout {
     return this
   }
 
+  /** Each changes the last line of a file that the branch has changed too. */
+  busyWith(file: string, count: number) {
+    const text = this.git('show', `main:${file}`).split('\n')
+    const commit = (index: number) =>
+      `commit refs/heads/main\ncommitter T <t@example.invalid> ${2e9 + index} +0000\ndata 0\n${index ? '' : 'from refs/heads/main^0\n'}M 644 inline ${file}\ndata <<E\n${text.with(-1, String(index)).join('\n')}\nE\n`
+    const input = Array.from({ length: count }, (_, index) => commit(index)).join('')
+    execFileSync('git', ['fast-import', '--quiet'], { cwd: this.path, input })
+    return this
+  }
+
   async verdict() {
     const proofs = new Proofs({ git: createGit(), projects: null! })
     const [tip, base] = this.git('rev-parse', 'refs/heads/topic', 'refs/heads/main').split('\n')
@@ -203,6 +213,12 @@ test.each(Object.keys(HELD))('held: %s', async (name) =>
 test.each(Object.keys(NOT_HELD))('not held: %s', async (name) =>
   expect(await NOT_HELD[name](new History()).verdict()).toBe('not-held'),
 )
+
+test('a busy file does not spend the budget of a branch with many commits', async () => {
+  const h = new History().on('topic')
+  for (let step = 0; step < 20; step++) h.edit('a', 10, `mine ${step}`)
+  expect(await h.squash().rework().busyWith('a', 60).verdict()).toBe('held')
+})
 
 test('an unrelated history is unknown', async () => {
   expect(

@@ -206,7 +206,7 @@ export function useFinish(worktree: Worktree): Finish {
     sendConflicts: { label: 'Send conflicts to agent', icon: Bot, run: () => sendConflicts(worktreeId) },
     sendChecks: { label: 'Send failure to agent', icon: Bot, run: () => sendFromForge(worktreeId, 'checks') },
     sendReviews: {
-      label: 'Send reviews to agent',
+      label: 'Send reviews to agent…',
       icon: Bot,
       run: () => sendFromForge(worktreeId, 'reviews'),
     },
