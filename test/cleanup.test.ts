@@ -183,6 +183,7 @@ describe('an ordinary deletion', () => {
     expect(readdirSync(join(spinney.home, 'trash', id, 'checkout')).sort()).toEqual([
       'env.local',
       'made.local',
+      'same.local',
     ])
     expect(readdirSync(dirname(topic.path))).not.toContain('topic')
     expect(outside.read('precious')).toBe('precious')

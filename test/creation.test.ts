@@ -158,13 +158,13 @@ describe('bad input', () => {
     const folder = dirname((await create('rel/1')).path)
     mkdirSync(join(folder, 'blocked'))
     writeFileSync(join(folder, 'blocked', 'mine.txt'), 'mine')
+    expect((await create('blocked')).path).toBe(join(folder, 'blocked-2'))
     const state = () => [repo.git('for-each-ref'), repo.git('worktree', 'list'), readdirSync(folder)]
     const before = state()
 
     const cases = {
       'invalid-branch-name': [['a b'], ['--', '-f'], ['a..b'], ['x'.repeat(300)]],
       'branch-taken': [['main'], ['rel/1'], ['rel']],
-      'folder-in-the-way': [['blocked']],
       'base-not-found': [['x', '--base', 'nowhere']],
       'agent-not-found': [['x', '--agent', 'nobody']],
       'agent-not-installed': [['x', '--agent', 'codex']],

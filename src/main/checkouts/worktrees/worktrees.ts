@@ -196,7 +196,11 @@ export class Worktrees {
     if (revision !== this.revision) return this.reconcile(project)
 
     const listed = new Map(entries.map((entry) => [entry.path, entry]))
+    const before = this.listed.get(project.id)
     this.listed.set(project.id, listed)
+    // With no window open, nothing else notices a commit.
+    if (entries.some(({ path, head }) => (before?.get(path)?.head ?? head) !== head))
+      this.changed.emit(project.id)
     const rows = rowsOf(store, project.id).filter((row) => !isScratch(row))
     const unlisted = new Set(
       rows.filter(
