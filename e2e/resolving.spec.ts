@@ -27,6 +27,7 @@ test('the conflicts of a paused rebase are resolved in the card', async ({ spinn
   await expect(git).toContainText('The rebase is paused · 4 open conflicts')
   await expect(git).toContainText('Rebasing add-tax onto main')
   await expect(spinney.row('add-tax')).toContainText('Rebase paused')
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('add-tax')
   await expect(git.getByRole('checkbox')).toHaveCount(0)
   await spinney.choose(spinney.button('Other ways to finish'), 'Continue the rebase')
   await expect(git.getByRole('alert')).toContainText('4 conflicts are still open')

@@ -35,7 +35,10 @@ test('a branch that is behind its remote is caught up, and nothing else is fetch
   colleague.commit({ theirs: 'theirs' })
   colleague.git('push', '-q', 'origin', 'HEAD:refs/heads/topic', 'HEAD:refs/heads/unrelated')
   const topic = await create('topic')
-  expect([topic.has('theirs'), topic.git('rev-parse', '--abbrev-ref', '@{upstream}')]).toEqual([true, 'origin/topic'])
+  expect([topic.has('theirs'), topic.git('rev-parse', '--abbrev-ref', '@{upstream}')]).toEqual([
+    true,
+    'origin/topic',
+  ])
   expect(repo.git('branch', '--remotes')).not.toContain('unrelated')
 })
 
@@ -54,7 +57,10 @@ test('a fetch that hangs holds up no deletion', async () => {
   signs.write({ go: '' })
   await fetching
   expect(repo.git('rev-parse', 'origin/main')).toBe(theirs)
-  expect(await call('remotes.status', { projectId })).toEqual({ fetchedAt: expect.any(Number), failure: null })
+  expect(await call('remotes.status', { projectId })).toEqual({
+    fetchedAt: expect.any(Number),
+    failure: null,
+  })
 })
 
 test('a name that could never be pushed is refused, and one that Spinney picks is free', async () => {

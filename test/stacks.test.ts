@@ -30,7 +30,11 @@ test.each(['land', 'merge'])('after `%s --squash`, children follow with their ow
   grandchild.commit({ a: 'grandchild\n' }, 'Grandchild')
   await spinney.json(verb, 'parent', '--squash')
   await expect.poll(() => subjects(repo, 'main..grandchild')).toEqual(['Grandchild', 'Child'])
-  expect([await baseOf('child'), await baseOf('grandchild'), child.read('a')]).toEqual(['main', 'child', 'child\n'])
+  expect([await baseOf('child'), await baseOf('grandchild'), child.read('a')]).toEqual([
+    'main',
+    'child',
+    'child\n',
+  ])
   await spinney.json(verb, 'child')
   expect(repo.read('a')).toBe('child\n')
 })
@@ -45,8 +49,17 @@ test('a child with uncommitted edits is left as it is, shows its own work, and m
   const { repo, child } = await stack()
   const before = child.write({ a: 'edited\n' }).git('rev-parse', 'HEAD')
   await spinney.json('merge', 'parent', '--squash')
-  expect([await baseOf('child'), child.git('rev-parse', 'HEAD'), child.read('a')]).toEqual(['main', before, 'edited\n'])
-  const diff = await call('review.diff', { worktreeId: child.worktreeId, scope: 'all', path: 'a', oldPath: null })
+  expect([await baseOf('child'), child.git('rev-parse', 'HEAD'), child.read('a')]).toEqual([
+    'main',
+    before,
+    'edited\n',
+  ])
+  const diff = await call('review.diff', {
+    worktreeId: child.worktreeId,
+    scope: 'all',
+    path: 'a',
+    oldPath: null,
+  })
   expect(JSON.stringify(diff)).toContain('second')
   await spinney.json('merge', 'child', '--commit')
   expect(repo.read('a')).toBe('edited\n')
@@ -59,7 +72,11 @@ test('a child follows a parent that was rewritten, without the commit that it dr
   parent.git('reset', '--hard', 'HEAD^')
   parent.commit({ b: 'b' }, 'Instead')
   await spinney.json('update', 'child')
-  expect([subjects(repo, 'parent..child'), child.has('secret'), child.has('b')]).toEqual([['Child'], false, true])
+  expect([subjects(repo, 'parent..child'), child.has('secret'), child.has('b')]).toEqual([
+    ['Child'],
+    false,
+    true,
+  ])
 })
 
 test('a child that cannot move keeps its commits and hidden edits, and never lands its parent’s', async () => {
@@ -78,6 +95,18 @@ test('a child that cannot move keeps its commits and hidden edits, and never lan
   ])
 })
 
+test('a child stays on a parent whose rebase is paused, and follows when that ends', async () => {
+  const { repo, parent, child } = await stack()
+  repo.commit({ a: 'clash\n' })
+  expect((await spinney.run(['update', 'parent', '--rebase'])).code).not.toBe(0)
+  expect((await spinney.run(['merge', 'child'])).stderr).toContain('parent is being rebased')
+  expect([await baseOf('child'), subjects(child, 'parent..child')]).toEqual(['parent', ['Child']])
+  await spinney.json('update', 'parent', '--mine', 'a')
+  await spinney.json('update', 'parent', '--continue')
+  const tip = parent.git('rev-parse', 'HEAD')
+  await expect.poll(() => repo.git('rev-parse', 'child^')).toBe(tip)
+})
+
 test('a base is changed with the own commits only, and never into a circle', async () => {
   const { repo, create } = await stack()
   const side = await create('side', { base: 'parent' })
@@ -86,16 +115,23 @@ test('a base is changed with the own commits only, and never into a circle', asy
   expect((await spinney.json('base', 'side', 'nowhere')).error).toBeDefined()
   expect(await baseOf('side')).toBe('parent')
   for (let times = 0; times < 2; times++) await spinney.json('base', 'side', 'main')
-  expect([await baseOf('side'), subjects(repo, 'main..side'), side.read('a')]).toEqual(['main', ['Side'], 'start\n'])
+  expect([await baseOf('side'), subjects(repo, 'main..side'), side.read('a')]).toEqual([
+    'main',
+    ['Side'],
+    'start\n',
+  ])
 })
 
-test.each(['land', 'update'])('a commit after a squash does not conflict with its own work in `%s`', async (verb) => {
-  const { repo, create } = await addProject(spinney, createRepository({ a: 'start\n' }))
-  const topic = await create('topic')
-  topic.commit({ a: 'first\n' })
-  topic.commit({ a: 'second\n' })
-  await spinney.json('merge', 'topic', '--squash')
-  topic.commit({ a: 'third\n' }, 'Third')
-  expect((await spinney.run([verb, 'topic'])).code).toBe(0)
-  expect([topic.read('a'), subjects(repo, 'topic')]).toEqual(['third\n', ['Third', 'topic', 'Start']])
-})
+test.each(['land', 'update'])(
+  'a commit after a squash does not conflict with its own work in `%s`',
+  async (verb) => {
+    const { repo, create } = await addProject(spinney, createRepository({ a: 'start\n' }))
+    const topic = await create('topic')
+    topic.commit({ a: 'first\n' })
+    topic.commit({ a: 'second\n' })
+    await spinney.json('merge', 'topic', '--squash')
+    topic.commit({ a: 'third\n' }, 'Third')
+    expect((await spinney.run([verb, 'topic'])).code).toBe(0)
+    expect([topic.read('a'), subjects(repo, 'topic')]).toEqual(['third\n', ['Third', 'topic', 'Start']])
+  },
+)

@@ -10,7 +10,10 @@ export function isLongLived(branch: string): boolean {
 /** The worktree that this one is stacked on. */
 export function parentOf({ id, base }: Worktree, all: Worktree[]): Worktree | undefined {
   if (isLongLived(base)) return undefined
-  return all.find((other) => other.branch === base && other.base !== base && other.id !== id && !other.isMain)
+  return all.find(
+    (other) =>
+      (other.branch ?? other.rebasing) === base && other.base !== base && other.id !== id && !other.isMain,
+  )
 }
 
 /** Each right after its parent, and otherwise in the order given. */

@@ -23,8 +23,10 @@ export interface Shape {
   holds?: (worktree: Checkout) => void
 }
 
-const says = (answer: string, ...question: string[]) => (worktree: Checkout) =>
-  expect(worktree.git(...question)).toBe(answer)
+const says =
+  (answer: string, ...question: string[]) =>
+  (worktree: Checkout) =>
+    expect(worktree.git(...question)).toBe(answer)
 
 /** The client talks to a real sshd through a pipe, so nothing listens. */
 function overSsh(home: Checkout, url: string) {

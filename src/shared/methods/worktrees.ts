@@ -48,6 +48,8 @@ export const Worktree = z.object({
   path: z.string(),
   /** Null when detached. */
   branch: z.string().nullable(),
+  /** The branch that it is detached from for the length of a rebase. */
+  rebasing: z.string().optional(),
   head: z.string().nullable(),
   base: z.string(),
   title: z.string(),

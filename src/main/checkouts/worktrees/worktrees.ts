@@ -7,7 +7,6 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
   detectBase,
-  isRebasing,
   listGitWorktrees,
   readBase,
   type Base,
@@ -95,7 +94,7 @@ export class Worktrees {
         ? all
             .filter((worktree) => isInside(worktree.path, path))
             .sort((a, b) => b.path.length - a.path.length)[0]
-        : (all.find(({ branch, path }) => (branch === null ? isRebasing(path, name) : branch === name)) ??
+        : (all.find(({ branch, rebasing }) => (branch ?? rebasing) === name) ??
           all.find((worktree) => worktree.path === path || worktree.id === name))
     if (found) return found
     throw new SpinneyError(
@@ -172,7 +171,8 @@ export class Worktrees {
     const isMain = row.path === project.path
     return {
       ...row,
-      title: row.title || row.branch || basename(row.path),
+      title: row.title || row.branch || entry?.rebasing || basename(row.path),
+      rebasing: entry?.rebasing,
       head: entry?.head ?? null,
       isMain,
       managed: row.managed || isMain,

@@ -188,7 +188,7 @@ async function mergeOnForge(
     await approveMerge(deps, asking, worktree, tip, title, approved)
     // The answer may have taken minutes.
     pull = await pullRequests.requireOpen(worktree)
-    await refuseOtherHead(deps, worktree, pull, tip)
+    if (pull.head !== tip) throw headMoved(worktree)
     refuseUnlessGreen(pull)
     const unseen = objections().filter((objection) => !approved.includes(objection))
     if (unseen.length > 0)

@@ -1,6 +1,5 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
-import { isRebasing } from './git-dir.ts'
 import type { HeldGit } from './held.ts'
 import { HEADS } from './refs.ts'
 import { gitMessage, type Git } from './runner.ts'
@@ -25,7 +24,7 @@ export async function advanceBranch(
     `${branch} moved meanwhile, and was left as it is.`,
     'Try again.',
   )
-  const rebasing = checkouts.find((checkout) => checkout.branch === null && isRebasing(checkout.path, branch))
+  const rebasing = checkouts.find((checkout) => checkout.rebasing === branch)
   if (rebasing)
     throw new SpinneyError(
       'base-busy',

@@ -16,13 +16,6 @@ export function gitDirOf(checkout: string): string {
       )
 }
 
-/** A checkout is detached while its branch is rebased. */
-export function isRebasing(checkout: string, branch: string): boolean {
-  return ['rebase-merge', 'rebase-apply']
-    .map((folder) => join(gitDirOf(checkout), folder, 'head-name'))
-    .some((file) => existsSync(file) && readFileSync(file, 'utf8').trim() === `refs/heads/${branch}`)
-}
-
 /** The checkout that a linked worktree's Git folder names; null if it names none. */
 export function checkoutOf(gitDir: string): string | null {
   const link = join(gitDir, 'gitdir')

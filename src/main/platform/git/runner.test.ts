@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createRepository } from '../../../../test/support/repository.ts'
 import { createGit } from '../../../../test/support/git.ts'
+import { OVER_NETWORK } from './fetch.ts'
 
 test('an empty input is closed like any other', async () => {
   const git = createGit()
@@ -29,4 +30,16 @@ test('a command that prints nothing ends without waiting for a timer', async () 
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
   onTestFinished(() => void vi.useRealTimers())
   expect(await createGit().run(path, ['status', '--porcelain'])).toMatchObject({ code: 0, stdout: '' })
+})
+
+test('a command over the network is ended when it falls silent, and not while it reports progress', async () => {
+  const [git, { path }] = [createGit(), createRepository()]
+  const running = (script) =>
+    git.run(path, ['-c', `alias.wait=!${script}`, 'wait'], { ...OVER_NETWORK, silenceLimitMs: 3000 })
+  const [busy, silent] = await Promise.all([
+    running('for step in $(seq 40); do echo $step >&2; sleep 0.1; done'),
+    running('while kill -0 $PPID; do sleep 0.1; done'),
+  ])
+  expect(busy.code).toBe(0)
+  expect(silent).toMatchObject({ code: -1, stderr: 'no answer in 3 seconds' })
 })

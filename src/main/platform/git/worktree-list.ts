@@ -1,4 +1,7 @@
-import { resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { gitDirOf } from './git-dir.ts'
+import { branchUnderRebase } from './rebase-state.ts'
 import { splitRef } from './refs.ts'
 import type { Git } from './runner.ts'
 
@@ -6,8 +9,14 @@ export interface GitWorktree {
   path: string
   head: string | null
   branch: string | null
+  /** A checkout is detached while its branch is rebased. */
+  rebasing?: string
   bare: boolean
   locked: boolean
+}
+
+function rebasedIn(checkout: string): string | undefined {
+  return existsSync(join(checkout, '.git')) ? branchUnderRebase(gitDirOf(checkout))?.branch : undefined
 }
 
 /** The main checkout, or the bare repository, comes first. */
@@ -21,10 +30,12 @@ export async function listGitWorktrees(git: Git, cwd: string): Promise<GitWorktr
       const value = (name: string): string | undefined =>
         fields.find((field) => field === name || field.startsWith(`${name} `))?.slice(name.length + 1)
       const head = value('HEAD') ?? ''
+      const path = resolve(value('worktree') ?? '')
       return {
-        path: resolve(value('worktree') ?? ''),
+        path,
         head: /[^0]/.test(head) ? head : null,
         branch: splitRef(value('branch') ?? '').branch || null,
+        rebasing: value('detached') === undefined ? undefined : rebasedIn(path),
         bare: value('bare') !== undefined,
         locked: value('locked') !== undefined,
       }

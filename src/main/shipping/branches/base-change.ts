@@ -12,11 +12,11 @@ import {
 import type { Foundations } from '../../platform/foundations.ts'
 import { isAncestor, mergeBase, readBase } from '../../platform/git/index.ts'
 import { isAtWork, type Agents } from '../../running/agents/index.ts'
+import type { AfterUpdate } from './after-update.ts'
 import type { Footings } from './footings.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
 import { restack } from './restacking.ts'
 import type { Stacks } from './stacks.ts'
-import type { AfterUpdate } from './updates.ts'
 
 export type BaseChangeDeps = Foundations & {
   projects: Projects

@@ -15,6 +15,7 @@ import { present, type CheckoutGate, type Worktrees } from '../../checkouts/work
 import type { Foundations } from '../../platform/foundations.ts'
 import { changedSinceShown, refuseOverwritingByRest } from '../../platform/git/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
+import type { AfterUpdate } from './after-update.ts'
 import { readSides } from './conflict-sides.ts'
 import { readConflicts } from './conflicts.ts'
 import { goOn, planContinuation, refuseOpenConflicts } from './continuing.ts'
@@ -23,7 +24,7 @@ import { prepareAbort } from './giving-up.ts'
 import { pausedIn, pausedOperation, refuseCutShort, startOfRebase } from './paused.ts'
 import { takeAsItIs, takeSide } from './resolving.ts'
 import { drive } from './drive.ts'
-import type { AfterUpdate, Updates } from './updates.ts'
+import type { Updates } from './updates.ts'
 
 type Deps = Foundations & {
   worktrees: Worktrees

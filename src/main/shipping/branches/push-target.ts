@@ -60,7 +60,10 @@ export async function readPushTargets(
   return (worktree) => targetBy(remotes, settings, worktree)
 }
 
-export async function findPushTarget(git: Git, worktree: Pushing & { path: string }): Promise<PushTarget | null> {
+export async function findPushTarget(
+  git: Git,
+  worktree: Pushing & { path: string },
+): Promise<PushTarget | null> {
   return (await readPushTargets(git, worktree.path))(worktree)
 }
 

@@ -10,9 +10,9 @@ import { operationInProgress, readStatus } from '../../platform/git/index.ts'
 import { SharedReads, Signal } from '../../platform/system/index.ts'
 import { isAtWork, type Agents } from '../../running/agents/index.ts'
 import type { Proofs } from '../merge-proof/index.ts'
+import type { AfterUpdate } from './after-update.ts'
 import type { Footings } from './footings.ts'
 import { restack } from './restacking.ts'
-import type { AfterUpdate } from './updates.ts'
 
 type Deps = Foundations & {
   worktrees: Worktrees
@@ -123,7 +123,8 @@ export class Stacks {
     for (;;) {
       const child = worktrees.get(id)
       const parent = parentOf(child, worktrees.known(child.projectId))
-      if (!parent?.head || !child.head || passed.has(parent.id)) return
+      // In the middle of a rebase, the parent's head lacks the commits that are yet to come.
+      if (parent?.rebasing || !parent?.head || !child.head || passed.has(parent.id)) return
       passed.add(parent.id)
       const next = await worktrees.baseOf(parent)
       if (next.name === child.branch || !(await proofs.isMerged(parent, parent.head, next))) return

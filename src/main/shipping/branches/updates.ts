@@ -1,12 +1,9 @@
 // Nothing is stashed, since all worktrees share the stash: an update starts from committed work.
-import type { CaughtUp, Updated, UpdateRequest } from '../../../shared/methods/merge.ts'
-import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { listSome } from '../../../shared/text.ts'
+import type { Updated, UpdateRequest } from '../../../shared/methods/merge.ts'
 import { branchOf, type CheckoutGate, type Held, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
   changedPaths,
-  conflictsIn,
   divergence,
   HEADS,
   mergeBase,
@@ -14,8 +11,8 @@ import {
   refuseOverwritingByMerge,
   refuseOverwritingByRebase,
   type Base,
-  type HeldGit,
 } from '../../platform/git/index.ts'
+import type { AfterUpdate } from './after-update.ts'
 import { drive } from './drive.ts'
 import type { Footings } from './footings.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
@@ -24,12 +21,6 @@ import { requirePushTarget } from './push-target.ts'
 import { fetchRef } from './push.ts'
 import { restack } from './restacking.ts'
 import type { Stacks } from './stacks.ts'
-
-/**
- * Fits what is installed and migrated in a worktree to its new commits. `before` is the commit that it was at. It
- * never throws for the setup, since the update has happened.
- */
-export type AfterUpdate = (worktree: Worktree, before: string) => Promise<CaughtUp>
 
 type Deps = Foundations & {
   worktrees: Worktrees

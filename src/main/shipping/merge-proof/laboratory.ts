@@ -3,7 +3,14 @@ import { copyFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { devNull, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Git } from '../../platform/git/index.ts'
-import type { Laboratory } from './prove.ts'
+import type { Environment } from '../../platform/system/index.ts'
+
+/** A repository that borrows the objects and has none of the user's settings, such as merge drivers. */
+export interface Laboratory {
+  git: Git
+  cwd: string
+  env: Environment
+}
 
 const NO_USER_CONFIG = {
   GIT_CONFIG_GLOBAL: process.platform === 'win32' ? 'NUL' : devNull,

@@ -220,6 +220,16 @@ test('a busy file does not spend the budget of a branch with many commits', asyn
   expect(await h.squash().rework().busyWith('a', 60).verdict()).toBe('held')
 })
 
+test('a step that the base took back is seen in the middle of a busy file’s history', async () => {
+  const h = new History().on('topic').edit('a', 10, 'first try').edit('a', 10, 'second try').squash()
+  const busy = (...lines: string[]) => lines.forEach((line) => h.edit('a', 30, line))
+  h.edit('a', 10, 'reworked')
+  busy('one', 'two')
+  h.edit('a', 10, 'first try').edit('a', 10, 'reworked')
+  busy('three', 'four')
+  expect(await h.verdict()).toBe('not-held')
+})
+
 test('an unrelated history is unknown', async () => {
   expect(
     await new History()

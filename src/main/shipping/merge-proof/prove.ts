@@ -15,31 +15,19 @@ import {
   mergeTrees,
   privateCommit,
   treeOf,
-  type Git,
   type MergedTree,
 } from '../../platform/git/index.ts'
-import type { Environment } from '../../platform/system/index.ts'
+import { withoutRepeats, type Clash } from './clashes.ts'
+import type { Laboratory } from './laboratory.ts'
 
 /** Of the merges from a branch's earlier commits. Each candidate's own merge is counted apart. */
 const MAX_MERGES = 1000
 const MAX_CANDIDATES = 3000
 
-/** A repository that borrows the objects and has none of the user's settings, such as merge drivers. */
-export interface Laboratory {
-  git: Git
-  cwd: string
-  env: Environment
-}
-
 type Trial =
   | { outcome: 'differs' }
   | { outcome: 'only-adds'; files: string[] }
-  | { outcome: 'holds' | 'conflict'; tree: string; conflicts: string[] }
-
-interface Tried {
-  tree: string
-  conflicts: string[]
-}
+  | ({ outcome: 'holds' | 'conflict' } & Clash)
 
 const lines = (text: string): string[] => text.split('\n').filter(Boolean)
 
@@ -81,7 +69,7 @@ export class Prover {
     if (await this.hasPathThatBaseNeverTouched(fork, tip)) return notHeld
 
     const missing = new Set<string>()
-    const tried: Tried[] = []
+    const tried: Clash[] = []
     for await (const candidate of this.candidates(fork, touched)) {
       if (tried.length >= MAX_CANDIDATES)
         throw new Error(`no answer after ${MAX_CANDIDATES} commits of ${name}`)
@@ -172,8 +160,8 @@ export class Prover {
       treeOf(git, cwd, candidate),
       mergeTrees(git, cwd, candidate, tip, env),
     ])
-    if (!whole.clean) return { outcome: 'conflict', tree, conflicts: whole.conflicts }
-    if (whole.tree === tree) return { outcome: 'holds', tree, conflicts: [] }
+    if (!whole.clean) return { outcome: 'conflict', tree, merged: whole.tree, conflicts: whole.conflicts }
+    if (whole.tree === tree) return { outcome: 'holds', tree, merged: tree, conflicts: [] }
     const changes = await changedPaths(git, cwd, tree, whole.tree, env)
     return changes.every(({ kind }) => kind === 'A')
       ? { outcome: 'only-adds', files: changes.map(({ path }) => path) }
@@ -181,17 +169,18 @@ export class Prover {
   }
 
   /**
-   * Merges what the branch did since each earlier commit into each of `tried`, of which the last is the one that may
+   * Merges what the branch did since each earlier commit into each of `all`, of which the last is the one that may
    * hold it. In a busy file most of those merges are known to come out as another did, and are not made.
    */
   private async mergeSteps(
-    tried: Tried[],
+    all: Clash[],
     tip: string,
     fork: string,
     earlier: string[],
   ): Promise<'holds' | 'differs' | 'conflict'> {
     const { git, cwd, env } = this.lab
     if (earlier.length === 0) return 'holds'
+    const tried = await withoutRepeats(this.lab, all)
     const sinceNewer = await Promise.all(
       tried.map(({ tree }, index) => changedPaths(git, cwd, tried[index - 1]?.tree ?? tree, tree, env)),
     )

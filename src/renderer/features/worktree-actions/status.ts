@@ -19,8 +19,8 @@ const PAUSED: Record<PausedOperation, string> = {
   revert: 'Revert paused',
 }
 
-export function branchLabel({ branch, head }: Worktree): string {
-  return branch ?? `Detached at ${head?.slice(0, 7) ?? 'no commit'}`
+export function branchLabel({ branch, rebasing, head }: Worktree): string {
+  return branch ?? rebasing ?? `Detached at ${head?.slice(0, 7) ?? 'no commit'}`
 }
 
 function describeWork(summary?: ChangeSummary): string | undefined {
