@@ -66,7 +66,7 @@ test('a conflict is seen coming, and a broken combination does not land', async 
     await spinney.button('Commit and land').click()
     await expect(page.getByRole('region', { name: 'Queue' }).getByRole('listitem')).toHaveText([
       /Landed on main/,
-      /The checks failed/,
+      /The check for file in .* failed with exit code 1. main alone passes/,
     ])
     expect([repository.read('prices.mjs').includes('gross'), repository.has('receipt.mjs')]).toEqual([
       true,

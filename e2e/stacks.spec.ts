@@ -63,7 +63,7 @@ test('a stack lands through its pull requests on a real Gitea, from a shallow si
     colleague.commit({ duty: 'duty\n' }, 'Add duty')
     colleague.git('push', '-q', url, 'main')
     await spinney.product.call('settings.update', { fetchMinutes: 1 })
-    await expect(git).toContainText('1 behind · fetched just now')
+    await expect(page.getByText('1 behind · fetched just now')).toBeVisible()
     await audit(page, 'stack')
   })
 

@@ -89,3 +89,33 @@ test('a submodule that the base has bumped stays bumped', async () => {
   byHand.git('merge', '-q', 'main')
   expect((await spinney.json('merge', 'by-hand', '--commit')).error.code).toBe('submodule-behind')
 })
+
+test('a branch that was rewritten pulls only what others added, and can then be forced', async () => {
+  const { repo, create, colleague } = await withRemote()
+  const topic = await create('topic')
+  topic.commit({ work: 'work', secret: 'key' }, 'Mistake')
+  await spinney.json('push', 'topic')
+  topic.git('rm', '-q', 'secret')
+  topic.git('commit', '-q', '--amend', '-m', 'Work')
+  expect((await spinney.json('update', 'topic', '--remote')).commits).toBe(0)
+
+  colleague.commit({ news: 'news' }, 'News')
+  colleague.git('pull', '-q', '--no-rebase')
+  colleague.git('push', '-q')
+  colleague.git('checkout', '-q', 'topic')
+  colleague.commit({ work: 'theirs' }, 'Suggestion')
+  colleague.git('merge', '-q', '--no-edit', 'main')
+  colleague.git('push', '-q')
+  topic.commit({ work: 'mine' }, 'More')
+  const force = async () => (await spinney.run(['push', 'topic', '--force'])).code
+  expect((await spinney.run(['update', 'topic', '--remote'])).stderr).toContain('paused')
+  await spinney.json('update', 'topic', '--abort')
+  expect(await force()).not.toBe(0)
+
+  await spinney.run(['update', 'topic', '--remote'])
+  await spinney.json('update', 'topic', '--theirs', 'work', '--continue')
+  expect((await spinney.json('update', 'topic', '--remote')).commits).toBe(0)
+  expect(await force()).toBe(0)
+  expect(repo.git('log', '--format=%s', 'origin/main..origin/topic')).toBe('Suggestion\nMore\nWork')
+  expect([topic.read('work'), topic.has('secret')]).toEqual(['theirs', false])
+})

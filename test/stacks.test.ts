@@ -135,3 +135,28 @@ test.each(['land', 'update'])(
     expect([topic.read('a'), subjects(repo, 'topic')]).toEqual(['third\n', ['Third', 'topic', 'Start']])
   },
 )
+
+test.each([true, false])('a child stays on a parent that is renamed (pushed: %s)', async (isPushed) => {
+  const { repo, parent } = await stack()
+  if (isPushed) {
+    repo.addRemote()
+    await spinney.json('push', 'parent')
+  }
+  parent.git('branch', '-m', 'renamed')
+  await spinney.json('merge', 'child')
+  expect([await baseOf('child'), parent.read('a'), repo.read('a')]).toEqual(['renamed', 'child\n', 'start\n'])
+})
+
+test('a change of base that is given up or refused leaves the old base', async () => {
+  const { child, repo } = await stack()
+  expect((await spinney.run(['base', 'child', 'main'])).stderr).toContain('paused')
+  expect((await spinney.run(['list'])).stdout).toMatch(/^child\b.*\brebasing\b/m)
+  await spinney.json('update', 'child', '--abort')
+  expect([await baseOf('child'), (await spinney.json('update', 'child')).commits]).toEqual(['parent', 0])
+
+  repo.commit({ notes: 'tracked on main' })
+  child.commit({ '.gitignore': 'notes\n' })
+  child.write({ notes: 'mine' })
+  expect((await spinney.run(['base', 'child', 'main'])).stderr).toContain('notes')
+  expect([await baseOf('child'), child.read('notes')]).toEqual(['parent', 'mine'])
+})

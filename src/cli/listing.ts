@@ -4,20 +4,33 @@ import type { Context } from './context.ts'
 
 export interface Listed extends Pick<
   Worktree,
-  'id' | 'title' | 'branch' | 'path' | 'base' | 'managed' | 'ports' | 'missing' | 'locked'
+  'id' | 'title' | 'branch' | 'rebasing' | 'path' | 'base' | 'managed' | 'ports' | 'missing' | 'locked'
 > {
   state: Worktree['preparation']['state']
   agents: Pick<Agent, 'id' | 'name' | 'state' | 'detail' | 'pid'>[]
 }
 
 export function toListed(
-  { id, title, branch, path, base, managed, ports, missing, locked, preparation }: Worktree,
+  { id, title, branch, rebasing, path, base, managed, ports, missing, locked, preparation }: Worktree,
   all: Agent[],
 ): Listed {
   const agents = all
     .filter(({ worktreeId }) => worktreeId === id)
     .map(({ id, name, state, detail, pid }) => ({ id, name, state, detail, pid }))
-  return { branch, path, base, managed, ports, agents, id, title, state: preparation.state, missing, locked }
+  return {
+    branch,
+    path,
+    base,
+    managed,
+    ports,
+    agents,
+    id,
+    title,
+    state: preparation.state,
+    missing,
+    locked,
+    rebasing,
+  }
 }
 
 /** A worktree as `spinney list` shows it. */

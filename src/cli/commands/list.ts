@@ -2,11 +2,12 @@ import type { Register } from '../context.ts'
 import { safe, table } from '../format.ts'
 import { toListed, type Listed } from '../listing.ts'
 
-function stateOf({ missing, locked, managed, state, agents }: Listed): string {
+function stateOf({ missing, locked, managed, rebasing, state, agents }: Listed): string {
   if (missing) return 'missing'
   if (state !== 'ready') return state
   const notes = [
     ...agents.map((agent) => `${agent.name} ${agent.state}${agent.detail && ` (${agent.detail})`}`),
+    ...(rebasing ? ['rebasing'] : []),
     ...(locked ? ['locked'] : []),
     ...(managed ? [] : ['made outside Spinney']),
   ]
@@ -31,7 +32,7 @@ export const register: Register = (program, context) => {
         table(
           ['Branch', 'Base', 'Ports', 'State', 'Path'],
           rows.map((row) => [
-            row.branch ?? '(detached)',
+            row.branch ?? row.rebasing ?? '(detached)',
             row.base,
             row.ports?.first ?? '',
             stateOf(row),

@@ -9,6 +9,7 @@ import {
   detectBase,
   listGitWorktrees,
   readBase,
+  renamedTo,
   type Base,
   type GitWorktree,
 } from '../../platform/git/index.ts'
@@ -110,7 +111,7 @@ export class Worktrees {
     return realPath(setup.worktreeDir ?? join(parent, `${project.name}-${project.id.slice(0, 4)}`))
   }
 
-  /** A worktree whose base was deleted, as a stacked one's is, moves to the project's default. */
+  /** A worktree whose base was deleted, as a stacked one's is, moves to the project's default. A rename is followed. */
   async baseOf(worktree: Worktree): Promise<Base> {
     const { git, projects, events } = this.deps
     const { commonDir } = projects.get(worktree.projectId)
@@ -118,10 +119,12 @@ export class Worktrees {
       return await readBase(git, commonDir, worktree.base)
     } catch (error) {
       if (!hasCode(error, 'base-not-found')) throw error
-      const base = await detectBase(git, commonDir)
+      const renamed = await renamedTo(git, commonDir, worktree.base, worktree.createdAt)
+      const base = renamed ?? (await detectBase(git, commonDir))
       this.update(worktree.id, { base })
       const place = { projectId: worktree.projectId, worktreeId: worktree.id }
-      events.notice(`${worktree.base} is gone`, `The base of ${worktree.title} is now ${base}.`, place)
+      if (!renamed)
+        events.notice(`${worktree.base} is gone`, `The base of ${worktree.title} is now ${base}.`, place)
       return readBase(git, commonDir, base)
     }
   }
@@ -182,6 +185,19 @@ export class Worktrees {
     }
   }
 
+  /** The old name of a pushed branch lives on at the remote, so it cannot wait until a base is not found. */
+  private async followRenames({ id, commonDir }: Project, entries: GitWorktree[]): Promise<void> {
+    const { git, store } = this.deps
+    const rows = rowsOf(store, id)
+    const left = rows.filter((row) =>
+      entries.some(({ path, branch }) => path === row.path && branch !== null && branch !== row.branch),
+    )
+    for (const child of rows.filter(({ base }) => left.some(({ branch }) => branch === base))) {
+      const base = await renamedTo(git, commonDir, child.base, child.createdAt)
+      if (base) this.update(child.id, { base })
+    }
+  }
+
   private async reconcile(project: Project): Promise<void> {
     const { git, store } = this.deps
     const revision = this.revision
@@ -193,6 +209,7 @@ export class Worktrees {
       .filter((entry) => !isScratch(entry))
     const paths = new Set(rowsOf(store, project.id).map(({ path }) => path))
     const base = entries.every(({ path }) => paths.has(path)) ? '' : await detectBase(git, project.commonDir)
+    await this.followRenames(project, entries)
     if (revision !== this.revision) return this.reconcile(project)
 
     const listed = new Map(entries.map((entry) => [entry.path, entry]))

@@ -25,6 +25,7 @@ export { operationInProgress, type Operation } from './operation.ts'
 export {
   occupiedPaths,
   refuseOverwriting,
+  refuseOverwritingByCommits,
   refuseOverwritingByMerge,
   refuseOverwritingByRebase,
   refuseOverwritingByRest,
@@ -57,3 +58,4 @@ export { catchUpSubmodules } from './submodules.ts'
 export { editTree, replayChange, resetPaths, rewriteFiles } from './trees.ts'
 export { checkGitVersion } from './version.ts'
 export { listGitWorktrees, type GitWorktree } from './worktree-list.ts'
+export { renamedTo } from './renamed-branch.ts'

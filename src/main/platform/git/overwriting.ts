@@ -54,7 +54,11 @@ export async function refuseOverwritingByMerge(git: Git, checkout: string, incom
 }
 
 /** Applying commits one by one writes each of their files, so one that was tracked only for a while counts too. */
-async function refuseOverwritingByCommits(git: Git, checkout: string, revisions: string[]): Promise<void> {
+export async function refuseOverwritingByCommits(
+  git: Git,
+  checkout: string,
+  revisions: string[],
+): Promise<void> {
   const log = ['log', '-z', '--name-only', '--format=', '--no-renames', '--no-show-signature']
   const [touched, tracked] = await Promise.all([
     git.fields(checkout, [...log, ...revisions, '--']),

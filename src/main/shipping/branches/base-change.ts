@@ -15,6 +15,7 @@ import { isAtWork, type Agents } from '../../running/agents/index.ts'
 import type { AfterUpdate } from './after-update.ts'
 import type { Footings } from './footings.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
+import { pausedOperation } from './paused.ts'
 import { restack } from './restacking.ts'
 import type { Stacks } from './stacks.ts'
 
@@ -68,7 +69,7 @@ export async function changeBase(
     await commitAll(held, committing)
     const head = await git.text(worktree.path, ['rev-parse', 'HEAD'])
     const squashed = await footings.below(worktree, head, old)
-    if (old.name !== name) await footings.changeBase(worktree, head, old, name)
+    if (old.name !== name) await footings.changeBase(worktree, head, old, name, true)
     const moved = worktrees.get(worktreeId)
     const below = [...squashed, ...(await footings.leftBehind(moved, head, base))]
     if (below.length > 0 || !(await isAncestor(git, worktree.path, base.tip, head)))
@@ -77,7 +78,11 @@ export async function changeBase(
         below.length > 0 ? below : [(await mergeBase(git, worktree.path, head, base.tip)) ?? base.tip],
         base,
         'pause',
-      )
+      ).catch(async (error: unknown) => {
+        if (!(await pausedOperation(git, worktree.path))) footings.undoBaseChange(worktreeId, head)
+        throw error
+      })
+    footings.settleBaseChange(moved)
     return head
   })
   const worktree = worktrees.get(worktreeId)

@@ -13,10 +13,14 @@ import type { Proofs } from '../merge-proof/index.ts'
 
 type Deps = Pick<Foundations, 'git' | 'store'> & { projects: Projects; worktrees: Worktrees; proofs: Proofs }
 
-const Footing = z.object({
+const Former = z.object({
   /** The commits of its former bases that it was built on. */
   below: z.array(z.string()),
   formerBase: z.string(),
+})
+const Footing = Former.extend({
+  /** While the user's change of base is paused: the branch's tip and its footing from before. */
+  undo: z.object({ head: z.string(), footing: Former.nullable() }).optional(),
 })
 type Footing = z.infer<typeof Footing>
 const RECORD: RecordFormat<Footing> = { what: 'what a branch was built on', schema: Footing }
@@ -38,19 +42,31 @@ export class Footings {
   }
 
   /** Gives it another base, and remembers what it has of the old one. */
-  async changeBase(worktree: Worktree, head: string, old: Base, base: string): Promise<void> {
-    const { git, store, worktrees } = this.deps
+  async changeBase(
+    worktree: Worktree,
+    head: string,
+    old: Base,
+    base: string,
+    mayUndo = false,
+  ): Promise<void> {
+    const { git } = this.deps
+    const before = this.stored(worktree.id)
     const shared = await mergeBase(git, this.folderOf(worktree), head, old.tip)
-    const found = [
-      shared ?? [],
-      await this.rewritten(worktree, head, old),
-      this.stored(worktree.id)?.below ?? [],
-    ]
-    const footing = { below: [...new Set(found.flat())], formerBase: old.name }
-    store.transaction(() => {
-      store.run('REPLACE INTO footings VALUES (?, ?)', worktree.id, encode(RECORD, footing))
-      worktrees.update(worktree.id, { base })
-    })
+    const found = [shared ?? [], await this.rewritten(worktree, head, old), before?.below ?? []]
+    const undo = mayUndo ? { head, footing: before ? Former.parse(before) : null } : undefined
+    this.save(worktree.id, base, { below: [...new Set(found.flat())], formerBase: old.name, undo })
+  }
+
+  /** The commits have moved, or had no need to. */
+  settleBaseChange({ id, base }: Worktree): void {
+    const footing = this.stored(id)
+    if (footing?.undo) this.save(id, base, Former.parse(footing))
+  }
+
+  /** Goes back to the former base, if the branch is still at the commit from which the change began. */
+  undoBaseChange(worktreeId: string, head: string): void {
+    const footing = this.stored(worktreeId)
+    if (footing?.undo?.head === head) this.save(worktreeId, footing.formerBase, footing.undo.footing)
   }
 
   /** The commits of other branches that it still sits on, although its base has left them. */
@@ -139,6 +155,15 @@ export class Footings {
       if (how === 'rewritten' || how === 'forge') return [commit]
     }
     return []
+  }
+
+  private save(worktreeId: string, base: string, footing: Footing | null): void {
+    const { store, worktrees } = this.deps
+    store.transaction(() => {
+      if (footing) store.run('REPLACE INTO footings VALUES (?, ?)', worktreeId, encode(RECORD, footing))
+      else store.run('DELETE FROM footings WHERE worktreeId = ?', worktreeId)
+      worktrees.update(worktreeId, { base })
+    })
   }
 
   private folderOf({ projectId }: Worktree): string {

@@ -37,11 +37,20 @@ export async function combine(
 }
 
 /** A merge may hold the resolution of a conflict, or an edit, which a rebase would lose. */
+export async function holdsWork(
+  git: Git,
+  cwd: string,
+  tree: string,
+  [first = '', second = '', third]: string[],
+): Promise<boolean> {
+  return third !== undefined || (await mergeTrees(git, cwd, first, second)).tree !== tree
+}
+
 export async function hasWorkInMerges(git: Git, cwd: string, notOwn: string[]): Promise<boolean> {
   const format = ['-z', '--merges', '--no-show-signature', '--format=%T %P']
   for (const merge of await git.fields(cwd, ['log', ...format, 'HEAD', '--not', ...notOwn, '--'])) {
-    const [tree, first = '', second = '', third] = merge.split(' ')
-    if (third || (await mergeTrees(git, cwd, first, second)).tree !== tree) return true
+    const [tree = '', ...parents] = merge.split(' ')
+    if (await holdsWork(git, cwd, tree, parents)) return true
   }
   return false
 }

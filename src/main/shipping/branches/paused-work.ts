@@ -19,6 +19,7 @@ import type { AfterUpdate } from './after-update.ts'
 import { readSides } from './conflict-sides.ts'
 import { readConflicts } from './conflicts.ts'
 import { goOn, planContinuation, refuseOpenConflicts } from './continuing.ts'
+import type { Footings } from './footings.ts'
 import { gitSideOf } from './paused-sides.ts'
 import { prepareAbort } from './giving-up.ts'
 import { pausedIn, pausedOperation, refuseCutShort, startOfRebase } from './paused.ts'
@@ -30,6 +31,7 @@ type Deps = Foundations & {
   worktrees: Worktrees
   gate: CheckoutGate
   updates: Updates
+  footings: Footings
   agents: Agents
   afterUpdate: AfterUpdate
 }
@@ -117,6 +119,10 @@ export class PausedWork {
       const operation = await pausedIn(held)
       const keptIn = await prepareAbort(this.deps.home, held, operation)
       await drive(held.git, [operation, '--abort'])
+      this.deps.footings.undoBaseChange(
+        worktreeId,
+        await held.git.text(held.git.checkout, ['rev-parse', 'HEAD']),
+      )
       return { keptIn }
     })
   }

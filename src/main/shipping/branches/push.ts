@@ -15,24 +15,11 @@ import {
   type Git,
   type GitResult,
 } from '../../platform/git/index.ts'
+import { mayReplace } from './others-work.ts'
 import { ensureUpstream, findPushTarget, type PushTarget } from './push-target.ts'
 
 /** Long enough for a pre-push hook that runs the tests. */
 const TIME_LIMIT_MS = 15 * 60_000
-
-/** Whether the branch once held this commit, so that replacing it on the remote loses nobody else's work. */
-async function onceHeld(git: Git, cwd: string, branch: string, commit: string): Promise<boolean> {
-  const past = await git.text(cwd, ['rev-list', '--walk-reflogs', '--max-count=1000', HEADS + branch, '--'])
-  const input = [
-    commit,
-    ...past
-      .split('\n')
-      .filter(Boolean)
-      .map((id) => `^${id}`),
-    '',
-  ].join('\n')
-  return (await git.text(cwd, ['rev-list', '--max-count=1', '--stdin'], { input })) === ''
-}
 
 export async function remoteState(
   git: Git,
@@ -47,7 +34,7 @@ export async function remoteState(
   if (counts.behind === 0) return { state: counts.ahead > 0 ? 'ahead' : 'current', ...counts }
   if (counts.ahead === 0) return { state: 'behind', ...counts }
   return {
-    state: (await onceHeld(git, worktree.path, branchOf(worktree), pushed)) ? 'rewritten' : 'diverged',
+    state: (await mayReplace(git, worktree, branchOf(worktree), pushed)) ? 'rewritten' : 'diverged',
     ...counts,
   }
 }
@@ -129,7 +116,7 @@ export async function push(
   let result = await attempt()
   if (/\[rejected\]/.test(result.stdout)) {
     const theirs = await fetchRef(git, cwd, target.remote, destination, target.tracking, signal)
-    if (branch === worktree.base || !(await onceHeld(git, cwd, branch, theirs)))
+    if (branch === worktree.base || !(await mayReplace(git, worktree, branch, theirs)))
       throw new SpinneyError(
         'push-rejected',
         `${target.branch} on ${remote} has commits that are not here.`,

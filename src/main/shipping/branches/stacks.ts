@@ -87,7 +87,9 @@ export class Stacks {
     const worktree = worktrees.get(id)
     const footing = footings.stored(id)
     if (!footing && !parentOf(worktree, worktrees.known(worktree.projectId))) return
-    if (footing) await retarget(worktree, footing.formerBase).catch(() => {})
+    // A change of base that is paused may yet be given up.
+    if (footing && !(footing.undo && worktree.rebasing))
+      await retarget(worktree, footing.formerBase).catch(() => {})
     if (
       !worktree.head ||
       !worktree.branch ||

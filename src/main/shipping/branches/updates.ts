@@ -1,4 +1,5 @@
 // Nothing is stashed, since all worktrees share the stash: an update starts from committed work.
+import { SpinneyError } from '../../../shared/errors.ts'
 import type { Updated, UpdateRequest } from '../../../shared/methods/merge.ts'
 import { branchOf, type CheckoutGate, type Held, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
@@ -8,6 +9,7 @@ import {
   HEADS,
   mergeBase,
   readStatus,
+  refuseOverwritingByCommits,
   refuseOverwritingByMerge,
   refuseOverwritingByRebase,
   type Base,
@@ -16,6 +18,7 @@ import type { AfterUpdate } from './after-update.ts'
 import { drive } from './drive.ts'
 import type { Footings } from './footings.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
+import { othersWork, PICK } from './others-work.ts'
 import { REBASE } from './own-commits.ts'
 import { requirePushTarget } from './push-target.ts'
 import { fetchRef } from './push.ts'
@@ -47,12 +50,18 @@ const MERGE = [
   '--no-overwrite-ignore',
 ]
 
-/** `before` is where the branch was; null if nothing came in. */
+interface Integrated {
+  branch: string
+  commits: number
+  /** Where the branch was; null if nothing came in. */
+  before: string | null
+}
+
 async function integrate(
   held: Held,
   { name, tip, below }: Incoming,
   { rebase, ...committing }: Options,
-): Promise<{ branch: string; commits: number; before: string | null }> {
+): Promise<Integrated> {
   const { worktree, git } = held
   await refuseOperation(held)
   const branch = branchOf(worktree)
@@ -78,6 +87,28 @@ async function integrate(
   return { branch, commits: behind, before }
 }
 
+/** A merge would bring back the commits that a rewritten branch has dropped, so there the others' are copied. */
+async function pull(held: Held, incoming: Incoming, options: Options): Promise<Integrated> {
+  const { worktree, git } = held
+  await refuseOperation(held)
+  const branch = branchOf(worktree)
+  const { ahead } = await divergence(git, worktree.path, HEADS + branch, incoming.tip)
+  const work = ahead > 0 ? await othersWork(git, worktree, branch, incoming.tip) : null
+  if (!work) return integrate(held, incoming, options)
+  if (work.merge)
+    throw new SpinneyError(
+      'work-in-merge',
+      `${branch} was rewritten here, and ${incoming.name} has a merge commit with changes of its own, ${work.merge.slice(0, 7)}.`,
+      `Run \`git merge ${incoming.tip.slice(0, 7)}\` in the worktree, which also brings the branch’s old commits back.`,
+    )
+  if (work.commits.length === 0) return { branch, commits: 0, before: null }
+  await commitAll(held, options)
+  await refuseOverwritingByCommits(git, worktree.path, ['--no-walk', ...work.commits])
+  const before = await git.text(worktree.path, ['rev-parse', 'HEAD'])
+  await drive(git, [...PICK, ...work.commits])
+  return { branch, commits: work.commits.length, before }
+}
+
 export class Updates {
   private readonly deps: Deps
 
@@ -90,12 +121,13 @@ export class Updates {
     const { git, merges, worktrees } = this.deps
     const worktree = await worktrees.fresh(worktreeId)
     await refuseOperation({ worktree, git })
+    const warnings = await merges.fetchBase(worktree)
     if (from === 'remote') {
       const { remote, branch, tracking } = await requirePushTarget(git, worktree)
       const tip = await fetchRef(git, worktree.path, remote, HEADS + branch, tracking, signal)
-      return this.takeIn(worktreeId, { name: `the remote ${branch}`, tip }, options)
+      const name = `the remote ${branch}`
+      return this.takeIn(worktreeId, name, (held) => pull(held, { name, tip }, options))
     }
-    const warnings = await merges.fetchBase(worktree)
     await this.deps.stacks.follow(worktree.projectId)
     const updated = await this.takeInBase(
       worktreeId,
@@ -113,19 +145,21 @@ export class Updates {
   private takeInBase(worktreeId: string, base: Base, options: Options): Promise<Updated> {
     const { footings, worktrees } = this.deps
     const below = (head: string): Promise<string[]> => footings.below(worktrees.get(worktreeId), head, base)
-    return this.takeIn(worktreeId, { ...base, below }, options)
+    return this.takeIn(worktreeId, base.name, (held) => integrate(held, { ...base, below }, options))
   }
 
-  private async takeIn(worktreeId: string, incoming: Incoming, options: Options): Promise<Updated> {
+  private async takeIn(
+    worktreeId: string,
+    from: string,
+    change: (held: Held) => Promise<Integrated>,
+  ): Promise<Updated> {
     const { gate, worktrees, afterUpdate } = this.deps
-    const { branch, commits, before } = await gate.change(worktreeId, (held) =>
-      integrate(held, incoming, options),
-    )
+    const { branch, commits, before } = await gate.change(worktreeId, change)
     // Outside the gate, since an install may take minutes.
     const caughtUp = before
       ? await afterUpdate(worktrees.get(worktreeId), before)
       : { prepared: false, warnings: [] }
     await this.deps.stacks.follow(worktrees.get(worktreeId).projectId)
-    return { branch, from: incoming.name, commits, ...caughtUp }
+    return { branch, from, commits, ...caughtUp }
   }
 }
