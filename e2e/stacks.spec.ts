@@ -77,7 +77,6 @@ test('a stack lands through its pull requests on a real Gitea, from a shallow si
     await expect(spinney.row('coupons')).not.toContainText('on cart')
     await spinney.open('coupons')
     await run(/^Force push/, 'Force push')
-    await spinney.button('Force push', page.getByRole('dialog')).click()
     await expect.poll(async () => (await api('GET', `/pulls/${number}/commits`)).length).toBe(1)
   })
 

@@ -200,7 +200,7 @@ test('from a fork of upstream, through the merge queue, to a branch that only th
   ;(await create('stray', { base: 'local-only' })).commit({ 'stray.txt': '' })
   expect(await failure('pr', 'stray')).toMatchObject({
     code: 'forge-refused',
-    message: expect.stringContaining('base is invalid'),
+    message: 'Its base, local-only, is not on the forge.',
   })
 
   const topic = await create('topic')

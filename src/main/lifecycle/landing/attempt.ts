@@ -5,6 +5,7 @@ import { hasCode, SpinneyError, toFailure } from '../../../shared/errors.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
+import { parentOf } from '../../../shared/stacks.ts'
 import { listSome } from '../../../shared/text.ts'
 import { digestOf, type Setup } from '../../checkouts/setup/index.ts'
 import {
@@ -92,6 +93,24 @@ export class Attempt {
     }
   }
 
+  /** When a worktree follows its parent, the queue stops this try and begins another. */
+  private refuseOutdated(): void {
+    this.signal.throwIfAborted()
+    const { base } = this.deps.worktrees.get(this.entry.worktreeId)
+    if (base !== this.entry.base)
+      throw new SpinneyError(
+        'base-changed',
+        `It was queued for ${this.entry.base}, and its base is now ${base}.`,
+        'Queue it again.',
+      )
+  }
+
+  private async refreshBase(): Promise<string[]> {
+    const warnings = await this.deps.merges.refreshBase(this.entry.worktreeId)
+    this.refuseOutdated()
+    return warnings
+  }
+
   private async land(): Promise<AttemptOutcome> {
     const { git, projects, worktrees, merges, proofs } = this.deps
     const { worktreeId, tip, candidate, branch, state, onForge } = this.entry
@@ -107,19 +126,20 @@ export class Attempt {
     }
 
     if (await this.goesThroughForge(worktree)) return this.landOnForge(worktree)
-    await merges.fetchBase(worktree)
+    await this.refreshBase()
     base = await worktrees.baseOf(worktree)
     refuseDiverged(base)
     if ((await proofs.of(worktree.projectId, tip, base)).verdict === 'held')
       return { state: 'landed', commit: base.tip, detail: `${base.name} has all of it already.` }
     const tested = await this.test(worktree, base.tip)
     if (typeof tested !== 'string') return tested
+    if (parentOf(worktree, worktrees.known(worktree.projectId))) await this.refreshBase()
     await merges.moveBase(worktree, async (now) => {
       if (now.tip !== base.tip || now.diverged)
         throw new SpinneyError('base-moved', 'The base moved.', 'It is tested again.')
       await merges.refuseMoved(worktree, tip)
       await this.refuseBusy(now, tested)
-      this.signal.throwIfAborted()
+      this.refuseOutdated()
       return tested
     })
     return this.landed(tested)
@@ -233,8 +253,9 @@ export class Attempt {
   }
 
   private async remoteTip(worktree: Worktree): Promise<string> {
-    const [warning] = await this.deps.merges.fetchBase(worktree)
+    const [warning] = await this.refreshBase()
     const { remote } = await this.deps.worktrees.baseOf(worktree)
+    this.refuseOutdated()
     if (remote && !warning) return remote.commit
     throw new SpinneyError(
       'remote-unreachable',
@@ -253,7 +274,11 @@ export class Attempt {
         detail: `${name} is not at the commit that was queued. Read what is new, then queue it again.`,
       }
     if (pull.state === 'merged') return this.landed(pull.mergeCommit)
-    if (pull.base !== base) return { state: 'failed', detail: `${name} goes into ${pull.base}, not ${base}.` }
+    if (pull.base !== base)
+      return {
+        state: 'failed',
+        detail: `${name} goes into ${pull.base}, not ${base}. Change the base of either, then queue it again.`,
+      }
     const failed = checksIn(pull, 'failed').map((check) => check.name)
     if (failed.length > 0)
       return { state: 'checks-failed', detail: `Checks failed on ${name}: ${listSome(failed)}.` }
@@ -294,7 +319,6 @@ export class Attempt {
     if (hindrance) return hindrance
     if ((await this.remoteTip(worktree)) !== onto)
       throw new SpinneyError('base-moved', 'The base moved.', 'It is tested again.')
-    this.signal.throwIfAborted()
     try {
       const merged = await pullRequests.merge(worktree, pull, {
         head: tip,

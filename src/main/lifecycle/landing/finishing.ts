@@ -156,7 +156,7 @@ async function mergeHere(
     )
   refuseDiverged(await worktrees.baseOf(worktree))
   // Before the commit: one more on top says nothing about what made the landing fail.
-  const warnings = objectionsTo(head, findEntry(store, worktree.id), pullRequests.known(worktree))
+  const warnings = objectionsTo(worktree, findEntry(store, worktree.id), pullRequests.known(worktree))
   const outcome = { branch, base, pullRequest: null, warnings }
   if (head && isStopped(request, warnings)) return { ...outcome, commit: null, stoppedAt: head }
   const tip = await merges.committedTip(worktree, request)
@@ -180,7 +180,7 @@ async function mergeOnForge(
   if (request.commit && tip !== found.head) await merges.push(worktree, asking.signal)
   let pull = await pullRequests.settled(worktree, found, asking.signal)
   await refuseOtherHead(deps, worktree, pull, tip)
-  const objections = (): string[] => objectionsTo(worktree.head, findEntry(store, worktree.id), pull)
+  const objections = (): string[] => objectionsTo(worktree, findEntry(store, worktree.id), pull)
   if (asking.caller.kind === 'agent') {
     refuseUnlessGreen(pull)
     const approved = objections()
@@ -201,7 +201,8 @@ async function mergeOnForge(
 }
 
 async function mergeBranch(deps: FinishDeps, request: MergeRequest, asking: Asking): Promise<Merged> {
-  const worktree = await deps.merges.current(request.worktreeId)
+  await deps.merges.refreshBase(request.worktreeId)
+  const worktree = await deps.worktrees.fresh(request.worktreeId)
   branchOf(worktree)
   if (request.head && request.head !== worktree.head) throw headMoved(worktree)
   if (asking.caller.kind === 'agent' && worktree.head) refuseUnlessPassed(deps, worktree, worktree.head)

@@ -2,6 +2,7 @@
 import { isOver } from '../../../shared/kinds.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Landing } from '../../../shared/methods/landing.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
 import { firstLine } from '../../../shared/text.ts'
 
@@ -32,9 +33,14 @@ function fromPullRequest(pull: PullRequest): string[] {
 
 /** A landing counts while the branch is still at the commit that was queued. */
 export function objectionsTo(
-  head: string | null,
+  { head, base }: Worktree,
   landing: Landing | undefined,
   pull: PullRequest | null,
 ): string[] {
-  return [...(landing?.tip === head ? fromLanding(landing) : []), ...(pull ? fromPullRequest(pull) : [])]
+  const goesElsewhere = pull?.state === 'open' && pull.base !== base
+  return [
+    ...(landing?.tip === head ? fromLanding(landing) : []),
+    ...(goesElsewhere ? [`#${pull.number} goes into ${pull.base}, not ${base}.`] : []),
+    ...(pull ? fromPullRequest(pull) : []),
+  ]
 }

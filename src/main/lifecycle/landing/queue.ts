@@ -31,6 +31,8 @@ type Deps = AttemptDeps & { agents: Agents; stacks: Stacks; settings: ReadSettin
 /** Between tries of an entry that waits. Those that ask a forge grow longer. */
 const PAUSE_MS = { first: 1500, longest: 30_000 }
 
+const OUTDATED = new Error('The worktree has followed its parent.')
+
 const NEWS: Partial<Record<Landing['state'], string>> = {
   landed: 'landed',
   conflict: 'did not land',
@@ -64,8 +66,10 @@ export class LandingQueue {
     // A child that is queued behind its parent keeps its place.
     deps.stacks.moved.on(({ worktreeId, base, from, to }) => {
       const entry = findEntry(deps.store, worktreeId)
-      if (entry?.tip === from && !isOver(entry))
-        this.save(worktreeId, { base, tip: to, state: 'queued', candidate: null, onForge: false })
+      if (entry?.tip !== from || isOver(entry)) return
+      // What a try has tested so far was on the old base.
+      this.running.get(worktreeId)?.controller.abort(OUTDATED)
+      this.save(worktreeId, { base, tip: to, state: 'queued', candidate: null, onForge: false })
     })
   }
 
@@ -289,7 +293,9 @@ export class LandingQueue {
     const { worktreeId, projectId, branch } = entry
     // It may have been queued again meanwhile, at another commit.
     const isCurrent = (): boolean =>
-      !background.signal.aborted && findEntry(store, worktreeId)?.tip === entry.tip
+      !background.signal.aborted &&
+      signal.reason !== OUTDATED &&
+      findEntry(store, worktreeId)?.tip === entry.tip
     const outcome = await new Attempt(
       this.deps,
       entry,

@@ -137,6 +137,16 @@ export class Merges {
     return warnings
   }
 
+  /** As `fetchBase`, and if a parent turns out to have landed, the worktree leaves it. Call it outside the gate. */
+  async refreshBase(worktreeId: string): Promise<string[]> {
+    const { worktrees, stacks } = this.deps
+    const worktree = await worktrees.fresh(worktreeId)
+    const warnings = await this.fetchBase(worktree)
+    await stacks.askAboutParents(worktree)
+    await stacks.follow(worktree.projectId)
+    return warnings
+  }
+
   /** As Git has it now, and on its parent's base if its parent has landed. */
   async current(worktreeId: string): Promise<Worktree> {
     const { worktrees, stacks } = this.deps

@@ -67,6 +67,12 @@ export async function fetchRef(
 ): Promise<string> {
   const result = await git.run(cwd, [...FETCH, '--', remote, `+${from}:${to}`], { ...OVER_NETWORK, signal })
   if (result.code === 0) return git.text(cwd, ['rev-parse', to])
+  if (from.startsWith(HEADS) && result.stderr.includes("couldn't find remote ref"))
+    throw new SpinneyError(
+      'remote-unreachable',
+      withoutPasswords(`${remote} has no branch ${from.slice(HEADS.length)}.`),
+      'It was deleted there, or never pushed, so there is nothing to take in.',
+    )
   throw new SpinneyError(
     'remote-unreachable',
     withoutPasswords(`Could not fetch ${from} from ${remote}: ${fetchFailure(result)}`),

@@ -23,6 +23,8 @@ type Deps = Foundations & {
   afterUpdate: AfterUpdate
   /** Points its open pull request at its base, if that still goes into `formerBase`. */
   retarget: (worktree: Worktree, formerBase: string) => Promise<void>
+  /** Reads its pull request again. */
+  askForge: (worktree: Worktree) => Promise<unknown>
 }
 
 export class Stacks {
@@ -53,6 +55,14 @@ export class Stacks {
       for (const { worktree } of inStackOrder(await worktrees.list(projectId)))
         await this.followOne(worktree.id).catch((error: unknown) => log('Following a stack', error))
     })
+  }
+
+  /** History cannot always show that a parent was merged on the forge. An unreachable forge stops nothing. */
+  async askAboutParents(worktree: Worktree): Promise<void> {
+    const all = this.deps.worktrees.known(worktree.projectId)
+    const chain = new Set([worktree])
+    for (const each of chain) chain.add(parentOf(each, all) ?? each)
+    for (const parent of [...chain].slice(1)) await this.deps.askForge(parent).catch(() => {})
   }
 
   /** Before a merge or a landing, which must bring the branch's own commits and no others. */

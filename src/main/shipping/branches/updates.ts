@@ -121,14 +121,14 @@ export class Updates {
     const { git, merges, worktrees } = this.deps
     const worktree = await worktrees.fresh(worktreeId)
     await refuseOperation({ worktree, git })
-    const warnings = await merges.fetchBase(worktree)
     if (from === 'remote') {
+      await merges.fetchBase(worktree)
       const { remote, branch, tracking } = await requirePushTarget(git, worktree)
       const tip = await fetchRef(git, worktree.path, remote, HEADS + branch, tracking, signal)
       const name = `the remote ${branch}`
       return this.takeIn(worktreeId, name, (held) => pull(held, { name, tip }, options))
     }
-    await this.deps.stacks.follow(worktree.projectId)
+    const warnings = await merges.refreshBase(worktreeId)
     const updated = await this.takeInBase(
       worktreeId,
       await worktrees.baseOf(worktrees.get(worktreeId)),

@@ -16,7 +16,7 @@ import type { Foundations } from '../../platform/foundations.ts'
 import { HEADS, listRefs, mergeTrees, resolveCommit } from '../../platform/git/index.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 import { KeyedQueue, SharedReads, Signal } from '../../platform/system/index.ts'
-import { fetchRef, readPushTargets, requirePushTarget, type Merges } from '../branches/index.ts'
+import { fetchRef, pullRef, readPushTargets, requirePushTarget, type Merges } from '../branches/index.ts'
 import { recordMergedPull } from '../merge-proof/index.ts'
 import { awaitingChecks } from './checks.ts'
 import type { Lookup, Purpose } from './forge.ts'
@@ -137,6 +137,7 @@ export class PullRequests {
   /** Pushes the branch, and opens its pull request unless one is open. Uncommitted work is left out. */
   async open({ worktreeId, title, body, draft }: NewPullRequest, signal: AbortSignal): Promise<PullRequest> {
     const { git, worktrees, forges, merges } = this.deps
+    await merges.refreshBase(worktreeId)
     const worktree = await worktrees.fresh(worktreeId)
     const { forge, repositories } = await forges.require(worktree.projectId)
     const proposal = await propose(this.deps, worktree)
@@ -160,7 +161,13 @@ export class PullRequests {
       body: body ?? proposal.body,
       draft,
     }
-    return this.reread(worktree, await forge.open(opening))
+    const number = await forge.open(opening).catch(async (error: unknown) => {
+      const { name, remote } = await worktrees.baseOf(worktree)
+      if (remote || !hasCode(error, 'forge-refused', 'forge-not-found')) throw error
+      const hint = `Push ${name} first, or change the worktree’s base.`
+      throw new SpinneyError('forge-refused', `Its base, ${name}, is not on the forge.`, hint)
+    })
+    return this.reread(worktree, number)
   }
 
   async markReady(worktree: Worktree): Promise<PullRequest> {
@@ -273,7 +280,7 @@ export class PullRequests {
     if (JSON.stringify(pull) === JSON.stringify(before)) return
     if (pull?.state === 'merged' && pull.mergeCommit) {
       recordMergedPull(store, worktree.projectId, { ...pull, mergeCommit: pull.mergeCommit })
-      await merges.fetchBase(worktree)
+      await Promise.all([merges.fetchBase(worktree), this.fetchMergedHead(worktree, pull)])
       watcher.touch(worktree)
     }
     if (!worktrees.exists(worktree.id)) return
@@ -311,6 +318,16 @@ export class PullRequests {
       AbortSignal.timeout(FETCH_LIMIT_MS),
     ).catch(() => {})
     watcher.touch(worktree)
+  }
+
+  /** Others may have added to it, and only that commit shows that the branch is part of what was merged. */
+  private async fetchMergedHead({ projectId }: Worktree, { number, head }: PullRequest): Promise<void> {
+    const { git, projects, forges } = this.deps
+    const { path } = projects.get(projectId)
+    if (await resolveCommit(git, path, head)) return
+    const { remote } = await forges.require(projectId)
+    const limit = AbortSignal.timeout(FETCH_LIMIT_MS)
+    await fetchRef(git, path, remote, `refs/pull/${number}/head`, pullRef(number), limit).catch(() => {})
   }
 
   /** While the forge does not say whether it can merge, Git can at least tell a conflict. */
