@@ -65,4 +65,17 @@ test('Merge stops at what it has just learned from a real Gitea, and the CLI war
   await fail(await propose('second'))
   const { code, stderr } = await spinney.product.run(['merge', 'second'], { cwd: repository.path })
   expect([code, stderr]).toEqual([0, 'warning: The check “tests” failed.\n'])
+
+  // Gitea says that a merged pull request's head is whatever its branch has by now.
+  await propose('third')
+  await spinney.cli(repository, 'pr', 'third', '--status')
+  await expect(() => api('POST', '/pulls/3/merge', { Do: 'squash' })).toPass()
+  const third = new Checkout(
+    (await spinney.product.run(['path', 'third'], { cwd: repository.path })).stdout.trim(),
+    spinney.env,
+  )
+  third.commit({ 'later.txt': 'after the merge\n' })
+  third.git('push', '-q')
+  expect((await spinney.cli(repository, 'pr', 'third', '--status')).state).toBe('merged')
+  expect((await spinney.cli(repository, 'proof', 'third')).verdict).toBe('not-held')
 })

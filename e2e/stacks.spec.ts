@@ -47,7 +47,7 @@ test('a stack lands through its pull requests on a real Gitea, from a shallow si
       await spinney.shortcut('KeyK')
       await page.getByRole('combobox', { name: 'Search or run a command' }).fill(typed)
       await page.getByRole('option', { name }).first().click({ timeout: 2000 })
-    }).toPass()
+    }).toPass({ timeout: 30_000 })
   }
 
   await create('cart', { 'price.txt': '2\n' })
@@ -96,7 +96,7 @@ test('a stack lands through its pull requests on a real Gitea, from a shallow si
     await spinney.command('Inbox')
     await expect(page.getByText('Did not land on main')).toBeVisible()
     await audit(page, 'failed-landing')
-    await run(/^Merge\s*into main/, 'Merge')
+    await run(/^Merge locally/, 'Merge locally')
     await expect(spinney.dialog('Merge tax into main anyway?')).toContainText('Its landing failed.')
   })
 })

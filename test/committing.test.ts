@@ -135,3 +135,41 @@ test('a change that is only in the index is listed, since a commit would take it
     { path: 'gone.txt', staged: 'partly' },
   ])
 })
+
+test('staged text that the file no longer has is not committed unseen, and a staged hunk is', async () => {
+  const text = (first: string, last: string) => `${first}\n${'same\n'.repeat(9)}${last}\n`
+  const topic = await (await addProject(spinney, createRepository({ a: text('one', 'two') }))).create('topic')
+  const { worktreeId } = topic
+  const commit = async () =>
+    call('review.commit', {
+      worktreeId,
+      message: 'Work',
+      shown: (await call('review.uncommitted', topic)).digest,
+    })
+  for (const [staged, onDisk] of [
+    [text('secret', 'two'), text('mended', 'two')],
+    [text('secret', 'two'), text('one', 'two')],
+    [text('one', 'two').slice(4), text('one', 'more')],
+    ['\0old', '\0new'],
+  ]) {
+    topic.write({ a: staged }).git('add', 'a')
+    topic.write({ a: onDisk })
+    await expect(commit()).rejects.toMatchObject({ code: 'staged-unseen' })
+  }
+  topic.write({ a: text('first', 'two') }).git('add', 'a')
+  topic.write({ a: text('first', 'later') })
+  await commit()
+  expect(topic.git('show', 'HEAD:a')).toBe(text('first', 'two').trim())
+})
+
+test('a file that a hook adds to a commit is named, and stops the merge', async () => {
+  const { repo, create } = await addProject(spinney, createRepository(FILES))
+  const topic = await create('topic')
+  hook(repo, 'git add -A')
+  topic.write({ 'a.txt': '1\n', 'b.txt': '2\n' }).git('add', 'a.txt')
+  const shown = { [topic.worktreeId]: (await call('review.uncommitted', topic)).digest }
+  await expect(call('merge.run', { worktreeId: topic.worktreeId, commit: true, shown })).rejects.toThrow(
+    'hook added b.txt',
+  )
+  expect([committed(topic), repo.read('b.txt')]).toEqual(['a.txt\nb.txt', 'b\n'])
+})

@@ -64,3 +64,13 @@ test('a child follows a parent that was edited on the forge, merged and deleted 
   ])
   expect((await failure('update', 'parent', '--remote')).message).toBe('origin has no branch parent.')
 })
+
+test('a child that someone merged into its dead parent keeps its commits', async () => {
+  const { spinney, model, child, lower, upper } = await stackWithPulls()
+  model.squash(lower)
+  model.bare().git('update-ref', 'refs/heads/parent', 'refs/heads/child')
+  Object.assign(upper, { state: 'MERGED', mergeCommit: child.git('rev-parse', 'HEAD') })
+  await spinney.json('update', 'child')
+  expect(child.git('log', '--format=%s', 'origin/main..')).toBe('Child')
+  expect((await spinney.json('proof', 'child')).verdict).toBe('not-held')
+})

@@ -235,3 +235,15 @@ test('a submodule’s folder follows the side that is taken, and a file’s own 
   await spinney.json('update', 'topic', '--theirs', 'library', '--continue')
   expect([topic.git('rev-parse', 'HEAD:library'), topic.git('status', '--porcelain')]).toEqual([theirs, ''])
 })
+
+test('taking one name of a file that was renamed differently keeps the edits of both sides', async () => {
+  const { repo, create } = await addProject(spinney, createRepository({ 'old.txt': lines('first') }))
+  const topic = await create('topic')
+  topic.git('mv', 'old.txt', 'mine.txt')
+  topic.commit({ 'mine.txt': lines('mine') })
+  repo.git('mv', 'old.txt', 'theirs.txt')
+  repo.commit({ 'theirs.txt': lines('first', 'fix') })
+  await spinney.run(['update', 'topic'])
+  await spinney.json('update', 'topic', '--mine', 'old.txt', '--continue')
+  expect([topic.git('ls-files'), topic.read('mine.txt')]).toEqual(['mine.txt', lines('mine', 'fix')])
+})

@@ -160,3 +160,62 @@ test('a change of base that is given up or refused leaves the old base', async (
   expect((await spinney.run(['base', 'child', 'main'])).stderr).toContain('notes')
   expect([await baseOf('child'), child.read('notes')]).toEqual(['parent', 'mine'])
 })
+
+test.each([false, true])(
+  'a child whose merge holds a resolution moves once (conflict: %s)',
+  async (clashes) => {
+    const { repo, parent, child } = await stack()
+    parent.commit({ a: 'third\n', draft: 'only for a while' })
+    await spinney.run(['update', 'child'])
+    child.write({ a: 'both\n' })
+    await spinney.json('update', 'child', '--continue')
+    parent.git('rm', '-q', 'draft')
+    parent.commit(clashes ? { a: 'fourth\n' } : {})
+    await spinney.json('land', 'parent', '--squash')
+    if (clashes) {
+      expect((await spinney.run(['update', 'child'])).stderr).toContain('paused')
+      expect(await call('review.paused', child)).toMatchObject({ mine: 'child', theirs: 'main' })
+      await spinney.json('update', 'child', '--mine', 'a', '--continue')
+    }
+    const head = child.git('rev-parse', 'HEAD')
+    await spinney.json('update', 'child')
+    expect(child.git('rev-parse', 'HEAD')).toBe(head)
+    repo.commit({ later: '' })
+    expect((await spinney.run(['land', 'child', '--squash'])).code).toBe(0)
+    expect([repo.read('a'), repo.has('draft')]).toEqual(['both\n', false])
+  },
+)
+
+test.each([[], ['--squash']])(
+  'work merged into a parent still moves to a base that lacks it %s',
+  async (...flags) => {
+    const { repo, create } = await stack()
+    const side = await create('side', { base: 'parent' })
+    side.commit({ side: 'side' }, 'Side')
+    await spinney.json('merge', 'side', ...flags)
+    await spinney.json('base', 'side', 'main')
+    expect(subjects(repo, 'main..side')).toEqual(['Side'])
+  },
+)
+
+test('a branch is split by starting a child and resetting the parent', async () => {
+  const { repo, parent, create } = await stack()
+  const upper = await create('upper', { base: 'parent' })
+  parent.git('reset', '-q', '--hard', 'HEAD^')
+  parent.commit({ b: 'b' }, 'Other')
+  await spinney.json('update', 'upper', '--rebase')
+  expect(subjects(repo, 'parent..upper')).toEqual(['Second'])
+  expect(upper.read('a')).toBe('second\n')
+})
+
+test('a child waits while its parent is between a soft reset and the next commit', async () => {
+  const { repo, parent, create } = await stack()
+  const side = await create('side', { base: 'parent' })
+  const head = side.commit({ side: 'side' }, 'Side')
+  parent.git('reset', '--soft', 'HEAD^')
+  await spinney.json('update', 'parent')
+  expect(side.git('rev-parse', 'HEAD')).toBe(head)
+  parent.commit({ a: 'again\n' }, 'Again')
+  await spinney.json('update', 'parent')
+  expect([subjects(repo, 'parent..side'), side.read('a')]).toEqual([['Side'], 'again\n'])
+})

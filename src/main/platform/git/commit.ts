@@ -2,11 +2,13 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
 import type { Environment } from '../system/index.ts'
 import { changedSinceShown, commitDigest } from './change-digest.ts'
+import { changedPaths } from './changed-paths.ts'
 import { commitFromCopy, type CommitSteps } from './commit-index.ts'
 import type { HeldGit } from './held.ts'
 import { gitMessage, type Git, type GitResult } from './runner.ts'
 import { conflictsIn, hasStaged, readStatus, type StatusEntry } from './status.ts'
 import { refuseLaggingSubmodules } from './submodules.ts'
+import { refuseUnseenStaging } from './unseen-staging.ts'
 
 function commitFailure(result: GitResult): SpinneyError {
   if (/Please tell me who you are|empty ident|no (name|email) was given/.test(result.stderr)) {
@@ -16,6 +18,12 @@ function commitFailure(result: GitResult): SpinneyError {
       'Set user.name and user.email with `git config --global`.',
     )
   }
+  if (/\((modified|untracked) content/.test(result.stdout))
+    return new SpinneyError(
+      'commit-failed',
+      'The only changes are inside a submodule, which has commits of its own.',
+      'Commit them in the submodule first.',
+    )
   return new SpinneyError(
     'commit-failed',
     `The commit was refused:\n${gitMessage(result)}`,
@@ -70,7 +78,10 @@ async function stageChoice(git: HeldGit, env: Environment, { what, shown }: Choi
   const status = await readStatus(git, git.checkout, env)
   refuseConflicts(status)
   if (shown !== undefined) await refuseUnlessShown(git, status, shown, env)
-  if (what === 'staged' && hasStaged(status)) return status
+  if (what === 'staged' && hasStaged(status)) {
+    if (shown !== undefined) await refuseUnseenStaging(git, git.checkout, status, env)
+    return status
+  }
   await stageAll(git, env)
   // An agent may have written while Git read the files.
   if (shown !== undefined) await refuseUnlessShown(git, await readStatus(git, git.checkout), shown)
@@ -82,18 +93,42 @@ export function commitFilesOnDisk(git: HeldGit, message: string): Promise<string
   return runCommit(git, { stage: (env) => stageAll(git, env), args: argsFor(message), message })
 }
 
-export function commitChanges(git: HeldGit, message: string, choice: Choice): Promise<string> {
+/** A hook can stage what the user left out. The commit stands then, but whatever was to follow it must not. */
+async function commitChoice(
+  git: HeldGit,
+  steps: Omit<CommitSteps, 'stage'>,
+  choice: Choice,
+): Promise<string> {
+  let leftOut: string[] = []
+  let start = ''
   const stage = async (env: Environment): Promise<void> => {
-    if ((await stageChoice(git, env, choice)).length === 0)
+    const status = await stageChoice(git, env, choice)
+    if (status.length === 0 && !steps.args.includes('--amend'))
       throw new SpinneyError('nothing-to-commit', 'There is nothing to commit.', 'Change a file first.')
+    if (choice.what === 'all' || !hasStaged(status)) return
+    const ticked = new Set(status.filter(({ staged }) => staged !== 'no').map(({ path }) => path))
+    leftOut = status.map(({ path }) => path).filter((path) => !ticked.has(path))
+    start = await git.text(git.checkout, ['rev-parse', 'HEAD'])
   }
-  return runCommit(git, { stage, args: argsFor(message), message })
+  const commit = await runCommit(git, { ...steps, stage })
+  if (leftOut.length === 0) return commit
+  const taken = new Set((await changedPaths(git, git.checkout, start, commit)).map(({ path }) => path))
+  const added = leftOut.filter((path) => taken.has(path))
+  if (added.length === 0) return commit
+  throw new SpinneyError(
+    'hook-added-files',
+    `The commit was made, but a Git hook added ${listSome(added)} to it, which you had left out.`,
+    'Nothing else was done. Look at the commit before you go on.',
+  )
+}
+
+export function commitChanges(git: HeldGit, message: string, choice: Choice): Promise<string> {
+  return commitChoice(git, { args: argsFor(message), message }, choice)
 }
 
 /** With no message, the commit keeps its own. */
 export function amendCommit(git: HeldGit, message: string | undefined, shown?: string): Promise<string> {
-  const stage = (env: Environment): Promise<unknown> => stageChoice(git, env, { what: 'staged', shown })
-  return runCommit(git, { stage, args: [...argsFor(message), '--amend'], message })
+  return commitChoice(git, { args: [...argsFor(message), '--amend'], message }, { what: 'staged', shown })
 }
 
 /** A commit of a finished tree, as the user and signed if they sign, on no branch yet. */

@@ -68,10 +68,9 @@ export async function changeBase(
     ])
     await commitAll(held, committing)
     const head = await git.text(worktree.path, ['rev-parse', 'HEAD'])
-    const squashed = await footings.below(worktree, head, old)
-    if (old.name !== name) await footings.changeBase(worktree, head, old, name, true)
+    if (old.name !== name) await footings.changeBase(worktree, head, old, base, true)
     const moved = worktrees.get(worktreeId)
-    const below = [...squashed, ...(await footings.leftBehind(moved, head, base))]
+    const below = await footings.below(moved, head, base)
     if (below.length > 0 || !(await isAncestor(git, worktree.path, base.tip, head)))
       await restack(
         { git, worktree: moved },

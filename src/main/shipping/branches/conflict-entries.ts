@@ -97,7 +97,8 @@ async function spreadConflicts(
   for (const [path, stages] of candidates) {
     if (isOnNeitherSide(stages)) {
       const names = renames.flatMap((renamed) => renamed.get(path) ?? [])
-      found.set(path, { path, spread: 'renamed', files: filesAt([path, ...names]) })
+      const files = filesAt([path, ...names]).set(path, { base: stages.base })
+      found.set(path, { path, spread: 'renamed', files })
       continue
     }
     const original = movedAsideFrom(path, stages.ours ? ours : theirs)

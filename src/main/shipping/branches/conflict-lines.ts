@@ -15,18 +15,21 @@ const MOST_CONFLICTS = 127
 
 export type Place = Record<GitSide, string> & { line: number }
 
-/** Null unless the conflict is one of lines. */
-async function mergeLines(
-  git: Git,
-  checkout: string,
-  { kind, path, entries }: FoundConflict,
-  flag: string,
-): Promise<Buffer | null> {
-  if (kind !== 'changed-by-both' && kind !== 'added-by-both') return null
+/** A file that was renamed differently has each side under another name. */
+function sidesOf({ kind, path, entries }: FoundConflict): Stages {
+  if (kind !== 'renamed') return entries.files.get(path) ?? {}
+  const all = [...entries.files.values()]
+  return Object.fromEntries(STAGES.map((stage) => [stage, all.find((each) => each[stage])?.[stage]]))
+}
+
+const hasLines = ({ kind }: FoundConflict): boolean => kind === 'changed-by-both' || kind === 'added-by-both'
+
+/** Null if a side is not text. */
+async function mergeLines(git: Git, checkout: string, stages: Stages, flag: string): Promise<Buffer | null> {
   const folder = await mkdtemp(join(tmpdir(), 'spinney-sides-'))
   try {
     for (const stage of STAGES) {
-      const object = entries.files.get(path)?.[stage]?.object
+      const object = stages[stage]?.object
       await writeFile(
         join(folder, stage),
         object ? (await git.run(checkout, ['cat-file', 'blob', object])).bytes : '',
@@ -43,7 +46,9 @@ async function mergeLines(
 
 /** `line` is where each starts in the file as Git left it. */
 export async function clashingPlaces(git: Git, checkout: string, conflict: FoundConflict): Promise<Place[]> {
-  const text = (await mergeLines(git, checkout, conflict, `--marker-size=${MARKER_SIZE}`))?.toString() ?? ''
+  if (!hasLines(conflict)) return []
+  const text =
+    (await mergeLines(git, checkout, sidesOf(conflict), `--marker-size=${MARKER_SIZE}`))?.toString() ?? ''
   let [line, counted] = [1, 0]
   return [...text.matchAll(PLACE)].map(({ 1: ours = '', 2: theirs = '', index }) => {
     line += text.slice(counted, index).split('\n').length - 1
@@ -57,17 +62,19 @@ function mergedMode({ base, ours, theirs }: Stages, chosen: Entry): string {
   return (ours?.mode === base.mode ? theirs : ours)?.mode ?? chosen.mode
 }
 
-/** The file with one side's lines wherever they clash. Null if no lines do, and a side is taken whole. */
+/** The file with one side's lines wherever they clash. Null if the conflict is not one of lines, and a side is taken whole. */
 export async function withLinesOf(
   git: Git,
   checkout: string,
   conflict: FoundConflict,
   side: GitSide,
 ): Promise<Entry | null> {
-  const stages = conflict.entries.files.get(conflict.path) ?? {}
+  const stages = sidesOf(conflict)
   const chosen = stages[side]
-  if (!chosen || (await clashingPlaces(git, checkout, conflict)).length === 0) return null
-  const input = await mergeLines(git, checkout, conflict, `--${side}`)
+  const isRenamedFile =
+    conflict.kind === 'renamed' && STAGES.every((stage) => stages[stage]?.mode.startsWith('100'))
+  if (!chosen || !(isRenamedFile || (await clashingPlaces(git, checkout, conflict)).length > 0)) return null
+  const input = await mergeLines(git, checkout, stages, `--${side}`)
   if (!input) return null
   const object = await git.text(checkout, ['hash-object', '-w', '--no-filters', '--stdin'], { input })
   return { mode: mergedMode(stages, chosen), object }

@@ -2,6 +2,17 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import { listSome } from '../../../shared/text.ts'
 import { conflictsIn, gitMessage, readStatus, type HeldGit } from '../../platform/git/index.ts'
 
+/** Whatever the user's settings say. */
+export const MERGE = [
+  'merge',
+  '--ff',
+  '--no-edit',
+  '--commit',
+  '--no-squash',
+  '--no-autostash',
+  '--no-overwrite-ignore',
+]
+
 /** Runs a merge or a rebase, which may pause at conflicts. */
 export async function drive(git: HeldGit, args: string[]): Promise<void> {
   const result = await git.run(git.checkout, args, { slow: true, expect: 'any' })

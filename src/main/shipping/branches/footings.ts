@@ -5,11 +5,13 @@ import { z } from 'zod'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { parentOf } from '../../../shared/stacks.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
-import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import { branchOf, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { changedPaths, HEADS, isAncestor, mergeBase, type Base } from '../../platform/git/index.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 import type { Proofs } from '../merge-proof/index.ts'
+import { beforeOwnWork, wasHandedDown } from './branch-history.ts'
+import { notTakenOut } from './stand-ins.ts'
 
 type Deps = Pick<Foundations, 'git' | 'store'> & { projects: Projects; worktrees: Worktrees; proofs: Proofs }
 
@@ -42,19 +44,16 @@ export class Footings {
   }
 
   /** Gives it another base, and remembers what it has of the old one. */
-  async changeBase(
-    worktree: Worktree,
-    head: string,
-    old: Base,
-    base: string,
-    mayUndo = false,
-  ): Promise<void> {
-    const { git } = this.deps
+  async changeBase(worktree: Worktree, head: string, old: Base, next: Base, mayUndo = false): Promise<void> {
     const before = this.stored(worktree.id)
-    const shared = await mergeBase(git, this.folderOf(worktree), head, old.tip)
-    const found = [shared ?? [], await this.rewritten(worktree, head, old), before?.below ?? []]
+    const shared = await mergeBase(this.deps.git, this.folderOf(worktree), head, old.tip)
+    const found = [
+      shared ? await this.withoutOwnWork(worktree, shared, next) : [],
+      await this.rewritten(worktree, head, old),
+      before?.below ?? [],
+    ]
     const undo = mayUndo ? { head, footing: before ? Former.parse(before) : null } : undefined
-    this.save(worktree.id, base, { below: [...new Set(found.flat())], formerBase: old.name, undo })
+    this.save(worktree.id, next.name, { below: [...new Set(found.flat())], formerBase: old.name, undo })
   }
 
   /** The commits have moved, or had no need to. */
@@ -79,13 +78,14 @@ export class Footings {
       const isUnder = (tip: string): Promise<boolean> => isAncestor(git, cwd, commit, tip).catch(() => false)
       if ((await isUnder(head)) && !(await isUnder(base.tip))) found.push(commit)
     }
-    return found
+    return notTakenOut(git, cwd, found, head, base.tip)
   }
 
   /** `leftBehind`, and the newest of its own commits that the base is proven to hold. That may be `head`. */
   async below(worktree: Worktree, head: string, base: Base): Promise<string[]> {
     const others = await this.leftBehind(worktree, head, base)
-    return [...others, ...(await this.squashed(worktree, head, base))]
+    const own = await this.squashed(worktree, head, base)
+    return [...others, ...(await notTakenOut(this.deps.git, this.folderOf(worktree), own, head, base.tip))]
   }
 
   /** Where its own work begins, if that is not where it left the base. Null for a branch that is merged whole. */
@@ -112,18 +112,28 @@ export class Footings {
       expect: [1, 128],
     })
     if (!point || (await isAncestor(git, cwd, point, base.tip))) return []
-    // The parent may have taken this branch's commits in, and then given them up again.
-    const log = [
-      'log',
-      '--walk-reflogs',
-      '--no-show-signature',
-      '--format=%H %gs',
-      HEADS + worktree.branch,
-      '--',
-    ]
-    const madeHere = (await git.text(cwd, log)).match(/^\w+(?= (commit|cherry-pick|revert|am)\b)/gm) ?? []
-    const dropped = await git.text(cwd, ['rev-list', point, `^${base.tip}`])
-    return madeHere.some((commit) => dropped.includes(commit)) ? [] : [point]
+    const names = { parent: base.name, child: worktree.branch }
+    if ((await wasHandedDown(git, cwd, names, point)) && !(await this.isHeld(worktree, point, base)))
+      return []
+    const [commit] = await this.withoutOwnWork(worktree, point, base)
+    return commit && !(await isAncestor(git, cwd, commit, base.tip)) ? [commit] : []
+  }
+
+  private async isHeld({ projectId }: Worktree, commit: string, base: Base): Promise<boolean> {
+    return (await this.deps.proofs.of(projectId, commit, base)).verdict === 'held'
+  }
+
+  /** The branch's own work is left behind only where the base is proven to hold it. */
+  private async withoutOwnWork(worktree: Worktree, commit: string, base: Base): Promise<string[]> {
+    const earlier = await beforeOwnWork(
+      this.deps.git,
+      this.folderOf(worktree),
+      branchOf(worktree),
+      commit,
+      base.tip,
+    )
+    if (earlier === commit || (await this.isHeld(worktree, commit, base))) return [commit]
+    return earlier ? [earlier] : []
   }
 
   private async squashed(worktree: Worktree, head: string, base: Base): Promise<string[]> {

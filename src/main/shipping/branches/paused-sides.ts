@@ -5,6 +5,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { firstLine } from '../../../shared/text.ts'
 import { HEADS, mergeBase, readLog, resolveCommit, splitRef, type Git } from '../../platform/git/index.ts'
 import { rebaseState } from './paused.ts'
+import { baseBehind } from './stand-ins.ts'
 
 export type GitSide = 'ours' | 'theirs'
 
@@ -75,5 +76,9 @@ export async function describeSides(
     total: Number(state('end') || state('last')) || null,
   }
   if (operation === 'revert' || !other) return { mine, theirs: `the ${operation}`, step: step ?? null }
-  return { mine, theirs: await nameOf(git, worktree, other, mine), step: step ?? null }
+  return {
+    mine,
+    theirs: await nameOf(git, worktree, (await baseBehind(git, path, other)) ?? other, mine),
+    step: step ?? null,
+  }
 }

@@ -64,8 +64,8 @@ export async function takeSide(
   const { paths, entries } = conflict
   const merged = await withLinesOf(git, checkout, conflict, side)
   const wanted = [...entries.files].flatMap(([path, stages]): File[] => {
-    const entry = merged ?? stages[side]
-    return entry ? [{ path, ...entry }] : []
+    const entry = stages[side]
+    return entry ? [{ path, ...(merged ?? entry) }] : []
   })
   const written = wanted.filter(({ mode }) => mode !== GITLINK).map(({ path }) => path)
   const present = paths.filter((path) => statsInside(checkout, path)?.isDirectory() === false)

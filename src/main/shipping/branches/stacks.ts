@@ -32,8 +32,8 @@ export class Stacks {
   readonly moved = new Signal<{ worktreeId: string; base: string; from: string; to: string }>()
   private readonly deps: Deps
   private readonly rounds = new SharedReads<void>()
-  /** For each worktree, the state in which it could not move. It is not tried again, nor told of, until that changes. */
-  private readonly stuck = new Map<string, string>()
+  /** For each worktree, the state in which its last move ended or failed. It is not tried again, nor told of, until that changes. */
+  private readonly tried = new Map<string, string>()
 
   constructor(deps: Deps) {
     this.deps = deps
@@ -44,7 +44,7 @@ export class Stacks {
     }
     worktrees.changed.on(followLater)
     agents.turnEnded.on(({ projectId }) => followLater(projectId))
-    worktrees.forgotten.on(({ id }) => this.stuck.delete(id))
+    worktrees.forgotten.on(({ id }) => this.tried.delete(id))
   }
 
   /** Brings every stacked worktree of a project in line. Call it outside the gate. */
@@ -111,17 +111,19 @@ export class Stacks {
     const base = await worktrees.baseOf(worktree)
     const state = `${worktree.head} ${base.tip}`
     if (
-      this.stuck.get(id) === state ||
+      this.tried.get(id) === state ||
       (await footings.leftBehind(worktree, worktree.head, base)).length === 0
     )
       return
     const place = { projectId: worktree.projectId, worktreeId: id }
     try {
-      if (await this.moveWhileIdle(worktree))
-        events.notice(`${worktree.branch} moved onto ${base.name}`, 'Only its own commits went along.', place)
+      if (!(await this.moveWhileIdle(worktree))) return
+      // One move for each state of the base, so that no mistake can make it go on for ever.
+      this.tried.set(id, `${(await worktrees.fresh(id)).head} ${base.tip}`)
+      events.notice(`${worktree.branch} moved onto ${base.name}`, 'Only its own commits went along.', place)
     } catch (error) {
       if (hasCode(error, 'being-deleted', 'worktree-not-found')) return
-      this.stuck.set(id, state)
+      this.tried.set(id, state)
       events.notice(`${worktree.branch} has yet to move onto ${base.name}`, messageOf(error), {
         ...place,
         failed: true,
@@ -136,27 +138,37 @@ export class Stacks {
       const child = worktrees.get(id)
       const parent = parentOf(child, worktrees.known(child.projectId))
       // In the middle of a rebase, the parent's head lacks the commits that are yet to come.
-      if (parent?.rebasing || !parent?.head || !child.head || passed.has(parent.id)) return
+      if (parent?.rebasing || !parent?.head || !child.head || !child.branch || passed.has(parent.id)) return
       passed.add(parent.id)
       const next = await worktrees.baseOf(parent)
       if (next.name === child.branch || !(await proofs.isMerged(parent, parent.head, next))) return
-      await footings.changeBase(child, child.head, await worktrees.baseOf(child), next.name)
+      // Only what has landed stays behind, and the parent's remote branch may have got more since.
+      const old = await worktrees.baseOf(child)
+      const hasLanded = (await proofs.of(child.projectId, old.tip, next)).verdict === 'held'
+      await footings.changeBase(child, child.head, { ...old, tip: hasLanded ? old.tip : parent.head }, next)
       this.moved.emit({ worktreeId: id, base: next.name, from: child.head, to: child.head })
     }
   }
 
-  /** False if someone is at work there. */
-  private async moveWhileIdle(worktree: Worktree): Promise<boolean> {
-    const { git, gate, agents, footings, worktrees, background, afterUpdate } = this.deps
-    const isInUse = async (): Promise<boolean> =>
+  private async isInUse(worktree: Worktree): Promise<boolean> {
+    const { git, agents } = this.deps
+    if (!hasFiles(worktree)) return false
+    return (
       agents.list({ worktreeId: worktree.id }).some(isAtWork) ||
       (await operationInProgress(git, worktree.path)) !== null ||
       (await readStatus(git, worktree.path)).some(({ status }) => status !== 'untracked')
+    )
+  }
+
+  /** False if someone is at work there, or in its parent, whose rewriting may be half done. */
+  private async moveWhileIdle(worktree: Worktree): Promise<boolean> {
+    const { gate, footings, worktrees, background, afterUpdate } = this.deps
+    const parent = parentOf(worktree, worktrees.known(worktree.projectId))
     // Also before the gate, which announces a change and would so bring this round about again.
-    if (await isInUse()) return false
+    if ((await this.isInUse(worktree)) || (parent && (await this.isInUse(parent)))) return false
     const before = await gate.change(worktree.id, async (held) => {
       const { head } = held.worktree
-      if (!head || (await isInUse())) return null
+      if (!head || (await this.isInUse(worktree))) return null
       const base = await worktrees.baseOf(held.worktree)
       const below = await footings.leftBehind(held.worktree, head, base)
       if (below.length === 0) return null

@@ -15,7 +15,7 @@ import {
   type Base,
 } from '../../platform/git/index.ts'
 import type { AfterUpdate } from './after-update.ts'
-import { drive } from './drive.ts'
+import { drive, MERGE } from './drive.ts'
 import type { Footings } from './footings.ts'
 import { commitAll, refuseOperation, type Merges } from './merges.ts'
 import { othersWork, PICK } from './others-work.ts'
@@ -39,16 +39,6 @@ type Incoming = Pick<Base, 'name' | 'tip'> & {
   below?: (head: string) => Promise<string[]>
 }
 type Options = Omit<UpdateRequest, 'worktreeId' | 'from'>
-
-const MERGE = [
-  'merge',
-  '--ff',
-  '--no-edit',
-  '--commit',
-  '--no-squash',
-  '--no-autostash',
-  '--no-overwrite-ignore',
-]
 
 interface Integrated {
   branch: string

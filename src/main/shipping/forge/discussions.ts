@@ -66,6 +66,13 @@ export class Discussions {
     )
   }
 
+  /** For a reader that has no diff in which to follow them. */
+  async atLinesNow(worktree: Worktree, pull: PullRequest): Promise<PullRequest> {
+    if (!pull.discussions || worktree.missing) return pull
+    const placed = await Promise.all(pull.discussions.map((each) => this.placed(worktree, each)))
+    return { ...pull, discussions: placed.map(({ gone, ...discussion }) => discussion) }
+  }
+
   private async placed(worktree: Worktree, discussion: Discussion): Promise<Discussion & { gone?: boolean }> {
     const { place } = discussion
     if (place?.side !== 'after' || place.line === null || place.code === null) return discussion

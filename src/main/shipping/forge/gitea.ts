@@ -223,7 +223,7 @@ export class Gitea implements Forge {
       title: pull.title,
       state: pull.merged ? 'merged' : pull.state,
       draft: DRAFT_PREFIX.test(pull.title),
-      head: pull.head.sha,
+      head: pull.merged ? await this.mergedHead(pull) : pull.head.sha,
       base: pull.base.ref,
       mergeCommit: pull.merged ? pull.merge_commit_sha : null,
       // False may mean a conflict, a draft, or that it has not been worked out yet.
@@ -242,6 +242,15 @@ export class Gitea implements Forge {
       unresolved: discussions.filter(({ kind, resolved }) => kind === 'thread' && !resolved).length,
       discussions,
     }
+  }
+
+  /** Gitea goes on reporting the branch's tip as the head, also for commits that were pushed after the merge. */
+  private async mergedHead({ number, merge_commit_sha }: Pull): Promise<string> {
+    const refs = await this.api.find<{ object: { sha: string } }[]>(
+      `${this.root}/git/refs/pull/${number}/head`,
+    )
+    // The merge commit vouches for nothing but itself.
+    return refs?.[0]?.object.sha ?? merge_commit_sha ?? ''
   }
 
   private async checks(commit: string): Promise<Check[]> {

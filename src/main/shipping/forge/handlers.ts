@@ -31,7 +31,8 @@ export function forgeHandlers(deps: Deps): Handlers<typeof forgeMethods> {
     async 'forge.pullRequest'({ worktreeId }) {
       const worktree = await worktrees.fresh(worktreeId)
       await forges.require(worktree.projectId)
-      return pullRequests.current(worktree)
+      const pull = await pullRequests.current(worktree)
+      return pull && discussions.atLinesNow(worktree, pull)
     },
     'forge.propose': async ({ worktreeId }) => propose(deps, await worktrees.fresh(worktreeId)),
     'forge.open': (request, { signal }) => pullRequests.open(request, signal),

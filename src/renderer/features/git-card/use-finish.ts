@@ -288,6 +288,17 @@ export function useFinish(worktree: Worktree): Finish {
   }
   const remedies: Record<string, Action[]> = {
     'uncommitted-changes': retry && dirty ? [commitFirst(retry)] : [],
+    'staged-unseen': [
+      {
+        label: 'Take them as they are now',
+        run: () =>
+          setStaged(
+            worktreeId,
+            files.filter(({ staged }) => staged === 'partly'),
+            true,
+          ).then(work.dismiss),
+      },
+    ],
     'base-diverged': [
       { label: `Reconcile ${base}`, run: () => perform(() => call('merge.reconcileBase', { worktreeId })) },
     ],

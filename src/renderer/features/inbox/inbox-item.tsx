@@ -6,6 +6,7 @@ import { revealed } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
+import { CodeSpans } from '../../ui/code-spans.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { fromNow } from '../../ui/time.ts'
 import { useWork } from '../../ui/use-work.ts'
@@ -47,7 +48,7 @@ export function Item({ item, onLeave }: { item: InboxItem; onLeave?: () => void 
         {item.detail &&
           (news ? (
             <p className="line-clamp-4 whitespace-pre-wrap text-muted wrap-anywhere select-text">
-              {item.detail}
+              <CodeSpans text={item.detail} />
             </p>
           ) : (
             <pre
