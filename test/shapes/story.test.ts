@@ -35,7 +35,7 @@ test.concurrent.for(Object.entries(SHAPES))('%s', async ([, shape], { onTestFini
   await spinney.call('review.commit', { worktreeId, message: 'Mine' })
   await run('push', 'topic')
   expect(onRemote('topic', 'src/new.txt')).toBe('new')
-  expect(topic.git('config', 'branch.topic.merge')).toBe('refs/heads/topic')
+  expect(topic.git('rev-parse', '--abbrev-ref', '@{upstream}')).toBe('origin/topic')
 
   colleague.commit({ 'src/app.txt': 'theirs\n', 'src/more.txt': 'more\n' })
   colleague.git('push', '-q')
@@ -56,7 +56,7 @@ test.concurrent.for(Object.entries(SHAPES))('%s', async ([, shape], { onTestFini
   colleague.git('push', '-q', 'origin', 'HEAD:refs/heads/shared')
   const shared = await create('shared')
   expect(shared.read('src/app.txt')).toBe('theirs\n')
-  expect(shared.git('config', 'branch.shared.merge')).toBe('refs/heads/shared')
+  expect(shared.git('rev-parse', '--abbrev-ref', '@{upstream}')).toBe('origin/shared')
 
   topic.write({ 'notes.local': 'notes', 'src/draft.txt': 'draft' })
   const { id, branchDeleted } = await run('remove', 'topic', '--force')

@@ -3,7 +3,15 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { isLongLived } from '../../../shared/stacks.ts'
 import { branchOf } from '../../checkouts/worktrees/index.ts'
-import { HEADS, readRemotes, splitRef, type Git, type Remotes } from '../../platform/git/index.ts'
+import {
+  HEADS,
+  listRefs,
+  listRemotes,
+  readRemotes,
+  splitRef,
+  type Git,
+  type Remotes,
+} from '../../platform/git/index.ts'
 
 export interface PushTarget {
   /** A remote's name, or a fork's address. */
@@ -91,5 +99,10 @@ export async function ensureUpstream(
     if (await git.text(commonDir, ['config', '--get', `${key}.merge`], { expect: [1] })) return
     await git.run(commonDir, ['config', '--local', '--', `${key}.remote`, remote])
     await git.run(commonDir, ['config', '--local', '--', `${key}.merge`, HEADS + to])
+    const [own] = await listRefs(git, commonDir, [HEADS + branch])
+    if (own?.upstream || !(await listRemotes(git, commonDir)).includes(remote)) return
+    // A single-branch or bare clone tracks no other branch. Without the star, `git fetch` would fail once it is deleted.
+    const refspec = `+${HEADS}${to}*:refs/remotes/${remote}/${to}*`
+    await git.run(commonDir, ['config', '--local', '--add', '--', `remote.${remote}.fetch`, refspec])
   })
 }
