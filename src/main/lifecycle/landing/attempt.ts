@@ -2,26 +2,18 @@
 // from the commit that it was tested on. A try may be cut off anywhere and begun again: it first looks whether
 // the last one got through.
 import { hasCode, SpinneyError, toFailure } from '../../../shared/errors.ts'
-import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
 import { parentOf } from '../../../shared/stacks.ts'
-import { listSome } from '../../../shared/text.ts'
 import { digestOf, type Setup } from '../../checkouts/setup/index.ts'
-import {
-  changedPaths,
-  isAncestor,
-  occupiedPaths,
-  readStatus,
-  treeOf,
-  type Base,
-} from '../../platform/git/index.ts'
+import { isAncestor, treeOf } from '../../platform/git/index.ts'
 import { refuseDiverged, type Footings, type Merges } from '../../shipping/branches/index.ts'
 import type { Forges, PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import type { ScratchDeps } from '../creation/index.ts'
+import { refuseBusy } from './busy-base.ts'
 import type { Checks } from './checks.ts'
 import type { QueuedLanding } from './entries.ts'
+import { hindranceOf, landed, type AttemptOutcome } from './outcomes.ts'
 import { testCommit, type TestFailure } from './testing.ts'
 
 export type AttemptDeps = ScratchDeps & {
@@ -32,9 +24,6 @@ export type AttemptDeps = ScratchDeps & {
   forges: Forges
   pullRequests: PullRequests
 }
-
-/** `queued`: try again at once. `waiting`: try again in a while. */
-export type AttemptOutcome = Pick<QueuedLanding, 'state' | 'detail'> & Partial<QueuedLanding>
 
 /** Hindrances that go by themselves. */
 const PASSING = [
@@ -84,15 +73,6 @@ export class Attempt {
     this.onChange(changes)
   }
 
-  private landed(commit: string | null): AttemptOutcome {
-    const { base, checked } = this.entry
-    return {
-      state: 'landed',
-      commit,
-      detail: checked ? `Landed on ${base}.` : `Landed on ${base} untested: no checks are configured.`,
-    }
-  }
-
   /** When a worktree follows its parent, the queue stops this try and begins another. */
   private refuseOutdated(): void {
     this.signal.throwIfAborted()
@@ -119,10 +99,10 @@ export class Attempt {
     const { commonDir } = projects.get(worktree.projectId)
     let base = await worktrees.baseOf(worktree)
     if (candidate && (await isAncestor(git, commonDir, candidate.commit, base.tip)))
-      return this.landed(candidate.commit)
+      return landed(this.entry, candidate.commit)
     if (state === 'waiting' && !onForge && candidate?.onto === base.tip) {
       await merges.refuseMoved(worktree, tip)
-      await this.refuseBusy(base, candidate.commit)
+      await refuseBusy(this.deps, worktree.projectId, base, candidate.commit)
     }
 
     if (await this.goesThroughForge(worktree)) return this.landOnForge(worktree)
@@ -138,11 +118,11 @@ export class Attempt {
       if (now.tip !== base.tip || now.diverged)
         throw new SpinneyError('base-moved', 'The base moved.', 'It is tested again.')
       await merges.refuseMoved(worktree, tip)
-      await this.refuseBusy(now, tested)
+      await refuseBusy(this.deps, worktree.projectId, now, tested)
       this.refuseOutdated()
       return tested
     })
-    return this.landed(tested)
+    return landed(this.entry, tested)
   }
 
   /** Returns the merge of the branch onto `onto` once it has passed, or else the failure. */
@@ -211,30 +191,6 @@ export class Attempt {
       : `${base} alone fails too.`
   }
 
-  /** Looks without taking the checkout's lock, since this is asked again and again while someone works there. */
-  private async refuseBusy({ name, local }: Base, commit: string): Promise<void> {
-    const { git, worktrees } = this.deps
-    const checkout = worktrees
-      .known(this.entry.projectId)
-      .find(({ branch, missing }) => branch === name && !missing)
-    if (!checkout || !local) return
-    const [changes, status] = await Promise.all([
-      changedPaths(git, checkout.path, local, commit),
-      readStatus(git, checkout.path),
-    ])
-    const touched = new Set(changes.map(({ path }) => path))
-    const inTheWay = new Set([
-      ...status.map(({ path }) => path).filter((path) => touched.has(path)),
-      ...occupiedPaths(checkout.path, changes),
-    ])
-    if (inTheWay.size > 0)
-      throw new SpinneyError(
-        'base-busy',
-        `The checkout of ${name} has uncommitted files in the way: ${listSome([...inTheWay])}.`,
-        'Commit or move them.',
-      )
-  }
-
   /** A protected base leaves no other way, and an open pull request must not be left behind. */
   private async goesThroughForge(worktree: Worktree): Promise<boolean> {
     const { forges, pullRequests } = this.deps
@@ -264,39 +220,12 @@ export class Attempt {
     )
   }
 
-  /** Null when the forge would merge it now. */
-  private hindrance(pull: PullRequest): AttemptOutcome | null {
-    const { tip, base } = this.entry
-    const name = `#${pull.number}`
-    if (pull.head !== tip)
-      return {
-        state: 'failed',
-        detail: `${name} is not at the commit that was queued. Read what is new, then queue it again.`,
-      }
-    if (pull.state === 'merged') return this.landed(pull.mergeCommit)
-    if (pull.base !== base)
-      return {
-        state: 'failed',
-        detail: `${name} goes into ${pull.base}, not ${base}. Change the base of either, then queue it again.`,
-      }
-    const failed = checksIn(pull, 'failed').map((check) => check.name)
-    if (failed.length > 0)
-      return { state: 'checks-failed', detail: `Checks failed on ${name}: ${listSome(failed)}.` }
-    if (pull.mergeable === 'behind')
-      return {
-        state: 'failed',
-        detail: `The forge wants ${name} up to date with ${base}. Update it, then queue it again.`,
-      }
-    const { kind, text } = standingOf(pull)
-    return kind === 'ready' ? null : { state: 'waiting', detail: `${name}: ${text}.` }
-  }
-
   private async landOnForge(worktree: Worktree): Promise<AttemptOutcome> {
     const { pullRequests, merges } = this.deps
     const { worktreeId, tip, squash, message } = this.entry
     const wasOpen = pullRequests.known(worktree)?.state === 'open'
     const found = await pullRequests.current(worktree)
-    if (found?.head === tip && found.state === 'merged') return this.landed(found.mergeCommit)
+    if (found?.head === tip && found.state === 'merged') return landed(this.entry, found.mergeCommit)
     if (found?.head === tip && found.mergeQueue === 'queued')
       return { state: 'waiting', detail: `#${found.number} is in the forge’s merge queue.` }
     if (found?.state === 'closed' && (wasOpen || this.entry.state === 'waiting'))
@@ -315,7 +244,7 @@ export class Attempt {
       found?.state === 'open' && found.head === tip
         ? await pullRequests.requireOpen(worktree)
         : await pullRequests.open({ worktreeId, draft: false }, this.signal)
-    const hindrance = this.hindrance(await pullRequests.settled(worktree, pull, this.signal))
+    const hindrance = hindranceOf(this.entry, await pullRequests.settled(worktree, pull, this.signal))
     if (hindrance) return hindrance
     if ((await this.remoteTip(worktree)) !== onto)
       throw new SpinneyError('base-moved', 'The base moved.', 'It is tested again.')
@@ -325,7 +254,7 @@ export class Attempt {
         method: squash ? 'squash' : undefined,
         message,
       })
-      if (merged.state === 'merged') return this.landed(merged.mergeCommit)
+      if (merged.state === 'merged') return landed(this.entry, merged.mergeCommit)
       return { state: 'waiting', detail: `#${pull.number} is in the forge’s merge queue.`, handedOver: true }
     } catch (error) {
       if (!hasCode(error, 'not-mergeable')) throw error
