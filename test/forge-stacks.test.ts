@@ -74,3 +74,27 @@ test('a child that someone merged into its dead parent keeps its commits', async
   expect(child.git('log', '--format=%s', 'origin/main..')).toBe('Child')
   expect((await spinney.json('proof', 'child')).verdict).toBe('not-held')
 })
+
+test('a child leaves a merged parent that has got another commit since', async () => {
+  const { spinney, model, parent, child, lower, upper } = await stackWithPulls()
+  model.squash(lower)
+  parent.commit({ late: '' })
+  await spinney.json('update', 'child')
+  expect([child.git('log', '--format=%s', 'origin/main..'), upper.base]).toEqual(['Child', 'main'])
+})
+
+test('a child whose parent has no worktree follows when the forge retargets it', async () => {
+  const { spinney, model, repo } = await startOnGitHub()
+  const colleague = model.clone()
+  for (const name of ['lower', 'upper']) {
+    colleague.git('checkout', '-q', '-b', name)
+    colleague.commit({ [name]: name }, name)
+    colleague.git('push', '-q', 'origin', name)
+  }
+  const [lower, upper] = [model.addPull('Lower', 'lower'), model.addPull('Upper', 'upper', { base: 'lower' })]
+  await spinney.json('new', '--pr', '2', '--agent', 'none')
+  model.squash(lower)
+  upper.base = 'main'
+  expect((await spinney.json('update', 'upper')).from).toBe('main')
+  expect(repo.git('log', '--format=%s', 'origin/main..upper')).toBe('upper')
+})

@@ -64,7 +64,11 @@ export function wireShipping(
       await pullRequests.retarget(worktree, worktree.base)
   }
   const moving = { ...platform, projects, worktrees, gate, agents, proofs, footings, afterUpdate, retarget }
-  const stacks: Stacks = new Stacks({ ...moving, askForge: (worktree) => pullRequests.current(worktree) })
+  const stacks: Stacks = new Stacks({
+    ...moving,
+    askForge: (worktree) => pullRequests.current(worktree),
+    pullOf: (worktree) => pullRequests.known(worktree),
+  })
   const merges = new Merges({ ...platform, projects, worktrees, watcher, gate, fetcher, stacks })
   const updates = new Updates({ ...moving, merges, stacks })
   const paused = new PausedWork({ ...moving, updates })

@@ -56,6 +56,12 @@ export class Footings {
     this.save(worktree.id, next.name, { below: [...new Set(found.flat())], formerBase: old.name, undo })
   }
 
+  /** The user's change of base is under way or paused, and may yet be given up. */
+  isChangingBase({ id, head, rebasing }: Worktree): boolean {
+    const undo = this.stored(id)?.undo
+    return undo !== undefined && (undo.head === head || rebasing !== undefined)
+  }
+
   /** The commits have moved, or had no need to. */
   settleBaseChange({ id, base }: Worktree): void {
     const footing = this.stored(id)

@@ -142,7 +142,8 @@ export class Merges {
     const { worktrees, stacks } = this.deps
     const worktree = await worktrees.fresh(worktreeId)
     const warnings = await this.fetchBase(worktree)
-    await stacks.askAboutParents(worktree)
+    const retargeted = await stacks.askAboutParents(worktree)
+    if (retargeted) await this.fetchBranch(worktree.projectId, retargeted)
     await stacks.follow(worktree.projectId)
     return warnings
   }

@@ -3,29 +3,26 @@
 // merge or landing.
 import { hasCode, messageOf, SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { inStackOrder, parentOf } from '../../../shared/stacks.ts'
-import { hasFiles, type CheckoutGate, type Held, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import { inStackOrder, isLongLived, parentOf } from '../../../shared/stacks.ts'
+import { hasFiles, type CheckoutGate, type Held } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { operationInProgress, readStatus } from '../../platform/git/index.ts'
 import { SharedReads, Signal } from '../../platform/system/index.ts'
 import { isAtWork, type Agents } from '../../running/agents/index.ts'
-import type { Proofs } from '../merge-proof/index.ts'
 import type { AfterUpdate } from './after-update.ts'
-import type { Footings } from './footings.ts'
+import { findLandedBase, retargetedTo, type LandedBaseDeps } from './landed-bases.ts'
 import { restack } from './restacking.ts'
 
-type Deps = Foundations & {
-  worktrees: Worktrees
-  gate: CheckoutGate
-  agents: Agents
-  proofs: Proofs
-  footings: Footings
-  afterUpdate: AfterUpdate
-  /** Points its open pull request at its base, if that still goes into `formerBase`. */
-  retarget: (worktree: Worktree, formerBase: string) => Promise<void>
-  /** Reads its pull request again. */
-  askForge: (worktree: Worktree) => Promise<unknown>
-}
+type Deps = Foundations &
+  LandedBaseDeps & {
+    gate: CheckoutGate
+    agents: Agents
+    afterUpdate: AfterUpdate
+    /** Points its open pull request at its base, if that still goes into `formerBase`. */
+    retarget: (worktree: Worktree, formerBase: string) => Promise<void>
+    /** Reads its pull request again. */
+    askForge: (worktree: Worktree) => Promise<unknown>
+  }
 
 export class Stacks {
   /** A branch has the same work as at `from`, on another footing. */
@@ -57,12 +54,17 @@ export class Stacks {
     })
   }
 
-  /** History cannot always show that a parent was merged on the forge. An unreachable forge stops nothing. */
-  async askAboutParents(worktree: Worktree): Promise<void> {
+  /**
+   * History cannot always show that a parent was merged on the forge. An unreachable forge stops nothing. Returns the
+   * branch that the forge has made its base, if it has.
+   */
+  async askAboutParents(worktree: Worktree): Promise<string | null> {
+    if (isLongLived(worktree.base)) return null
     const all = this.deps.worktrees.known(worktree.projectId)
     const chain = new Set([worktree])
     for (const each of chain) chain.add(parentOf(each, all) ?? each)
-    for (const parent of [...chain].slice(1)) await this.deps.askForge(parent).catch(() => {})
+    for (const each of chain) await this.deps.askForge(each).catch(() => {})
+    return retargetedTo(this.deps, worktree)
   }
 
   /** Before a merge or a landing, which must bring the branch's own commits and no others. */
@@ -88,18 +90,20 @@ export class Stacks {
   private hasAny(projectId: string): boolean {
     const { worktrees, footings } = this.deps
     const all = worktrees.known(projectId)
-    return all.some((worktree) => parentOf(worktree, all) ?? footings.stored(worktree.id))
+    return all.some(
+      (worktree) =>
+        parentOf(worktree, all) ?? footings.stored(worktree.id) ?? retargetedTo(this.deps, worktree),
+    )
   }
 
   private async followOne(id: string): Promise<void> {
     const { worktrees, footings, retarget, events } = this.deps
+    if (footings.isChangingBase(worktrees.get(id))) return
     await this.leaveLandedParents(id)
     const worktree = worktrees.get(id)
     const footing = footings.stored(id)
     if (!footing && !parentOf(worktree, worktrees.known(worktree.projectId))) return
-    // A change of base that is paused may yet be given up.
-    if (footing && !(footing.undo && worktree.rebasing))
-      await retarget(worktree, footing.formerBase).catch(() => {})
+    if (footing) await retarget(worktree, footing.formerBase).catch(() => {})
     if (
       !worktree.head ||
       !worktree.branch ||
@@ -132,21 +136,15 @@ export class Stacks {
   }
 
   private async leaveLandedParents(id: string): Promise<void> {
-    const { worktrees, proofs, footings } = this.deps
-    const passed = new Set([id])
-    for (;;) {
-      const child = worktrees.get(id)
-      const parent = parentOf(child, worktrees.known(child.projectId))
-      // In the middle of a rebase, the parent's head lacks the commits that are yet to come.
-      if (parent?.rebasing || !parent?.head || !child.head || !child.branch || passed.has(parent.id)) return
-      passed.add(parent.id)
-      const next = await worktrees.baseOf(parent)
-      if (next.name === child.branch || !(await proofs.isMerged(parent, parent.head, next))) return
-      // Only what has landed stays behind, and the parent's remote branch may have got more since.
-      const old = await worktrees.baseOf(child)
-      const hasLanded = (await proofs.of(child.projectId, old.tip, next)).verdict === 'held'
-      await footings.changeBase(child, child.head, { ...old, tip: hasLanded ? old.tip : parent.head }, next)
-      this.moved.emit({ worktreeId: id, base: next.name, from: child.head, to: child.head })
+    const { worktrees, footings } = this.deps
+    const passed = new Set<string>()
+    for (let child = worktrees.get(id); !passed.has(child.base); child = worktrees.get(id)) {
+      passed.add(child.base)
+      const { head, branch } = child
+      const landed = head && branch && (await findLandedBase(this.deps, child, head))
+      if (!landed) return
+      await footings.changeBase(child, head, landed.old, landed.next)
+      this.moved.emit({ worktreeId: id, base: landed.next.name, from: head, to: head })
     }
   }
 
