@@ -119,3 +119,18 @@ test('a branch that was rewritten pulls only what others added, and can then be 
   expect(repo.git('log', '--format=%s', 'origin/main..origin/topic')).toBe('Suggestion\nMore\nWork')
   expect([topic.read('work'), topic.has('secret')]).toEqual(['theirs', false])
 })
+
+test('a branch that was rebased on the remote is not doubled by a pull', async () => {
+  const { repo, create, colleague } = await withRemote()
+  const topic = await create('topic')
+  topic.commit({ work: 'work' }, 'Pushed')
+  await spinney.json('push', 'topic')
+  topic.commit({ more: 'more' }, 'Unpushed')
+  colleague.commit({ news: 'news' }, 'News')
+  colleague.git('pull', '-q', '--no-rebase')
+  colleague.git('push', '-q')
+  colleague.git('rebase', '-q', 'main', 'origin/topic')
+  colleague.git('push', '-q', '--force', 'origin', 'HEAD:topic')
+  await spinney.json('update', 'topic', '--remote')
+  expect(repo.git('log', '--format=%s', 'origin/main..topic')).toBe('Unpushed\nPushed')
+})

@@ -219,3 +219,53 @@ test('a child waits while its parent is between a soft reset and the next commit
   await spinney.json('update', 'parent')
   expect([subjects(repo, 'parent..side'), side.read('a')]).toEqual([['Side'], 'again\n'])
 })
+
+test.each([['--squash'], []])(
+  'a child that was rebased on main by hand still moves alone %s',
+  async (...flags) => {
+    const { repo, parent, child, create } = await stack()
+    parent.commit({ extra: 'extra' }, 'Extra')
+    await spinney.json('update', 'child', '--rebase')
+    child.git('rm', '-q', 'extra')
+    child.commit({}, 'No extra')
+    const side = await create('side', { base: 'parent' })
+    side.commit({ side: 'side' }, 'Side')
+    repo.commit({ news: 'news' })
+    for (const each of [child, side]) each.git('rebase', '-q', 'main')
+    await spinney.json('base', 'side', 'main')
+    expect(subjects(repo, 'main..side')).toEqual(['Side'])
+    expect((await spinney.run(['land', 'parent', 'child', ...flags])).code).toBe(0)
+    expect([repo.read('a'), repo.has('extra')]).toEqual(['child\n', false])
+  },
+)
+
+test('a child that is queued with its parent waits for it, and stays out if that fails', async () => {
+  const { repo, parent } = await stack()
+  const before = parent.git('rev-parse', 'HEAD')
+  repo.commit({ a: 'clash\n' })
+  const { stdout, stderr } = await spinney.run(['land', 'child', 'parent'])
+  expect(stdout + stderr).toContain('parent, which it builds on, did not land')
+  expect(parent.git('rev-parse', 'HEAD')).toBe(before)
+})
+
+test.each([false, true])('what a pushed parent has dropped stays out (replaced: %s)', async (isReplaced) => {
+  const { repo, parent } = await stack()
+  repo.addRemote()
+  parent.commit({ secret: 'key' }, 'Mistake')
+  await spinney.json('update', 'child', '--rebase')
+  await spinney.json('push', 'parent')
+  parent.git('reset', '-q', '--hard', 'HEAD^')
+  if (isReplaced) parent.commit({ b: 'b' })
+  expect((await spinney.run(['land', 'child'])).code).toBe(0)
+  expect([parent.read('a'), parent.has('secret')]).toEqual(['child\n', false])
+})
+
+test('a child that came with commits of its own is not taken for a split', async () => {
+  const { repo, parent, create } = await stack()
+  const tree = parent.write({ theirs: 'theirs' }).git('add', 'theirs') + parent.git('write-tree')
+  repo.git('branch', 'theirs', repo.git('commit-tree', '-p', 'parent', '-m', 'Theirs', tree))
+  await create('theirs', { base: 'parent' })
+  parent.git('reset', '-q', '--hard', 'HEAD^')
+  await spinney.json('update', 'theirs')
+  expect(subjects(repo, 'parent..theirs')).toEqual(['Theirs'])
+})

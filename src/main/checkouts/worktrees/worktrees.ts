@@ -4,10 +4,12 @@ import { basename, join, resolve } from 'node:path'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { parentOf } from '../../../shared/stacks.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
   detectBase,
   listGitWorktrees,
+  onceHeld,
   readBase,
   renamedTo,
   type Base,
@@ -116,7 +118,7 @@ export class Worktrees {
     const { git, projects, events } = this.deps
     const { commonDir } = projects.get(worktree.projectId)
     try {
-      return await readBase(git, commonDir, worktree.base)
+      return await this.asItsOwnerHasIt(worktree, await readBase(git, commonDir, worktree.base))
     } catch (error) {
       if (!hasCode(error, 'base-not-found')) throw error
       const renamed = await renamedTo(git, commonDir, worktree.base, worktree.createdAt)
@@ -167,6 +169,16 @@ export class Worktrees {
   announce(projectId: string): void {
     this.deps.events.changed('worktrees', { projectId })
     this.changed.emit(projectId)
+  }
+
+  /** A parent that was rewritten here has left its remote branch behind, which only waits for a forced push. */
+  private async asItsOwnerHasIt(child: Worktree, base: Base): Promise<Base> {
+    const { git, projects } = this.deps
+    const { name, local, remote, tip, diverged } = base
+    if (!local || !remote || (tip === local && !diverged)) return base
+    if (!parentOf(child, this.known(child.projectId))) return base
+    const isRewritten = await onceHeld(git, projects.get(child.projectId).commonDir, name, remote.commit)
+    return isRewritten ? { ...base, tip: local, diverged: false } : base
   }
 
   private describe(row: WorktreeRow, project: Project): Worktree {

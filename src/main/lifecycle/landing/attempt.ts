@@ -2,6 +2,7 @@
 // from the commit that it was tested on. A try may be cut off anywhere and begun again: it first looks whether
 // the last one got through.
 import { hasCode, SpinneyError, toFailure } from '../../../shared/errors.ts'
+import { isOver } from '../../../shared/kinds.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { parentOf } from '../../../shared/stacks.ts'
 import { digestOf, type Setup } from '../../checkouts/setup/index.ts'
@@ -12,7 +13,7 @@ import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import type { ScratchDeps } from '../creation/index.ts'
 import { refuseBusy } from './busy-base.ts'
 import type { Checks } from './checks.ts'
-import type { QueuedLanding } from './entries.ts'
+import { findEntry, type QueuedLanding } from './entries.ts'
 import { hindranceOf, landed, type AttemptOutcome } from './outcomes.ts'
 import { testCommit, type TestFailure } from './testing.ts'
 
@@ -91,6 +92,19 @@ export class Attempt {
     return warnings
   }
 
+  /** It was queued to land after its parent, and not to be merged into it. */
+  private heldUpByParent(worktree: Worktree): AttemptOutcome | null {
+    const { store, worktrees } = this.deps
+    const parent = parentOf(worktree, worktrees.known(worktree.projectId))
+    if (!parent || parent.id !== this.entry.after) return null
+    const ahead = findEntry(store, parent.id)
+    if (ahead && !isOver(ahead)) return { state: 'waiting', detail: `${worktree.base} lands first.` }
+    return {
+      state: 'failed',
+      detail: `${worktree.base}, which it builds on, ${ahead?.state === 'landed' ? 'has work that has not landed' : 'did not land'}. Land that, then queue it again.`,
+    }
+  }
+
   private async land(): Promise<AttemptOutcome> {
     const { git, projects, worktrees, merges, proofs } = this.deps
     const { worktreeId, tip, candidate, branch, state, onForge } = this.entry
@@ -100,6 +114,8 @@ export class Attempt {
     let base = await worktrees.baseOf(worktree)
     if (candidate && (await isAncestor(git, commonDir, candidate.commit, base.tip)))
       return landed(this.entry, candidate.commit)
+    const heldUp = this.heldUpByParent(worktree)
+    if (heldUp) return heldUp
     if (state === 'waiting' && !onForge && candidate?.onto === base.tip) {
       await merges.refuseMoved(worktree, tip)
       await refuseBusy(this.deps, worktree.projectId, base, candidate.commit)

@@ -13,6 +13,8 @@ const QueuedLanding = Landing.extend({
   passed: z.string().nullable(),
   /** The base is protected or the branch has a pull request, so the forge does the merge. */
   onForge: z.boolean(),
+  /** Its parent, which was in the queue with it and is to land first. */
+  after: z.string().optional(),
   /** The user has marked its failure as seen. */
   seen: z.boolean().optional(),
   /** It was put in the forge's own merge queue. */
@@ -61,6 +63,7 @@ export function toLanding({
   passed,
   onForge,
   handedOver,
+  after,
   seen,
   ...landing
 }: QueuedLanding): Landing {

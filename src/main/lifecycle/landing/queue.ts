@@ -6,6 +6,7 @@ import { isOver } from '../../../shared/kinds.ts'
 import type { Delivery } from '../../../shared/methods/delivery.ts'
 import type { Landing, LandingOptions } from '../../../shared/methods/landing.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { parentOf } from '../../../shared/stacks.ts'
 import { branchOf, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import { isAncestor } from '../../platform/git/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
@@ -147,8 +148,14 @@ export class LandingQueue {
       return present?.tip === tip && !isOver(present)
     }
     for (const entry of entries) if (!isQueued(entry)) await this.stop(entry.worktreeId)
+    const queuedParentOf = ({ worktreeId, projectId }: QueuedLanding): string | undefined => {
+      const parent = parentOf(worktrees.get(worktreeId), worktrees.known(projectId))
+      const open = [...entries, ...entriesOf(store, projectId).filter((entry) => !isOver(entry))]
+      return open.find((entry) => entry.worktreeId === parent?.id)?.worktreeId
+    }
     store.transaction(() => {
-      for (const entry of entries) if (!isQueued(entry)) appendEntry(store, entry)
+      for (const entry of entries)
+        if (!isQueued(entry)) appendEntry(store, { ...entry, after: queuedParentOf(entry) })
     })
     for (const { projectId, worktreeId } of entries) {
       this.announce(projectId, worktreeId)

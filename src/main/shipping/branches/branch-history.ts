@@ -1,5 +1,5 @@
 // What the reflogs of a stacked branch and of its parent tell about whose commits are whose.
-import { HEADS, isAncestor, resolveCommit, type Git } from '../../platform/git/index.ts'
+import { HEADS, isAncestor, privateCommit, resolveCommit, type Git } from '../../platform/git/index.ts'
 
 interface ReflogEntry {
   commit: string
@@ -11,6 +11,7 @@ interface ReflogEntry {
 
 const IDENTITY = '%ae %at %s'
 const MAKES_A_COMMIT = /^(commit|cherry-pick|revert|am)\b/
+const MOST_VERSIONS = 50
 const RESETS = /^(reset|branch: Reset)/
 
 const rowsOf = (text: string): string[][] =>
@@ -70,8 +71,32 @@ export async function wasHandedDown(
   )
   for (const entry of since.reverse()) {
     if (await isAncestor(git, cwd, commit, entry.commit)) continue
+    const start = (await readReflog(git, cwd, child)).at(-1)?.commit ?? commit
+    const cameWithWork = start !== commit && (await isAncestor(git, cwd, commit, start))
     const firstOwn = (await madeOn(git, cwd, child)).at(-1)
-    return RESETS.test(entry.action) && (!firstOwn || firstOwn.seconds > entry.seconds)
+    return RESETS.test(entry.action) && !cameWithWork && (!firstOwn || firstOwn.seconds > entry.seconds)
   }
   return false
+}
+
+/**
+ * A child that was rebased by hand has copies of its parent's commits. This is the last of those at the foot of what
+ * `baseTip` lacks. One that was changed on the way is no copy, and nor is what the parent gave up by a reset.
+ */
+export async function lastCopyOfParent(
+  git: Git,
+  cwd: string,
+  parent: { name: string; tip: string },
+  head: string,
+  baseTip: string,
+): Promise<string | null> {
+  const reflog = (await readReflog(git, cwd, parent.name)).slice(0, MOST_VERSIONS)
+  const reset = reflog.findIndex(({ action }) => RESETS.test(action))
+  const versions = (reset < 0 ? reflog : reflog.slice(0, reset + 1)).map(({ commit }) => commit)
+  const all = await privateCommit(git, cwd, `${head}^{tree}`, [...new Set([parent.tip, ...versions])])
+  const marks = await git.text(cwd, ['rev-list', '--cherry-mark', '--right-only', `${all}...${head}`, '--'])
+  const lacking = await git.text(cwd, ['rev-list', '--reverse', '--topo-order', head, `^${baseTip}`, '--'])
+  const commits = lacking.split('\n').filter(Boolean)
+  const end = commits.findIndex((commit) => !marks.includes(`=${commit}`))
+  return (end < 0 ? commits : commits.slice(0, end)).at(-1) ?? null
 }

@@ -3,14 +3,14 @@
 // so each needs evidence.
 import { z } from 'zod'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { parentOf } from '../../../shared/stacks.ts'
+import { isLongLived, parentOf } from '../../../shared/stacks.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { branchOf, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { changedPaths, HEADS, isAncestor, mergeBase, type Base } from '../../platform/git/index.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 import type { Proofs } from '../merge-proof/index.ts'
-import { beforeOwnWork, wasHandedDown } from './branch-history.ts'
+import { beforeOwnWork, lastCopyOfParent, wasHandedDown } from './branch-history.ts'
 import { notTakenOut } from './stand-ins.ts'
 
 type Deps = Pick<Foundations, 'git' | 'store'> & { projects: Projects; worktrees: Worktrees; proofs: Proofs }
@@ -46,8 +46,12 @@ export class Footings {
   /** Gives it another base, and remembers what it has of the old one. */
   async changeBase(worktree: Worktree, head: string, old: Base, next: Base, mayUndo = false): Promise<void> {
     const before = this.stored(worktree.id)
-    const shared = await mergeBase(this.deps.git, this.folderOf(worktree), head, old.tip)
+    const [{ git }, cwd] = [this.deps, this.folderOf(worktree)]
+    const shared = await mergeBase(git, cwd, head, old.tip)
+    const isStacked = old.local !== null && !isLongLived(old.name)
+    const copy = isStacked ? await lastCopyOfParent(git, cwd, old, head, next.tip) : null
     const found = [
+      copy ? await this.withoutOwnWork(worktree, copy, next) : [],
       shared ? await this.withoutOwnWork(worktree, shared, next) : [],
       await this.rewritten(worktree, head, old),
       before?.below ?? [],
@@ -107,6 +111,16 @@ export class Footings {
         : await this.deps.git.text(this.folderOf(worktree), newest)
     this.starts.set(worktree.id, { state, start })
     return start
+  }
+
+  /** What it had pushed, if the remote branch has since been rebased and is proven to hold all of that. */
+  async rewrittenOnRemote(worktree: Worktree, head: string, tracking: string): Promise<string[]> {
+    const { git, proofs } = this.deps
+    const cwd = this.folderOf(worktree)
+    const point = await git.text(cwd, ['merge-base', '--fork-point', tracking, head], { expect: [1, 128] })
+    if (!point) return []
+    const remote = { name: tracking, tip: await git.text(cwd, ['rev-parse', tracking]) }
+    return (await proofs.against(cwd, point, remote)).how === 'rewritten' ? [point] : []
   }
 
   /** A parent's reflog shows the commits that it had before it was amended or rebased. */

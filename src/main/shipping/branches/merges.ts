@@ -277,7 +277,7 @@ export class Merges {
     const { commonDir } = projects.get(worktree.projectId)
     const move = (held: HeldGit | null): Promise<string> =>
       git.write(commonDir, async () => {
-        const base = await readBase(git, commonDir, worktree.base)
+        const base = await worktrees.baseOf(worktree)
         const chosen = await choose(base)
         if (chosen !== base.local) await advanceBranch(git, commonDir, base.name, base.local, chosen, held)
         return chosen

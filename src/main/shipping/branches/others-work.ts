@@ -1,7 +1,7 @@
 // After a rebase or an amend, the remote still has the branch's old commits, and others may have added to them. Only
 // what they added may come in, and it must have come in before a forced push.
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { findBranch, HEADS, type Git } from '../../platform/git/index.ts'
+import { findBranch, HEADS, pastTips, type Git } from '../../platform/git/index.ts'
 import { holdsWork } from './own-commits.ts'
 
 export interface OthersWork {
@@ -30,7 +30,7 @@ export async function othersWork(
     const input = [pushed, ...tips.map((tip) => `^${tip}`), ''].join('\n')
     return lines(await git.text(path, log, { input }))
   }
-  const past = [own, ...lines(await git.text(path, ['rev-list', '--walk-reflogs', '-1000', own, '--']))]
+  const past = [own, ...(await pastTips(git, path, branch))]
   const [notHere, neverHere] = await Promise.all([pushedBeyond([own]), pushedBeyond(past)])
   if (neverHere.length === 0) return { commits: [], merge: null }
   if (neverHere.length === notHere.length) return null

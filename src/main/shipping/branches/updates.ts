@@ -108,7 +108,7 @@ export class Updates {
 
   /** Fetches first. */
   async update({ worktreeId, from, ...options }: UpdateRequest, signal: AbortSignal): Promise<Updated> {
-    const { git, merges, worktrees } = this.deps
+    const { git, merges, worktrees, footings } = this.deps
     const worktree = await worktrees.fresh(worktreeId)
     await refuseOperation({ worktree, git })
     if (from === 'remote') {
@@ -116,7 +116,8 @@ export class Updates {
       const { remote, branch, tracking } = await requirePushTarget(git, worktree)
       const tip = await fetchRef(git, worktree.path, remote, HEADS + branch, tracking, signal)
       const name = `the remote ${branch}`
-      return this.takeIn(worktreeId, name, (held) => pull(held, { name, tip }, options))
+      const below = (head: string): Promise<string[]> => footings.rewrittenOnRemote(worktree, head, tracking)
+      return this.takeIn(worktreeId, name, (held) => pull(held, { name, tip, below }, options))
     }
     const warnings = await merges.refreshBase(worktreeId)
     const updated = await this.takeInBase(
