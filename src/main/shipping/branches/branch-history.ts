@@ -97,6 +97,7 @@ export async function lastCopyOfParent(
   const marks = await git.text(cwd, ['rev-list', '--cherry-mark', '--right-only', `${all}...${head}`, '--'])
   const lacking = await git.text(cwd, ['rev-list', '--reverse', '--topo-order', head, `^${baseTip}`, '--'])
   const commits = lacking.split('\n').filter(Boolean)
-  const end = commits.findIndex((commit) => !marks.includes(`=${commit}`))
+  const isNew = (commit: string): boolean => marks.includes(commit) && !marks.includes(`=${commit}`)
+  const end = commits.findIndex(isNew)
   return (end < 0 ? commits : commits.slice(0, end)).at(-1) ?? null
 }
