@@ -72,4 +72,18 @@ test('the card commits what it shows, and a failed landing stops a merge', async
     await expect(page.getByText('Took in 1 commit from main')).toBeVisible()
     expect(topic.git('status', '--porcelain')).toBe('?? five.txt')
   })
+
+  await test.step('a staged version that the diff does not show is not committed', async () => {
+    topic.git('add', 'five.txt')
+    topic.write({ 'five.txt': 'mended\n' })
+    await expect(git).toContainText('1 without its unstaged edits')
+    await spinney.button('Commit', git).click()
+    await expect(git.getByRole('alert')).toContainText('An earlier version of five.txt is staged')
+    await audit(page, 'staged-unseen')
+    await spinney.button('Stage the current version').click()
+    await expect(git).not.toContainText('unstaged edits')
+    await spinney.button('Commit', git).click()
+    await expect.poll(() => topic.git('status', '--porcelain')).toBe('')
+    expect(topic.git('show', 'HEAD:five.txt')).toBe('mended')
+  })
 })

@@ -123,6 +123,20 @@ test('a worktree that was worked in after a crash in its hook is kept, and Retry
   ])
 })
 
+test('a half-made worktree is kept for a commit that only its reflog has', async () => {
+  const { spinney, call, repo, create, projectId } = await startProject()
+  const hook = holdingHook(repo, 'post-checkout')
+  create('topic').catch(() => {})
+  await hook.held()
+  const checkout = new Checkout((await call('worktrees.list', { projectId })).at(-1)!.path)
+  await spinney.killHost()
+  const commit = checkout.commit({ idea: 'idea' })
+  checkout.git('reset', '-q', '--hard', 'HEAD^')
+  hook.release()
+  await expect.poll(async () => (await call('host.status', {})).running).toEqual([])
+  expect(repo.git('rev-list', '--reflog')).toContain(commit)
+})
+
 /** A rebase that has stopped at its first commit, with `later` still to come. */
 async function pausedRebase(later: Record<string, string> = {}) {
   const project = await startProject(createRepository({ 'a.txt': 'a\n', '.gitignore': '*.local\n' }))

@@ -29,6 +29,9 @@ function holdsFiles(git: Git, path: string): Promise<boolean> {
       const folder = join(path, submodule.path)
       if (!existsSync(folder) || readdirSync(folder).length === 0) continue
       if (!existsSync(join(folder, '.git')) || (await holdsFiles(git, folder))) return true
+      // Its repository goes with the worktree's.
+      if (await git.text(folder, ['rev-list', '-1', '--branches', '--reflog', '--not', '--remotes', 'HEAD']))
+        return true
     }
     return false
   })
@@ -37,7 +40,11 @@ function holdsFiles(git: Git, path: string): Promise<boolean> {
 /** Whether it holds a commit, or a file of any kind, that its checkout would not have put there. */
 export async function holdsWork(git: Git, { path }: Worktree, startedAt: string | null): Promise<boolean> {
   if (!existsSync(join(path, '.git'))) return false
-  if (startedAt && (await resolveCommit(git, path, 'HEAD')) !== startedAt) return true
+  const head = await resolveCommit(git, path, 'HEAD')
+  if (startedAt && head !== startedAt) return true
+  // A commit that was left behind is held by this reflog alone.
+  const visited = head ? await git.text(path, ['rev-list', '--walk-reflogs', 'HEAD', '--']) : ''
+  if (visited.split('\n').some((commit) => commit && commit !== head)) return true
   return holdsFiles(git, path)
 }
 

@@ -290,7 +290,7 @@ export function useFinish(worktree: Worktree): Finish {
     'uncommitted-changes': retry && dirty ? [commitFirst(retry)] : [],
     'staged-unseen': [
       {
-        label: 'Take them as they are now',
+        label: 'Stage the current version',
         run: () =>
           setStaged(
             worktreeId,
