@@ -81,6 +81,27 @@ test('a repository that is moved or deleted while open loses nothing, and is fou
   expect(topic.read('draft.md')).toBe('Unsaved')
 })
 
+test('a window hears that a repository has gone, and that it is back', async () => {
+  const { call, create, repo } = await startProject()
+  const { worktreeId } = await create('topic')
+  let shownAsMissing
+  const onItem = async ({ topic }) => {
+    if (topic === 'projects') shownAsMissing = (await call('projects.list', {}).catch(() => []))[0]?.missing
+  }
+  void call('host.events', {}, { onItem }).catch(() => {})
+  void call('host.watch', {}).catch(() => {})
+  await expect.poll(() => shownAsMissing).toBe(false)
+
+  const away = `${repo.path}-moved`
+  for (const missing of [true, false, true]) {
+    if (missing) renameSync(repo.path, away)
+    else renameSync(away, repo.path)
+    // Another change, which reaches the watcher before the file system's report does.
+    if (missing) await call('worktrees.update', { worktreeId, pinned: true })
+    await expect.poll(() => shownAsMissing).toBe(missing)
+  }
+})
+
 test('after the terminal host crashes, its agents show as exited and new terminals work', async () => {
   const { call, create } = await startProject()
   await call('agents.register', { name: 'waits', command: ['cat'] })

@@ -1,7 +1,9 @@
+import { unwatchFile, watchFile } from 'node:fs'
 import { basename, join, relative, sep } from 'node:path'
 import { watchTree } from './watch-tree.ts'
 
 const SETTLE_MS = 120
+const LOOK_FOR_MISSING_MS = 2000
 
 export interface Skipped {
   /** Relative to the watched folder. */
@@ -68,4 +70,10 @@ export async function watchFolder(
     pending.clear()
     await stop()
   }
+}
+
+/** The system cannot watch a folder that is not there, so it is looked for now and then. Returns how to stop. */
+export function watchForReturn(folder: string, onChange: () => void): () => Promise<void> {
+  watchFile(folder, { interval: LOOK_FOR_MISSING_MS, persistent: false }, onChange)
+  return async () => unwatchFile(folder, onChange)
 }

@@ -8,7 +8,7 @@ import { gitDirOf, HEADS, ignoredAmong, listIgnored, listRefs, splitRef } from '
 import { onDisk, SharedReads, Signal, withoutHurry } from '../../platform/system/index.ts'
 import type { Projects } from '../projects/index.ts'
 import { hasFiles } from './present.ts'
-import { watchFolder } from './watch-folder.ts'
+import { watchFolder, watchForReturn } from './watch-folder.ts'
 import type { Worktrees } from './worktrees.ts'
 
 type Deps = Foundations & { projects: Projects; worktrees: Worktrees }
@@ -104,13 +104,20 @@ export class Watcher {
     const { projects, worktrees, log } = this.deps
     const sync = async (): Promise<void> => {
       const wanted = new Map<string, () => Promise<Stop>>()
-      for (const project of this.active ? projects.list().filter(({ missing }) => !missing) : []) {
+      for (const project of this.active ? projects.list() : []) {
+        const awaitReturn = (path: string): void =>
+          void wanted.set(`missing ${path}`, async () =>
+            watchForReturn(path, () => this.announce(project.id)),
+          )
+        if (project.missing) {
+          awaitReturn(project.commonDir)
+          continue
+        }
         wanted.set(project.commonDir, () => this.watchGit(project))
         for (const worktree of worktrees.known(project.id)) {
           if (hasFiles(worktree) && worktree.path !== project.commonDir)
             wanted.set(worktree.id + worktree.path, () => this.watchFiles(worktree))
-          // There is nothing to watch, but it counts as new below.
-          if (worktree.missing) wanted.set(worktree.id, async () => NOTHING_TO_STOP)
+          if (worktree.missing) awaitReturn(worktree.path)
         }
       }
       for (const [key, stop] of this.watches) {
@@ -129,7 +136,7 @@ export class Watcher {
           (error: unknown) => this.report('Watching a folder', error),
         )
       }
-      // A folder may have gone before its watch began.
+      // A folder may have gone before its watch began, or its watch ended above before it could say so.
       if (added.length > 0) for (const { id } of projects.list()) this.announce(id)
     }
     return this.syncs.read('', () => withoutHurry(sync)).catch((error: unknown) => log('Watching', error))

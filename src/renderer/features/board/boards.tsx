@@ -43,9 +43,11 @@ const Layer = memo(function Layer({
         <Empty
           icon={FolderX}
           title="This worktree’s folder is missing"
-          hint={`Git still lists ${worktree.path}. Put the folder back, or delete the worktree.`}
+          hint={`Git still lists ${worktree.path}. Put the folder back${worktree.isMain ? '' : ', or delete the worktree'}.`}
         >
-          <Button onClick={() => attempt(() => deleteWorktree(worktree))}>Delete worktree</Button>
+          {!worktree.isMain && (
+            <Button onClick={() => attempt(() => deleteWorktree(worktree))}>Delete worktree</Button>
+          )}
         </Empty>
       ) : (
         <Board worktree={worktree} shown={shown} onKeepAlive={onKeepAlive} />
