@@ -64,6 +64,12 @@ test('a review from the keyboard', async ({ spinney }) => {
 
   await test.step('a viewed mark goes when the file changes', async () => {
     await spinney.command('Show: All changes')
+    // The list from before the discard shows first, and a mark on that one rightly does not hold.
+    await expect(git.getByLabel('Changes to show')).toHaveText('All changes')
+    await expect(git.getByRole('checkbox', { name: 'Stage prices.ts' })).toHaveAttribute(
+      'aria-checked',
+      'mixed',
+    )
     await git.getByRole('button', { name: /^modified prices.ts/ }).focus()
     await press('v')
     await expect(git).toContainText('Lockfile')
