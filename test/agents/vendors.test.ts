@@ -96,6 +96,8 @@ test('Gemini with no hooks has its turn recorded from the Enter', async () => {
   topic.write({ 'mine.txt': 'between the turns' })
 
   await type(topic, '\x1b[200~Add two\x1b[201~')
+  await type(topic, '\r')
+  expect((await call('review.undoable', { worktreeId })).turn).toBe('running')
   // It takes an Enter right after a paste as part of it.
   await expect.poll(() => type(topic, '\r').then(() => topic.has('two.txt')), { interval: 1000 }).toBe(true)
   await until(topic, 'done')

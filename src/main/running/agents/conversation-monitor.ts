@@ -92,7 +92,9 @@ export class ConversationMonitor implements Monitor {
 
   async beforeKeys(keys: string): Promise<void> {
     // With hooks the program itself waits at the start of a turn, so no key has to.
-    if (!this.row.hooked && pressesEnter(keys) && this.idle) await this.announceMessage()
+    if (this.row.hooked || !pressesEnter(keys)) return
+    // Wider than `idle`: the user may send a message at a time when Spinney would not yet dare to.
+    if (!isInTurn(this.row) && !this.belief.screen?.busy) await this.announceMessage()
   }
 
   /** Reads the screen as it is now. */
