@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
-    // Those need programs that are installed first: `npm run test:agents`, `test:model` and `test:shapes`.
-    exclude: ['test/agents/**', 'test/model/**', 'test/shapes/**'],
+    // Each of those has a script of its own, such as `npm run test:slow`.
+    exclude: ['test/{agents,model,shapes,slow}/**'],
     setupFiles: ['test/support/environment.ts'],
     // These limits only catch a hang. On a new machine a test may first wait its turn to install a package.
     testTimeout: 180_000,

@@ -40,4 +40,4 @@ jobs:
         run: sudo env "PATH=$PATH" CI=1 bash -c 'git config --global --add safe.directory "*" && .ci/run'
       - name: Test
         if: runner.os != 'Linux'
-        run: npm test
+        run: npm test && npm run test:slow

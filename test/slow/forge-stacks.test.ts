@@ -2,8 +2,8 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { startOnGitHub } from './support/github-project.ts'
-import { temporaryFolder } from './support/sandbox.ts'
+import { startOnGitHub } from '../support/github-project.ts'
+import { temporaryFolder } from '../support/sandbox.ts'
 
 async function stackWithPulls() {
   const signs = temporaryFolder()

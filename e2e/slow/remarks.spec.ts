@@ -1,11 +1,11 @@
 import { expect } from '@playwright/test'
-import { Network } from '../src/main/platform/system/network.ts'
-import { Gitea } from '../src/main/shipping/forge/gitea.ts'
-import { registerListener } from '../test/support/listener.ts'
-import { Checkout } from '../test/support/repository.ts'
-import { audit } from './support/audit.ts'
-import { startGitea } from './support/gitea.ts'
-import { test } from './support/spinney.ts'
+import { Network } from '../../src/main/platform/system/network.ts'
+import { Gitea } from '../../src/main/shipping/forge/gitea.ts'
+import { registerListener } from '../../test/support/listener.ts'
+import { Checkout } from '../../test/support/repository.ts'
+import { audit } from '../support/audit.ts'
+import { startGitea } from '../support/gitea.ts'
+import { test } from '../support/spinney.ts'
 
 const PRICES = 'export function total(prices: number[]) {\n  const sum = add(prices)\n  return sum\n}\n'
 

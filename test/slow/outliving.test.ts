@@ -2,9 +2,9 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { startProject } from './support/project.ts'
-import { Checkout, createRepository } from './support/repository.ts'
-import { temporaryFolder } from './support/sandbox.ts'
+import { startProject } from '../support/project.ts'
+import { Checkout, createRepository } from '../support/repository.ts'
+import { temporaryFolder } from '../support/sandbox.ts'
 
 /** A hook that runs once, and waits until it is let go. */
 function holdingHook(repo: Checkout, name: string) {

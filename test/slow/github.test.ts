@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { startOnGitHub as start } from './support/github-project.ts'
-import { TOKEN } from './support/github.ts'
-import { registerListener } from './support/listener.ts'
-import { Checkout } from './support/repository.ts'
-import { temporaryFolder } from './support/sandbox.ts'
+import { startOnGitHub as start } from '../support/github-project.ts'
+import { TOKEN } from '../support/github.ts'
+import { registerListener } from '../support/listener.ts'
+import { Checkout } from '../support/repository.ts'
+import { temporaryFolder } from '../support/sandbox.ts'
 
 test('issues are paged, searched and quoted, and every refusal says what to do', async () => {
   const { spinney, call, projectId, repo, github, model, failure } = await start()

@@ -1,9 +1,9 @@
 import { expect } from '@playwright/test'
-import { startKeychain } from '../test/support/keychain.ts'
-import { Checkout } from '../test/support/repository.ts'
-import { audit } from './support/audit.ts'
-import { startGitea } from './support/gitea.ts'
-import { test } from './support/spinney.ts'
+import { startKeychain } from '../../test/support/keychain.ts'
+import { Checkout } from '../../test/support/repository.ts'
+import { audit } from '../support/audit.ts'
+import { startGitea } from '../support/gitea.ts'
+import { test } from '../support/spinney.ts'
 
 test('Merge stops at what it has just learned from a real Gitea, and the CLI warns', async ({ spinney }) => {
   const [gitea, keychain] = await Promise.all([startGitea(spinney.env), startKeychain()])

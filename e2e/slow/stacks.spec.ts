@@ -1,8 +1,8 @@
 import { expect } from '@playwright/test'
-import { Checkout } from '../test/support/repository.ts'
-import { audit } from './support/audit.ts'
-import { startGitea } from './support/gitea.ts'
-import { test } from './support/spinney.ts'
+import { Checkout } from '../../test/support/repository.ts'
+import { audit } from '../support/audit.ts'
+import { startGitea } from '../support/gitea.ts'
+import { test } from '../support/spinney.ts'
 
 test('a stack lands through its pull requests on a real Gitea, from a shallow single-branch clone', async ({
   spinney,

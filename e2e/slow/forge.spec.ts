@@ -1,14 +1,14 @@
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import { startGitHub } from '../test/support/github.ts'
-import { startKeychain } from '../test/support/keychain.ts'
-import { registerListener } from '../test/support/listener.ts'
-import { startPrivateNetwork } from '../test/support/private-network.ts'
-import { Checkout } from '../test/support/repository.ts'
-import { audit } from './support/audit.ts'
-import { startGitea } from './support/gitea.ts'
-import { test } from './support/spinney.ts'
+import { startGitHub } from '../../test/support/github.ts'
+import { startKeychain } from '../../test/support/keychain.ts'
+import { registerListener } from '../../test/support/listener.ts'
+import { startPrivateNetwork } from '../../test/support/private-network.ts'
+import { Checkout } from '../../test/support/repository.ts'
+import { audit } from '../support/audit.ts'
+import { startGitea } from '../support/gitea.ts'
+import { test } from '../support/spinney.ts'
 
 const ISSUE = {
   title: 'Export orders as CSV',

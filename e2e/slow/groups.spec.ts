@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
-import { CHECKS, planOf, registerLaneAgent, until } from '../test/support/lanes.ts'
-import { audit } from './support/audit.ts'
-import { test } from './support/spinney.ts'
+import { CHECKS, planOf, registerLaneAgent, until } from '../../test/support/lanes.ts'
+import { audit } from '../support/audit.ts'
+import { test } from '../support/spinney.ts'
 
 test('a goal runs from the window: its plan is edited, the app is killed, and its lanes land', async ({
   spinney,

@@ -1,10 +1,10 @@
 // Groups whose agents are commands with no adapter. test/agents runs one through the vendors' own programs.
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { startGitHub } from './support/github.ts'
-import { CHECKS, planOf, registerLaneAgent, until } from './support/lanes.ts'
-import { addProject, startProject, startSpinney } from './support/project.ts'
-import { createRepository } from './support/repository.ts'
+import { startGitHub } from '../support/github.ts'
+import { CHECKS, planOf, registerLaneAgent, until } from '../support/lanes.ts'
+import { addProject, startProject, startSpinney } from '../support/project.ts'
+import { createRepository } from '../support/repository.ts'
 
 const phases = ({ lanes }) => Object.fromEntries(lanes.map(({ id, phase }) => [id, phase]))
 

@@ -4,10 +4,10 @@ import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import { PASSWORD, startMariadb, startPostgres } from './support/databases.ts'
-import { startProject } from './support/project.ts'
-import { Checkout, createRepository } from './support/repository.ts'
-import { temporaryFolder } from './support/sandbox.ts'
+import { PASSWORD, startMariadb, startPostgres } from '../support/databases.ts'
+import { startProject } from '../support/project.ts'
+import { Checkout, createRepository } from '../support/repository.ts'
+import { temporaryFolder } from '../support/sandbox.ts'
 
 const LISTED = [{ file: '.env', variable: 'DATABASE_URL' }]
 const nameIn = (checkout: Checkout) => /DATABASE_URL=.*\/(\w+)/.exec(checkout.read('.env'))![1]

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { Network } from '../src/main/platform/system/index.ts'
-import { GitHub } from '../src/main/shipping/forge/github.ts'
-import { checksIn, standingOf } from '../src/shared/pull-requests.ts'
-import { startOnGitHub } from './support/github-project.ts'
-import { TOKEN } from './support/github.ts'
-import { registerListener } from './support/listener.ts'
+import { Network } from '../../src/main/platform/system/index.ts'
+import { GitHub } from '../../src/main/shipping/forge/github.ts'
+import { checksIn, standingOf } from '../../src/shared/pull-requests.ts'
+import { startOnGitHub } from '../support/github-project.ts'
+import { TOKEN } from '../support/github.ts'
+import { registerListener } from '../support/listener.ts'
 
 async function startWithPull(files?: Record<string, string>) {
   const project = await startOnGitHub(files)

@@ -4,10 +4,10 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { delimiter, dirname, join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { planOf, registerLaneAgent } from './support/lanes.ts'
-import { addProject, startSpinney } from './support/project.ts'
-import { Checkout, createRepository } from './support/repository.ts'
-import { isolatedEnvironment, temporaryFolder } from './support/sandbox.ts'
+import { planOf, registerLaneAgent } from '../support/lanes.ts'
+import { addProject, startSpinney } from '../support/project.ts'
+import { Checkout, createRepository } from '../support/repository.ts'
+import { isolatedEnvironment, temporaryFolder } from '../support/sandbox.ts'
 
 // For a deeper run: VITEST_KILLS=24 VITEST_SEED=3, with a longer --testTimeout.
 const SEED = Number(process.env.VITEST_SEED ?? 25)

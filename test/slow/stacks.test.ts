@@ -1,8 +1,8 @@
 // Worktrees that build on each other.
 import { afterAll, expect, test } from 'vitest'
-import { addProject } from './support/project.ts'
-import { createRepository, type Checkout } from './support/repository.ts'
-import { Spinney } from './support/spinney.ts'
+import { addProject } from '../support/project.ts'
+import { createRepository, type Checkout } from '../support/repository.ts'
+import { Spinney } from '../support/spinney.ts'
 
 const spinney = new Spinney()
 const { call } = spinney

@@ -1,0 +1,9 @@
+import { defineConfig } from '@playwright/test'
+import common from '../../playwright.config.ts'
+
+export default defineConfig({
+  ...common,
+  testDir: '.',
+  testIgnore: [],
+  outputDir: '../../test-results/slow',
+})
