@@ -17,12 +17,13 @@ afterAll(() => spinney.stop())
 const TEXT = Array.from({ length: 30 }, (_, index) => `line ${index + 1}\n`).join('')
 const edit = (line: number, text: string) => ({ 'a.txt': TEXT.replace(`line ${line}\n`, `${text}\n`) })
 
-/** How many merges Git itself says that the work took. */
-async function mergesIn(work: () => Promise<unknown>) {
+/** How many such commands Git itself says that the work took. */
+async function gitCallsIn(work: () => Promise<unknown>, commands: RegExp) {
   writeFileSync(trace, '')
   await work()
-  return readFileSync(trace, 'utf8').match(/ merge-tree /g)?.length ?? 0
+  return readFileSync(trace, 'utf8').match(commands)?.length ?? 0
 }
+const mergesIn = (work: () => Promise<unknown>) => gitCallsIn(work, / merge-tree /g)
 
 test('uncommitted edits to one line are forecast, distant ones are not, and nothing is touched', async () => {
   const { repo, create, projectId } = await addProject(
@@ -104,4 +105,23 @@ test('an agent’s `git add` never fails while the forecast runs', async () => {
   let clashes = 0
   while (running) clashes += (await call('conflicts.forecast', { projectId })).pairs.length
   expect([(await agent).stderr, clashes > 1]).toEqual(['', true])
+})
+
+test('while it watches, the forecast asks Git nothing of a worktree that is as it was', async () => {
+  const { create, projectId } = await addProject(spinney, createRepository({ 'a.txt': TEXT }))
+  const [one, two] = [await create('one'), await create('two')]
+  one.commit(edit(2, 'one'))
+  two.commit(edit(2, 'two'))
+  void call('host.watch', {}).catch(() => {})
+  const forecast = () => call('conflicts.forecast', { projectId, fresh: false })
+  const asked = () => gitCallsIn(forecast, / (cat-file|status) /g)
+
+  await expect.poll(asked).toBe(0)
+  two.git('bisect', 'start')
+  await expect.poll(forecast).toMatchObject({ skipped: [{ why: 'A bisect is in progress.' }] })
+  two.git('bisect', 'reset')
+  await expect.poll(forecast).toMatchObject({ skipped: [], pairs: [{ files: ['a.txt'] }] })
+  await expect.poll(asked).toBe(0)
+  expect(() => two.git('cherry-pick', 'one')).toThrow()
+  await expect.poll(forecast).toMatchObject({ skipped: [{ why: 'A cherry-pick is in progress.' }] })
 })

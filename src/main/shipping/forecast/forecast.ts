@@ -170,8 +170,6 @@ export class Forecaster {
     const read = async (worktree: Worktree): Promise<Contender[]> => {
       const name = worktree.branch ?? worktree.title
       try {
-        const operation = await operationInProgress(git, worktree.path)
-        if (operation) throw new Error(`A ${operation} is in progress.`)
         if (!bases.has(worktree.base)) bases.set(worktree.base, worktrees.baseOf(worktree))
         const base = await bases.get(worktree.base)!
         const known = sides.get(worktree.id)
@@ -181,6 +179,8 @@ export class Forecaster {
           !watcher.active ||
           known?.head !== worktree.head ||
           known?.base.commit !== base.tip
+        const operation = stale && (await operationInProgress(git, worktree.path))
+        if (operation) throw new Error(`A ${operation} is in progress.`)
         let side = stale || !known ? await readSide(git, worktree.path, base.tip, objects, known) : known
         // What a squash or a parent has brought into the base must not conflict with itself.
         const start =
