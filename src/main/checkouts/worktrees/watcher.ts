@@ -27,7 +27,8 @@ const UNWATCHED_IN_GIT = [
 ]
 const LIST_OF_WORKTREES = /^(|worktrees(\/[^/]+(\/(locked|gitdir))?)?)$/
 const REF_STORAGE = /^(worktrees\/[^/]+\/)?(HEAD|packed-refs|refs\/.*|reftable\/.*)$/
-const OWN_STATE = /^(index|(MERGE_|CHERRY_PICK_|REVERT_)?HEAD|rebase-.*|sequencer|BISECT_LOG|reftable\/tables\.list)$/
+const OWN_STATE =
+  /^(index|(MERGE_|CHERRY_PICK_|REVERT_)?HEAD|rebase-.*|sequencer|BISECT_LOG|reftable\/tables\.list)$/
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
 function withAncestors(path: string): string[] {

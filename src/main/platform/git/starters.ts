@@ -12,41 +12,66 @@ export type StartGit = (command: GitCommand, signal?: AbortSignal, marker?: stri
 
 /** Starting the helper costs as much as fifty forks, which the opening window cannot spare. */
 const HELPER_AFTER_MS = 3000
+/** A helper that only starts writes gives its memory back after this long without one. */
+const IDLE_MS = 60_000
 
-function throughHelper(): StartGit {
+interface Helper {
+  call: RawCall
+  dismiss: () => void
+}
+
+function startHelper(onLost: () => void): Helper {
+  const child = spawn(...withOwnDescriptors(process.execPath, [programPath('git-launcher')], 3), {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    detached: true,
+    windowsHide: true,
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  })
+  const client = createClient((message) => child.send(message))
+  const lost = (): void => {
+    onLost()
+    client.close(new SpinneyError('git-failed', 'The process that starts Git ended.', 'Try again.'))
+  }
+  child
+    .on('message', (message) => client.receive(message as Message))
+    .on('error', lost)
+    .on('exit', lost)
+  return { call: client.call, dismiss: () => void (child.connected && child.disconnect()) }
+}
+
+function throughHelper({ staysWhenIdle }: { staysWhenIdle: boolean }): StartGit {
   let lastKey = 0
-  let helper: RawCall | undefined
-  const start = (): RawCall => {
-    const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-    const child = spawn(...withOwnDescriptors(process.execPath, [programPath('git-launcher')], 3), {
-      env,
-      detached: true,
-      windowsHide: true,
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  let running = 0
+  let helper: Helper | undefined
+  let idleTimer: NodeJS.Timeout | undefined
+  const start = (): Helper => {
+    const started = startHelper(() => {
+      if (helper === started) helper = undefined
     })
-    const client = createClient((message) => child.send(message))
-    const lost = (): void => {
-      if (helper === client.call) helper = undefined
-      client.close(new SpinneyError('git-failed', 'The process that starts Git ended.', 'Try again.'))
-    }
-    child
-      .on('message', (message) => client.receive(message as Message))
-      .on('error', lost)
-      .on('exit', lost)
-    return client.call
+    return started
+  }
+  const dismiss = (): void => {
+    helper?.dismiss()
+    helper = undefined
   }
   return async (command, signal, marker) => {
     signal?.throwIfAborted()
+    clearTimeout(idleTimer)
     helper ??= start()
-    const call = helper
+    const { call } = helper
     const key = ++lastKey
     const cancel = (): void => void call('cancel', { key }).catch(() => {})
     signal?.addEventListener('abort', cancel)
     const launch: Launch = { key, command, cancellable: signal !== undefined, marker: marker ?? null }
-    return (await call('run', launch).finally(() =>
-      signal?.removeEventListener('abort', cancel),
-    )) as Exit | null
+    running++
+    try {
+      return (await call('run', launch)) as Exit | null
+    } finally {
+      signal?.removeEventListener('abort', cancel)
+      running--
+      if (running === 0 && !staysWhenIdle) idleTimer = setTimeout(dismiss, IDLE_MS).unref()
+    }
   }
 }
 
@@ -54,9 +79,9 @@ function throughHelper(): StartGit {
 export function createStarters(): Record<'brief' | 'lasting', StartGit> {
   const library = import('./launch.ts')
   const directly: StartGit = async (command, signal) => (await library).launchGit(command, signal)
-  const helped = throughHelper()
   if (process.platform !== 'linux' || !process.versions.electron || process.env.ELECTRON_RUN_AS_NODE)
-    return { brief: directly, lasting: helped }
+    return { brief: directly, lasting: throughHelper({ staysWhenIdle: false }) }
+  const helped = throughHelper({ staysWhenIdle: true })
   const helpFrom = performance.now() + HELPER_AFTER_MS
   return {
     brief: (command, signal) => (performance.now() < helpFrom ? directly : helped)(command, signal),
