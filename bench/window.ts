@@ -79,10 +79,10 @@ async function switchTime({ call, worktrees }: Scene, page: Page): Promise<numbe
   const times: number[] = []
   for (let round = -2; round < SWITCHES; round++) {
     const index = 1 + Math.abs(round % 2)
-    // Printed while the board is covered, so that a screen from before does not count.
+    // Echoed while the board is covered, so that a screen from before does not count. An Enter would start a turn.
     const [agent] = await call('agents.list', { worktreeId: worktrees[index]!.id })
-    const news = `News ${worktrees.length} ${round}`
-    await call('terminals.write', { terminalId: agent!.terminalId!, data: `${news}\r` })
+    const news = `News_${worktrees.length}_${round};`
+    await call('terminals.write', { terminalId: agent!.terminalId!, data: news })
     await delay(100)
     const time = await afterKey(
       page,
