@@ -136,12 +136,7 @@ test('from an issue to a merged pull request, on a real Gitea', async ({ spinney
     await api('POST', '/issues', { title: ISSUE.title, body: ISSUE.body })
     await api('POST', '/issues/1/comments', { body: ISSUE.comment })
     const repository = spinney.repository()
-    repository.git(
-      'remote',
-      'add',
-      'origin',
-      `${gitea.url.replace('//', `//owner:${gitea.token}@`)}/owner/shop.git`,
-    )
+    repository.git('remote', 'add', 'origin', gitea.remoteOf('shop'))
     repository.git('push', '-q', 'origin', 'main')
     Object.assign(spinney.env, keychain.env)
     const page = await spinney.launch(repository)

@@ -14,12 +14,7 @@ test('Merge stops at what it has just learned from a real Gitea, and the CLI war
   await api('PATCH', '', { has_pull_requests: true, default_merge_style: 'merge' })
   await api('PUT', '/collaborators/guest', { permission: 'write' })
   const repository = spinney.repository()
-  repository.git(
-    'remote',
-    'add',
-    'origin',
-    `${gitea.url.replace('//', `//owner:${gitea.token}@`)}/owner/shop.git`,
-  )
+  repository.git('remote', 'add', 'origin', gitea.remoteOf('shop'))
   repository.git('push', '-q', 'origin', 'main')
   Object.assign(spinney.env, keychain.env)
   const page = await spinney.launch(repository)

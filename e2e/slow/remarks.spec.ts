@@ -18,12 +18,7 @@ test('a review on a real Gitea is read, answered and passed on, beside the userâ
     gitea.api(method, `/repos/owner/store${path}`, body, as)
   await gitea.api('POST', '/user/repos', { name: 'shop' })
   const repository = spinney.repository({ 'prices.ts': PRICES, 'notes.md': 'One\nTwo\nThree\n' })
-  repository.git(
-    'remote',
-    'add',
-    'origin',
-    `${gitea.url.replace('//', `//owner:${gitea.token}@`)}/owner/shop.git`,
-  )
+  repository.git('remote', 'add', 'origin', gitea.remoteOf('shop'))
   repository.git('push', '-q', 'origin', 'main', 'main:release')
   Object.assign(spinney.env, { GITEA_URL: gitea.url, GITEA_TOKEN: gitea.token })
   const page = await spinney.launch(repository)

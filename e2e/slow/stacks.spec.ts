@@ -14,7 +14,7 @@ test('a stack lands through its pull requests on a real Gitea, from a shallow si
     gitea.api(method, `/repos/owner/shop${path}`, body, as)
   await gitea.api('POST', '/user/repos', { name: 'shop' })
   await api('PUT', '/collaborators/guest', { permission: 'write' })
-  const url = `${gitea.url.replace('//', `//owner:${gitea.token}@`)}/owner/shop.git`
+  const url = gitea.remoteOf('shop')
   const colleague = spinney.repository({
     'price.txt': '1\n',
     '.spinney/worktree.json': JSON.stringify({ checks: ['true', '! test -e tax -a -e duty'] }),

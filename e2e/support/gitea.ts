@@ -66,5 +66,6 @@ export async function startGitea(env: Record<string, string>) {
     server.kill('SIGKILL')
     await once(server, 'exit')
   }
-  return { url, token, guestToken, api, stop }
+  const remoteOf = (name: string) => `${url.replace('//', `//owner:${token}@`)}/owner/${name}.git`
+  return { url, token, guestToken, api, remoteOf, stop }
 }
