@@ -1,6 +1,6 @@
 import { Argument } from 'commander'
 import { ROLES } from '../../shared/kinds.ts'
-import type { AgentChoice } from '../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../shared/methods/programs.ts'
 import type { RoleName } from '../../shared/methods/groups.ts'
 import type { Register } from '../context.ts'
 import { table } from '../format.ts'

@@ -1,7 +1,7 @@
 // Holds an agent's call to the scope that its method declares. This prevents mistakes; it is not a sandbox.
 import { SpinneyError } from '../../shared/errors.ts'
 import type { AgentCaller, Method } from '../../shared/method.ts'
-import { PERMISSION_MODES } from '../../shared/methods/agents.ts'
+import { PERMISSION_MODES } from '../../shared/methods/programs.ts'
 import type { Reach } from '../../shared/scope.ts'
 import type { Projects } from '../checkouts/projects/index.ts'
 import type { Worktrees } from '../checkouts/worktrees/index.ts'

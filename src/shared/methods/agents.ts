@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MAX_TASK_BYTES } from '../limits.ts'
-import { Done, Id, InWorktree, Nothing, Word, type Methods } from '../method.ts'
+import { Done, Id, InWorktree, type Methods } from '../method.ts'
+import { AgentChoice, PERMISSION_MODES, programMethods } from './programs.ts'
 
 export const AgentMessage = z
   .string()
@@ -9,40 +10,13 @@ export const AgentMessage = z
     `must be at most ${MAX_TASK_BYTES} bytes`,
   )
 
-/** From the strictest to the laxest. */
-export const PERMISSION_MODES = ['ask', 'edits', 'bypass'] as const
-export type PermissionMode = (typeof PERMISSION_MODES)[number]
-
-export const AgentChoice = z.object({
-  model: Word.optional().describe('By default, the agent’s own choice.'),
-  permissionMode: Word.optional().describe('"ask" (the default), "edits" or "bypass".'),
-  agent: Word.optional().describe('The name of an agent, or "none". By default, the user’s default agent.'),
-})
-export type AgentChoice = z.infer<typeof AgentChoice>
-
-const AgentProgram = z.object({
-  name: z.string(),
-  label: z.string(),
-  installed: z.boolean(),
-  isDefault: z.boolean(),
-  /** The argv that the user registered; null for a built-in agent. */
-  command: z.array(z.string()).nullable(),
-  /** How to get a built-in agent. */
-  install: z.string().nullable(),
-  /** Empty for a registered command, which takes neither a mode nor a model. */
-  permissionModes: z.array(z.enum(PERMISSION_MODES)),
-  /** Names to suggest; any other may be typed. */
-  models: z.array(z.string()),
-})
-export type AgentProgram = z.infer<typeof AgentProgram>
-
 export const Agent = z.object({
   id: Id,
   projectId: Id,
   worktreeId: Id,
   name: z.string(),
   label: z.string(),
-  state: z.enum(['queued', 'starting', 'working', 'needs-you', 'done', 'failed', 'exited']),
+  state: z.enum(['queued', 'starting', 'working', 'needs-you', 'done', 'failed', 'limited', 'exited']),
   /** What it waits for, or why it failed. */
   detail: z.string(),
   /** The start of its first task. */
@@ -59,6 +33,8 @@ export const Agent = z.object({
   asleep: z.boolean(),
   /** Resuming brings its conversation back, rather than a new one. */
   resumable: z.boolean(),
+  /** A sentence for each thing that this version of its program cannot do for Spinney. */
+  missing: z.array(z.string()),
   pid: z.number().nullable(),
   terminalId: Id.nullable(),
 })
@@ -67,22 +43,7 @@ export type Agent = z.infer<typeof Agent>
 const OfAgent = z.object({ agentId: Id })
 
 export const agentMethods = {
-  'agents.programs': {
-    description: 'The agents that Spinney knows, and which are installed.',
-    input: Nothing,
-    output: z.array(AgentProgram),
-    agents: {},
-  },
-  'agents.register': {
-    description: 'Registers a command as an agent. An argument `{task}` becomes the message.',
-    input: z.object({ name: Word, command: z.array(Word).min(1).max(200) }),
-    output: AgentProgram,
-  },
-  'agents.unregister': {
-    description: 'Forgets a registered command.',
-    input: z.object({ name: Word }),
-    output: Done,
-  },
+  ...programMethods,
   'agents.list': {
     description: 'The agents that have a card, oldest first: all, or those of one project or worktree.',
     input: z.object({

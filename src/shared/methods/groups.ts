@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { ROLES } from '../kinds.ts'
 import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
-import { AgentChoice } from './agents.ts'
+import { AgentChoice } from './programs.ts'
 import { Detail, PlanText, Title } from './threads.ts'
 
 export const MAX_LANES = 50

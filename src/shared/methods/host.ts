@@ -6,6 +6,7 @@ const Place = z.object({
   worktreeId: Id.optional(),
   agentId: Id.optional(),
   groupId: Id.optional(),
+  lane: z.string().optional(),
 })
 export type Place = z.infer<typeof Place>
 

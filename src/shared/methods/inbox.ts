@@ -19,6 +19,8 @@ const InboxItem = z.object({
   agentId: Id.nullable(),
   /** Set for what a group asks. */
   groupId: Id.optional(),
+  /** Set for what a group asks about one of its lanes. */
+  laneId: z.string().optional(),
   /** Who asks, and where, for display. */
   agent: z.string().nullable(),
   worktree: z.string(),

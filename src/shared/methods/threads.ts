@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { MAX_PLAN_CHARS } from '../limits.ts'
 import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
-import { AgentChoice } from './agents.ts'
+import { AgentChoice } from './programs.ts'
 import { Worktree } from './worktrees.ts'
 
 export const Title = z.string().trim().min(1).max(200)

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { Failure } from '../failure.ts'
 import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
-import { AgentChoice, AgentMessage } from './agents.ts'
+import { AgentMessage } from './agents.ts'
+import { AgentChoice } from './programs.ts'
 
 const Step = z.object({
   name: z.enum(['fetch', 'branch', 'checkout', 'copy', 'data', 'setup', 'migrate']),

@@ -68,8 +68,9 @@ export class Model {
     const step = turn?.step ?? { say: 'Done.' }
     const reply = typeof step === 'function' ? await step(turn!) : step
     if ('error' in reply) {
-      const error = { type: 'invalid_request_error', code: 400, message: reply.error }
-      response.writeHead(400, { 'content-type': 'application/json' })
+      const { status = 400, headers } = reply
+      const error = { type: 'invalid_request_error', code: status, message: reply.error, ...reply.fields }
+      response.writeHead(status, { 'content-type': 'application/json', ...headers })
       return void response.end(JSON.stringify({ type: 'error', error }))
     }
     response.writeHead(200, { 'content-type': 'text/event-stream' })

@@ -8,7 +8,9 @@ export type Reply =
   | { tool: string; input?: object }
   /** One of the program's own tools, by its own name. */
   | { native: string; input: object }
-  | { error: string }
+  /** Codex's way to edit files. */
+  | { patch: string }
+  | { error: string; status?: number; headers?: Record<string, string>; fields?: object }
 
 export interface Message {
   role: 'user' | 'tool' | 'other'
@@ -85,6 +87,8 @@ const anthropic: Protocol = {
 function responsesItem(reply: Spoken, id: string) {
   if ('say' in reply)
     return { type: 'message', role: 'assistant', id, content: [{ type: 'output_text', text: reply.say }] }
+  if ('patch' in reply)
+    return { type: 'custom_tool_call', call_id: id, name: 'apply_patch', input: reply.patch }
   const call = (name: string, input = {}) => ({
     type: 'function_call',
     call_id: id,
@@ -102,7 +106,7 @@ const responses: Protocol = {
     text?.format
       ? undefined
       : input.map((item) =>
-          item.type === 'function_call_output'
+          item.type?.endsWith('_call_output')
             ? { role: 'tool', text: textOf(item.output) }
             : { role: item.role === 'user' ? 'user' : 'other', text: textOf(item.content) },
         ),

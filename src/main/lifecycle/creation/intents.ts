@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { AgentChoice } from '../../../shared/methods/agents.ts'
+import { AgentChoice } from '../../../shared/methods/programs.ts'
 import { encode, type RecordFormat, type Store } from '../../platform/store/index.ts'
 
 /** Written before the steps it describes, and kept until the worktree is ready. */

@@ -1,7 +1,8 @@
 // Gives an agent a job and waits for what it hands in. After a crash it finds the agent as it is: not yet told, at
 // work, finished or dead.
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { Agent, AgentChoice } from '../../../shared/methods/agents.ts'
+import type { Agent } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { RoleName } from '../../../shared/methods/groups.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { abortable } from '../../platform/system/index.ts'

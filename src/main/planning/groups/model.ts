@@ -1,6 +1,6 @@
 // A group is nothing but its journal. `state.ts` folds the journal into a state, and `scheduler.ts` turns a state
 // into the next steps. Each step ends in one entry, and is safe to run again if the host dies before that is written.
-import type { AgentChoice } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Group, Lane, Verdict } from '../../../shared/methods/groups.ts'
 
 export interface GroupSpec extends Pick<

@@ -64,7 +64,10 @@ function about(deps: Deps, group: GroupState): Asked[] {
     return halt.reason
       ? [{ kind: 'group', at, title: `“${goal}” has stopped`, note: halt.reason, answers: carryOn }]
       : []
-  if (stage !== 'proposed' || group.auto) return group.lanes.flatMap((lane) => aboutLane(deps, group, lane))
+  if (stage !== 'proposed' || group.auto)
+    return group.lanes.flatMap((lane) =>
+      aboutLane(deps, group, lane).map((asked) => ({ ...asked, laneId: lane.id })),
+    )
   const open = tasks.all(group.projectId).filter(({ threadId, done }) => threadId === group.threadId && !done)
   const answers: Asked['answers'] = {
     run: ['Run the plan', () => groups.approve(id)],

@@ -1,6 +1,6 @@
 // A group's journal as it is stored.
 import { z } from 'zod'
-import { AgentChoice } from '../../../shared/methods/agents.ts'
+import { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { RecordFormat } from '../../platform/store/index.ts'
 import type { GroupSpec, JournalEntry } from './model.ts'
 

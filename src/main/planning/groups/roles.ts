@@ -1,4 +1,4 @@
-import { AgentChoice } from '../../../shared/methods/agents.ts'
+import { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Role, RoleName } from '../../../shared/methods/groups.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { readSetupText } from '../../checkouts/setup/index.ts'

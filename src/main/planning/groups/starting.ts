@@ -2,7 +2,7 @@
 import { resolve } from 'node:path'
 import type { z } from 'zod'
 import { messageOf, SpinneyError } from '../../../shared/errors.ts'
-import type { AgentChoice } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { groupMethods, PlannedTask, RoleName } from '../../../shared/methods/groups.ts'
 import type { Setups } from '../../checkouts/setup/index.ts'
 import { clashingBranch, suggestBranch, titleFrom } from '../../checkouts/worktrees/index.ts'

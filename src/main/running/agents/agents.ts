@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto'
 import type { Input, Output } from '../../../shared/contract.ts'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { AgentCaller } from '../../../shared/method.ts'
-import { PERMISSION_MODES, type Agent, type AgentChoice } from '../../../shared/methods/agents.ts'
+import type { Agent } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { firstLine, plainText } from '../../../shared/text.ts'
 import { refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
@@ -162,7 +163,7 @@ export class Agents {
       worktreeId: worktree.id,
       name,
       model,
-      permissionMode: PERMISSION_MODES.find((mode) => mode === permissionMode) ?? 'ask',
+      permissionMode: this.deps.programs.modeFor({ agent: name, permissionMode }, worktree),
       token: randomBytes(24).toString('hex'),
       queuedTask: plainText(task),
       topic: lane ? `${lane.env.SPINNEY_ROLE} role` : firstLine(task),
@@ -316,6 +317,7 @@ export class Agents {
       model: row.model ?? null,
       detail: firstLine(detail),
       resumable: row.sessionId !== null,
+      missing: row.missing ?? [],
       pid: terminal?.exitCode === null ? terminal.pid : null,
       terminalId: terminal?.id ?? null,
     }

@@ -2,7 +2,7 @@
 // Hooks say when a turn begins and ends, but not always: Claude Code is silent on Esc, Codex on an API error, and
 // all of them while no host runs. So the screen is read too, and overrules the hooks once it has disagreed for a while.
 import type { Agent } from '../../../shared/methods/agents.ts'
-import type { Dialog, Screen } from './adapters/adapter.ts'
+import type { Dialog, Screen } from './adapters/protocol.ts'
 
 /** How long the screen must stay as it is before it is believed. */
 const BELIEVED_AFTER_MS = {

@@ -5,6 +5,7 @@ import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from './agents.ts'
 import type { Launcher } from './launcher.ts'
+import { programHandlers } from './program-handlers.ts'
 import type { Programs } from './programs.ts'
 
 type Deps = Foundations & { agents: Agents; programs: Programs; worktrees: Worktrees; launcher: Launcher }
@@ -27,9 +28,7 @@ export function agentHandlers({
     })
   })
   return {
-    'agents.programs': () => programs.list(),
-    'agents.register': ({ name, command }) => programs.register(name, command),
-    'agents.unregister': ({ name }) => programs.unregister(name),
+    ...programHandlers(programs),
     'agents.list': (place) => agents.list(place),
     'agents.start': ({ worktreeId, ...launch }) => agents.start(worktrees.get(worktreeId), launch),
     'agents.send': (message, { signal }) => agents.send(message, signal),

@@ -1,5 +1,5 @@
 import type { Inbox } from '../inbox/index.ts'
-import type { HookEvent, Prompt } from './adapters/adapter.ts'
+import type { HookEvent, Prompt } from './adapters/protocol.ts'
 import type { AgentRow } from './rows.ts'
 
 interface Held {

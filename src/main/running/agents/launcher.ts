@@ -92,6 +92,7 @@ export class Launcher {
       terminalId: id,
       cwd: relative(worktree.path, cwd),
       hooked: launch.hooked ?? false,
+      missing: launch.missing,
       asleep: false,
     })
     return terminals.start({

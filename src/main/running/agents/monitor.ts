@@ -3,7 +3,7 @@ import type { Terminal } from '../../../shared/methods/terminals.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Inbox } from '../inbox/index.ts'
 import type { Usage } from '../usage/index.ts'
-import type { Prompt } from './adapters/adapter.ts'
+import type { Prompt } from './adapters/protocol.ts'
 import type { AgentRow, AgentRows } from './rows.ts'
 import type { Turns } from './turns.ts'
 

@@ -1,6 +1,11 @@
 import { z } from 'zod'
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { AgentChoice, AgentProgram } from '../../../shared/methods/agents.ts'
+import {
+  PERMISSION_MODES,
+  type AgentChoice,
+  type AgentProgram,
+  type PermissionMode,
+} from '../../../shared/methods/programs.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
@@ -90,6 +95,11 @@ export class Programs {
       )
     }
     return { agent: program.name, model, permissionMode }
+  }
+
+  /** The mode that a checked choice starts in. */
+  modeFor({ permissionMode }: AgentChoice, _place: { projectId: string }): PermissionMode {
+    return PERMISSION_MODES.find((mode) => mode === permissionMode) ?? 'ask'
   }
 
   async register(name: string, command: string[]): Promise<AgentProgram> {

@@ -26,6 +26,7 @@ const AgentRow = Agent.pick({
   sessionId: z.string().nullable(),
   transcript: z.string().nullable(),
   hooked: z.boolean(),
+  missing: Agent.shape.missing.optional(),
   /** Where it was started, relative to its checkout. */
   cwd: z.string().optional(),
   /** Spinney gives it its turns and judges them, so their end is no news for the user. */

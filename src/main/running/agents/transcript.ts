@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
 import { SharedReads } from '../../platform/system/index.ts'
 import type { UsageRecord } from '../usage/index.ts'
-import type { Protocol, TranscriptEntry } from './adapters/adapter.ts'
+import type { Protocol, TranscriptEntry } from './adapters/protocol.ts'
 
 const NEWLINE = 0x0a
 

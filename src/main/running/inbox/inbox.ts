@@ -10,7 +10,7 @@ import type { Foundations } from '../../platform/foundations.ts'
 import { DeferredSignal, newId } from '../../platform/system/index.ts'
 
 export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeId'> &
-  Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId' | 'groupId'>> & {
+  Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId' | 'groupId' | 'laneId'>> & {
     /** No notice goes out for it. */
     quiet?: boolean
     /** For an item that the next host will raise again: it keeps its id as long as this stays the same. */
@@ -90,7 +90,13 @@ export class Inbox {
         events.notice(
           item.groupId ? item.title : `${worktree} needs you`,
           item.groupId ? item.note : item.title,
-          { projectId, worktreeId: item.worktreeId, agentId: agentId ?? undefined, groupId: item.groupId },
+          {
+            projectId,
+            worktreeId: item.worktreeId,
+            agentId: agentId ?? undefined,
+            groupId: item.groupId,
+            lane: item.laneId,
+          },
         )
     })
   }

@@ -1,6 +1,6 @@
 import { Bot, History, Play, SquareTerminal } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import type { AgentChoice } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'

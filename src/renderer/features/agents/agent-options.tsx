@@ -1,6 +1,6 @@
 import { Bot, ShieldCheck, ShieldOff } from 'lucide-react'
 import { useId, type ReactNode } from 'react'
-import type { AgentChoice, PermissionMode } from '../../../shared/methods/agents.ts'
+import type { AgentChoice, PermissionMode } from '../../../shared/methods/programs.ts'
 import { Select } from '../../ui/select.tsx'
 import { useInstalledAgents } from './use-agents.ts'
 

@@ -1,4 +1,13 @@
-import { CircleCheck, CircleHelp, CircleStop, CircleX, Clock, LoaderCircle, Moon } from 'lucide-react'
+import {
+  CircleCheck,
+  CircleHelp,
+  CircleStop,
+  CircleX,
+  Clock,
+  Hourglass,
+  LoaderCircle,
+  Moon,
+} from 'lucide-react'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import type { Status } from '../../ui/status.tsx'
 
@@ -6,6 +15,7 @@ import type { Status } from '../../ui/status.tsx'
 const AGENT_STATUS: Record<Agent['state'], Status> = {
   'needs-you': { icon: CircleHelp, word: 'Needs you', tone: 'attention' },
   failed: { icon: CircleX, word: 'Failed', tone: 'failed' },
+  limited: { icon: Hourglass, word: 'Usage limit', tone: 'attention' },
   working: { icon: LoaderCircle, word: 'Working', tone: 'working', spins: true },
   starting: { icon: LoaderCircle, word: 'Starting', tone: 'working', spins: true },
   queued: { icon: Clock, word: 'Queued', tone: 'muted' },

@@ -1,4 +1,5 @@
-import type { Agent, AgentProgram } from '../../../shared/methods/agents.ts'
+import type { Agent } from '../../../shared/methods/agents.ts'
+import type { AgentProgram } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { useHost } from '../../host/queries.ts'
 

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/failure.ts'
-import type { AgentChoice } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Ticket } from '../../../shared/methods/forge.ts'
 import { parseReference } from '../../../shared/pull-requests.ts'
 import { count } from '../../../shared/text.ts'

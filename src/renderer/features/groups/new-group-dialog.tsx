@@ -1,6 +1,6 @@
 import { Columns2, FileText, Plus, Workflow, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import type { AgentChoice } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Group } from '../../../shared/methods/groups.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'

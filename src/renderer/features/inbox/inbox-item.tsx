@@ -12,8 +12,8 @@ import { fromNow } from '../../ui/time.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { goTo } from '../navigation/index.ts'
 
-export function showItem({ projectId, worktreeId, agentId, groupId }: InboxItem): void {
-  goTo({ projectId, worktreeId, agentId: agentId ?? undefined, groupId })
+export function showItem({ projectId, worktreeId, agentId, groupId, laneId }: InboxItem): void {
+  goTo({ projectId, worktreeId, agentId: agentId ?? undefined, groupId, lane: laneId })
 }
 
 function ItemIcon({ kind }: InboxItem): ReactNode {

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, Copy, RotateCw, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import type { AgentProgram } from '../../../shared/methods/agents.ts'
+import type { AgentProgram } from '../../../shared/methods/programs.ts'
 import { call, desktop } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'

@@ -1,7 +1,7 @@
 import { Bot, LoaderCircle } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Input } from '../../../shared/contract.ts'
-import type { AgentChoice } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { SetupDraft } from '../../../shared/methods/setup.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'

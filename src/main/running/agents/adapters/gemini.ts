@@ -2,57 +2,13 @@
 // there is none, beside a .gitignore that hides them both, and removes them afterwards.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { z } from 'zod'
-import { PERMISSION_MODES } from '../../../../shared/methods/agents.ts'
-import type { Glance } from '../../../../shared/terminal-host.ts'
+import { PERMISSION_MODES } from '../../../../shared/methods/programs.ts'
 import { isTaken } from '../../../platform/system/index.ts'
-import {
-  option,
-  PATIENCE_SECONDS,
-  type Adapter,
-  type LaunchRequest,
-  type Screen,
-  type TranscriptEntry,
-} from './adapter.ts'
-import { errorSentence, readHook } from './hooks.ts'
-import { ESCAPE, footOf, readDialog } from './screens.ts'
+import { option, PATIENCE_SECONDS, type Adapter, type LaunchRequest } from './adapter.ts'
+import { GEMINI_HOOKS, geminiProtocol } from './gemini-protocol.ts'
 
 const MODES = { ask: 'default', edits: 'auto_edit', bypass: 'yolo' }
-const HOOKS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterAgent']
 const IGNORE = '# Written by Spinney while Gemini runs here.\n/.gitignore\n/settings.json\n'
-
-const Tokens = z.number().catch(0)
-const Line = z.discriminatedUnion('type', [
-  z.object({
-    type: z.literal('gemini'),
-    id: z.string(),
-    model: z.string(),
-    tokens: z.object({ input: Tokens, output: Tokens, cached: Tokens, thoughts: Tokens }),
-  }),
-  z.object({ type: z.literal('user') }),
-  z.object({ type: z.literal('error'), content: z.string() }),
-])
-
-function readTranscript(line: unknown): TranscriptEntry {
-  const entry = Line.safeParse(line).data
-  if (!entry) return {}
-  if (entry.type === 'user') return { failure: null }
-  if (entry.type === 'error') return { failure: errorSentence(entry.content) }
-  const { input, output, cached, thoughts } = entry.tokens
-  const tokens = { input: input - cached, output: output + thoughts, cacheRead: cached }
-  return { usage: [{ id: entry.id, model: entry.model, ...tokens }] }
-}
-
-function readScreen(glance: Glance): Screen {
-  const atPrompt = /^ [>*] $/.test(glance.beforeCursor)
-  const asks = glance.title.startsWith('✋') || (!atPrompt && /│ ● \d\. /.test(footOf(glance, 8)))
-  const keys = /1\. Allow once/.test(footOf(glance, 8)) ? { allow: '1', deny: ESCAPE } : undefined
-  return {
-    busy: /^[✦⏲]/.test(glance.title),
-    atPrompt: atPrompt && !asks,
-    dialog: asks ? { ...readDialog(glance, /^ ?╭/), keys } : null,
-  }
-}
 
 function filesIn(cwd: string): { folder: string; settings: string; ignore: string; ours: boolean } {
   const folder = join(cwd, '.gemini')
@@ -72,7 +28,7 @@ function writeSettings({ cwd, url, hookCommand }: LaunchRequest): boolean {
       spinney: { httpUrl: `${url}/mcp`, headers, trust: true, timeout: PATIENCE_SECONDS * 1000 },
     },
     hooks: Object.fromEntries(
-      HOOKS.map((name) => [name, [{ hooks: [{ type: 'command', command: hookCommand }] }]]),
+      GEMINI_HOOKS.map((name) => [name, [{ hooks: [{ type: 'command', command: hookCommand }] }]]),
     ),
   }
   mkdirSync(folder, { recursive: true })
@@ -105,11 +61,5 @@ export const gemini: Adapter = {
     for (const file of [settings, ignore]) rmSync(file, { force: true })
     if (readdirSync(folder).length === 0) rmdirSync(folder)
   },
-  protocol: {
-    readHook,
-    readScreen,
-    holdsPrompts: false,
-    promptsEarly: true,
-    transcript: { read: readTranscript },
-  },
+  protocol: geminiProtocol,
 }

@@ -1,7 +1,7 @@
 // Claude Code, Codex and Gemini send hooks of one shape, under slightly different names.
 import { basename } from 'node:path'
 import { z } from 'zod'
-import type { Hook, HookEvent } from './adapter.ts'
+import type { Hook, HookEvent } from './protocol.ts'
 
 const HookPayload = z.object({
   hook_event_name: z.string(),

@@ -1,5 +1,5 @@
 import type { Glance } from '../../../../shared/terminal-host.ts'
-import type { Dialog } from './adapter.ts'
+import type { Dialog } from './protocol.ts'
 
 export const ESCAPE = '\x1b'
 const FRAME = /^[\s│┃╭╮╰╯─╌]+|[\s│┃╭╮╰╯─╌]+$/g

@@ -1,0 +1,11 @@
+import type { Handlers } from '../../../shared/method.ts'
+import type { programMethods } from '../../../shared/methods/programs.ts'
+import type { Programs } from './programs.ts'
+
+export function programHandlers(programs: Programs): Handlers<typeof programMethods> {
+  return {
+    'agents.programs': () => programs.list(),
+    'agents.register': ({ name, command }) => programs.register(name, command),
+    'agents.unregister': ({ name }) => programs.unregister(name),
+  }
+}
