@@ -6,8 +6,8 @@ import { revealed } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
-import { CodeSpans } from '../../ui/code-spans.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { Markdown } from '../../ui/markdown.tsx'
 import { fromNow } from '../../ui/time.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { goTo } from '../navigation/index.ts'
@@ -47,9 +47,7 @@ export function Item({ item, onLeave }: { item: InboxItem; onLeave?: () => void 
         </div>
         {item.detail &&
           (news ? (
-            <p className="line-clamp-4 whitespace-pre-wrap text-muted wrap-anywhere select-text">
-              <CodeSpans text={item.detail} />
-            </p>
+            <Markdown text={item.detail} />
           ) : (
             <pre
               tabIndex={0}
