@@ -4,11 +4,11 @@ import { revealed } from '../shared/text.ts'
 import { safe, styled } from './format.ts'
 
 export function describeItem(item: InboxItem): string {
-  const { id, agent, worktree, title, detail, note, choices, freeText } = item
+  const { id, agent, worktree, title, detail, note, choices, freeText, multiple } = item
   const answers = [...choices.map((choice) => choice.id), ...(freeText ? ['your own words'] : [])]
   const howTo =
     answers.length > 0
-      ? `spinney answer ${id} ${choices.length === 1 && !freeText ? answers.join('') : `<${answers.join(' | ')}>`}`
+      ? `spinney answer ${id} ${choices.length === 1 && !freeText ? answers.join('') : `<${answers.join(' | ')}>`}${multiple ? '…' : ''}`
       : `Answer in its terminal: spinney attach ${item.worktreeId}`
   return [
     `${id}  ${styled(isNews(item) ? 'bold' : 'yellow', safe(title))}`,
@@ -16,6 +16,7 @@ export function describeItem(item: InboxItem): string {
     detail && revealed(detail).replace(/^/gm, '    '),
     note && `  ${safe(note)}`,
     styled('dim', `  ${safe(howTo)}`),
+    item.kind === 'limit' && styled('dim', `  spinney handover ${item.worktreeId} --agent <name>`),
   ]
     .filter(Boolean)
     .join('\n')

@@ -8,6 +8,7 @@ import { conflictMethods } from './methods/conflicts.ts'
 import { fileMethods } from './methods/files.ts'
 import { forgeMethods } from './methods/forge.ts'
 import { groupMethods } from './methods/groups.ts'
+import { handOverMethods } from './methods/hand-over.ts'
 import { hostMethods } from './methods/host.ts'
 import { inboxMethods } from './methods/inbox.ts'
 import { landingMethods } from './methods/landing.ts'
@@ -39,6 +40,7 @@ const methods = {
   ...fileMethods,
   ...forgeMethods,
   ...groupMethods,
+  ...handOverMethods,
   ...hostMethods,
   ...inboxMethods,
   ...landingMethods,

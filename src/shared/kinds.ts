@@ -7,7 +7,7 @@ export const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/
 
 /** An inbox item that asks nothing. */
 export function isNews({ kind }: { kind: string }): boolean {
-  return kind === 'finished' || kind === 'failed'
+  return kind === 'finished' || kind === 'failed' || kind === 'resuming'
 }
 
 /** A landing that has ended, one way or another. */

@@ -15,6 +15,9 @@ import type { RawCall } from '../shared/peer.ts'
 
 const FILLED_IN = ['worktreeId', 'projectId']
 
+/** Claude Code gives up on a call that stays silent, by default after five minutes, and the user may take longer. */
+const STILL_HERE_EVERY_MS = 5000
+
 const TOOLS = Object.entries(contract as Methods).filter(([, { tool }]) => tool)
 
 function describe({ tool = '', description, input }: Method): Tool {
@@ -45,7 +48,17 @@ export function createToolServer(call: RawCall, worktree: { id: string; projectI
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: TOOLS.map(([, method]) => describe(method)),
   }))
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken
+    let progress = 0
+    const stillHere = setInterval(() => {
+      if (progressToken === undefined) return
+      progress++
+      // A client that has gone aborts the call.
+      sendNotification({ method: 'notifications/progress', params: { progressToken, progress } }).catch(
+        () => {},
+      )
+    }, STILL_HERE_EVERY_MS)
     try {
       const [name] = TOOLS.find(([, { tool }]) => tool === params.name) ?? []
       if (!name)
@@ -55,6 +68,8 @@ export function createToolServer(call: RawCall, worktree: { id: string; projectI
     } catch (error) {
       const { code, message, hint } = toFailure(error)
       return { isError: true, content: toContent(`${message} ${hint} (${code})`) }
+    } finally {
+      clearInterval(stillHere)
     }
   })
   return server

@@ -22,8 +22,9 @@ export const register: Register = (program, context) => {
     .description('answer an item of the inbox')
     .argument('<id>')
     .argument('<choice>', 'one of the item’s choices, or your own words where it takes them')
-    .action(async (id: string, choice: string) => {
-      await context.call('inbox.answer', { id, choice })
-      context.print({ id, choice }, () => 'Answered.')
+    .argument('[more...]', 'further answers, where it takes several')
+    .action(async (id: string, choice: string, more: string[]) => {
+      await context.call('inbox.answer', { id, choice, more })
+      context.print({ id, choice, ...(more.length > 0 && { more }) }, () => 'Answered.')
     })
 }

@@ -132,24 +132,31 @@ function registerStorage(secret: Command, context: Context): void {
 function registerGrants(secret: Command, context: Context): void {
   secret
     .command('grant')
-    .description('let a worktree use a key for a time')
+    .description('let a worktree, and the others of its thread, use a key for a time')
     .argument('<NAME>')
     .argument('<wt>', WORKTREE_HELP)
+    .option('--only', 'this worktree alone, and not its thread')
     .option('--always', 'do not ask before each command')
     .option('--for <time>', 'such as 30m or 7d (1h)', parseDuration)
-    .action(async (name: string, worktree: string, options: { always?: boolean; for?: number }) => {
-      const { id: worktreeId } = await context.worktree(worktree)
-      const grant = await context.call('secrets.grant', {
-        worktreeId,
-        name,
-        always: options.always,
-        seconds: options.for,
-      })
-      context.print(
-        { name, ...grant },
-        () => `Granted ${name} to ${safe(grant.holder)} until ${when(grant.expiresAt)}.`,
-      )
-    })
+    .action(
+      async (name: string, worktree: string, options: { only?: boolean; always?: boolean; for?: number }) => {
+        const { id: worktreeId, projectId } = await context.worktree(worktree)
+        const grant = await context.call('secrets.grant', {
+          worktreeId,
+          name,
+          only: options.only,
+          always: options.always,
+          seconds: options.for,
+        })
+        const threads = options.only ? [] : await context.call('threads.list', { projectId })
+        const shared = threads.some(({ worktreeIds }) => worktreeIds.includes(worktreeId))
+        const holder = shared ? `every worktree of the thread “${grant.holder}”` : grant.holder
+        context.print(
+          { name, ...grant },
+          () => `Granted ${name} to ${safe(holder)} until ${when(grant.expiresAt)}.`,
+        )
+      },
+    )
   secret
     .command('revoke')
     .description('take a key’s grants back, and end what is using it')

@@ -6,6 +6,7 @@ import type { conflictMethods } from '../../shared/methods/conflicts.ts'
 import type { fileMethods } from '../../shared/methods/files.ts'
 import type { forgeMethods } from '../../shared/methods/forge.ts'
 import type { groupMethods } from '../../shared/methods/groups.ts'
+import type { handOverMethods } from '../../shared/methods/hand-over.ts'
 import type { inboxMethods } from '../../shared/methods/inbox.ts'
 import type { landingMethods } from '../../shared/methods/landing.ts'
 import type { machineMethods } from '../../shared/methods/machine.ts'
@@ -51,7 +52,7 @@ interface MethodsOf {
     typeof cleanupMethods &
     typeof proposalMethods &
     Pick<typeof setupMethods, 'setup.verify'>
-  planning: typeof threadMethods & typeof groupMethods
+  planning: typeof threadMethods & typeof groupMethods & typeof handOverMethods
 }
 
 export type HandlersOf<Area extends keyof MethodsOf> = Handlers<MethodsOf[Area]>

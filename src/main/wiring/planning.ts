@@ -7,8 +7,10 @@ import {
   Outside,
   Roles,
   Runner,
+  Successions,
   type WorkDeps,
 } from '../planning/groups/index.ts'
+import { handOverHandlers } from '../planning/hand-over/index.ts'
 import { followClaims, Tasks, threadHandlers, type Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
 import type { HandlersOf } from './area-handlers.ts'
@@ -29,8 +31,8 @@ export interface Planning {
 export function wirePlanning(
   platform: Foundations,
   { settings, settingsChanged, projects, worktrees, watcher, setups, gate }: Checkouts,
-  { agents, programs, inbox, usage }: Running,
-  { proofs, merges, forges, pullRequests }: Shipping,
+  { agents, predecessors, programs, inbox, usage }: Running,
+  { proofs, merges, forges, pullRequests, changes, scopes }: Shipping,
   { creation, afterUpdate, checks, landing, deletion }: Lifecycle,
   threads: Threads,
 ): Planning {
@@ -75,6 +77,13 @@ export function wirePlanning(
         creation,
         gate,
         finishJob: (...job) => finishJob(handingIn, ...job),
+      }),
+      ...handOverHandlers({
+        ...scheduling,
+        changes,
+        scopes,
+        predecessors,
+        successions: new Successions({ ...scheduling, runner }),
       }),
       ...groupHandlers({ ...scheduling, setups, forges, runner, settings, groups, outside, inbox }),
     },

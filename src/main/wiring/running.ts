@@ -1,3 +1,4 @@
+import type { Thread } from '../../shared/methods/threads.ts'
 import type { Dispatcher } from '../api/dispatcher.ts'
 import { openLoopback, type Loopback } from '../api/loopback.ts'
 import type { Threads } from '../planning/threads/index.ts'
@@ -11,8 +12,10 @@ import {
   browserHandlers,
   Launcher,
   mirrorInInbox,
+  Predecessors,
   Programs,
   Runs,
+  Stoppages,
   Turns,
   type LauncherDeps,
   type MonitorDeps,
@@ -23,6 +26,7 @@ import { machineHandlers } from '../running/machine/index.ts'
 import {
   Broker,
   Gateway,
+  GrantRequests,
   Grants,
   KeyedTerminals,
   secretHandlers,
@@ -39,6 +43,7 @@ export interface Running {
   inbox: Inbox
   usage: Usage
   agents: Agents
+  predecessors: Predecessors
   keyedTerminals: KeyedTerminals
   apps: Apps
   handlers: HandlersOf<'running'>
@@ -70,7 +75,14 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   const agentLabel = (id: string): string => labelOf(rows.find(id)?.name ?? 'An agent')
   const inbox = new Inbox({ ...platform, worktrees, agentLabel })
   const usage = new Usage({ ...platform, worktrees, projects, labelOf })
-  const following: MonitorDeps = { ...platform, rows, turns: new Turns(rows, platform.log), inbox, usage }
+  const following: MonitorDeps = {
+    ...platform,
+    worktrees,
+    rows,
+    turns: new Turns(rows, platform.log),
+    inbox,
+    usage,
+  }
   const launching: LauncherDeps = {
     ...platform,
     worktrees,
@@ -92,15 +104,28 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
     runs,
     attachments,
   })
-  mirrorInInbox({ ...following, runs })
+  const stoppages = new Stoppages({ ...following, agents })
+  mirrorInInbox({ ...following, runs, stoppages, labelOf })
 
   const keychain = new Keychain(platform.home)
-  const grants = new Grants({ ...platform, threadOf: (id) => threads.of(id) })
+  const threadOf = (worktreeId: string): Thread | null => threads.of(worktreeId)
+  const grants = new Grants({ ...platform, threadOf })
   const vault = new Vault({ ...platform, keychain })
   const useLog = new UseLog(platform)
-  const broker = new Broker({ ...platform, vault, grants, useLog, inbox })
+  const broker = new Broker({ ...platform, vault, grants, useLog })
+  const tellAgent = (agentId: string, text: string): void => agents.tell(agentId, text)
+  const requests = new GrantRequests({
+    ...platform,
+    vault,
+    grants,
+    useLog,
+    inbox,
+    worktrees,
+    threadOf,
+    tellAgent,
+  })
   const gateway = new Gateway({ ...platform, broker, useLog, worktrees })
-  const keyedTerminals = new KeyedTerminals({ ...platform, broker, grants, keyFiles })
+  const keyedTerminals = new KeyedTerminals({ ...platform, broker, requests, grants, keyFiles })
   agents.addBriefing((worktree) => vault.briefing(worktree.projectId))
   worktrees.forgotten.on(({ id }) => grants.forgetWorktree(id))
   threads.removed.on((id) => grants.forgetWorktree(id))
@@ -121,10 +146,11 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
     inbox,
     usage,
     agents,
+    predecessors: new Predecessors({ ...following, agents, programs }),
     keyedTerminals,
     apps,
     handlers: {
-      ...agentHandlers({ ...platform, agents, programs, worktrees, launcher }),
+      ...agentHandlers({ ...platform, agents, programs, worktrees, launcher, rows, stoppages }),
       ...inboxHandlers({ inbox }),
       ...browserHandlers(),
       'usage.summary': (scope) => usage.summary(scope),
@@ -138,6 +164,8 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
         grants,
         useLog,
         broker,
+        requests,
+        threadOf,
         gateway,
         keyFiles,
         agentLabel,
@@ -150,6 +178,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
       await gateway.recover()
       loopback = await openLoopback({ ...platform, agents, worktrees, dispatch })
       await agents.recover()
+      stoppages.start()
       attachments.pruneDaily()
     },
     stop() {

@@ -30,6 +30,7 @@ import type { Running } from './running.ts'
 export interface Shipping {
   proofs: Proofs
   changes: Changes
+  scopes: Scopes
   snapshots: Snapshots
   footings: Footings
   stacks: Stacks
@@ -93,6 +94,7 @@ export function wireShipping(
   return {
     proofs,
     changes,
+    scopes,
     snapshots,
     footings,
     stacks,

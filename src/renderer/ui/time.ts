@@ -1,3 +1,5 @@
+export { clockTime } from '../../shared/clock-time.ts'
+
 const UNITS = [
   ['day', 86_400_000],
   ['hour', 3_600_000],
@@ -14,14 +16,4 @@ export function fromNow(time: number): string {
 
 export function daysBetween(earlier: number, later: number): number {
   return Math.round((later - earlier) / UNITS[0][1])
-}
-
-/** The time of day, with the date unless it is today. */
-export function clockTime(time: number): string {
-  const isToday = new Date(time).toDateString() === new Date().toDateString()
-  return new Date(time).toLocaleString(undefined, {
-    hour: 'numeric',
-    minute: '2-digit',
-    ...(!isToday && { month: 'short', day: 'numeric' }),
-  })
 }

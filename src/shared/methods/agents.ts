@@ -29,6 +29,12 @@ export const Agent = z.object({
   turns: z.number(),
   /** It has finished or failed, and nobody has looked. */
   unread: z.boolean(),
+  /** Its program ended by itself in the middle of a turn; the state is `failed`. */
+  died: z.boolean(),
+  /** Null while its program runs, and once its terminal is gone. */
+  exitCode: z.number().nullable(),
+  /** Set in the state `limited`. With `resumes`, Spinney tells it to go on when the limit is reset. */
+  limit: z.object({ resetsAt: z.number().nullable(), resumes: z.boolean() }).nullable(),
   /** Its program was ended to free memory; the state is `exited`. */
   asleep: z.boolean(),
   /** Resuming brings its conversation back, rather than a new one. */
@@ -72,6 +78,16 @@ export const agentMethods = {
       'Brings back an agent that has exited, is asleep or was closed. A queued one starts at once.',
     input: OfAgent,
     output: Agent,
+  },
+  'agents.carryOn': {
+    description: 'Tells an agent that died, or that reached its usage limit, to go on with its work.',
+    input: OfAgent,
+    output: Done,
+  },
+  'agents.resumeAtReset': {
+    description: 'Sets whether an agent at its usage limit is told to go on when that is reset.',
+    input: OfAgent.extend({ resumes: z.boolean() }),
+    output: Done,
   },
   'agents.sleep': {
     description: 'Ends an idle agent’s program to free its memory. Resuming it or sending to it wakes it.',

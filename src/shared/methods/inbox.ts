@@ -3,17 +3,21 @@ import { Done, Id, Nothing, Word, type Methods } from '../method.ts'
 
 const InboxItem = z.object({
   id: Id,
-  /** Which feature asks; `finished` and `failed` are news rather than questions. */
+  /** Which feature asks; `finished`, `failed` and `resuming` are news rather than questions. */
   kind: z.string(),
   title: z.string(),
-  /** Shown as it is, in a fixed-width font: the exact command, say. */
+  /** All that is to be approved: the exact command, say. */
   detail: z.string(),
+  /** How to show the detail. `text` and `diff` are shown as they are, in a fixed-width font. */
+  format: z.enum(['text', 'diff', 'markdown']),
   /** A sentence that helps to decide. */
   note: z.string(),
   /** The first is the one that goes ahead. None: it can only be answered in the agent's terminal. */
   choices: z.array(z.object({ id: z.string(), label: z.string() })),
   /** Any text is an answer too. */
   freeText: z.boolean(),
+  /** Several answers may be given at once. */
+  multiple: z.boolean(),
   projectId: Id,
   worktreeId: Id,
   agentId: Id.nullable(),
@@ -36,7 +40,11 @@ export const inboxMethods = {
   },
   'inbox.answer': {
     description: "Answers an item with one of its choices' ids.",
-    input: z.object({ id: Id, choice: Word }),
+    input: z.object({
+      id: Id,
+      choice: Word,
+      more: z.array(Word).max(100).default([]).describe('Further answers, where the item takes several.'),
+    }),
     output: Done,
   },
 } satisfies Methods

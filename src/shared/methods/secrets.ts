@@ -152,6 +152,7 @@ export const secretMethods = {
     description: 'Lets a worktree, or its thread if it has one, use a key for a time.',
     input: InWorktree.extend({
       name: SecretName,
+      only: z.boolean().default(false).describe('This worktree alone, and not its thread.'),
       always: z.boolean().default(false),
       seconds: z
         .int()

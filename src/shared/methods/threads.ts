@@ -149,7 +149,7 @@ export const threadMethods = {
     tool: 'add_task',
   },
   'tasks.claim': {
-    description: 'Takes a task, so that nobody else does. It is released if you exit before you finish it.',
+    description: 'Takes a task, so that nobody else does. It is released if you exit, but not if you crash.',
     input: InThread.extend({ id: Id.optional().describe('By default, the first that is free.') }),
     output: BacklogTask,
     agents: { worktreeId: 'own-worktree', threadId: 'project-thread', id: 'project-task' },

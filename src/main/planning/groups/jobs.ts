@@ -2,8 +2,6 @@
 // work, finished or dead.
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import type { AgentChoice } from '../../../shared/methods/programs.ts'
-import type { RoleName } from '../../../shared/methods/groups.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { abortable } from '../../platform/system/index.ts'
 import type { Agents, Programs } from '../../running/agents/index.ts'
@@ -11,16 +9,15 @@ import type { Journal } from './journal.ts'
 import type { HandIn } from './model.ts'
 import { toPrompt, type Brief } from './prompts.ts'
 import type { Roles } from './roles.ts'
+import type { Seat } from './seats.ts'
+import { atRest, jobIsOver } from './standstill.ts'
 
 export type JobDeps = { agents: Agents; programs: Programs; journal: Journal; roles: Roles }
 
-export interface Job {
+export interface Job extends Seat {
   groupId: string
   step: string
-  agentId: string
   worktree: Worktree
-  role: RoleName
-  choice: AgentChoice
   laneId: string
   brief: Brief
 }
@@ -54,11 +51,13 @@ export async function runJob(
   signal: AbortSignal,
 ): Promise<HandIn | null> {
   const { groupId, step, agentId, worktree, choice } = job
-  const prompt = toPrompt((await roles.get(worktree.projectId, job.role)).prompt, job.brief)
+  const prompt = toPrompt((await roles.get(worktree.projectId, job.role)).prompt, {
+    ...job.brief,
+    parts: [...job.brief.parts, job.story],
+  })
   const handedIn = (): HandIn | undefined => journal.get(groupId).handedIn[agentId]
   const turnsWhenTold = (): number => journal.get(groupId).briefed[agentId]?.turns ?? 0
   const isAdapted = ({ name }: Agent): boolean => programs.adapterOf(name).protocol !== undefined
-  const atRest = ({ state }: Agent): boolean => state === 'done' || state === 'failed' || state === 'exited'
 
   async function tell(text: string): Promise<void> {
     // A message would be typed into a command that still runs.
@@ -83,14 +82,13 @@ export async function runJob(
   let restarts = 0
   let reminded = false
   for (;;) {
-    // After Esc the user has taken over, and the job lasts until a later turn ends.
-    const over = (agent: Agent): boolean =>
-      atRest(agent) && (agent.turn !== 'interrupted' || agent.pid === null || !!handedIn())
-    const agent = await agentWhen(agents, agentId, over, signal)
+    const agent = await agentWhen(agents, agentId, (each) => jobIsOver(each, Boolean(handedIn())), signal)
     const result = handedIn()
     if (result) return result
     if (!agent) throw stuck('Its agent was closed.')
-    if (agent.state === 'failed') throw stuck(`${agent.label} failed: ${agent.detail}`)
+    // A command that was killed may have been ended on purpose, and would do all its work again.
+    const mayGoOn = agent.died && (isAdapted(agent) || agent.exitCode === null)
+    if (agent.state === 'failed' && !mayGoOn) throw stuck(`${agent.label} failed: ${agent.detail}`)
     if (agent.turn !== 'finished') {
       if (++restarts > MAX_RESTARTS) throw stuck(`${agent.label} keeps exiting. ${agent.detail}`.trim())
       await tell(`You were interrupted. Carry on:\n\n${prompt}`)

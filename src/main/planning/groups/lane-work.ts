@@ -1,6 +1,5 @@
 // The work of each stage of a lane. Each returns the entry that records it.
 import { hasCode, messageOf } from '../../../shared/errors.ts'
-import type { RoleName } from '../../../shared/methods/groups.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { CheckoutGate } from '../../checkouts/worktrees/index.ts'
@@ -18,16 +17,10 @@ import { combine, prepareAbort, type AfterUpdate, type Merges } from '../../ship
 import type { PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { runJob, type JobDeps } from './jobs.ts'
-import {
-  laneAgentId,
-  type AgentStage,
-  type GroupState,
-  type LaneEntry,
-  type LaneState,
-  type WorkStage,
-} from './model.ts'
+import type { AgentStage, GroupState, LaneEntry, LaneState, WorkStage } from './model.ts'
 import { laneBrief, reviewBrief, type LaneDiff } from './prompts.ts'
 import { footingOf, parentsOf } from './scheduler.ts'
+import { seatInLane } from './seats.ts'
 import { commitLeftovers, forkPoint, stack } from './stacking.ts'
 import { ensureWorktree, type WorkplaceDeps } from './workplaces.ts'
 
@@ -48,14 +41,6 @@ interface Work {
   lane: LaneState
   step: string
   signal: AbortSignal
-}
-
-const ROLE_OF: Record<AgentStage, RoleName> = {
-  research: 'research',
-  plan: 'plan',
-  implement: 'implement',
-  debug: 'debug',
-  verify: 'check',
 }
 
 const gitDirOf = ({ projects }: WorkDeps, { projectId }: GroupState): string =>
@@ -146,19 +131,15 @@ async function consult(
   worktree: Worktree,
   stage: AgentStage,
 ): Promise<LaneEntry> {
-  const role = ROLE_OF[stage]
   const brief =
     stage === 'verify'
       ? reviewBrief('', [await diffOf(deps, group, lane)], [lane.id])
       : laneBrief(lane, stage)
-  const choice = deps.roles.choiceFor(group, role, stage === 'implement' ? lane.choice : null)
   const job = {
+    ...seatInLane(deps.roles, group, lane, stage),
     groupId: group.id,
     step,
-    agentId: laneAgentId(group, lane, stage),
     worktree,
-    role,
-    choice,
     laneId: lane.id,
     brief,
   }

@@ -1,7 +1,7 @@
 // A group is nothing but its journal. `state.ts` folds the journal into a state, and `scheduler.ts` turns a state
 // into the next steps. Each step ends in one entry, and is safe to run again if the host dies before that is written.
 import type { AgentChoice } from '../../../shared/methods/programs.ts'
-import type { Group, Lane, Verdict } from '../../../shared/methods/groups.ts'
+import type { Group, Lane, RoleName, Verdict } from '../../../shared/methods/groups.ts'
 
 export interface GroupSpec extends Pick<
   Group,
@@ -75,6 +75,14 @@ export interface HandIn {
   verdicts?: Verdict[]
 }
 
+interface Successor {
+  /** How often the seat has changed hands. */
+  count: number
+  choice: AgentChoice
+  /** What it is told of the work so far, until its first job is done. */
+  story: string
+}
+
 export interface GroupState extends GroupSpec {
   stage: 'planning' | 'proposed' | 'planned' | 'running'
   /** Why nothing runs until the user resumes it. */
@@ -87,6 +95,8 @@ export interface GroupState extends GroupSpec {
   /** For each agent: the step that it was last given, and how many turns it had begun by then. */
   briefed: Record<string, { step: string; turns: number }>
   handedIn: Record<string, HandIn>
+  /** By seat, for those that were handed over. */
+  successors: Record<string, Successor>
 }
 
 export type LaneEntry = { lane: string } & (
@@ -117,6 +127,8 @@ export type JournalEntry =
   | { type: 'approved'; lanes: LaneSpec[] }
   | { type: 'briefed'; agentId: string; step: string; turns: number }
   | { type: 'handed-in'; agentId: string; result: HandIn }
+  /** The story is for the first seat. The others would have met the same vendor later. */
+  | { type: 'handed-over'; seats: string[]; choice: AgentChoice; story: string }
   | { type: 'review-begun'; heads: Record<string, string> }
   | { type: 'reviewed'; verdicts: Verdict[]; failure?: string }
   | { type: 'halted'; state: 'stopped' | 'failed'; reason: string }
@@ -130,17 +142,40 @@ export type GroupStep = { key: string } & (
   | { type: 'record'; entry: JournalEntry }
 )
 
-/** A lane has one agent for each stage, and so one conversation. */
-export function laneAgentId({ id, lanes }: GroupState, lane: LaneSpec, stage: AgentStage): string {
+/** A lane has one seat for each stage, and the desk one for each job. A seat has one agent, and so one conversation. */
+export function laneSeat({ id, lanes }: GroupState, lane: LaneSpec, stage: AgentStage): string {
   return `${id}-${lanes.findIndex((each) => each.id === lane.id) + 1}-${stage}`
 }
 
-export function deskAgentId({ id }: GroupState, job: 'plan' | 'review'): string {
+export function deskSeat({ id }: GroupState, job: 'plan' | 'review'): string {
   return `${id}-${job}`
 }
 
+export function agentIn({ successors }: GroupState, seat: string): string {
+  const successor = successors[seat]
+  return successor ? `${seat}-${successor.count + 1}` : seat
+}
+
+export function laneAgentId(group: GroupState, lane: LaneSpec, stage: AgentStage): string {
+  return agentIn(group, laneSeat(group, lane, stage))
+}
+
+export function deskAgentId(group: GroupState, job: 'plan' | 'review'): string {
+  return agentIn(group, deskSeat(group, job))
+}
+
+export const AGENT_STAGES = ['research', 'plan', 'implement', 'debug', 'verify'] as const
+
+export const ROLE_OF: Record<AgentStage, RoleName> = {
+  research: 'research',
+  plan: 'plan',
+  implement: 'implement',
+  debug: 'debug',
+  verify: 'check',
+}
+
 export function isAgentStage(stage: Stage): stage is AgentStage {
-  return ['research', 'plan', 'implement', 'debug', 'verify'].includes(stage)
+  return AGENT_STAGES.some((each) => each === stage)
 }
 
 /** The agent that a step waits for, if any. */

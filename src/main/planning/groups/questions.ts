@@ -1,15 +1,41 @@
 import { count, firstLine } from '../../../shared/text.ts'
 import type { Inbox, Question } from '../../running/inbox/index.ts'
 import type { Groups } from './groups.ts'
-import type { GroupState, LaneState } from './model.ts'
+import { agentOf, type GroupState, type LaneState } from './model.ts'
 import type { Runner, RunnerDeps } from './runner.ts'
-import { destinationOf } from './scheduler.ts'
+import { destinationOf, nextSteps, parentsOf } from './scheduler.ts'
+import { isInterrupted } from './standstill.ts'
 
 type Deps = RunnerDeps & { inbox: Inbox; groups: Groups; runner: Runner }
 /** Each answer's id, with its label and what it does. */
 type Asked = Omit<Question, 'choices' | 'worktreeId'> & {
   at: string | null
   answers: Record<string, [string, () => unknown]>
+  /** Takes an answer in the user's own words. */
+  otherwise?: (text: string) => unknown
+}
+
+/** Answered with any words, which become its next message. */
+function aboutInterrupted({ agents }: Deps, group: GroupState): Asked[] {
+  return nextSteps(group, 0).flatMap((step) => {
+    const agent = agents.find(agentOf(group, step) ?? '')
+    if (!agent || !isInterrupted(group, agent)) return []
+    const { id: agentId, worktreeId, label, turns } = agent
+    const send = (text: string): Promise<unknown> => agents.send({ worktreeId, agentId, text })
+    const lane = step.type === 'work' ? step.lane : undefined
+    return {
+      kind: 'group',
+      at: worktreeId,
+      title: `${label} has stopped, and waits for you`,
+      note: `Its turn was cut short, as by a denial or Esc. ${lane ? `The lane ${lane.branch}` : 'The group'} goes on with your next message.`,
+      ...{ agentId, laneId: lane?.id, aside: true, identity: `${agentId} ${turns}` },
+      answers: {
+        continue: ['Carry on', () => send('Carry on with your job, without what the user stopped.')],
+      },
+      freeText: true,
+      otherwise: send,
+    }
+  })
 }
 
 function aboutLane({ groups, journal }: Deps, group: GroupState, lane: LaneState): Asked[] {
@@ -31,6 +57,14 @@ function aboutLane({ groups, journal }: Deps, group: GroupState, lane: LaneState
       },
     ]
   }
+  const skipped = parentsOf(group, lane).find(({ stage }) => stage === 'skipped')
+  if (skipped && lane.stage !== 'skipped' && lane.stage !== 'landed') {
+    const answers: Asked['answers'] = {
+      retry: [`Take up ${skipped.branch} again`, () => groups.act(group.id, skipped.id, 'retry')],
+      skip: ['Skip this one too', act('skip')],
+    }
+    return [{ kind: 'group', at, title: `The lane ${lane.branch} builds on one that was skipped`, answers }]
+  }
   if (lane.stage !== 'ready' || lane.seen || destinationOf(group, lane)) return []
   const seen: Asked['answers'] = {
     seen: ['Mark as seen', () => journal.record(group.id, { type: 'seen', lane: lane.id })],
@@ -42,7 +76,7 @@ function aboutLane({ groups, journal }: Deps, group: GroupState, lane: LaneState
   return [{ kind: 'finished', at, title: `The lane ${lane.branch} is ready`, answers }]
 }
 
-function about(deps: Deps, group: GroupState): Asked[] {
+export function about(deps: Deps, group: GroupState): Asked[] {
   const { groups, runner, tasks } = deps
   const { id, halt, stage, desk: at } = group
   const goal = firstLine(group.goal, 80)
@@ -65,9 +99,12 @@ function about(deps: Deps, group: GroupState): Asked[] {
       ? [{ kind: 'group', at, title: `“${goal}” has stopped`, note: halt.reason, answers: carryOn }]
       : []
   if (stage !== 'proposed' || group.auto)
-    return group.lanes.flatMap((lane) =>
-      aboutLane(deps, group, lane).map((asked) => ({ ...asked, laneId: lane.id })),
-    )
+    return [
+      ...aboutInterrupted(deps, group),
+      ...group.lanes.flatMap((lane) =>
+        aboutLane(deps, group, lane).map((asked) => ({ ...asked, laneId: lane.id })),
+      ),
+    ]
   const open = tasks.all(group.projectId).filter(({ threadId, done }) => threadId === group.threadId && !done)
   const answers: Asked['answers'] = {
     run: ['Run the plan', () => groups.approve(id)],
@@ -91,7 +128,7 @@ export function askAboutGroups(deps: Deps): void {
   function review(): void {
     const wanted = new Map<string, () => void>()
     for (const group of journal.all()) {
-      for (const { at, answers, ...question } of about(deps, group)) {
+      for (const { at, answers, otherwise, ...question } of about(deps, group)) {
         const worktreeId = at && worktrees.exists(at) ? at : worktrees.known(group.projectId)[0]?.id
         const key = JSON.stringify([group.id, worktreeId, question])
         const choices = Object.entries(answers).map(([id, [label]]) => ({ id, label }))
@@ -99,7 +136,8 @@ export function askAboutGroups(deps: Deps): void {
         wanted.set(key, () => {
           const withdraw = new AbortController()
           shown.set(key, withdraw)
-          const act = (choice: string): unknown => answers[choice]?.[1]()
+          const act = (choice: string): unknown =>
+            Object.hasOwn(answers, choice) ? answers[choice]?.[1]() : otherwise?.(choice)
           const asked = { ...question, worktreeId, choices, groupId: group.id, identity: key, act }
           // If the answer has changed nothing, or its worktree is gone, the question comes back.
           const again = (): void => {

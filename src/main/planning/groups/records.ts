@@ -75,6 +75,7 @@ export const JOURNAL_RECORD: RecordFormat<JournalEntry> = {
       agentId: text,
       result: z.object({ summary: text.optional(), verdicts: z.array(Verdict).optional() }),
     }),
+    z.object({ type: z.literal('handed-over'), seats: texts, choice: AgentChoice, story: text }),
     z.object({ type: z.literal('review-begun'), heads: z.record(text, text) }),
     z.object({ type: z.literal('reviewed'), verdicts: z.array(Verdict) }),
     z.object({ type: z.literal('halted'), state: z.enum(['stopped', 'failed']), reason: text }),

@@ -22,6 +22,8 @@ export class Runner {
   /** By group, the agents that it needed when last looked at. */
   private readonly needed = new Map<string, string[]>()
   private readonly closing = new Map<string, Promise<void>>()
+  /** The agents that are being replaced, whose steps do not run meanwhile. */
+  private readonly held = new Set<string>()
   private scheduled = false
 
   constructor(deps: RunnerDeps) {
@@ -62,6 +64,18 @@ export class Runner {
     this.paused.delete(id)
     for (const [key, controller] of this.running) if (key.startsWith(id)) controller.abort()
     await this.close(Object.keys(briefed))
+  }
+
+  /** Keeps the jobs of these agents from running, and from taking their end for a failure. */
+  async without<Result>(agentIds: string[], work: () => Promise<Result>): Promise<Result> {
+    for (const id of agentIds) this.held.add(id)
+    try {
+      this.review()
+      return await work()
+    } finally {
+      for (const id of agentIds) this.held.delete(id)
+      this.soon()
+    }
   }
 
   async close(agentIds: string[]): Promise<void> {
@@ -121,7 +135,7 @@ export class Runner {
       const steps = this.decide(id)
       const group = journal.get(id)
       const label = `Group: ${firstLine(group.goal, 60)}`
-      for (const step of steps)
+      for (const step of steps.filter((each) => !this.held.has(agentOf(group, each) ?? '')))
         wanted.set(`${id}:${step.key}`, { label, run: (signal) => this.run(group, step, signal) })
       if (!group.halt && (steps.length > 0 || startable(group).length > 0))
         wanted.set(id, { label, run: untilAborted })

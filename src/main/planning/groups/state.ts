@@ -4,8 +4,10 @@ import type { Verdict } from '../../../shared/methods/groups.ts'
 import { listSome } from '../../../shared/text.ts'
 import {
   deskAgentId,
+  deskSeat,
   isAgentStage,
   laneAgentId,
+  laneSeat,
   type GroupSpec,
   type GroupState,
   type JournalEntry,
@@ -157,13 +159,19 @@ function applyToLane(group: GroupState, lane: LaneState, entry: LaneEntry): void
   }
 }
 
+function forgetStory({ successors }: GroupState, seat: string): void {
+  if (successors[seat]) successors[seat].story = ''
+}
+
 function applyInPlace(group: GroupState, entry: JournalEntry): void {
   if ('lane' in entry) {
     const lane = group.lanes.find(({ id }) => id === entry.lane)
     if (!lane) return
     const { stage, moves } = lane
     applyToLane(group, lane, entry)
-    if (isAgentStage(stage) && lane.moves !== moves) delete group.handedIn[laneAgentId(group, lane, stage)]
+    if (!isAgentStage(stage) || lane.moves === moves) return
+    delete group.handedIn[laneAgentId(group, lane, stage)]
+    if (lane.stage !== 'failed') forgetStory(group, laneSeat(group, lane, stage))
     return
   }
   switch (entry.type) {
@@ -186,6 +194,12 @@ function applyInPlace(group: GroupState, entry: JournalEntry): void {
     case 'handed-in':
       group.handedIn[entry.agentId] = entry.result
       return
+    case 'handed-over':
+      for (const [index, seat] of entry.seats.entries()) {
+        const count = (group.successors[seat]?.count ?? 0) + 1
+        group.successors[seat] = { count, choice: entry.choice, story: index === 0 ? entry.story : '' }
+      }
+      return
     case 'review-begun':
       group.review = entry.heads
       group.reviews++
@@ -202,6 +216,7 @@ function applyInPlace(group: GroupState, entry: JournalEntry): void {
         lane.reason = entry.failure ?? ''
       }
       delete group.handedIn[deskAgentId(group, 'review')]
+      forgetStory(group, deskSeat(group, 'review'))
       group.review = null
       return
     case 'halted':
@@ -236,6 +251,7 @@ export function replay(spec: GroupSpec, journal: JournalEntry[]): GroupState {
     reviews: 0,
     briefed: {},
     handedIn: {},
+    successors: {},
   }
   for (const entry of journal) applyInPlace(group, entry)
   return group

@@ -1,11 +1,11 @@
 import { toFailure } from '../../../shared/errors.ts'
-import type { RoleName } from '../../../shared/methods/groups.ts'
 import { titleFrom } from '../../checkouts/worktrees/index.ts'
 import { runJob } from './jobs.ts'
 import { diffOf, doLaneWork, type WorkDeps } from './lane-work.ts'
-import { deskAgentId, type GroupState, type GroupStep, type HandIn, type JournalEntry } from './model.ts'
+import type { GroupState, GroupStep, HandIn, JournalEntry } from './model.ts'
 import { addTasks, lanesFromThread, type PlanDeps } from './plans.ts'
 import { planBrief, reviewBrief, type Brief } from './prompts.ts'
+import { seatAtDesk } from './seats.ts'
 import { ensureWorktree } from './workplaces.ts'
 
 export type StepDeps = WorkDeps & PlanDeps
@@ -17,13 +17,9 @@ async function perform(
   signal: AbortSignal,
 ): Promise<JournalEntry> {
   const { threads, tasks, worktrees, roles } = deps
-  function atDesk(job: 'plan' | 'review', role: RoleName, brief: Brief): Promise<HandIn | null> {
+  function atDesk(job: 'plan' | 'review', brief: Brief): Promise<HandIn | null> {
     const place = { groupId: group.id, step: step.key, worktree: worktrees.get(group.desk ?? ''), laneId: '' }
-    return runJob(
-      deps,
-      { ...place, agentId: deskAgentId(group, job), role, choice: roles.choiceFor(group, role), brief },
-      signal,
-    )
+    return runJob(deps, { ...place, ...seatAtDesk(roles, group, job), brief }, signal)
   }
   switch (step.type) {
     case 'record':
@@ -35,7 +31,7 @@ async function perform(
       return { type: 'desk', worktreeId: (await ensureWorktree(deps, group, place, signal)).id }
     }
     case 'plan':
-      await atDesk('plan', 'plan', planBrief(group))
+      await atDesk('plan', planBrief(group))
       // With nothing to report, the goal is the one task.
       if (!tasks.all(group.projectId).some(({ threadId }) => threadId === group.threadId))
         addTasks(deps, threads.get(group.threadId), [
@@ -48,11 +44,7 @@ async function perform(
       const shown = group.lanes.filter(({ stage }) => stage === 'review' || stage === 'ready')
       const diffs = await Promise.all(shown.map((lane) => diffOf(deps, group, lane)))
       const plan = `Goal: ${group.goal}\n\n${threads.get(group.threadId).plan}`
-      const result = await atDesk(
-        'review',
-        'check',
-        reviewBrief(plan, diffs, Object.keys(group.review ?? {})),
-      )
+      const result = await atDesk('review', reviewBrief(plan, diffs, Object.keys(group.review ?? {})))
       return { type: 'reviewed', verdicts: result?.verdicts ?? [] }
     }
   }

@@ -1,9 +1,10 @@
-import type { Agent } from '../../../shared/methods/agents.ts'
 import type { Group, Lane } from '../../../shared/methods/groups.ts'
 import { count, listSome } from '../../../shared/text.ts'
 import { agentOf, isAgentStage, laneAgentId, type GroupState, type LaneState, type Stage } from './model.ts'
 import type { Runner, RunnerDeps } from './runner.ts'
 import { awaitedParents, destinationOf, nextSteps, ownRoom, parentsOf, startable } from './scheduler.ts'
+import { seatInLane } from './seats.ts'
+import { needsUser } from './standstill.ts'
 
 export type ViewDeps = RunnerDeps & { runner: Runner; settings: () => { maxAgents: number } }
 
@@ -40,16 +41,6 @@ const DOING: Partial<Record<Stage, string>> = {
 const capNote = ({ settings }: ViewDeps): string =>
   `The cap of ${count(settings().maxAgents, 'working agent')} is reached`
 const namesOf = (lanes: LaneState[]): string => listSome(lanes.map(({ id }) => id))
-
-/** One that the user has interrupted in this job waits for their next message. */
-function needsUser({ briefed }: GroupState, agent: Agent | undefined): boolean {
-  if (agent?.state !== 'done') return agent?.state === 'needs-you'
-  return (
-    agent.turn === 'interrupted' &&
-    agent.turns > (briefed[agent.id]?.turns ?? 0) &&
-    briefed[agent.id]?.step !== ''
-  )
-}
 
 function blockerOf(deps: ViewDeps, group: GroupState, lane: LaneState): string {
   const { stage, failures } = lane
@@ -89,8 +80,8 @@ function describeLane(deps: ViewDeps, group: GroupState, lane: LaneState): Lane 
   const { id, title, branch, stage, dependsOn, checks, verdict, feedback, failures, pullRequest, staleBase } =
     lane
   const atWork = isAgentStage(stage) ? agents.find(laneAgentId(group, lane, stage)) : undefined
-  const held = atWork?.state === 'needs-you' || atWork?.state === 'queued'
-  const { agent, model } = roles.choiceFor(group, 'implement', lane.choice)
+  const held = atWork !== undefined && ['needs-you', 'queued', 'limited'].includes(atWork.state)
+  const { agent, model } = seatInLane(roles, group, lane, 'implement').choice
   const coder =
     agents.find(laneAgentId(group, lane, 'implement'))?.label ?? (agent && programs.adapterOf(agent).label)
   return {

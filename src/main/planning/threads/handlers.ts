@@ -1,6 +1,6 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Caller, Handlers } from '../../../shared/method.ts'
-import type { BacklogTask, Note, Thread, threadMethods } from '../../../shared/methods/threads.ts'
+import type { threadMethods } from '../../../shared/methods/threads.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
@@ -9,8 +9,18 @@ import type { Creation } from '../../lifecycle/creation/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import { holderFor } from './claims.ts'
-import { commitFile, toMarkdown } from './markdown.ts'
-import { describeTask, type Holder, type StoredTask, type Tasks } from './tasks.ts'
+import { commitFile } from './markdown.ts'
+import {
+  allTasks,
+  notesIn,
+  plansIn,
+  readThread,
+  tasksIn,
+  tasksOnOffer,
+  threadFor,
+  type Scope,
+} from './reading.ts'
+import type { Holder, StoredTask, Tasks } from './tasks.ts'
 import type { Threads } from './threads.ts'
 
 type Deps = Foundations & {
@@ -24,23 +34,12 @@ type Deps = Foundations & {
   /** True if the agent has a job in a lane, and this finishes it. */
   finishJob: (agentId: string, taskId: string | undefined, summary: string) => boolean
 }
-type Scope = { worktreeId: string; threadId?: string }
 
 const USER: Holder = { kind: 'user', id: 'user', label: 'the user' }
 
 export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
   const { threads, tasks, agents, projects, worktrees, creation, gate, store } = deps
 
-  function threadFor({ worktreeId, threadId }: Scope): Thread {
-    const general = threads.general(worktrees.get(worktreeId).projectId)
-    const thread = threadId === undefined ? (threads.of(worktreeId) ?? general) : threads.get(threadId)
-    if (thread.projectId === general.id) return thread
-    throw new SpinneyError(
-      'thread-not-found',
-      'That thread is another project’s.',
-      'Run `spinney thread list` to see this one’s.',
-    )
-  }
   function holderOf(caller: Caller): Holder {
     const agent = caller.kind === 'agent' && agents.find(caller.agentId)
     return agent ? holderFor(deps, agent) : USER
@@ -48,29 +47,13 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
   const authorOf = (caller: Caller): string => (caller.kind === 'user' ? 'User' : holderOf(caller).label)
   const taskFor = ({ worktreeId, id }: Scope & { id: string }): StoredTask =>
     tasks.get(worktrees.get(worktreeId).projectId, id)
-  const allTasks = (projectId: string): BacklogTask[] =>
-    tasks.all(projectId).map((task, _index, all) => describeTask(task, all))
-
-  /** A named thread alone; else the worktree's own and then the general one. From outside any thread, all tasks show. */
-  function inScope<Item extends BacklogTask | Note>(
-    scope: Scope,
-    all: (projectId: string) => Item[],
-    everything = false,
-  ): Item[] {
-    const { id, projectId } = threadFor(scope)
-    const items = all(projectId)
-    if (everything && scope.threadId === undefined && id === projectId) return items
-    const ids = new Set(scope.threadId === undefined ? [id, projectId] : [id])
-    return [...ids].flatMap((wanted) => items.filter(({ threadId }) => threadId === wanted))
-  }
-  const tasksIn = (scope: Scope, everything = false): BacklogTask[] => inScope(scope, allTasks, everything)
-  const notesIn = (scope: Scope): Note[] => inScope(scope, (projectId) => threads.notes(projectId))
 
   agents.addBriefing(({ id: worktreeId }) => {
-    const { title, plan, id, projectId } = threadFor({ worktreeId })
+    const { title, id, projectId } = threadFor(deps, { worktreeId })
+    const plan = plansIn(deps, { worktreeId }).length > 0
     const [open, notes] = [
-      tasksIn({ worktreeId }).filter(({ state }) => state !== 'done'),
-      notesIn({ worktreeId }),
+      tasksIn(deps, { worktreeId }).filter(({ state }) => state !== 'done'),
+      notesIn(deps, { worktreeId }),
     ]
     const keep =
       'What the next agent should know goes in write_plan, add_note and add_task (`spinney plan`, `note`, `task`), which outlive this conversation.'
@@ -84,16 +67,16 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
     'threads.create': ({ projectId, title, worktreeId }) =>
       store.transaction(() => {
         const { id: threadId } = threads.create(projects.get(projectId).id, title)
-        if (worktreeId) threads.join(threadFor({ worktreeId, threadId }).id, worktreeId)
+        if (worktreeId) threads.join(threadFor(deps, { worktreeId, threadId }).id, worktreeId)
         return threads.get(threadId)
       }),
     'threads.rename': ({ threadId, title }) => threads.rename(threadId, title),
-    'threads.join': (scope) => threads.join(threadFor(scope).id, scope.worktreeId),
+    'threads.join': (scope) => threads.join(threadFor(deps, scope).id, scope.worktreeId),
     'threads.remove': ({ threadId }) => threads.remove(threadId),
-    'threads.read': (scope) => toMarkdown(threadFor(scope), tasksIn(scope), notesIn(scope)),
+    'threads.read': (scope) => readThread(deps, scope),
     'threads.writePlan'({ plan, was, ...scope }, { caller }) {
       const worktree = worktrees.get(scope.worktreeId)
-      const thread = threadFor(scope)
+      const thread = threadFor(deps, scope)
       if (was !== undefined && was !== thread.plan)
         throw new SpinneyError(
           'plan-changed',
@@ -107,29 +90,29 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
       threads.join(own.id, worktree.id)
       return threads.writePlan(own.id, plan, authorOf(caller))
     },
-    'threads.planVersions': (scope) => threads.planVersions(threadFor(scope).id),
-    'threads.readPlanVersion': ({ version, ...scope }) => threads.planVersion(threadFor(scope).id, version),
+    'threads.planVersions': (scope) => threads.planVersions(threadFor(deps, scope).id),
+    'threads.readPlanVersion': ({ version, ...scope }) =>
+      threads.planVersion(threadFor(deps, scope).id, version),
     'threads.restorePlan'({ version, ...scope }, { caller }) {
-      const { id } = threadFor(scope)
+      const { id } = threadFor(deps, scope)
       return threads.writePlan(id, threads.planVersion(id, version).plan, authorOf(caller))
     },
     async 'threads.commit'({ path: asked, ...scope }) {
-      const thread = threadFor(scope)
-      const own = { ...scope, threadId: thread.id }
+      const thread = threadFor(deps, scope)
       const path = asked ?? `docs/plans/${suggestBranch(thread.title, [])}.md`
-      const text = toMarkdown(thread, tasksIn(own), notesIn(own))
+      const text = readThread(deps, { ...scope, threadId: thread.id })
       const message = `Write down the plan: ${thread.title}`
       return {
         path,
         commit: await gate.change(scope.worktreeId, (held) => commitFile(held, path, text, message)),
       }
     },
-    'tasks.list': (scope) => tasksIn(scope, true),
-    'tasks.all': ({ projectId }) => allTasks(projectId),
+    'tasks.list': (scope) => tasksOnOffer(deps, scope),
+    'tasks.all': ({ projectId }) => allTasks(deps, projectId),
     'tasks.add': ({ worktreeId, threadId, ...fields }) =>
-      tasks.describe(tasks.add(threadFor({ worktreeId, threadId }), fields)),
+      tasks.describe(tasks.add(threadFor(deps, { worktreeId, threadId }), fields)),
     'tasks.claim'({ id: asked, ...scope }, { caller }) {
-      const id = asked ?? tasksIn(scope, true).find(({ free }) => free)?.id
+      const id = asked ?? tasksOnOffer(deps, scope).find(({ free }) => free)?.id
       if (id === undefined)
         throw new SpinneyError(
           'nothing-to-claim',
@@ -188,10 +171,10 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
         .create({ ...request, task: [title, detail, finish].filter(Boolean).join('\n\n') }, onChange)
         .finally(() => tasks.release(placeholder))
     },
-    'notes.list': notesIn,
+    'notes.list': (scope) => notesIn(deps, scope),
     'notes.all': ({ projectId }) => threads.notes(projectId),
     'notes.add': ({ text, ...scope }, { caller }) =>
-      threads.addNote(threadFor(scope).id, text, authorOf(caller)),
+      threads.addNote(threadFor(deps, scope).id, text, authorOf(caller)),
     'notes.remove': ({ id }) => threads.removeNote(id),
   }
 }

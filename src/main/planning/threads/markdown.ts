@@ -10,7 +10,12 @@ import { refuseOperation } from '../../shipping/branches/index.ts'
 
 const indented = (text: string): string => text.trim().replace(/\n(?=.)/g, '\n  ')
 
-export function toMarkdown({ title, plan }: Thread, tasks: BacklogTask[], notes: Note[]): string {
+export function toMarkdown(
+  { title, plan }: Thread,
+  tasks: BacklogTask[],
+  notes: Note[],
+  generalPlan: string = '',
+): string {
   const taskLines = tasks.map(({ id, title, detail, state, claimedBy, dependsOn }) => {
     const facts = [
       id,
@@ -23,7 +28,13 @@ export function toMarkdown({ title, plan }: Thread, tasks: BacklogTask[], notes:
   const noteLines = notes.map(({ text, author }) => `- ${author}: ${indented(text)}`)
   const section = (heading: string, lines: string[]): string =>
     lines.length > 0 ? `## ${heading}\n\n${lines.join('\n').trim()}` : ''
-  const parts = [`# ${title}`, plan.trim(), section('Tasks', taskLines), section('Notes', noteLines)]
+  const parts = [
+    `# ${title}`,
+    plan.trim(),
+    section('The project’s general plan', [generalPlan.trim()].filter(Boolean)),
+    section('Tasks', taskLines),
+    section('Notes', noteLines),
+  ]
   return `${parts.filter(Boolean).join('\n\n')}\n`
 }
 

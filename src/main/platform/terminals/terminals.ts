@@ -35,6 +35,7 @@ export class Terminals {
   /** Each sees what is typed first, and the terminal gets it once they have resolved. They must not reject. */
   readonly beforeKeys: ((id: string, keys: string) => Promise<void>)[] = []
   private readonly typing = new KeyedQueue()
+  private readonly ending = new Set<string>()
   private readonly known = new Map<string, Terminal>()
   private readonly link: TerminalLink
 
@@ -111,12 +112,18 @@ export class Terminals {
   async end(id: string): Promise<void> {
     const terminal = this.known.get(id)
     if (!terminal) return
+    if (terminal.exitCode === null) this.ending.add(id)
     const roots = terminal.exitCode === null ? [terminal.pid] : []
     // What a user detached from their shell, an editor say, is theirs to keep.
     const ended = await (terminal.kind === 'shell'
       ? endTree(roots, undefined, 'SIGHUP')
       : endTree(roots, terminalTag(id)))
     if (terminal.kind === 'app') await untilClearedAway(ended)
+  }
+
+  /** For the listeners of its exit: it was `end` that ended it. */
+  wasEnded(id: string): boolean {
+    return this.ending.has(id)
   }
 
   async close(id: string): Promise<void> {
@@ -170,5 +177,6 @@ export class Terminals {
     if (type === 'closed') this.known.delete(terminal.id)
     else this.known.set(terminal.id, terminal)
     this.changes.emit({ type, terminal })
+    if (type === 'closed') this.ending.delete(terminal.id)
   }
 }

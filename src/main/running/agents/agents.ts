@@ -12,7 +12,7 @@ import { onceWritable } from '../../platform/store/index.ts'
 import { abortable, KeyedQueue, newId, Signal, type Environment } from '../../platform/system/index.ts'
 import type { Attachments } from './attachments.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
-import { deliver, paste } from './delivery.ts'
+import { deliver, notDelivered, paste } from './delivery.ts'
 import type { Launcher, LauncherDeps } from './launcher.ts'
 import type { MonitorDeps } from './monitor.ts'
 import { OutputMonitor } from './output-monitor.ts'
@@ -30,6 +30,13 @@ type Deps = MonitorDeps &
     attachments: Attachments
   }
 type Place = { projectId?: string; worktreeId?: string }
+
+interface Start extends AgentChoice {
+  task: string
+  /** The task of the agent that it takes over from, which its first message holds among much else. */
+  inherited?: string
+  lane?: { agentId: string; env: Environment }
+}
 
 const NEW_ROW = {
   terminalId: null,
@@ -56,6 +63,8 @@ export class Agents {
   private readonly deps: Deps
   private readonly messages = new KeyedQueue()
   private readonly queued = new Map<string, { leave: AbortController; launched: Promise<void> }>()
+  /** Aborts the messages that are on their way to an agent. */
+  private readonly mail = new WeakMap<AgentRow, AbortController>()
   private readonly told = new WeakMap<AgentRow, string>()
 
   constructor(deps: Deps) {
@@ -143,10 +152,7 @@ export class Agents {
   }
 
   /** With a task and no free slot it returns at once, queued. With `lane` it is a lane's agent. */
-  async start(
-    worktree: Worktree,
-    { task, lane, ...choice }: AgentChoice & { task: string; lane?: { agentId: string; env: Environment } },
-  ): Promise<Agent> {
+  async start(worktree: Worktree, { task, lane, inherited = task, ...choice }: Start): Promise<Agent> {
     // An agent loads hooks and settings from its checkout.
     refuseUntrustedFork(worktree)
     const { agent: name, model, permissionMode } = (await this.resolveChoice(choice)) ?? {}
@@ -166,7 +172,8 @@ export class Agents {
       permissionMode: this.deps.programs.modeFor({ agent: name, permissionMode }, worktree),
       token: randomBytes(24).toString('hex'),
       queuedTask: plainText(task),
-      topic: lane ? `${lane.env.SPINNEY_ROLE} role` : firstLine(task),
+      task: plainText(inherited),
+      topic: lane ? `${lane.env.SPINNEY_ROLE} role` : firstLine(inherited),
       inLane: lane !== undefined,
       env: lane?.env,
     }
@@ -187,8 +194,7 @@ export class Agents {
     caller: AbortSignal = this.deps.background.signal,
   ): Promise<Output<'agents.send'>> {
     const { rows, runs, programs, terminals, worktrees, background } = this.deps
-    const signal = AbortSignal.any([caller, background.signal])
-    signal.throwIfAborted()
+    AbortSignal.any([caller, background.signal]).throwIfAborted()
     const text = plainText(raw).trim()
     if (!text) throw new SpinneyError('invalid-input', 'The message is empty.', 'Write something to send.')
     const id =
@@ -206,6 +212,9 @@ export class Agents {
         'Name one of this worktree’s.',
       )
 
+    const mail = this.mail.get(row) ?? new AbortController()
+    this.mail.set(row, mail)
+    const signal = AbortSignal.any([caller, background.signal, mail.signal])
     this.deps.attachments.keepFor(id, text)
     const send = async (): Promise<'delivered' | 'pasted'> => {
       await this.queued.get(id)?.launched.catch(() => {})
@@ -222,6 +231,16 @@ export class Agents {
       return 'delivered'
     }
     return { agentId: id, delivery: await abortable(this.messages.run(id, send), signal) }
+  }
+
+  /** News for an agent that runs or sleeps. Nobody waits for its delivery, and one that has ended is left alone. */
+  tell(agentId: string, text: string): void {
+    const agent = this.find(agentId)
+    if (agent && (agent.pid !== null || agent.asleep))
+      this.deps.background.run(
+        'Sending a message',
+        this.send({ worktreeId: agent.worktreeId, agentId, text }),
+      )
   }
 
   /** Brings back an agent that has exited, is asleep or was closed. A queued one starts now, past the cap. */
@@ -242,7 +261,7 @@ export class Agents {
         `${label} has no conversation that could be woken.`,
         'Close its card instead.',
       )
-    if (isInTurn(row) || !['done', 'failed', 'exited'].includes(state))
+    if (isInTurn(row) || !['done', 'failed', 'limited', 'exited'].includes(state))
       throw new SpinneyError('agent-busy', `${label} is still at work.`, 'Wait until it is done.')
     this.deps.rows.update(row, { asleep: true })
     await this.deps.runs.stop(row)
@@ -252,13 +271,22 @@ export class Agents {
     this.deps.rows.update(this.deps.rows.get(id), { unread: false })
   }
 
-  async close(id: string): Promise<void> {
+  /** Ends its program, and all that would start it again: its place in the queue, messages, a planned resume. */
+  async halt(id: string): Promise<void> {
     const { rows, runs } = this.deps
     const row = rows.get(id)
     this.queued.get(id)?.leave.abort()
-    rows.update(row, { queuedTask: null })
+    this.mail.get(row)?.abort(notDelivered('the agent was closed'))
+    this.mail.delete(row)
+    rows.update(row, { queuedTask: null, limit: row.limit && { ...row.limit, resumes: false } })
     await runs.stop(row)
-    if (row.sessionId) rows.update(row, { closed: true, unread: false })
+  }
+
+  async close(id: string): Promise<void> {
+    const { rows } = this.deps
+    const row = rows.get(id)
+    await this.halt(id)
+    if (row.sessionId) rows.update(row, { closed: true, unread: false, limit: undefined })
     else rows.delete(row)
   }
 
@@ -318,6 +346,9 @@ export class Agents {
       detail: firstLine(detail),
       resumable: row.sessionId !== null,
       missing: row.missing ?? [],
+      died: row.died ?? false,
+      limit: row.limit ?? null,
+      exitCode: terminal?.exitCode ?? null,
       pid: terminal?.exitCode === null ? terminal.pid : null,
       terminalId: terminal?.id ?? null,
     }

@@ -1,19 +1,25 @@
 // Follows an agent that has an adapter: it gathers what the hooks, the screen and the transcript say, and acts on
 // what `belief.ts` makes of that.
 import { setTimeout as delay } from 'node:timers/promises'
-import { hasCode } from '../../../shared/errors.ts'
+import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
-import { ALLOW_OR_DENY } from '../inbox/index.ts'
-import type { Protocol, Screen } from './adapters/protocol.ts'
+import { realPath } from '../../platform/system/index.ts'
+import { withNote } from './adapters/permissions.ts'
+import type { Prompt, Protocol, Screen } from './adapters/protocol.ts'
 import { firstBelief, judge, type Belief, type Observation } from './belief.ts'
+import { describeDeath, type Exit } from './exits.ts'
 import { HeldPrompts } from './held-prompts.ts'
-import { pressesEnter } from './keys.ts'
+import { isOnlyReports, pressesEnter } from './keys.ts'
 import { restingStatus, type Monitor, type MonitorDeps, type Status, type Summons } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
+import { TerminalPrompt } from './terminal-prompt.ts'
 import { Transcript } from './transcript.ts'
 import { isInTurn, type Outcome } from './turns.ts'
+import { causeOf } from './usage-limit.ts'
 
 const LOADED_AFTER_MS = { launch: 30_000, firstHook: 3000 }
+/** A clean exit this soon after a key is the user's own doing. */
+const QUIT_WITHIN_MS = 10_000
 const TICK_MS = 300
 const TOOLS_TAKEN_IN_MS = 400
 const TOOLS_LIMIT_MS = 5000
@@ -28,10 +34,12 @@ export class ConversationMonitor implements Monitor {
   private readonly terminalId: string
   private readonly transcript: Transcript
   private readonly prompts: HeldPrompts
+  private readonly dialog = new TerminalPrompt()
   private belief: Belief
   private drawnAt = Date.now()
   /** No message is typed before this time. */
   private loadedAt = 0
+  private typedAt = 0
   private doing = ''
   private timer: NodeJS.Timeout | undefined
   private disposed = false
@@ -60,15 +68,10 @@ export class ConversationMonitor implements Monitor {
   summons(): Summons | null {
     const { dialog } = this.belief
     if (!dialog) return null
-    const { title, text: detail, keys } = dialog
-    if (!keys) return { kind: 'terminal', title, detail, choices: [] }
-    const answer = async (choice: string): Promise<void> => {
-      // The key goes only to the very dialog that the user was shown.
-      if ((await this.look()).dialog?.text === detail)
-        await this.type(choice === 'allow' ? keys.allow : keys.deny)
-      this.observe({ type: 'answered' })
-    }
-    return { kind: 'permission', title, detail, choices: ALLOW_OR_DENY, answer }
+    const { prompt } = this.dialog
+    if (!prompt || !dialog.keys)
+      return { kind: 'terminal', title: dialog.title, detail: dialog.text, choices: [] }
+    return { ...prompt, answer: (choice) => this.answerDialog(prompt, choice) }
   }
 
   /** Nothing but Spinney or the user will give it its next turn. */
@@ -76,6 +79,10 @@ export class ConversationMonitor implements Monitor {
     const { screen, ready } = this.belief
     if (Date.now() < this.loadedAt || screen?.busy || screen?.dialog) return false
     return ready && !isInTurn(this.row) && this.prompts.firstTitle === undefined
+  }
+
+  get waitsForReset(): boolean {
+    return this.belief.screen?.waitsForReset ?? false
   }
 
   get quietFor(): number {
@@ -91,6 +98,9 @@ export class ConversationMonitor implements Monitor {
   }
 
   async beforeKeys(keys: string): Promise<void> {
+    if (isOnlyReports(keys)) return
+    this.typedAt = Date.now()
+    if (this.dialog.prompt) this.onDialogKey()
     // With hooks the program itself waits at the start of a turn, so no key has to.
     if (this.row.hooked || !pressesEnter(keys)) return
     // Wider than `idle`: the user may send a message at a time when Spinney would not yet dare to.
@@ -104,6 +114,7 @@ export class ConversationMonitor implements Monitor {
     // A hook may stay open after the terminal has answered.
     if (this.belief.screen?.dialog && !screen.dialog && (screen.busy || screen.atPrompt))
       this.prompts.release()
+    this.dialog.onScreen(screen.dialog !== null)
     this.observe({ type: 'screen', screen, blank: glance.lines.every((line) => !line.trim()) })
     return screen
   }
@@ -117,7 +128,12 @@ export class ConversationMonitor implements Monitor {
   /** Resolves with the hook's reply. */
   async onHook(payload: unknown, briefing: () => Promise<string>, hungUp: AbortSignal): Promise<object> {
     const { deps, row } = this
-    const { event, sessionId = row.sessionId, transcript = row.transcript } = this.protocol.readHook(payload)
+    const {
+      event,
+      cwd,
+      sessionId = row.sessionId,
+      transcript = row.transcript,
+    } = this.protocol.readHook(payload)
     // A conversation in which nothing was said cannot be resumed.
     if (event?.type !== 'session' || event.resumed) deps.rows.update(row, { sessionId, transcript })
     switch (event?.type) {
@@ -130,8 +146,13 @@ export class ConversationMonitor implements Monitor {
           ])
         return { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: await briefing() } }
       case 'prompt':
-        return this.prompts.hold(event, hungUp)
+        return this.prompts.hold(event, hungUp, (prompt) => this.placed(prompt, cwd))
+      case 'asking':
+        await this.look()
+        await this.dialog.tell(this.placed(event.prompt, cwd), event.key, hungUp)
+        break
       case 'answered':
+        this.dialog.onAnswered(event.key)
         this.prompts.release(event.key)
         break
       case 'usage':
@@ -151,32 +172,62 @@ export class ConversationMonitor implements Monitor {
     return {}
   }
 
-  async onExit(): Promise<void> {
+  async onExit(exit: Exit): Promise<void> {
     await this.transcript.catchUp(this.row.transcript)
-    this.deps.turns.end(this.row, 'interrupted')
+    const userQuit = exit.code === 0 && Date.now() - this.typedAt < QUIT_WITHIN_MS
+    if (exit.onPurpose || userQuit) this.deps.turns.end(this.row, 'interrupted')
+    else this.deps.turns.end(this.row, 'failed', describeDeath(exit), { died: true })
   }
 
   dispose(): void {
     this.disposed = true
     clearTimeout(this.timer)
     this.prompts.release()
+    this.dialog.clear()
+  }
+
+  /** The same command means something else in another folder. */
+  private placed(prompt: Prompt, cwd: string | undefined): Prompt {
+    const own = this.deps.worktrees.get(this.row.worktreeId).path
+    const elsewhere = prompt.kind === 'permission' && cwd && realPath(cwd) !== realPath(own)
+    return elsewhere ? withNote(prompt, `It runs in ${cwd}.`) : prompt
+  }
+
+  private async answerDialog(shown: Prompt, choice: string): Promise<void> {
+    const keys = (await this.look()).dialog?.keys
+    if (!keys || this.dialog.prompt !== shown)
+      throw new SpinneyError('item-not-found', 'Its terminal no longer asks this.', 'Nothing was answered.')
+    this.onDialogKey()
+    await this.type(choice === 'allow' ? keys.allow : keys.deny)
+  }
+
+  private onDialogKey(): void {
+    this.dialog.onKey()
+    this.observe({ type: 'answered' })
   }
 
   private async readAfterwards(): Promise<void> {
-    await this.transcript.catchUp(this.row.transcript)
-    if (this.transcript.failure && !this.disposed)
-      this.deps.turns.failAfterAll(this.row, this.transcript.failure)
+    const { row, deps, transcript } = this
+    await transcript.catchUp(row.transcript)
+    const { failure, resetsAt } = transcript
+    if (!failure) return
+    const cause = await causeOf(failure, resetsAt)
+    if (this.disposed || failure !== transcript.failure) return
+    deps.turns.failAfterAll(row, failure, cause)
+    if (row.limit && resetsAt) deps.rows.update(row, { limit: { ...row.limit, resetsAt } })
   }
 
   private async end(outcome: Outcome, message: string): Promise<void> {
     const { turns } = this.row
     this.prompts.release()
+    this.dialog.clear()
     await this.transcript.catchUp(this.row.transcript)
+    const failure = outcome === 'failed' ? message : this.transcript.failure
+    const cause = failure === null ? {} : await causeOf(failure, this.transcript.resetsAt)
     if (this.disposed || turns !== this.row.turns) return
-    const failure = outcome === 'failed' ? null : this.transcript.failure
     // Before the end is announced, which must not show it as still starting.
     this.belief = { ...this.belief, ready: true }
-    this.deps.turns.end(this.row, failure ? 'failed' : outcome, failure ?? message)
+    this.deps.turns.end(this.row, failure === null ? outcome : 'failed', failure ?? message, cause)
     this.observe({ type: 'turn-ended' })
   }
 

@@ -29,7 +29,7 @@ interface Delivery {
 
 const bracketed = (text: string): string => `\x1b[200~${text}\x1b[201~`
 
-function notDelivered(why: string): SpinneyError {
+export function notDelivered(why: string): SpinneyError {
   return new SpinneyError(
     'not-delivered',
     `The message was not delivered: ${why}.`,

@@ -7,19 +7,31 @@ import type { Agents } from './agents.ts'
 import type { Launcher } from './launcher.ts'
 import { programHandlers } from './program-handlers.ts'
 import type { Programs } from './programs.ts'
+import type { AgentRows } from './rows.ts'
+import type { Stoppages } from './stoppages.ts'
 
-type Deps = Foundations & { agents: Agents; programs: Programs; worktrees: Worktrees; launcher: Launcher }
+type Deps = Foundations & {
+  agents: Agents
+  programs: Programs
+  worktrees: Worktrees
+  launcher: Launcher
+  rows: AgentRows
+  stoppages: Stoppages
+}
 
 export function agentHandlers({
   agents,
   programs,
   worktrees,
   launcher,
+  rows,
+  stoppages,
   events,
 }: Deps): Handlers<typeof agentMethods> {
-  agents.turnEnded.on(({ id: agentId, projectId, worktreeId, label, turn, unread }) => {
-    if (!unread || !worktrees.exists(worktreeId)) return
-    const title = `${label} ${turn === 'failed' ? 'failed' : 'is done'}`
+  agents.turnEnded.on(({ id: agentId, projectId, worktreeId, label, turn, unread, limit }) => {
+    if (!(unread || limit) || !worktrees.exists(worktreeId)) return
+    const outcome = turn === 'failed' ? 'failed' : 'is done'
+    const title = `${label} ${limit ? 'has reached its usage limit' : outcome}`
     events.notice(title, worktrees.get(worktreeId).title, {
       projectId,
       worktreeId,
@@ -33,6 +45,8 @@ export function agentHandlers({
     'agents.start': ({ worktreeId, ...launch }) => agents.start(worktrees.get(worktreeId), launch),
     'agents.send': (message, { signal }) => agents.send(message, signal),
     'agents.resume': ({ agentId }) => agents.resume(agentId),
+    'agents.carryOn': ({ agentId }) => stoppages.carryOn(rows.get(agentId)),
+    'agents.resumeAtReset': ({ agentId, resumes }) => stoppages.resumeAtReset(rows.get(agentId), resumes),
     'agents.sleep': ({ agentId }) => agents.sleep(agentId),
     'agents.seen': ({ agentId }) => agents.markSeen(agentId),
     'agents.close': ({ agentId }) => agents.close(agentId),

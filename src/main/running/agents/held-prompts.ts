@@ -26,14 +26,18 @@ export class HeldPrompts {
   }
 
   /** The hook's reply. An empty one leaves the question to the terminal. */
-  async hold({ key, decide }: Extract<HookEvent, { type: 'prompt' }>, hungUp: AbortSignal): Promise<object> {
+  async hold(
+    { key, decide }: Extract<HookEvent, { type: 'prompt' }>,
+    hungUp: AbortSignal,
+    complete: (prompt: Prompt) => Prompt,
+  ): Promise<object> {
     const held = { key, title: '', withdraw: new AbortController() }
     const { id: agentId, worktreeId } = this.row
     const ask = (prompt: Prompt): Promise<string> => {
       held.title = prompt.title
       this.onChange()
       return this.inbox.ask(
-        { ...prompt, agentId, worktreeId },
+        { ...complete(prompt), agentId, worktreeId },
         AbortSignal.any([hungUp, held.withdraw.signal]),
       )
     }

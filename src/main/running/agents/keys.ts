@@ -18,6 +18,10 @@ export function pressesEnter(keys: string): boolean {
   return ENTER.test(withoutPastedLineEnds(keys))
 }
 
+export function isOnlyReports(keys: string): boolean {
+  return keys.replace(REPORT, '') === ''
+}
+
 /** As one gives to a yes-or-no question or a menu. */
 export function isShortAnswer(entered: string): boolean {
   let text = entered.replace(ARROW, '')

@@ -1,8 +1,10 @@
 import type { Terminal } from '../../../shared/methods/terminals.ts'
+import { endOf, fenced } from '../../../shared/quoting.ts'
+import { describeDeath, wasKilled, type Exit } from './exits.ts'
 import { isShortAnswer, looksLikeQuestion, TypedLine } from './keys.ts'
 import { restingStatus, type Monitor, type MonitorDeps, type Status, type Summons } from './monitor.ts'
 import type { AgentRow } from './rows.ts'
-import { isInTurn } from './turns.ts'
+import { isInTurn, type Outcome } from './turns.ts'
 
 const SPINNER = /^[\u2800-\u28ff◐◑◒◓]/
 const ASKING = /action required|(waiting for|needs) (input|approval|you)|✋/i
@@ -14,6 +16,9 @@ const ECHO_MS = 1000
 const FIRST_OUTPUT_MS = 5000
 /** A program may think in silence, so what it prints unasked within this time belongs to its last turn. */
 const LONGEST_SILENCE_MS = 10 * 60_000
+const LAST_LINES = 12
+/** The screen may end in many empty lines. */
+const LINES_READ = 200
 
 type Signs = Pick<Terminal, 'title' | 'bells' | 'printing'>
 const SILENT: Signs = { title: '', bells: 0, printing: false }
@@ -83,14 +88,13 @@ export class OutputMonitor implements Monitor {
     this.deps.rows.changed.emit(this.row)
   }
 
-  async onExit(exitCode: number | null): Promise<void> {
+  async onExit(exit: Exit): Promise<void> {
+    const { row, deps } = this
     this.extendIfItWentOn()
-    if (exitCode === null) return this.deps.turns.end(this.row, 'interrupted')
-    this.deps.turns.end(
-      this.row,
-      exitCode === 0 ? 'finished' : 'failed',
-      exitCode ? `Exit code ${exitCode}` : '',
-    )
+    if (exit.onPurpose) return deps.turns.end(row, 'interrupted')
+    if (wasKilled(exit)) return deps.turns.end(row, 'failed', describeDeath(exit), { died: true })
+    if (exit.code === 0) await this.end('finished')
+    else await this.end('failed', `Exit code ${exit.code}`)
   }
 
   dispose(): void {
@@ -114,12 +118,27 @@ export class OutputMonitor implements Monitor {
   }
 
   private onQuiet(): void {
-    const { row, deps } = this
+    const { row } = this
     this.stopTimers()
     this.extendIfItWentOn()
     if (row.turn !== 'open' || row.inLane || this.summons()) return
-    deps.turns.end(row, 'finished')
+    void this.end('finished')
     this.quietAt = Date.now()
+  }
+
+  /** The end of its output stands in for its last message. */
+  private end(outcome: Outcome, message = ''): Promise<void> {
+    const { row, deps } = this
+    if (!isInTurn(row)) return Promise.resolve()
+    deps.turns.end(row, outcome, message)
+    const { turns, terminalId: id } = row
+    return deps.terminals
+      .call('text', { id: id ?? '', lines: LINES_READ })
+      .then((text) => {
+        const last = endOf(text, LAST_LINES).trim()
+        if (last && turns === row.turns) deps.turns.addMessage(row, fenced(last))
+      })
+      .catch(() => {})
   }
 
   private extendIfItWentOn(): void {

@@ -34,6 +34,11 @@ const AgentRow = Agent.pick({
   env: z.record(z.string(), z.string()).optional(),
   /** Its card is closed; the conversation can be opened again. */
   closed: z.boolean(),
+  /** Its first task, in full. */
+  task: z.string().optional(),
+  /** Why its latest turn failed, if by more than an error. */
+  died: z.boolean().optional(),
+  limit: Agent.shape.limit.optional(),
   /** The last thing that it said, or why it failed. */
   message: z.string(),
 })

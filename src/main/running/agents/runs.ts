@@ -4,8 +4,9 @@ import { onceWritable } from '../../platform/store/index.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
 import type { Attachments } from './attachments.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
+import type { Exit } from './exits.ts'
 import type { Launcher } from './launcher.ts'
-import type { Monitor, MonitorDeps, Status } from './monitor.ts'
+import { restingStatus, type Monitor, type MonitorDeps, type Status } from './monitor.ts'
 import { OutputMonitor } from './output-monitor.ts'
 import type { Programs } from './programs.ts'
 import type { AgentRow } from './rows.ts'
@@ -35,11 +36,13 @@ export class Runs {
       if (!row || deps.background.signal.aborted) return
       if (type === 'started') this.follow(row, terminal, false)
       else if (type === 'activity') this.onActivity(row, terminal)
-      else
-        deps.background.run(
-          'Closing an agent',
-          this.inOrder.run(row.id, () => this.afterExit(row, terminal)),
-        )
+      else {
+        const exit = { code: terminal.exitCode, onPurpose: deps.terminals.wasEnded(terminal.id) }
+        const settle = async (): Promise<void> => {
+          if (terminal.id === row.terminalId) await this.afterExit(row, exit)
+        }
+        deps.background.run('Closing an agent', this.inOrder.run(row.id, settle))
+      }
     })
   }
 
@@ -51,7 +54,8 @@ export class Runs {
       if (terminal) rows.update(row, { queuedTask: null })
       if (row.queuedTask !== null) continue
       const monitor = this.follow(row, terminal, true)
-      if (terminal?.exitCode !== null) await this.afterExit(row, terminal)
+      if (terminal?.exitCode !== null)
+        await this.afterExit(row, { code: terminal?.exitCode ?? null, onPurpose: false })
       else if (monitor instanceof ConversationMonitor) await monitor.look().catch(() => {})
     }
   }
@@ -66,6 +70,7 @@ export class Runs {
     const asked = monitor && this.deps.inbox.askedBy(row.id)
     if (monitor) return asked ? { state: 'needs-you', detail: asked.title } : monitor.status()
     if (this.launching.has(row.id) || row.queuedTask !== null) return { state: 'starting', detail: '' }
+    if (row.died || row.limit) return restingStatus(row)
     if (row.asleep) return { state: 'exited', detail: '' }
     const exitCode = this.deps.terminals.find(row.terminalId)?.exitCode
     // Its launch failed, or it is a lane's command, whose exit is the end of a turn.
@@ -92,6 +97,7 @@ export class Runs {
         this.deps.attachments.keepFor(row.id, task)
         if (task) await turns.expect(row)
         await launcher.launch(row, task)
+        turns.revive(row)
       } catch (error) {
         if (error instanceof SpinneyError) turns.end(row, 'failed', `${error.message} ${error.hint}`)
         throw error
@@ -107,7 +113,7 @@ export class Runs {
   stop(row: AgentRow): Promise<void> {
     return this.inOrder.run(row.id, async () => {
       if (row.terminalId) await this.deps.terminals.close(row.terminalId)
-      await this.afterExit(row, undefined)
+      await this.afterExit(row, { code: null, onPurpose: true })
     })
   }
 
@@ -133,12 +139,11 @@ export class Runs {
     onceWritable(tell, background.signal).catch((error: unknown) => log('Following an agent', error))
   }
 
-  private async afterExit(row: AgentRow, terminal: Terminal | undefined): Promise<void> {
-    if (terminal && terminal.id !== row.terminalId) return
+  private async afterExit(row: AgentRow, exit: Exit): Promise<void> {
     const monitor = this.monitors.get(row.id)
     monitor?.dispose()
     try {
-      await onceWritable(() => monitor?.onExit(terminal?.exitCode ?? null), this.deps.background.signal)
+      await onceWritable(() => monitor?.onExit(exit), this.deps.background.signal)
     } finally {
       this.monitors.delete(row.id)
       this.deps.launcher.tidy(row)

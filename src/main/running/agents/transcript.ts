@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
 import { SharedReads } from '../../platform/system/index.ts'
 import type { UsageRecord } from '../usage/index.ts'
-import type { Protocol, TranscriptEntry } from './adapters/protocol.ts'
+import type { Exchange, Protocol, TranscriptEntry } from './adapters/protocol.ts'
 
 const NEWLINE = 0x0a
 
@@ -12,6 +12,7 @@ const NEWLINE = 0x0a
 export class Transcript {
   /** Why the latest turn failed, as far as it has been read. */
   failure: string | null = null
+  resetsAt: number | null = null
   private readonly format: Protocol['transcript']
   private readonly record: (usage: UsageRecord[]) => void
   private readonly offsets = new Map<string, number>()
@@ -27,13 +28,21 @@ export class Transcript {
     const folder = this.format.subagentFolder?.(path)
     await this.reads.read(path, async () => {
       const own = await this.readNew(path)
-      for (const { failure } of own) if (failure !== undefined) this.failure = failure
+      for (const { failure, resetsAt } of own) {
+        if (failure !== undefined) this.failure = failure
+        if (failure === null || resetsAt) this.resetsAt = resetsAt ?? null
+      }
       const names = folder ? await readdir(folder).catch(() => []) : []
       const others = names
         .filter((name) => name.endsWith('.jsonl'))
         .map((name) => this.readNew(join(folder ?? '', name)))
       this.record([own, ...(await Promise.all(others))].flat().flatMap(({ usage = [] }) => usage))
     })
+  }
+
+  /** All that the user and the agent have said, for a transcript that has not been read yet. */
+  async exchanges(path: string): Promise<Exchange[]> {
+    return (await this.readNew(path)).flatMap(({ said }) => (said?.text.trim() ? [said] : []))
   }
 
   /** Whole lines only: the last one may still be being written. */

@@ -1,15 +1,21 @@
+import { fitted } from '../../../shared/quoting.ts'
 import { plainText } from '../../../shared/text.ts'
 import type { Log } from '../../../sockets/log.ts'
 import { Signal } from '../../platform/system/index.ts'
 import type { AgentRow, AgentRows } from './rows.ts'
 
-const MAX_MESSAGE_CHARS = 2000
+const MAX_MESSAGE_BYTES = 20_000
 /** By then a hook or the screen has shown the turn, if the message started one. */
 const ANNOUNCED_FOR_MS = 10_000
 
-const tidied = (message: string): string => plainText(message).trim().slice(0, MAX_MESSAGE_CHARS)
+const tidied = (message: string): string => fitted(plainText(message).trim(), MAX_MESSAGE_BYTES)
 
 export type Outcome = 'finished' | 'interrupted' | 'failed'
+
+/** What tells one kind of failure from another. */
+export type Cause = Pick<AgentRow, 'died' | 'limit'>
+
+const NO_NEWS = { unread: false, message: '', died: undefined, limit: undefined }
 
 /** `same-turn`: the turn had only seemed to be over. */
 export type WorkStart = 'new-turn' | 'same-turn'
@@ -32,7 +38,7 @@ export class Turns {
 
   /** Before a launch with a task: a program with no hooks would be at work before anyone was told. */
   async expect(row: AgentRow): Promise<void> {
-    this.rows.update(row, { turn: 'expected', unread: false, message: '' })
+    this.rows.update(row, { turn: 'expected', ...NO_NEWS })
     await this.tellListeners(row, 'new-turn')
   }
 
@@ -74,9 +80,10 @@ export class Turns {
     if (!isInTurn(row)) this.workStopped.emit(row)
   }
 
-  end(row: AgentRow, outcome: Outcome, message = ''): void {
+  end(row: AgentRow, outcome: Outcome, message = '', cause: Cause = {}): void {
     if (!isInTurn(row)) return
     this.rows.update(row, {
+      ...cause,
       turn: outcome,
       turns: row.turns + Number(row.turn === 'expected'),
       message: tidied(message),
@@ -87,13 +94,23 @@ export class Turns {
   }
 
   /** A program may write down why a turn failed only after it has reported the turn's end. */
-  failAfterAll(row: AgentRow, message: string): void {
+  failAfterAll(row: AgentRow, message: string, cause: Cause = {}): void {
     if (row.turn !== 'finished' && row.turn !== 'interrupted') return
-    this.rows.update(row, { turn: 'failed', message: tidied(message), unread: !row.inLane })
+    this.rows.update(row, { ...cause, turn: 'failed', message: tidied(message), unread: !row.inLane })
+  }
+
+  /** For a program that does not report what it said last. */
+  addMessage(row: AgentRow, message: string): void {
+    if (!isInTurn(row)) this.rows.update(row, { message: tidied([row.message, message].join('\n\n')) })
+  }
+
+  /** Its program runs again after it died, and waits for a message. */
+  revive(row: AgentRow): void {
+    if (row.died) this.rows.update(row, { turn: 'interrupted', ...NO_NEWS })
   }
 
   private open(row: AgentRow, turns: number): void {
-    this.rows.update(row, { turn: 'open', turns, unread: false, message: '' })
+    this.rows.update(row, { turn: 'open', turns, ...NO_NEWS })
   }
 
   private takeAnnouncement(row: AgentRow): boolean {

@@ -10,7 +10,11 @@ import type { Foundations } from '../../platform/foundations.ts'
 import { DeferredSignal, newId } from '../../platform/system/index.ts'
 
 export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeId'> &
-  Partial<Pick<InboxItem, 'detail' | 'note' | 'freeText' | 'agentId' | 'groupId' | 'laneId'>> & {
+  Partial<
+    Pick<InboxItem, 'detail' | 'format' | 'note' | 'freeText' | 'multiple' | 'agentId' | 'groupId' | 'laneId'>
+  > & {
+    /** It is about its agent, whose own state says what is the matter. */
+    aside?: boolean
     /** No notice goes out for it. */
     quiet?: boolean
     /** For an item that the next host will raise again: it keeps its id as long as this stays the same. */
@@ -25,12 +29,31 @@ type Deps = Pick<Foundations, 'events'> & {
 }
 
 /** How long an agent's request waits for the user before it fails. */
-const APPROVAL_LIMIT_MS = 10 * 60_000
+export const APPROVAL_LIMIT_MS = 10 * 60_000
 
 export const ALLOW_OR_DENY = [
   { id: 'allow', label: 'Allow' },
   { id: 'deny', label: 'Deny' },
 ]
+
+export const MARK_AS_SEEN = { id: 'seen', label: 'Mark as seen' }
+
+export function noAnswer(hint: string): SpinneyError {
+  return new SpinneyError('no-answer', 'The user did not answer in time.', hint)
+}
+
+function checkAnswers({ choices, freeText, multiple }: InboxItem, given: string[]): void {
+  if (given.length > 1 && !multiple)
+    throw new SpinneyError('invalid-choice', 'This item takes one answer.', 'Put your own words in quotes.')
+  const ids = choices.map(({ id }) => id)
+  const wrong = given.find((answer) => !ids.includes(answer) && !(freeText && answer.trim()))
+  if (wrong === undefined) return
+  const hint =
+    ids.length > 0
+      ? `Choose one of: ${ids.join(', ')}.`
+      : 'Answer it in the agent’s terminal: `spinney attach <wt>`.'
+  throw new SpinneyError('invalid-choice', `“${wrong}” does not answer this item.`, hint)
+}
 
 export class Inbox {
   /** An item came or went. */
@@ -38,7 +61,7 @@ export class Inbox {
   private readonly deps: Deps
   private readonly waiting = new Map<
     string,
-    { item: InboxItem; act: Question['act']; settle: (choice: string | null) => void }
+    { item: InboxItem; aside: boolean; act: Question['act']; settle: (choice: string | null) => void }
   >()
 
   constructor(deps: Deps) {
@@ -54,20 +77,27 @@ export class Inbox {
 
   /** What this agent waits for the user to answer, if anything. */
   askedBy(agentId: string): InboxItem | undefined {
-    return this.list().find((item) => item.agentId === agentId && !isNews(item))
+    return [...this.waiting.values()].find(
+      ({ item, aside }) => item.agentId === agentId && !aside && !isNews(item),
+    )?.item
   }
 
   /** Resolves with the answer. Aborting the signal withdraws the item, and rejects with `cancelled`. */
-  ask({ quiet, identity, act, agentId = null, ...question }: Question, signal: AbortSignal): Promise<string> {
+  ask(
+    { quiet, aside = false, identity, act, agentId = null, ...question }: Question,
+    signal: AbortSignal,
+  ): Promise<string> {
     const { events, worktrees, agentLabel } = this.deps
     return new Promise((resolve, reject) => {
       if (signal.aborted) return reject(cancelled())
       const { projectId, title: worktree } = worktrees.get(question.worktreeId)
       const asker = { projectId, worktree, agentId, agent: agentId && agentLabel(agentId) }
-      const item = {
+      const item: InboxItem = {
         detail: '',
         note: '',
+        format: 'text',
         freeText: false,
+        multiple: false,
         ...question,
         ...asker,
         title: firstLine(question.title),
@@ -84,7 +114,7 @@ export class Inbox {
         else resolve(choice)
       }
       signal.addEventListener('abort', withdraw)
-      this.waiting.set(item.id, { item, act, settle })
+      this.waiting.set(item.id, { item, aside, act, settle })
       this.announce()
       if (!quiet)
         events.notice(
@@ -110,11 +140,8 @@ export class Inbox {
     const limit = AbortSignal.timeout(limitMs)
     return this.ask(question, AbortSignal.any([signal, limit])).catch((error: unknown) => {
       if (!limit.aborted) throw error
-      throw new SpinneyError(
-        'no-answer',
-        'The user did not answer in time.',
-        'Ask them to open Spinney or run `spinney inbox`, then try again.',
-      )
+      if (question.agentId) this.noteUnanswered(question)
+      throw noAnswer('Ask them to open Spinney or run `spinney inbox`, then try again.')
     })
   }
 
@@ -136,7 +163,8 @@ export class Inbox {
     throw new SpinneyError('declined', 'The user said no.', 'Do not try again unless they ask you to.')
   }
 
-  async answer(id: string, choice: string): Promise<void> {
+  /** Several answers reach the asker as one, with commas between them. */
+  async answer(id: string, given: string[]): Promise<void> {
     const waiting = this.waiting.get(id)
     if (!waiting)
       throw new SpinneyError(
@@ -144,16 +172,24 @@ export class Inbox {
         'That item is answered or withdrawn already.',
         'Run `spinney inbox` to see what waits.',
       )
-    const { choices, freeText } = waiting.item
-    if (choices.some((offered) => offered.id === choice) || (freeText && choice.trim())) {
-      await waiting.act?.(choice)
-      return waiting.settle(choice)
+    checkAnswers(waiting.item, given)
+    const choice = [...new Set(given)].join(', ')
+    await waiting.act?.(choice)
+    waiting.settle(choice)
+  }
+
+  /** What it asked can no longer be allowed, but the user should learn that it was not done. */
+  private noteUnanswered({ title, detail = '', worktreeId, agentId }: Question): void {
+    const news = {
+      kind: 'failed',
+      title: `Not answered in time: ${title}`,
+      detail,
+      note: 'It was not done. The agent has to ask again.',
+      choices: [MARK_AS_SEEN],
+      identity: JSON.stringify([agentId, title, detail]),
+      quiet: true,
     }
-    const hint =
-      choices.length > 0
-        ? `Choose one of: ${choices.map((offered) => offered.id).join(', ')}.`
-        : 'Answer it in the agent’s terminal: `spinney attach <wt>`.'
-    throw new SpinneyError('invalid-choice', `“${choice}” does not answer this item.`, hint)
+    this.ask({ ...news, worktreeId, agentId }, new AbortController().signal).catch(() => {})
   }
 
   private announce(): void {
@@ -163,5 +199,8 @@ export class Inbox {
 }
 
 export function inboxHandlers({ inbox }: { inbox: Inbox }): Handlers<typeof inboxMethods> {
-  return { 'inbox.list': () => inbox.list(), 'inbox.answer': ({ id, choice }) => inbox.answer(id, choice) }
+  return {
+    'inbox.list': () => inbox.list(),
+    'inbox.answer': ({ id, choice, more }) => inbox.answer(id, [choice, ...more]),
+  }
 }

@@ -2,11 +2,9 @@
 import { SpinneyError, toFailure } from '../../../shared/errors.ts'
 import type { Grant } from '../../../shared/methods/secrets.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { listSome } from '../../../shared/text.ts'
 import { refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Network } from '../../platform/system/index.ts'
-import type { Inbox } from '../inbox/index.ts'
 import type { Grants } from './grants.ts'
 import { Mask, type Values } from './masking/masker.ts'
 import type { UseLog } from './use-log.ts'
@@ -36,17 +34,19 @@ type Deps = Pick<Foundations, 'background' | 'network'> & {
   vault: Vault
   grants: Grants
   useLog: UseLog
-  inbox: Inbox
 }
-
-const GRANT_CHOICES = [
-  { id: 'hour', label: 'Grant for an hour', seconds: 3600 },
-  { id: 'week', label: 'Grant for a week', seconds: 7 * 24 * 3600 },
-  { id: 'no', label: 'No', seconds: 0 },
-]
 
 export function declined(): SpinneyError {
   return new SpinneyError('declined', 'The user said no.', 'Do not try again unless they ask you to.')
+}
+
+export function logEntryOf({ who, worktree, names, processTag }: Use): {
+  who: string
+  worktree: string
+  names: string
+  processTag?: string
+} {
+  return { who, processTag, worktree: worktree.branch ?? worktree.title, names: names.join(', ') }
 }
 
 export class Broker {
@@ -90,7 +90,7 @@ export class Broker {
             ),
           )
       })
-      entry = useLog.add({ ...this.entryOf(use), purpose: mask.text(use.purpose) })
+      entry = useLog.add({ ...logEntryOf(use), purpose: mask.text(use.purpose) })
       const result = await work({ secrets, grants: held, values, mask, signal })
       useLog.finish(entry, outcomeOf(result))
       return result
@@ -99,7 +99,7 @@ export class Broker {
       const failure = new SpinneyError(code, mask.text(message), hint)
       if (entry === undefined)
         useLog.add({
-          ...this.entryOf(use),
+          ...logEntryOf(use),
           purpose: mask.text(use.purpose),
           outcome: `Refused: ${failure.message}`,
         })
@@ -108,46 +108,5 @@ export class Broker {
     } finally {
       stopWatching()
     }
-  }
-
-  /** Asks the user for the grants that are missing, if any. */
-  async request(use: Use, waitMs?: number): Promise<void> {
-    const { vault, grants, useLog, inbox } = this.deps
-    const { worktree, agentId, purpose, signal } = use
-    const missing = [...new Set(use.names)]
-      .map((name) => vault.find(worktree.projectId, name))
-      .filter(({ id }) => !grants.live(id, worktree.id))
-    if (missing.length === 0) return
-    refuseUntrustedFork(worktree)
-    const names = missing.map(({ name }) => name)
-    const entry = useLog.add({ ...this.entryOf({ ...use, names }), purpose: `Asked for a grant: ${purpose}` })
-    try {
-      const question = {
-        kind: 'secret',
-        title: `Grant ${listSome(names, 50)} to ${worktree.title}?`,
-        detail: purpose,
-        note: 'Its apps and setup commands then get the value, and they run code that agents edit. Its agents can call the key’s API, and must still ask before each command.',
-        choices: GRANT_CHOICES.map(({ id, label }) => ({ id, label })),
-        worktreeId: worktree.id,
-        agentId,
-      }
-      const answer = await inbox.askWithin(question, signal, waitMs)
-      const { seconds, label } = GRANT_CHOICES.find(({ id }) => id === answer)!
-      if (seconds === 0) throw declined()
-      for (const secret of missing) grants.give(secret, worktree, { always: false, seconds })
-      useLog.finish(entry, label.replace('Grant', 'Granted'))
-    } catch (error) {
-      useLog.finish(entry, `Refused: ${toFailure(error).message}`)
-      throw error
-    }
-  }
-
-  private entryOf({ who, worktree, names, processTag }: Use): {
-    who: string
-    worktree: string
-    names: string
-    processTag?: string
-  } {
-    return { who, processTag, worktree: worktree.branch ?? worktree.title, names: names.join(', ') }
   }
 }

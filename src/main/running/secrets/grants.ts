@@ -3,10 +3,11 @@ import type { Grant } from '../../../shared/methods/secrets.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { newId, Signal } from '../../platform/system/index.ts'
+import { DeferredSignal, newId, Signal } from '../../platform/system/index.ts'
 import type { StoredSecret } from './vault.ts'
 
-interface Holder {
+/** A worktree, or a thread and so all its worktrees. */
+export interface Holder {
   id: string
   title: string
 }
@@ -24,6 +25,7 @@ const LONGEST_TIMER_MS = 10 * 60_000
 export class Grants {
   /** A grant has expired or was taken back. */
   readonly ended = new Signal<void>()
+  readonly given = new DeferredSignal<void>()
   private readonly deps: Deps
   private timer: NodeJS.Timeout | undefined
 
@@ -60,11 +62,10 @@ export class Grants {
 
   give(
     secret: StoredSecret,
-    worktree: Worktree,
+    holder: Holder,
     { always, seconds }: { always: boolean; seconds: number },
   ): Grant {
-    const { store, events, threadOf } = this.deps
-    const holder = threadOf(worktree.id) ?? worktree
+    const { store, events } = this.deps
     store.transaction(() => {
       // What was approved under a grant ends with it.
       store.run(
@@ -83,7 +84,8 @@ export class Grants {
     })
     events.changed('secrets')
     this.watchExpiry()
-    return this.require(secret, worktree)
+    this.given.emit()
+    return this.present(this.rows(secret.id).find(({ holderId }) => holderId === holder.id)!)
   }
 
   /** Returns how many were taken back, once their apps have ended. */

@@ -9,8 +9,9 @@ import type { Inbox } from '../inbox/index.ts'
 import type { Broker, Use } from './broker.ts'
 import { fetchApi } from './fetch-api.ts'
 import type { Gateway } from './gateway.ts'
-import type { Grants } from './grants.ts'
+import type { Grants, Holder } from './grants.ts'
 import { importKeys, listKeyFiles } from './importing.ts'
+import type { GrantRequests } from './requests.ts'
 import { runCommand } from './run-command.ts'
 import type { UseLog } from './use-log.ts'
 import type { Vault } from './vault.ts'
@@ -24,6 +25,8 @@ interface Deps extends Foundations {
   grants: Grants
   useLog: UseLog
   broker: Broker
+  requests: GrantRequests
+  threadOf: (worktreeId: string) => Holder | null
   gateway: Gateway
   keyFiles: KeyFiles
   agentLabel: (agentId: string) => string
@@ -58,13 +61,14 @@ export function secretHandlers(deps: Deps): Handlers<typeof secretMethods> {
       await grants.revoke(id)
       await vault.delete(id)
     },
-    'secrets.grant'({ worktreeId, name, ...terms }) {
+    'secrets.grant'({ worktreeId, name, only, ...terms }) {
       const worktree = worktrees.get(worktreeId)
-      return grants.give(vault.find(worktree.projectId, name), worktree, terms)
+      const holder = (!only && deps.threadOf(worktreeId)) || worktree
+      return grants.give(vault.find(worktree.projectId, name), holder, terms)
     },
     'secrets.revoke': async ({ id, ...which }) => ({ revoked: await grants.revoke(id, which) }),
     'secrets.request': ({ worktreeId, names, reason, waitSeconds }, context) =>
-      broker.request({ ...asker(worktreeId, context), names, purpose: reason }, waitSeconds * 1000),
+      deps.requests.request({ ...asker(worktreeId, context), names, purpose: reason }, waitSeconds * 1000),
     'secrets.run': (request, context) => runCommand(deps, asker(request.worktreeId, context), request),
     'secrets.endpoint': ({ worktreeId, name }, context) =>
       gateway.endpoint({ ...asker(worktreeId, context), names: [name] }),

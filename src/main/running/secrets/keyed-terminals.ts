@@ -6,9 +6,11 @@ import type { Foundations } from '../../platform/foundations.ts'
 import { programPath } from '../../platform/system/index.ts'
 import type { Broker, Use } from './broker.ts'
 import type { Grants } from './grants.ts'
+import type { GrantRequests } from './requests.ts'
 
 type Deps = Pick<Foundations, 'terminals' | 'background'> & {
   broker: Broker
+  requests: GrantRequests
   grants: Grants
   keyFiles: KeyFiles
 }
@@ -36,7 +38,7 @@ export class KeyedTerminals {
 
   /** Asks the user in the inbox for any grant that is missing. */
   request(need: Need): Promise<void> {
-    return this.deps.broker.request(this.useFor(need))
+    return this.deps.requests.request(this.useFor(need))
   }
 
   /** With any names, the command runs inside a wrapper that masks its output. */

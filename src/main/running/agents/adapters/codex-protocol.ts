@@ -1,12 +1,22 @@
 import { z } from 'zod'
 import type { Glance } from '../../../../shared/terminal-host.ts'
-import { errorSentence, readHook } from './hooks.ts'
-import type { Protocol, Screen, TranscriptEntry } from './protocol.ts'
+import { errorSentence, readHook, shownPath, usualPrompt, type HookPayload } from './hooks.ts'
+import { editPrompt } from './permissions.ts'
+import type { HookEvent, Protocol, Screen, TranscriptEntry } from './protocol.ts'
 import { ESCAPE, footOf, readDialog } from './screens.ts'
 
-export const CODEX_HOOKS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'Stop', 'Interrupt']
+export const CODEX_HOOKS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'Stop',
+  'Interrupt',
+]
 
 const Tokens = z.number().catch(0)
+const Window = z.object({ used_percent: z.number(), resets_at: z.number() }).nullish().catch(null)
 const Line = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('token_usage_record'),
@@ -18,24 +28,65 @@ const Line = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('event_msg'),
+    payload: z.discriminatedUnion('type', [
+      z.object({
+        type: z.enum(['task_started', 'task_complete']),
+        error: z.object({ message: z.string() }).nullish(),
+      }),
+      z.object({
+        type: z.literal('token_count'),
+        rate_limits: z.object({ primary: Window, secondary: Window }),
+      }),
+    ]),
+  }),
+  z.object({
+    type: z.literal('response_item'),
     payload: z.object({
-      type: z.enum(['task_started', 'task_complete']),
-      error: z.object({ message: z.string() }).nullish(),
+      role: z.enum(['user', 'assistant']),
+      content: z.array(z.object({ text: z.string().catch('') })),
     }),
   }),
 ])
+/** Codex puts its own context in the user's mouth. */
+const OWN_CONTEXT = /^(<[a-z_]+>[^]*<\/[a-z_]+>\s*$|# AGENTS\.md instructions)/
 
 function readTranscript(line: unknown): TranscriptEntry {
   const entry = Line.safeParse(line).data
   if (!entry) return {}
-  // An API error fires no hook, and is told only here.
-  if (entry.type === 'event_msg')
-    return { failure: entry.payload.error ? errorSentence(entry.payload.error.message) : null }
+  if (entry.type === 'response_item') {
+    const { role, content } = entry.payload
+    const parts = content.map(({ text }) => text).filter((text) => !OWN_CONTEXT.test(text))
+    return { said: { by: role === 'user' ? 'user' : 'agent', text: parts.join('') } }
+  }
+  if (entry.type === 'event_msg') {
+    const { payload } = entry
+    // An API error fires no hook, and is told only here.
+    if (payload.type !== 'token_count')
+      return { failure: payload.error ? errorSentence(payload.error.message) : null }
+    const resets = Object.values(payload.rate_limits).flatMap((window) =>
+      window && window.used_percent >= 100 ? [window.resets_at * 1000] : [],
+    )
+    return resets.length > 0 ? { resetsAt: Math.max(...resets) } : {}
+  }
   const { response_id: id, model, usage } = entry.payload
   const cacheRead = usage.cached_input_tokens
   return {
     usage: [{ id, model, input: usage.input_tokens - cacheRead, output: usage.output_tokens, cacheRead }],
   }
+}
+
+/** The hook is not kept waiting for the answer: Codex would show no dialog meanwhile, and the terminal could not answer. */
+function promptEvent(hook: HookPayload): HookEvent | null {
+  const { command } = hook.tool_input
+  const key = JSON.stringify([hook.tool_name, typeof command === 'string' ? command.trim() : hook.tool_input])
+  if (hook.hook_event_name === 'PostToolUse') return { type: 'answered', key }
+  if (hook.hook_event_name !== 'PermissionRequest') return null
+  if (hook.tool_name !== 'apply_patch' || typeof command !== 'string')
+    return { type: 'asking', key, prompt: usualPrompt(hook) }
+  const paths = [...command.matchAll(/^\s*\*\*\* (?:\w+ File|Move to): (.+)$/gm)].map(([, path = '']) =>
+    shownPath(path, hook.cwd),
+  )
+  return { type: 'asking', key, prompt: editPrompt([...new Set(paths)], command) }
 }
 
 function readScreen(glance: Glance): Screen {
@@ -52,7 +103,7 @@ function readScreen(glance: Glance): Screen {
 }
 
 export const codexProtocol: Protocol = {
-  readHook,
+  readHook: (payload) => readHook(payload, promptEvent),
   readScreen,
   holdsPrompts: false,
   transcript: { read: readTranscript },

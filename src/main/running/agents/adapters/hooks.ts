@@ -1,12 +1,15 @@
 // Claude Code, Codex and Gemini send hooks of one shape, under slightly different names.
-import { basename } from 'node:path'
+import { basename, isAbsolute, relative } from 'node:path'
 import { z } from 'zod'
-import type { Hook, HookEvent } from './protocol.ts'
+import { isInside } from '../../../platform/system/index.ts'
+import { commandPrompt, toolPrompt, withNote } from './permissions.ts'
+import type { Hook, HookEvent, Prompt } from './protocol.ts'
 
 const HookPayload = z.object({
   hook_event_name: z.string(),
   session_id: z.string().optional(),
   transcript_path: z.string().nullish(),
+  cwd: z.string().optional(),
   source: z.string().optional(),
   /** Set inside a subagent. */
   agent_id: z.string().nullish(),
@@ -15,14 +18,31 @@ const HookPayload = z.object({
   last_assistant_message: z.string().nullish(),
   prompt_response: z.string().optional(),
   error: z.string().catch(''),
+  /** Of a notification. */
+  details: z.record(z.string(), z.unknown()).catch({}),
   background_tasks: z.array(z.object({ type: z.string() })).catch([]),
 })
 export type HookPayload = z.infer<typeof HookPayload>
 
-/** What a tool is about to do, to follow "Wants to". */
+const toolLabel = (name: string): string => name.replace(/^mcp_+/, '').replace('__', ' ')
+
+/** Short for a file in the agent's own folder, and in full for any other. */
+export function shownPath(path: string, cwd: string | undefined): string {
+  return cwd && isAbsolute(path) && isInside(cwd, path) ? relative(cwd, path) : path
+}
+
+/** For a shell command, and for any tool that its vendor's protocol knows no better way to show. */
+export function usualPrompt({ tool_name: name, tool_input: input }: HookPayload): Prompt {
+  const { command, description, ...options } = input
+  if (name !== 'Bash' || typeof command !== 'string') return toolPrompt(toolLabel(name), input)
+  const prompt = commandPrompt(command, options)
+  return typeof description === 'string' ? withNote(prompt, `Its reason: “${description}”`) : prompt
+}
+
+/** What a tool is about to do, in a few words. */
 export function describeTool({ tool_name: name, tool_input: input }: HookPayload): string {
   if (typeof input.command === 'string' && name !== 'apply_patch') return `run ${input.command}`
-  if (typeof input.file_path !== 'string') return `use ${name.replace(/^mcp_+/, '').replace('__', ' ')}`
+  if (typeof input.file_path !== 'string') return `use ${toolLabel(name)}`
   return `${/read/i.test(name) ? 'read' : 'edit'} ${basename(input.file_path)}`
 }
 
@@ -65,7 +85,7 @@ export function readHook(payload: unknown, ownEvent?: (hook: HookPayload) => Hoo
   const conversation = hook.agent_id
     ? {}
     : { sessionId: hook.session_id, transcript: hook.transcript_path ?? undefined }
-  return { ...conversation, event: ownEvent?.(hook) ?? commonEvent(hook) }
+  return { ...conversation, cwd: hook.cwd, event: ownEvent?.(hook) ?? commonEvent(hook) }
 }
 
 /** The sentence inside an API's JSON error, where there is one. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Glance } from '../../../../shared/terminal-host.ts'
-import { ALLOW_OR_DENY } from '../../inbox/index.ts'
+import { commandPrompt, editPrompt, toolPrompt } from './permissions.ts'
 import type { Hook, HookEvent, Protocol, Screen } from './protocol.ts'
 import { footOf, readDialog } from './screens.ts'
 
@@ -20,7 +20,7 @@ const Event = z.discriminatedUnion('type', [
     id: z.string(),
     permission: z.string(),
     patterns: z.array(z.string()),
-    metadata: z.object({ command: z.string().optional(), diff: z.string().optional() }),
+    metadata: z.looseObject({ command: z.string().optional(), diff: z.string().optional() }),
   }),
   event('permission.replied', { requestID: z.string() }),
   event('message.updated', {
@@ -42,9 +42,10 @@ function toEvent({ type, properties }: z.infer<typeof Event>, subagent: boolean)
   if (type === 'permission.replied') return { type: 'answered', key: properties.requestID }
   if (type === 'permission.asked') {
     const { id, permission, patterns, metadata } = properties
-    const subject = metadata.command ?? patterns.join(' ')
-    const title = `Wants to ${permission === 'bash' ? 'run' : permission} ${subject}`
-    const prompt = { kind: 'permission', title, detail: metadata.diff ?? subject, choices: ALLOW_OR_DENY }
+    const { command, diff } = metadata
+    let prompt = toolPrompt(permission, { for: patterns.join('\n'), ...metadata })
+    if (permission === 'bash') prompt = commandPrompt(command ?? patterns.join('\n'))
+    else if (diff) prompt = editPrompt(patterns, diff)
     return {
       type: 'prompt',
       key: id,

@@ -3,7 +3,9 @@ import type { InboxItem } from '../../../../shared/methods/inbox.ts'
 import type { Glance } from '../../../../shared/terminal-host.ts'
 import type { UsageRecord } from '../../usage/index.ts'
 
-export type Prompt = Pick<InboxItem, 'kind' | 'title' | 'detail' | 'choices'> & { freeText?: boolean }
+/** What is to be approved comes from a hook's data, never from the screen, which may show only a part of it. */
+export type Prompt = Pick<InboxItem, 'kind' | 'title' | 'detail' | 'choices'> &
+  Partial<Pick<InboxItem, 'format' | 'note' | 'freeText' | 'multiple'>>
 
 export type HookEvent =
   | { type: 'session'; resumed: boolean }
@@ -15,19 +17,21 @@ export type HookEvent =
   /** The hook waits; what `decide` returns is its reply. */
   | { type: 'prompt'; key: string; decide: (ask: (prompt: Prompt) => Promise<string>) => Promise<object> }
   /** Its terminal is about to ask this, and takes the answer by the dialog's keys. */
-  | { type: 'asking'; prompt: Prompt }
+  | { type: 'asking'; prompt: Prompt; key?: string }
   | { type: 'usage'; record: UsageRecord }
 
 export interface Hook {
   event: HookEvent | null
   sessionId?: string
   transcript?: string
+  /** Where the tool that it asks about would run. */
+  cwd?: string
 }
 
 export interface Dialog {
   title: string
   text: string
-  /** For a permission prompt, what to press for each answer. */
+  /** For a permission prompt that an `asking` hook has told of, what to press for each answer. */
   keys?: { allow: string; deny: string }
 }
 
@@ -38,12 +42,22 @@ export interface Screen {
   dialog: Dialog | null
   /** A key that puts the user's half-typed text aside, to come back after the next message. */
   stashKey?: string
+  /** It says that it will go on by itself when its usage limit is reset. */
+  waitsForReset?: boolean
+}
+
+export interface Exchange {
+  by: 'user' | 'agent'
+  text: string
 }
 
 export interface TranscriptEntry {
   usage?: UsageRecord[]
   /** Why the turn failed; null once the conversation has gone on. */
   failure?: string | null
+  /** When the usage limit that it has reached is reset. */
+  resetsAt?: number
+  said?: Exchange
 }
 
 /** What lets Spinney follow a conversation, rather than only watch a terminal. */

@@ -21,10 +21,6 @@ export function readDialog(glance: Glance, start: RegExp): Dialog {
   const lines = shown.map((line) => line.replace(FRAME, '')).filter(Boolean)
   const options = lines.findLastIndex((line) => FIRST_OPTION.test(line))
   const body = options > 0 ? lines.slice(0, options) : lines
-  const command = body.find((line) => line.startsWith('$ '))?.slice(2)
   const question = body.map((line) => /^\w[^?]*\?/.exec(line)?.[0]).find(Boolean)
-  return {
-    title: command ? `Wants to run ${command}` : (question ?? 'Asks in its terminal'),
-    text: body.join('\n'),
-  }
+  return { title: question ?? 'Asks in its terminal', text: body.join('\n') }
 }

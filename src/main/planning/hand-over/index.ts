@@ -1,0 +1,1 @@
+export { handOverHandlers } from './hand-over.ts'
