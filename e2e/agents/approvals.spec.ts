@@ -158,7 +158,7 @@ test('a key request shows on the card, outlasts Claude Code’s patience and its
   await expect(request).toContainText('Send mail, Other work')
   await audit(page, 'key-request')
   await expect.poll(() => model.saw('The request stays')).not.toEqual([])
-  await until(mail, 'needs-you')
+  await until(mail, 'done')
   await spinney.button('Only this worktree, for an hour', request).click()
   await expect.poll(() => model.saw('The user has granted MAIL_KEY')).not.toEqual([])
   const granted = async ({ id }) => (await call('secrets.available', { worktreeId: id }))[0].granted

@@ -31,8 +31,10 @@ for (const [agent, label] of [
     await audit(page, 'died')
     await spinney.button('Resume its work', died).click()
 
-    const { limit } = await until(worktree, 'limited')
-    expect(limit).toEqual({ resetsAt: Math.ceil(resetsAt / 1000) * 1000, resumes: false })
+    await until(worktree, 'limited')
+    await expect
+      .poll(async () => (await until(worktree, 'limited')).limit)
+      .toEqual({ resetsAt: Math.ceil(resetsAt / 1000) * 1000, resumes: false })
     const limited = await item('has reached its usage limit')
     await expect(spinney.button('Hand over…', limited)).toBeVisible()
     await limited.getByRole('button', { name: /^Resume at/ }).click()

@@ -52,6 +52,7 @@ export const EXAMPLES: Record<string, string[]> = {
   remove: ['spinney remove csv', 'spinney remove csv --force --remote'],
   relink: ['spinney relink', 'spinney relink --as-new'],
   restore: ['spinney restore 3f9c1a7be2'],
+  handover: ['spinney handover csv --agent codex'],
   resume: ['spinney resume csv', 'spinney resume --all'],
   retry: ['spinney retry csv', 'spinney retry csv --anyway'],
   'role set': ['spinney role set check codex --model gpt-5.5'],

@@ -10,6 +10,11 @@ export function isNews({ kind }: { kind: string }): boolean {
   return kind === 'finished' || kind === 'failed' || kind === 'resuming'
 }
 
+/** An inbox item in which Spinney itself asks for leave, so that no terminal shows it. */
+export function isSpinneysRequest({ kind }: { kind: string }): boolean {
+  return ['secret', 'approval', 'checks', 'cleanup'].includes(kind)
+}
+
 /** A landing that has ended, one way or another. */
 export function isOver({ state }: { state: string }): boolean {
   return state !== 'queued' && state !== 'testing' && state !== 'waiting'

@@ -1,3 +1,4 @@
+import type { AgentChoice } from '../../shared/methods/programs.ts'
 import { InvalidArgumentError } from 'commander'
 import { MAX_PLAN_CHARS } from '../../shared/limits.ts'
 import type { BacklogTask } from '../../shared/methods/threads.ts'
@@ -118,10 +119,12 @@ export const register: Register = (program, context) => {
     .description('start a task in a new worktree')
     .argument('<id>')
     .option('--agent <name>', 'which agent')
+    .option('--model <name>', 'its model')
+    .option('--permission-mode <mode>', 'how much it may do without asking')
     .option('--trust', TRUST_HELP)
-    .action(async (id: string, { agent, trust }: { agent?: string; trust?: boolean }) => {
+    .action(async (id: string, { trust, ...choice }: AgentChoice & { trust?: boolean }) => {
       await approveSetup(context, await context.project(), { trust })
-      const request = { ...(await here()), id, agent }
+      const request = { ...(await here()), id, ...choice }
       const worktree = await followPreparation(context, (onItem) =>
         context.call('tasks.start', request, { onItem }),
       )

@@ -1,6 +1,7 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
 import { classes } from './classes.ts'
+import { isStrayClick } from './stray-clicks.ts'
 
 const VARIANTS = {
   plain: 'h-7.5 border border-line bg-raised px-2.5 enabled:hover:bg-line/70',
@@ -35,6 +36,11 @@ export function Button({
         VARIANTS[variant],
         className,
       )}
+      onClickCapture={(event) => {
+        if (!isStrayClick(event)) return
+        event.preventDefault()
+        event.stopPropagation()
+      }}
       {...rest}
     >
       {busy ? <LoaderCircle className="animate-spin" /> : Icon && <Icon />}

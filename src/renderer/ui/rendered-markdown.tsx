@@ -27,9 +27,31 @@ const COMPONENTS: Components = {
   ),
 }
 
+interface Block {
+  type: string
+  value?: string
+  children?: Block[]
+  position?: { start: { offset?: number }; end: { offset?: number } }
+}
+
+/** Markdown shows nothing of a link's or a footnote's definition, which is how it hides comments. */
+function definitionsAsWritten(): (block: Block, file: object) => void {
+  return function show(block: Block, file: object): void {
+    const { type, position, children = [] } = block
+    if (type !== 'definition' && type !== 'footnoteDefinition')
+      return children.forEach((child) => show(child, file))
+    block.type = 'code'
+    block.value = String(file).slice(position?.start.offset, position?.end.offset)
+  }
+}
+
 export default function RenderedMarkdown({ text }: { text: string }): ReactNode {
   return (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS} urlTransform={(url) => url}>
+    <ReactMarkdown
+      remarkPlugins={[remarkGfm, definitionsAsWritten]}
+      components={COMPONENTS}
+      urlTransform={(url) => url}
+    >
       {text}
     </ReactMarkdown>
   )

@@ -1,8 +1,23 @@
 import { Id, InWorktree, Word, type Methods } from '../method.ts'
 import { Agent } from './agents.ts'
-import { AgentChoice } from './programs.ts'
+import { AgentChoice, PERMISSION_MODES, type PermissionMode } from './programs.ts'
+
+/** Unless the user names a mode, the new agent has the old one's, or the nearest stricter one that it knows. */
+export function inheritedMode(
+  before: PermissionMode,
+  known: readonly PermissionMode[],
+): PermissionMode | undefined {
+  return PERMISSION_MODES.slice(0, PERMISSION_MODES.indexOf(before) + 1).findLast((mode) =>
+    known.includes(mode),
+  )
+}
 
 export const handOverMethods = {
+  'agents.predecessor': {
+    description: 'The agent that a hand-over would replace, if there is one.',
+    input: InWorktree.extend({ agentId: Id.optional() }),
+    output: Agent.nullable(),
+  },
   'agents.handOver': {
     description:
       'Stops an agent, and gives another its claims, task, plans, notes, last exchanges and the state of its diff.',

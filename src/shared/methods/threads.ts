@@ -39,6 +39,8 @@ export const BacklogTask = z.object({
   free: z.boolean(),
   /** Who has it, for display. */
   claimedBy: z.string().nullable(),
+  /** The agent that has claimed it, if one has. */
+  agentId: Id.nullable(),
   worktreeId: Id.nullable(),
   /** From a plan: its id there, the agent that should do it, and what to find out first. */
   key: z.string().nullable(),

@@ -4,13 +4,13 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_TASK_BYTES } from '../../../shared/limits.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import type { handOverMethods } from '../../../shared/methods/hand-over.ts'
-import { PERMISSION_MODES, type AgentChoice } from '../../../shared/methods/programs.ts'
+import { inheritedMode, type handOverMethods } from '../../../shared/methods/hand-over.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
 import type { Agents, Legacy, Predecessors, Programs } from '../../running/agents/index.ts'
-import type { Successions } from '../groups/index.ts'
+import type { Post, Successions } from '../groups/index.ts'
 import { moveClaims, type StoredTask } from '../threads/index.ts'
 import { tellStory, type StoryDeps } from './story.ts'
 
@@ -25,7 +25,6 @@ type Deps = StoryDeps & {
 const LANE_STORY_BYTES = 40_000
 const NO_LEGACY: Legacy = { task: '', exchanges: [], output: '' }
 
-/** Unless the user names a mode, the new agent has the old one's, or the nearest stricter one that it knows. */
 async function successorOf(
   { programs }: Deps,
   asked: AgentChoice,
@@ -40,8 +39,7 @@ async function successorOf(
     )
   if (choice.permissionMode || !before) return choice
   const known = programs.adapterOf(choice.agent).permissionModes
-  const noLaxer = PERMISSION_MODES.slice(0, PERMISSION_MODES.indexOf(before.permissionMode) + 1)
-  return { ...choice, permissionMode: noLaxer.findLast((mode) => known.includes(mode)) }
+  return { ...choice, permissionMode: inheritedMode(before.permissionMode, known) }
 }
 
 function claimsOf({ tasks }: Deps, agent: Agent | undefined): StoredTask[] {
@@ -77,6 +75,31 @@ async function handOverCard(
   return successor
 }
 
+/** Whose work it is: the named agent's, else that of the one with a lane's job or a task, else the latest one's. */
+function predecessorIn(
+  deps: Deps,
+  worktreeId: string,
+  agentId: string | undefined,
+): { post: Post | null; before: Agent | undefined } {
+  const { agents, successions } = deps
+  const open = agents.list({ worktreeId })
+  const all = [...agents.list({ worktreeId, closed: true }), ...open]
+  const post = successions.postAt(worktreeId, agentId)
+  const wanted = post?.seat.agentId ?? agentId
+  const before = wanted
+    ? all.find(({ id }) => id === wanted)
+    : (open.findLast((agent) => claimsOf(deps, agent).length > 0) ?? all.at(-1))
+  // A closed one still has the work only while nobody has come after it.
+  const hasTheWork = post !== null || before === all.at(-1) || open.some((agent) => agent === before)
+  if (agentId && (!before || !hasTheWork))
+    throw new SpinneyError(
+      'agent-not-found',
+      'That agent is closed, or has handed over already.',
+      'Hand over from the one that has the work now.',
+    )
+  return { post, before }
+}
+
 async function handOver(
   deps: Deps,
   worktreeId: string,
@@ -86,27 +109,14 @@ async function handOver(
   const { agents, worktrees, successions } = deps
   const worktree = present(worktrees.get(worktreeId))
   refuseUntrustedFork(worktree)
-  const open = agents.list({ worktreeId })
-  const closed = agents.list({ worktreeId, closed: true })
-  if (agentId && !open.some(({ id }) => id === agentId))
-    throw new SpinneyError(
-      'agent-not-found',
-      'That agent is closed, or has handed over already.',
-      'Hand over from the one that has the work now.',
-    )
+  const { post, before } = predecessorIn(deps, worktreeId, agentId)
   // Its first agent is yet to start, and would work beside the new one.
-  if (open.length === 0 && worktree.preparation.state !== 'ready')
+  if (agents.list({ worktreeId }).length === 0 && worktree.preparation.state !== 'ready')
     throw new SpinneyError(
       'not-ready',
       `${worktree.title} is not ready.`,
       'Let its preparation finish first.',
     )
-
-  const post = successions.postAt(worktreeId, agentId)
-  const wanted = post?.seat.agentId ?? agentId
-  const before = wanted
-    ? [...open, ...closed].find(({ id }) => id === wanted)
-    : (open.findLast((agent) => claimsOf(deps, agent).length > 0) ?? open.at(-1) ?? closed.at(-1))
   const choice = await successorOf(deps, asked, before)
   if (!post) return handOverCard(deps, worktree, before, choice)
   return successions.handOver(post, choice, async () => {
@@ -118,6 +128,8 @@ async function handOver(
 export function handOverHandlers(deps: Deps): Handlers<typeof handOverMethods> {
   const inOrder = new KeyedQueue()
   return {
+    'agents.predecessor': ({ worktreeId, agentId }) =>
+      predecessorIn(deps, worktreeId, agentId).before ?? null,
     'agents.handOver'({ worktreeId, agentId, ...choice }) {
       const work = inOrder.run(worktreeId, () => handOver(deps, worktreeId, agentId, choice))
       // Half of it would leave the work with nobody, so it goes on if its caller leaves.

@@ -15,7 +15,7 @@ const Holder = z.object({
 })
 export type Holder = z.infer<typeof Holder>
 
-const StoredTask = BacklogTask.omit({ state: true, free: true, claimedBy: true }).extend({
+const StoredTask = BacklogTask.omit({ state: true, free: true, claimedBy: true, agentId: true }).extend({
   projectId: z.string(),
   position: z.number(),
   done: z.boolean(),
@@ -35,6 +35,7 @@ export function describeTask(task: StoredTask, all: StoredTask[]): BacklogTask {
     ...shown,
     state,
     claimedBy: holder?.label ?? null,
+    agentId: holder?.kind === 'agent' ? holder.id : null,
     free: state === 'open' && waitsFor(task, all).length === 0,
   }
 }

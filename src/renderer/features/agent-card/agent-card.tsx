@@ -1,4 +1,4 @@
-import { Bot, Moon, TriangleAlert } from 'lucide-react'
+import { ArrowRightLeft, Bot, Moon, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -10,7 +10,7 @@ import { CardFooter } from '../../ui/card-footer.tsx'
 import { ask } from '../../ui/dialog.tsx'
 import { StatusBadge } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
-import { canSleep, isAtWork, sleep, statusOf, UnreadMark, useAgents } from '../agents/index.ts'
+import { canSleep, handOver, isAtWork, sleep, statusOf, UnreadMark, useAgents } from '../agents/index.ts'
 import { openCard, type CardBodyProps, type CardKind, type CardProps } from '../navigation/index.ts'
 import { formatTokens } from '../usage/index.ts'
 import { worktreeStatus } from '../worktree-actions/index.ts'
@@ -90,6 +90,16 @@ function Note(props: CardProps): ReactNode {
         <span title={usage.models.map(({ model, tokens }) => `${model}: ${formatTokens(tokens)}`).join('\n')}>
           {formatTokens(usage.tokens)} tokens
         </span>
+      )}
+      {agent && (
+        <IconButton
+          icon={ArrowRightLeft}
+          label="Hand over…"
+          className="-mr-1.5 [&>svg]:size-3"
+          onClick={() =>
+            attempt(() => handOver({ worktreeId: agent.worktreeId, agentId: agent.id }, { opensCard: true }))
+          }
+        />
       )}
       {agent && canSleep(agent) && (
         <IconButton

@@ -1,14 +1,15 @@
-import { Moon, Play } from 'lucide-react'
+import { ArrowRightLeft, Moon, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import { Button } from '../../ui/button.tsx'
-import { CardFooter } from '../../ui/card-footer.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useWork } from '../../ui/use-work.ts'
 import {
   canSleep,
   ChangeCap,
+  handOver,
+  hasEnded,
   resume,
   sleep,
   StartNow,
@@ -17,7 +18,9 @@ import {
   useSeen,
 } from '../agents/index.ts'
 import { useCommands } from '../commands/index.ts'
+import { Item, useRequestsOf } from '../inbox/index.ts'
 import { Terminal } from '../terminal/index.ts'
+import { MissingFooter, remediesFor, StoppedFooter } from './agent-footer.tsx'
 
 function hintFor({ state, asleep, resumable, detail }: Agent): string {
   if (asleep) return 'It uses no memory. It wakes where it was, also when a message is sent to it.'
@@ -31,12 +34,19 @@ export function Conversation({ agent, active }: { agent: Agent; active: boolean 
   const work = useWork()
   const lost = useLostAgents()
   const status = statusOf(agent)
-  const ended = agent.pid === null && ['exited', 'failed', 'done'].includes(agent.state)
+  const requests = useRequestsOf(agent.id)
+  const ended = hasEnded(agent)
   const verb = agent.asleep ? 'Wake' : 'Resume'
   const start = (): void => work.start(() => resume(agent))
   useSeen(agent, true)
   useCommands([
     ended && { id: `agent.resume.${agent.id}`, label: `${verb} ${agent.label}`, icon: Play, run: start },
+    {
+      id: `agent.hand-over.${agent.id}`,
+      label: `Hand over from ${agent.label}…`,
+      icon: ArrowRightLeft,
+      run: () => handOver({ worktreeId: agent.worktreeId, agentId: agent.id }, { opensCard: true }),
+    },
     canSleep(agent) && {
       id: `agent.sleep.${agent.id}`,
       label: `Put ${agent.label} to sleep`,
@@ -50,11 +60,16 @@ export function Conversation({ agent, active }: { agent: Agent; active: boolean 
         <Terminal key={agent.terminalId} terminalId={agent.terminalId} active={active} />
       ) : (
         <Empty icon={status.icon} title={status.word} hint={hintFor(agent)}>
-          {ended && (
-            <Button variant="primary" icon={Play} busy={work.busy} onClick={start}>
-              {verb}
+          {remediesFor(agent).map(({ label, run }, index) => (
+            <Button
+              key={label}
+              variant={index === 0 ? 'primary' : 'plain'}
+              disabled={work.busy}
+              onClick={() => work.start(run)}
+            >
+              {label}
             </Button>
-          )}
+          ))}
           {lost.length > 1 && lost.some(({ id }) => id === agent.id) && (
             <Button disabled={work.busy} onClick={() => work.start(() => resume(...lost))}>
               Resume all {lost.length}
@@ -69,15 +84,15 @@ export function Conversation({ agent, active }: { agent: Agent; active: boolean 
         </Empty>
       )}
       <FailureNote className="m-3" failure={work.failure} onDismiss={work.dismiss} />
-      {agent.terminalId && (ended || agent.state === 'failed' || agent.state === 'queued') && (
-        <CardFooter status={status} detail={agent.detail}>
-          {ended && (
-            <Button variant="link" busy={work.busy} onClick={start}>
-              {verb}
-            </Button>
-          )}
-        </CardFooter>
+      {requests.length > 0 && (
+        <ul aria-label="Requests" className="max-h-2/3 shrink-0 overflow-y-auto border-t border-attention">
+          {requests.map((item) => (
+            <Item key={item.id} item={item} atHome />
+          ))}
+        </ul>
       )}
+      {agent.terminalId && <StoppedFooter agent={agent} work={work} />}
+      <MissingFooter agent={agent} />
     </>
   )
 }

@@ -1,6 +1,7 @@
 export { AgentOptions } from './agent-options.tsx'
 export { AgentQueue, ChangeCap, StartNow } from './agent-queue.tsx'
-export { canSleep, resume, sleep, useLostAgents } from './resume.ts'
+export { handOver } from './hand-over-dialog.tsx'
+export { canSleep, hasEnded, resume, sleep, useLostAgents } from './resume.ts'
 export { sendToAgent, useSending } from './send-to-agent.ts'
 export { byUrgency, isAtWork, mostUrgent, statusOf } from './status.ts'
 export { TaskInput } from './task-input.tsx'

@@ -2,12 +2,14 @@ import type { Agent } from '../../../shared/methods/agents.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 
+export function hasEnded({ pid, state }: Agent): boolean {
+  return pid === null && ['exited', 'failed', 'done', 'limited'].includes(state)
+}
+
 /** Those whose terminal is gone without the user's doing, as after a reboot. */
 export function useLostAgents(): Agent[] {
   const all = useHost('agents.list', {}).data ?? []
-  return all.filter(
-    ({ state, terminalId, resumable, asleep }) => state === 'exited' && !terminalId && resumable && !asleep,
-  )
+  return all.filter((agent) => hasEnded(agent) && !agent.terminalId && agent.resumable && !agent.asleep)
 }
 
 export function resume(...agents: Agent[]): Promise<Agent[]> {
@@ -15,7 +17,7 @@ export function resume(...agents: Agent[]): Promise<Agent[]> {
 }
 
 export function canSleep({ state, pid, resumable }: Agent): boolean {
-  return pid !== null && resumable && (state === 'done' || state === 'failed')
+  return pid !== null && resumable && ['done', 'failed', 'limited'].includes(state)
 }
 
 export function sleep(...agents: Agent[]): Promise<unknown> {

@@ -1,5 +1,6 @@
 import {
   ArrowDown,
+  ArrowRightLeft,
   ArrowUp,
   Check,
   Circle,
@@ -24,6 +25,7 @@ import { ask } from '../../ui/dialog.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { StatusBadge, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
+import { handOver } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
 import { goTo, openWorktree } from '../navigation/index.ts'
 import { editTask } from './task-dialog.tsx'
@@ -54,7 +56,7 @@ interface TaskRowProps {
 }
 
 export function TaskRow({ task, siblings, checkout }: TaskRowProps): ReactNode {
-  const { id, title, detail, state, free, claimedBy, dependsOn } = task
+  const { id, title, detail, state, free, claimedBy, dependsOn, worktreeId: heldIn } = task
   const worktreeId = checkout.id
   const index = siblings.indexOf(task)
   const update = (changes: Partial<Input<'tasks.update'>>): Promise<unknown> =>
@@ -113,11 +115,8 @@ export function TaskRow({ task, siblings, checkout }: TaskRowProps): ReactNode {
           Start
         </Button>
       )}
-      {state === 'claimed' && task.worktreeId && task.worktreeId !== worktreeId && (
-        <Button
-          variant="link"
-          onClick={() => goTo({ projectId: checkout.projectId, worktreeId: task.worktreeId ?? undefined })}
-        >
+      {state === 'claimed' && heldIn && heldIn !== worktreeId && (
+        <Button variant="link" onClick={() => goTo({ projectId: checkout.projectId, worktreeId: heldIn })}>
           Open
         </Button>
       )}
@@ -131,6 +130,13 @@ export function TaskRow({ task, siblings, checkout }: TaskRowProps): ReactNode {
             icon: ArrowDown,
             run: () => update({ before: idAt(index + 2) }),
           },
+          state === 'claimed' &&
+            heldIn !== null && {
+              label: 'Hand over…',
+              icon: ArrowRightLeft,
+              run: () =>
+                handOver({ worktreeId: heldIn, agentId: task.agentId ?? undefined }, { opensCard: false }),
+            },
           state !== 'done' && {
             label: 'Mark as done',
             icon: Check,

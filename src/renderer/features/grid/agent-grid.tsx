@@ -1,9 +1,11 @@
-import { SquareArrowOutUpRight } from 'lucide-react'
+import { CircleHelp, SquareArrowOutUpRight } from 'lucide-react'
 import { Suspense, useState, type ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import { IconButton } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { CardFooter } from '../../ui/card-footer.tsx'
 import { StatusBadge } from '../../ui/status.tsx'
 import { byUrgency, statusOf, UnreadMark, useSeen, useWorktreeOf } from '../agents/index.ts'
+import { openInbox, useRequestsOf } from '../inbox/index.ts'
 import { goTo } from '../navigation/index.ts'
 import { Terminal } from '../terminal/index.ts'
 
@@ -21,7 +23,9 @@ interface TileProps {
 
 function Tile({ agent, order, span, active, focused, onFocus }: TileProps): ReactNode {
   const title = useWorktreeOf(agent)?.title ?? ''
-  useSeen(agent, focused)
+  const [request] = useRequestsOf(agent.id)
+  // The grid puts the focus on a tile by itself, and a dead agent's tile goes once it is seen.
+  useSeen(agent, focused && agent.pid !== null)
   return (
     <section
       aria-label={`${agent.label} in ${title}`}
@@ -43,9 +47,24 @@ function Tile({ agent, order, span, active, focused, onFocus }: TileProps): Reac
       </div>
       <Suspense>
         {agent.terminalId && (
-          <Terminal key={agent.terminalId} terminalId={agent.terminalId} active={active} />
+          <Terminal key={agent.terminalId} terminalId={agent.terminalId} active={active} keepsUsable />
         )}
       </Suspense>
+      {request ? (
+        <CardFooter status={{ icon: CircleHelp, tone: 'attention', word: request.title }}>
+          <Button variant="link" onClick={() => void openInbox()}>
+            Answer
+          </Button>
+        </CardFooter>
+      ) : (
+        (agent.died || agent.limit) && (
+          <CardFooter status={{ ...statusOf(agent), word: agent.detail }}>
+            <Button variant="link" onClick={() => goTo({ ...agent, agentId: agent.id })}>
+              Open
+            </Button>
+          </CardFooter>
+        )
+      )}
     </section>
   )
 }

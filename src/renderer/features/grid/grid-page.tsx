@@ -9,7 +9,10 @@ import { AgentQueue, resume, useLostAgents } from '../agents/index.ts'
 import { AgentGrid, MOST_TILES } from './agent-grid.tsx'
 
 export function GridPage(): ReactNode {
-  const running = useHost('agents.list', {}).data?.filter(({ pid }) => pid !== null)
+  // One that has died stays until the user has seen that.
+  const running = useHost('agents.list', {}).data?.filter(
+    ({ pid, died, unread, terminalId }) => pid !== null || (died && unread && terminalId),
+  )
   const lost = useLostAgents()
   if (!running) return null
   return (

@@ -1,5 +1,6 @@
 import { ArrowRightToLine, Inbox, X } from 'lucide-react'
 import { useRef, type ReactNode } from 'react'
+import { isSpinneysRequest } from '../../../shared/kinds.ts'
 import { call } from '../../host/client.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { DialogFrame, showDialog } from '../../ui/dialog.tsx'
@@ -14,8 +15,9 @@ const HEADING = 'flex h-8 items-center justify-between border-y border-line bg-r
 
 function InboxDialog({ close }: { close: () => void }): ReactNode {
   const { questions, news } = useInbox()
+  const seeable = news.filter(({ choices }) => choices.some(({ id }) => id === 'seen'))
   const seeAll = (): Promise<unknown> =>
-    Promise.all(news.map(({ id }) => call('inbox.answer', { id, choice: 'seen' })))
+    Promise.all(seeable.map(({ id }) => call('inbox.answer', { id, choice: 'seen' })))
   return (
     <DialogFrame label="Inbox" wide>
       <div className="flex items-center justify-between px-4 py-3">
@@ -37,9 +39,11 @@ function InboxDialog({ close }: { close: () => void }): ReactNode {
           <>
             <p className={HEADING}>
               Not looked at yet
-              <Button variant="link" onClick={() => attempt(seeAll)}>
-                Mark all as seen
-              </Button>
+              {seeable.length > 0 && (
+                <Button variant="link" onClick={() => attempt(seeAll)}>
+                  Mark all as seen
+                </Button>
+              )}
             </p>
             <ul aria-label="Not looked at yet">
               {news.map((item) => (
@@ -63,10 +67,13 @@ function InboxDialog({ close }: { close: () => void }): ReactNode {
   )
 }
 
+export function openInbox(): Promise<unknown> {
+  return showDialog((close) => <InboxDialog close={() => close()} />)
+}
+
 export function InboxButton(): ReactNode {
   const { questions, news } = useInbox()
   const lastShown = useRef<string>(undefined)
-  const open = (): Promise<unknown> => showDialog((close) => <InboxDialog close={() => close()} />)
 
   function showNext(): unknown {
     const items = questions.length > 0 ? questions : news
@@ -74,11 +81,11 @@ export function InboxButton(): ReactNode {
     if (!next) return toast('Nothing waits for you')
     lastShown.current = next.id
     showItem(next)
-    // Spinney's own questions are on no terminal.
-    return ['permission', 'question', 'terminal', 'group', 'finished', 'failed'].includes(next.kind) || open()
+    // With no agent there is no card to show it.
+    return isSpinneysRequest(next) && !next.agentId && openInbox()
   }
   useCommands([
-    { id: 'inbox.open', label: 'Inbox', icon: Inbox, run: open },
+    { id: 'inbox.open', label: 'Inbox', icon: Inbox, run: openInbox },
     { id: 'agent.next', label: 'Next agent that needs me', icon: ArrowRightToLine, run: showNext },
   ])
 
@@ -90,7 +97,7 @@ export function InboxButton(): ReactNode {
     <Button
       aria-label={summary ? `Inbox: ${summary}` : 'Inbox'}
       title={`Inbox (${keysFor('inbox.open')})`}
-      onClick={() => void open()}
+      onClick={() => void openInbox()}
     >
       <Inbox className={questions.length > 0 ? 'text-attention' : summary ? 'text-accent' : 'text-muted'} />
       {summary}

@@ -1,3 +1,3 @@
 export { Item } from './inbox-item.tsx'
-export { InboxButton } from './inbox.tsx'
-export { useInbox } from './use-inbox.ts'
+export { InboxButton, openInbox } from './inbox.tsx'
+export { useInbox, useRequestsOf } from './use-inbox.ts'

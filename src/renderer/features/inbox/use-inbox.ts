@@ -1,4 +1,4 @@
-import { isNews } from '../../../shared/kinds.ts'
+import { isNews, isSpinneysRequest } from '../../../shared/kinds.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
 import { useHost } from '../../host/queries.ts'
 
@@ -9,4 +9,9 @@ export function useInbox(within: (item: InboxItem) => boolean = () => true): {
 } {
   const items = useHost('inbox.list', {}).data?.filter(within) ?? []
   return { questions: items.filter((item) => !isNews(item)), news: items.filter(isNews) }
+}
+
+/** What an agent has asked of Spinney, which its terminal shows only as a tool that is taking long. */
+export function useRequestsOf(agentId: string): InboxItem[] {
+  return useInbox((item) => item.agentId === agentId && isSpinneysRequest(item)).questions
 }

@@ -4,30 +4,22 @@ import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { Section } from '../../ui/field.tsx'
+import { Markdown } from '../../ui/markdown.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Select } from '../../ui/select.tsx'
 import { attempt } from '../../ui/toast.ts'
-import { useInstalledAgents } from '../agents/index.ts'
+import { handOver, useInstalledAgents } from '../agents/index.ts'
 import { commitPlan, ThreadView } from '../backlog/index.ts'
 import { useCommands } from '../commands/index.ts'
-import { openCard, type CardBodyProps, type CardKind } from '../navigation/index.ts'
-
-const CONTINUE =
-  'Take over the work in this checkout from another agent. Read the plan and notes, see what Git shows as changed, then go on.'
+import type { CardBodyProps, CardKind } from '../navigation/index.ts'
 
 function Body({ worktree }: CardBodyProps): ReactNode {
-  const { id: worktreeId, projectId, title, task } = worktree
+  const { id: worktreeId, projectId, title } = worktree
   const { data: threads = [], error } = useHost('threads.list', { projectId })
   const programs = useInstalledAgents() ?? []
   const thread = threads.find(({ worktreeIds }) => worktreeIds.includes(worktreeId)) ?? threads[0]
-  async function continueWith(agent: string): Promise<void> {
-    const { id } = await call('agents.start', {
-      worktreeId,
-      agent,
-      task: task ? `${CONTINUE}\n\nThe task was:\n${task}` : CONTINUE,
-    })
-    openCard(worktreeId, { kind: 'agent', subject: id })
-  }
+  const general = threads.find(({ id }) => id === projectId)
   const actions = [
     thread?.id === projectId && {
       id: 'plan.own',
@@ -43,9 +35,9 @@ function Body({ worktree }: CardBodyProps): ReactNode {
     },
     ...programs.map(({ name, label }) => ({
       id: `plan.continue.${name}`,
-      label: `Continue with ${label}`,
+      label: `Continue with ${label}…`,
       icon: Bot,
-      run: () => continueWith(name),
+      run: () => handOver({ worktreeId }, { to: name, opensCard: true }),
     })),
   ]
   useCommands(actions)
@@ -64,6 +56,11 @@ function Body({ worktree }: CardBodyProps): ReactNode {
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto px-3 pb-3">
         <ThreadView thread={thread} checkout={worktree} />
+        {general && general !== thread && general.plan.trim() && (
+          <Section title={`Also applies: the plan “${general.title}”`}>
+            <Markdown text={general.plan} />
+          </Section>
+        )}
       </div>
     </>
   )

@@ -1,6 +1,7 @@
 import { Clock, GitBranch } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Secret } from '../../../shared/methods/secrets.ts'
+import { listSome } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
@@ -33,14 +34,20 @@ function GrantDialog({
   const [chosen, setChosen] = useState(open?.id)
   const [seconds, setSeconds] = useState(HOUR)
   const [always, setAlways] = useState(false)
+  const [wholeThread, setWholeThread] = useState(false)
   const work = useWork()
   const worktreeId = (worktrees.find(({ id }) => id === chosen) ?? worktrees[0])?.id ?? ''
+  const thread = useHost('threads.list', { projectId }).data?.find(
+    ({ id, worktreeIds }) => id !== projectId && worktreeIds.includes(worktreeId),
+  )
+  const members = worktrees.filter(({ id }) => thread?.worktreeIds.includes(id)).map(({ title }) => title)
+  const only = !(thread && wholeThread)
   return (
     <Dialog
       title={`Grant ${secret.name}`}
       onSubmit={() =>
         work.start(() =>
-          call('secrets.grant', { worktreeId, name: secret.name, seconds, always }).then(() => close()),
+          call('secrets.grant', { worktreeId, name: secret.name, seconds, always, only }).then(() => close()),
         )
       }
       actions={
@@ -62,6 +69,17 @@ function GrantDialog({
         />
         <Select label="How long" icon={Clock} value={seconds} options={DURATIONS} onChange={setSeconds} />
       </div>
+      {thread && (
+        <div>
+          <Checkbox label="The whole thread" checked={wholeThread} onChange={setWholeThread} />
+          <p className="pl-5.5 text-xs text-muted">
+            “{thread.title}” has {listSome(members, 10)}.{' '}
+            {only
+              ? 'Only the chosen one gets the key.'
+              : 'All of them get the key, and so does any that joins later.'}
+          </p>
+        </div>
+      )}
       <Checkbox label="Do not ask before each command" checked={always} onChange={setAlways} />
       <p className="text-xs text-muted">
         {always ? 'Its agents can run anything with the key.' : 'You see each command before it runs.'}{' '}

@@ -6,6 +6,7 @@ import { asWord, shellOf } from '../../../shared/shell-words.ts'
 import { plainText } from '../../../shared/text.ts'
 import { attachmentPath } from '../../host/attachments.ts'
 import { desktop } from '../../host/client.ts'
+import { classes } from '../../ui/classes.ts'
 import { Covered } from '../../ui/covered.ts'
 import { isDialogOpen } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
@@ -14,16 +15,11 @@ import { attempt } from '../../ui/toast.ts'
 import { useLatest } from '../../ui/use-latest.ts'
 import { useCommands } from '../commands/index.ts'
 import { useSettings, useTheme } from '../settings/index.ts'
-import { connect, reportSize, type Connection } from './connection.ts'
+import { connect, type Connection } from './connection.ts'
 import { createXterm, type Xterm } from './create-xterm.ts'
 import { FindBar } from './find-bar.tsx'
+import { fitTo, showLastLine } from './fitting.ts'
 import { TERMINAL_THEMES } from './palette.ts'
-
-function fitTo({ terminal, fit }: Xterm, terminalId: string): void {
-  const { cols, rows } = terminal
-  if (terminal.element?.offsetWidth) fit.fit()
-  if (cols !== terminal.cols || rows !== terminal.rows) reportSize(terminalId, terminal)
-}
 
 function isTypingElsewhere(): boolean {
   return isDialogOpen() || Boolean(document.activeElement?.matches('input'))
@@ -32,9 +28,12 @@ function isTypingElsewhere(): boolean {
 export function TerminalView({
   terminalId,
   active = false,
+  keepsUsable = false,
 }: {
   terminalId: string
   active?: boolean
+  /** For a view that may be too small to work in. */
+  keepsUsable?: boolean
 }): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
   const [xterm, setXterm] = useState<Xterm>()
@@ -63,7 +62,9 @@ export function TerminalView({
   useEffect(() => {
     if (!xterm || covered) return
     const element = parent.current!
-    const resizes = new ResizeObserver(() => fitTo(xterm, terminalId))
+    const resizes = new ResizeObserver(() =>
+      fitTo(xterm, { terminalId, fontSize: latestOptions.current.fontSize, keepsUsable }),
+    )
     const opened = connect(xterm.terminal, terminalId, {
       // Observing afresh fits the view once, now that the screen is drawn.
       onScreen: () => {
@@ -79,14 +80,20 @@ export function TerminalView({
       opened.close()
       resizes.disconnect()
     }
-  }, [xterm, terminalId, covered])
+  }, [xterm, terminalId, covered, keepsUsable, latestOptions])
 
   useEffect(() => {
     if (!xterm) return
     const resized = xterm.terminal.options.fontSize !== options.fontSize
     xterm.terminal.options = options
-    if (resized && connection.current) fitTo(xterm, terminalId)
-  }, [xterm, options, terminalId])
+    if (resized && connection.current) fitTo(xterm, { terminalId, fontSize: options.fontSize, keepsUsable })
+  }, [xterm, options, terminalId, keepsUsable])
+
+  useEffect(() => {
+    if (!xterm || !keepsUsable) return
+    const drawing = xterm.terminal.onRender(() => showLastLine(xterm.terminal))
+    return () => drawing.dispose()
+  }, [xterm, keepsUsable])
 
   useEffect(() => {
     if (active && !finding && !isTypingElsewhere()) xterm?.terminal.focus()
@@ -107,7 +114,10 @@ export function TerminalView({
     >
       <div
         ref={parent}
-        className="size-full [&_.xterm-viewport]:bg-transparent! [&_.xterm-viewport]:overflow-hidden!"
+        className={classes(
+          'size-full [&_.xterm-viewport]:bg-transparent! [&_.xterm-viewport]:overflow-hidden!',
+          keepsUsable && 'overflow-auto [scrollbar-width:none]',
+        )}
       />
       {finding && xterm && (
         <FindBar
