@@ -50,3 +50,12 @@ export function ensurePrograms(programs) {
   if (process.platform !== 'linux') return
   ensurePackages(Object.entries(programs).flatMap(([name, program]) => (hasProgram(program) ? [] : [name])))
 }
+
+/** @returns {void} */
+export function ensureKeychain() {
+  ensurePrograms({
+    'gnome-keyring': 'gnome-keyring-daemon',
+    'dbus-daemon': 'dbus-daemon',
+    'dbus-bin': 'dbus-send',
+  })
+}

@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process'
 import { agentPackages } from './agent-packages.js'
 import { ensureElectron } from './electron-runtime.js'
-import { ensurePrograms } from './system-packages.js'
+import { ensureKeychain, ensurePrograms } from './system-packages.js'
 
 if (process.platform !== 'linux') {
   console.error('These tests need a Linux network namespace.')
@@ -12,6 +12,7 @@ if (process.platform !== 'linux') {
 ensurePrograms({ iproute2: 'ip', 'util-linux': 'unshare', xvfb: 'Xvfb' })
 
 // Whatever needs the network is fetched first.
+ensureKeychain()
 const { dist, binary } = ensureElectron()
 const env = {
   ...process.env,

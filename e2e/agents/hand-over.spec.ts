@@ -45,7 +45,7 @@ test('a task goes from Claude Code to Codex and back, with its claim, plans, not
   await expect.poll(() => model.saw('Use semicolons')).not.toEqual([])
 
   await spinney.open('Export orders')
-  await spinney.button('Hand over…', spinney.card('Agent')).click()
+  await spinney.button('Hand over…').click()
   const dialog = spinney.dialog('Hand over from Claude Code')
   await expect(dialog.getByRole('combobox', { name: 'Agent' })).toContainText('Codex')
   await audit(page, 'hand-over')

@@ -7,7 +7,8 @@ export async function audit(page: Page, picture?: string) {
     await page.emulateMedia({ colorScheme })
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
     // The other mode opens a second page, which Electron cannot do.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
+    // The colours that a program chooses for its terminal are not the window's doing.
+    const { violations } = await new AxeBuilder({ page }).exclude('.xterm-rows').setLegacyMode().analyze()
     if (picture) await page.screenshot({ path: test.info().outputPath(`${picture}-${colorScheme}.png`) })
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
     expect(

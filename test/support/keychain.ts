@@ -3,17 +3,13 @@ import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { ensurePrograms } from '../../scripts/system-packages.js'
+import { ensureKeychain } from '../../scripts/system-packages.js'
 import { temporaryFolder } from './sandbox.ts'
 
 /** A real, unlocked gnome-keyring on a session bus of its own. Give `env` to whatever should use it. */
 export async function startKeychain() {
   if (process.platform !== 'linux') return { env: {}, stop() {} }
-  ensurePrograms({
-    'gnome-keyring': 'gnome-keyring-daemon',
-    'dbus-daemon': 'dbus-daemon',
-    'dbus-bin': 'dbus-send',
-  })
+  ensureKeychain()
   const folder = temporaryFolder()
   const env = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(folder, 'bus')}` }
   const own = { ...env, PATH: process.env.PATH, HOME: folder, XDG_RUNTIME_DIR: folder }
