@@ -150,7 +150,7 @@ test('a bad task file names its line and starts nothing', async () => {
     ['[1]', '[two]', 'line 11: the tasks depend on each other in a cycle'],
     ['feature/two', 'feature/one', 'line 9: an earlier task has the branch'],
     ['feature/two', '-f..', 'line 9: "tasks[1].branch" is not a valid branch name'],
-    ['    prd: The second thing\n', '', 'line 8: "tasks[1].prd" must be text'],
+    ['    prd: The second thing\n', '', 'line 8: "tasks[1].prd" is missing'],
     ['depends_on: [1]', 'agent: nobody', 'line 11: There is no agent named nobody'],
     ['base_branch: main', 'base_branch: gone', 'line 1: there is no branch gone'],
     ['    branch: feature/two', '\tbranch: feature/two', 'line 9'],

@@ -1,23 +1,22 @@
 import { contract, type Contract, type MethodName } from '../../shared/contract.ts'
 import { SpinneyError } from '../../shared/errors.ts'
+import { examine } from '../../shared/faults.ts'
 import type { CallContext, Caller, Handlers, Method } from '../../shared/method.ts'
 import type { RawCall } from '../../shared/peer.ts'
 import type { Log } from '../../sockets/log.ts'
 import { withoutHurry } from '../platform/system/index.ts'
 import { withinScope, type AuthorityDeps } from './authority.ts'
+import { invalidInput } from './invalid-input.ts'
 
 /** Gives a caller its way into the host. */
 export type Dispatcher = (caller: Caller) => RawCall
 
 type Deps = AuthorityDeps & { log: Log }
 
-function parse(method: Method, input: unknown): Record<string, unknown> {
-  const parsed = method.input.safeParse(input)
-  if (parsed.success) return parsed.data as Record<string, unknown>
-  const problems = parsed.error.issues
-    .slice(0, 3)
-    .map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`)
-  throw new SpinneyError('invalid-input', `${problems.join('; ')}.`, 'Correct it, then try again.')
+function parse(method: Method, input: unknown, { kind }: Caller): Record<string, unknown> {
+  const parsed = examine(method.input, input)
+  if (parsed.faults) throw invalidInput(parsed.faults, kind)
+  return parsed.value as Record<string, unknown>
 }
 
 export function createDispatcher(handlers: Handlers<Contract>, deps: Deps): Dispatcher {
@@ -32,7 +31,7 @@ export function createDispatcher(handlers: Handlers<Contract>, deps: Deps): Disp
       }
       const method: Method = contract[name as MethodName]
       // Nothing is awaited for the user, so that their keys reach a terminal in the order in which they came.
-      const read = (): Record<string, unknown> => parse(method, rawInput)
+      const read = (): Record<string, unknown> => parse(method, rawInput, caller)
       const input = caller.kind === 'user' ? read() : await withinScope(deps, caller, method, read)
       const handler = handlers[name as MethodName] as (
         input: unknown,
