@@ -51,6 +51,16 @@ export class Context {
     return this.offeringRelink(() => this.call('worktrees.find', { cwd: this.cwd, name }))
   }
 
+  /** Each one once, however often it is named. */
+  async worktrees(names: string[]): Promise<Worktree[]> {
+    const found = new Map<string, Worktree>()
+    for (const name of names) {
+      const worktree = await this.worktree(name)
+      found.set(worktree.id, worktree)
+    }
+    return [...found.values()]
+  }
+
   /** The command's one result. Pass any text from outside through `safe` or `table`. */
   print(value: unknown, forPeople: () => string): void {
     const text = this.json ? JSON.stringify(value, null, 2) : forPeople()

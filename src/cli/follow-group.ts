@@ -11,8 +11,8 @@ const NEXT: Partial<Record<Group['state'], string>> = {
   proposed: 'Read the plan with `spinney task list`, then run it with `spinney group run`.',
   planned: 'Its tasks are in the backlog: `spinney task list`.',
   paused: 'Carry on with `spinney orchestrate resume`.',
-  stopped: 'Carry on with `spinney orchestrate resume`.',
-  waiting: 'Land a lane with `spinney lane land <branch>`.',
+  stopped: 'Carry on with `spinney orchestrate resume`; `spinney group budget` raises a spent budget.',
+  waiting: 'Land a lane with `spinney lane land <branch>`, or all with `spinney group land`.',
   failed: 'See `spinney inbox`, or try `spinney lane retry <branch>`.',
 }
 

@@ -1,17 +1,8 @@
 import { isUtf8 } from 'node:buffer'
-import { InvalidArgumentError } from 'commander'
 import { SpinneyError } from '../shared/errors.ts'
 import { MAX_SECRET_BYTES } from '../shared/limits.ts'
 import { askUnseen } from './prompt.ts'
 import { readInput } from './standard-input.ts'
-
-const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 }
-
-export function parseDuration(text: string): number {
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)([smhd])$/.exec(text) ?? []
-  if (!Number(amount)) throw new InvalidArgumentError('Give a time such as 90s, 30m, 1h or 7d.')
-  return Math.ceil(Number(amount) * SECONDS_IN[unit]!)
-}
 
 /** From standard input, never an argument, which other programs and the shell's history can read. */
 export async function readValue(name: string): Promise<string> {

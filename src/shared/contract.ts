@@ -15,6 +15,7 @@ import { landingMethods } from './methods/landing.ts'
 import { machineMethods } from './methods/machine.ts'
 import { finishingMethods, mergeMethods } from './methods/merge.ts'
 import { projectMethods } from './methods/projects.ts'
+import { promptMethods } from './methods/prompts.ts'
 import { reviewMethods } from './methods/review.ts'
 import { secretMethods } from './methods/secrets.ts'
 import { settingsMethods } from './methods/settings.ts'
@@ -25,6 +26,7 @@ import { terminalMethods } from './methods/terminals.ts'
 import { threadMethods } from './methods/threads.ts'
 import { browserMethods, proposalMethods } from './methods/tools.ts'
 import { usageMethods } from './methods/usage.ts'
+import { waitingMethods } from './methods/waiting.ts'
 import { creationMethods, environmentMethods, worktreeMethods } from './methods/worktrees.ts'
 import type { CallOptions } from './peer.ts'
 import type { Scoped } from './scope.ts'
@@ -48,6 +50,7 @@ const methods = {
   ...mergeMethods,
   ...finishingMethods,
   ...projectMethods,
+  ...promptMethods,
   ...proposalMethods,
   ...reviewMethods,
   ...secretMethods,
@@ -58,6 +61,7 @@ const methods = {
   ...terminalMethods,
   ...threadMethods,
   ...usageMethods,
+  ...waitingMethods,
   ...worktreeMethods,
 }
 

@@ -2,6 +2,10 @@
 export const MAX_MESSAGE_CHARS = 48 * 1024 * 1024
 /** A task travels as one argument, and Linux allows 128 KiB for one. */
 export const MAX_TASK_BYTES = 100_000
+/** A file with the longest task in it, as UTF-16 and with Windows' line ends. */
+export const MAX_TASK_FILE_BYTES = 4 * MAX_TASK_BYTES
+/** Of one call. A longer wait is made of several. */
+export const MAX_WAIT_SECONDS = 86_400
 export const MAX_PLAN_CHARS = 30_000
 export const MAX_SETUP_BYTES = 1024 * 1024
 export const MAX_TEXT_FILE_BYTES = 5 * 1024 * 1024

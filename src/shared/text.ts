@@ -12,11 +12,6 @@ export function firstLine(text: string, most: number = 200): string {
   return line.length > most ? `${line.slice(0, most - 1)}…` : line
 }
 
-export function formatCost(dollars: number | null): string {
-  if (dollars === null) return '–'
-  return dollars > 0 && dollars < 0.005 ? '<$0.01' : `$${dollars.toFixed(2)}`
-}
-
 export function count(amount: number, noun: string, plural: string = `${noun}s`): string {
   return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
 }

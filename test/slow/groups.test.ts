@@ -305,3 +305,29 @@ test('an agent’s group waits for the user and for the cap; a terminal is asked
   ])
   expect((await spinney.json('task', 'claim')).title).toBe('Build slow')
 })
+
+test('landing all lanes says which landed, and why each other did not', async () => {
+  const { spinney, repo } = await startProject()
+  await registerLaneAgent(spinney, {
+    plan: [planOf(['web', 'api'], ['api'], ['left'], ['right'], ['late', 'right'], ['broken'])],
+    'left implement': ['echo left > same.txt'],
+    'right implement': ['echo right > same.txt'],
+    'broken implement': ['exit 1'],
+  })
+  await spinney.json('orchestrate', 'Sell things')
+  expect((await spinney.json('group', 'land')).error.code).toBe('wrong-state')
+  await spinney.json('group', 'run')
+  await spinney.json('lane', 'land', 'left')
+  const { code, stdout } = await spinney.run(['--json', 'group', 'land'])
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    1,
+    [
+      { id: 'web', landed: true },
+      { id: 'api', landed: true },
+      { id: 'right', landed: false, reason: expect.stringContaining('same.txt') },
+      { id: 'late', landed: false, reason: expect.stringContaining('waits for Build right') },
+      { id: 'broken', landed: false, reason: expect.stringContaining('code 1') },
+    ],
+  ])
+  expect(['web', 'api', 'late'].map((name) => repo.has(`${name}.txt`))).toEqual([true, true, false])
+})

@@ -21,24 +21,6 @@ async function latestAgent(context: Context, name: string | undefined): Promise<
 
 export const register: Register = (program, context) => {
   program
-    .command('send')
-    .description(
-      'give a worktree’s agent a message once it can take one; it is resumed or started if need be',
-    )
-    .argument('<wt>', WT)
-    .argument('<text>')
-    .option('--to <id>', 'which of its agents; by default, the latest')
-    .action(async (name: string, text: string, { to }: { to?: string }) => {
-      const worktreeId = (await context.worktree(name)).id
-      const sent = await context.call('agents.send', { worktreeId, agentId: to, text })
-      context.print(sent, () =>
-        sent.delivery === 'delivered'
-          ? 'Delivered.'
-          : 'Pasted into its terminal. Press Enter there to send it.',
-      )
-    })
-
-  program
     .command('resume')
     .description('bring back the conversation of an agent that has exited, is asleep or was closed')
     .argument('[wt]', `${WT}; by default, the current one`)

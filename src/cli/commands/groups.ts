@@ -6,7 +6,7 @@ import { listSome, plainText } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { describeGroup, followGroup } from '../follow-group.ts'
-import { safe, warn } from '../format.ts'
+import { safe, table, warn } from '../format.ts'
 
 interface RunOptions {
   agent?: string
@@ -138,6 +138,23 @@ export const register: Register = (program, context) => {
       const found = await find(id)
       await context.call('groups.approve', { groupId: found.id })
       await follow(found)
+    })
+  group
+    .command('land')
+    .description(
+      'land all its ready lanes, in dependency order; exit with 1 if any lane has still not landed',
+    )
+    .argument(...GROUP)
+    .action(async (id: string | undefined) => {
+      const lanes = await context.call('groups.landAll', { groupId: (await find(id)).id })
+      const rows = lanes.map((each) => [
+        each.id,
+        each.landed ? 'landed' : 'not landed',
+        each.branch,
+        each.reason,
+      ])
+      context.print(lanes, () => table(['Lane', 'Result', 'Branch', 'Why'], rows))
+      if (lanes.some(({ landed }) => !landed)) process.exitCode = 1
     })
   group
     .command('stop')

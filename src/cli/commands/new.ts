@@ -1,4 +1,4 @@
-import { Option } from 'commander'
+import { Option, type Command } from 'commander'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
@@ -6,9 +6,12 @@ import type { Register } from '../context.ts'
 import { safe } from '../format.ts'
 import { listed } from '../listing.ts'
 import { followPreparation } from '../preparation.ts'
+import { readAttachments, readTaskFile } from '../task-input.ts'
 
 interface Options {
   task?: string
+  taskFile?: string
+  attach?: string[]
   agent?: string
   model?: string
   permissionMode?: string
@@ -31,6 +34,18 @@ export const register: Register = (program, context) => {
     .description('create a worktree, prepare it, and start an agent on the task')
     .argument('[branch]', 'a new or an existing branch; by default, a name made from the task')
     .option('--task <text>', 'what the agent should do')
+    .addOption(
+      new Option('--task-file <file>', 'the task from a file, or - for standard input').conflicts([
+        'task',
+        'issue',
+        'pr',
+      ]),
+    )
+    .addOption(
+      new Option('--attach <file>', 'a file or image that goes with the task; repeat it for more')
+        .argParser((file, earlier: string[] = []) => [...earlier, file])
+        .conflicts(['issue', 'pr']),
+    )
     .option('--agent <name>', 'which agent, or "none"')
     .option('--model <name>', 'the agent’s model')
     .option('--permission-mode <mode>', 'by default, the agent asks before it acts')
@@ -40,10 +55,15 @@ export const register: Register = (program, context) => {
     .option('--trust-fork', TRUST_FORK_HELP)
     .option('--carry', 'copy the main checkout’s uncommitted changes into it')
     .option('--trust', TRUST_HELP)
-    .action(async (branch: string | undefined, { carry, trust, ...options }: Options) => {
+    .action(async (branch: string | undefined, given: Options, command: Command) => {
+      const { carry, trust, taskFile, attach = [], ...options } = given
+      const words = taskFile === undefined ? options.task : await readTaskFile(context, taskFile)
+      if (attach.length > 0 && !words?.trim()) command.error('--attach needs a task to go with.')
+      const saveAttachments = await readAttachments(context, attach)
       const project = await context.project()
       await approveSetup(context, project, { trust })
-      const request = { projectId: project.id, branch, carryChanges: carry, ...options }
+      const task = words && [words, ...(await saveAttachments())].join('\n')
+      const request = { projectId: project.id, branch, carryChanges: carry, ...options, task }
       await print(
         await followPreparation(context, (onItem) => context.call('creation.create', request, { onItem })),
       )

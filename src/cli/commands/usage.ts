@@ -1,17 +1,18 @@
 import { Option } from 'commander'
+import { describeCostGap, formatCost } from '../../shared/cost.ts'
 import type { ModelUsage } from '../../shared/methods/usage.ts'
-import { formatCost } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
-import { table } from '../format.ts'
+import { safe, table, warn } from '../format.ts'
 
 const HEADING = ['Model', 'Input', 'Output', 'Cache read', 'Cache write', 'Total', 'Cost']
 
-function cells({ model, input, output, cacheRead, cacheWrite, tokens, cost }: ModelUsage): string[] {
+function cells(usage: ModelUsage): string[] {
+  const { model, input, output, cacheRead, cacheWrite, tokens } = usage
   const amounts = [input, output, cacheRead, cacheWrite, tokens]
   return [
     model,
     ...amounts.map((amount) => (process.stdout.isTTY ? amount.toLocaleString('en-US') : `${amount}`)),
-    formatCost(cost),
+    formatCost(usage),
   ]
 }
 
@@ -31,5 +32,7 @@ export const register: Register = (program, context) => {
       context.print(summary, () =>
         table([...(by ? ['Where'] : []), ...HEADING], rows, 'No agent has used any tokens yet.'),
       )
+      const gap = describeCostGap(summary.total)
+      if (gap && !context.json) warn(safe(gap))
     })
 }

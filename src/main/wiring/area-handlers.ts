@@ -12,6 +12,7 @@ import type { landingMethods } from '../../shared/methods/landing.ts'
 import type { machineMethods } from '../../shared/methods/machine.ts'
 import type { finishingMethods, mergeMethods } from '../../shared/methods/merge.ts'
 import type { projectMethods } from '../../shared/methods/projects.ts'
+import type { promptMethods } from '../../shared/methods/prompts.ts'
 import type { reviewMethods } from '../../shared/methods/review.ts'
 import type { secretMethods } from '../../shared/methods/secrets.ts'
 import type { settingsMethods } from '../../shared/methods/settings.ts'
@@ -22,6 +23,7 @@ import type { terminalMethods } from '../../shared/methods/terminals.ts'
 import type { threadMethods } from '../../shared/methods/threads.ts'
 import type { browserMethods, proposalMethods } from '../../shared/methods/tools.ts'
 import type { usageMethods } from '../../shared/methods/usage.ts'
+import type { waitingMethods } from '../../shared/methods/waiting.ts'
 import type { creationMethods, environmentMethods, worktreeMethods } from '../../shared/methods/worktrees.ts'
 
 /** Which area answers which methods. */
@@ -38,6 +40,7 @@ interface MethodsOf {
     typeof inboxMethods &
     typeof browserMethods &
     typeof usageMethods &
+    typeof waitingMethods &
     typeof secretMethods &
     typeof appMethods &
     typeof machineMethods
@@ -52,7 +55,7 @@ interface MethodsOf {
     typeof cleanupMethods &
     typeof proposalMethods &
     Pick<typeof setupMethods, 'setup.verify'>
-  planning: typeof threadMethods & typeof groupMethods & typeof handOverMethods
+  planning: typeof threadMethods & typeof groupMethods & typeof handOverMethods & typeof promptMethods
 }
 
 export type HandlersOf<Area extends keyof MethodsOf> = Handlers<MethodsOf[Area]>

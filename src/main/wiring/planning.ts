@@ -11,6 +11,7 @@ import {
   type WorkDeps,
 } from '../planning/groups/index.ts'
 import { handOverHandlers } from '../planning/hand-over/index.ts'
+import { promptHandlers } from '../planning/prompts/index.ts'
 import { followClaims, Tasks, threadHandlers, type Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
 import type { HandlersOf } from './area-handlers.ts'
@@ -78,6 +79,7 @@ export function wirePlanning(
         gate,
         finishJob: (...job) => finishJob(handingIn, ...job),
       }),
+      ...promptHandlers({ ...platform, projects }),
       ...handOverHandlers({
         ...scheduling,
         changes,

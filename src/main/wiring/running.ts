@@ -34,6 +34,7 @@ import {
   Vault,
 } from '../running/secrets/index.ts'
 import { Usage } from '../running/usage/index.ts'
+import { waitingHandlers } from '../running/waiting/index.ts'
 import type { HandlersOf } from './area-handlers.ts'
 import type { Checkouts } from './checkouts.ts'
 
@@ -104,6 +105,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
     runs,
     attachments,
   })
+  agents.onWorkStart(async (agent) => usage.expectFrom(agent))
   const stoppages = new Stoppages({ ...following, agents })
   mirrorInInbox({ ...following, runs, stoppages, labelOf })
 
@@ -153,6 +155,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
       ...agentHandlers({ ...platform, agents, programs, worktrees, launcher, rows, stoppages }),
       ...inboxHandlers({ inbox }),
       ...browserHandlers(),
+      ...waitingHandlers({ agents, worktrees }),
       'usage.summary': (scope) => usage.summary(scope),
       ...secretHandlers({
         ...platform,

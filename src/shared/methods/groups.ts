@@ -79,6 +79,13 @@ const Group = z.object({
 })
 export type Group = z.infer<typeof Group>
 
+const LaneLanding = Lane.pick({ id: true, title: true, branch: true }).extend({
+  landed: z.boolean(),
+  /** Why it has not. */
+  reason: z.string(),
+})
+export type LaneLanding = z.infer<typeof LaneLanding>
+
 const Budget = z.number().int().min(1)
 const Run = InProject.extend({
   ...AgentChoice.shape,
@@ -189,6 +196,18 @@ export const groupMethods = {
       action: z.enum(['land', 'pr', 'retry', 'stop', 'skip', 'keep']),
     }),
     output: Done,
+  },
+  'groups.landAll': {
+    description:
+      'Lands the lanes that are ready, in dependency order. It tells of every lane that had yet to land whether it did.',
+    input: OfGroup.extend({
+      only: z
+        .array(z.string().max(200))
+        .max(MAX_LANES)
+        .optional()
+        .describe('The lanes that the user saw as ready.'),
+    }),
+    output: z.array(LaneLanding),
   },
   'groups.clean': {
     description:

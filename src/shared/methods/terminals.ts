@@ -80,5 +80,6 @@ export const terminalMethods = {
     description: 'Keeps a pasted file where agents can read it, and returns its path.',
     input: z.object({ name: Word, base64: z.string().max(Math.ceil(MAX_ATTACHMENT_BYTES / 3) * 4) }),
     output: z.string(),
+    agents: {},
   },
 } satisfies Methods

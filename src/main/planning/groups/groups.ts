@@ -11,7 +11,7 @@ type Deps = RunnerDeps & { runner: Runner; deletion: Deletion; forges: Forges }
 type LaneAction = Input<'groups.lane'>['action']
 
 const wrongState = (message: string): SpinneyError =>
-  new SpinneyError('wrong-state', message, 'Run `spinney status` to see where it stands.')
+  new SpinneyError('wrong-state', message, 'Look at where the group stands now.')
 
 /** What the user can do to a group. */
 export class Groups {
@@ -39,7 +39,7 @@ export class Groups {
       throw new SpinneyError(
         'budget-spent',
         'This group has used up its token budget.',
-        'Raise it first: `spinney group budget <id> <tokens>`.',
+        'Give it a larger budget first.',
       )
     if (group.halt) journal.record(id, { type: 'resumed' })
     runner.unpause(id)

@@ -6,6 +6,7 @@ import { abortable } from '../../platform/system/index.ts'
 import type { Inbox } from '../../running/inbox/index.ts'
 import type { Groups } from './groups.ts'
 import { submitPlan, submitVerdicts } from './hand-ins.ts'
+import { landAll } from './land-all.ts'
 import type { GroupState } from './model.ts'
 import type { Outside } from './outside.ts'
 import { startFile, startGoal, startVariations, type StartDeps } from './starting.ts'
@@ -68,6 +69,7 @@ export function groupHandlers(deps: Deps): Handlers<typeof groupMethods> {
     'groups.stop': ({ groupId }) => groups.stop(groupId),
     'groups.setBudget': ({ groupId, budget }) => void journal.record(groupId, { type: 'budget', budget }),
     'groups.lane': ({ groupId, lane, action }) => groups.act(groupId, lane, action),
+    'groups.landAll': (request, { signal }) => landAll(deps, request, signal),
     'groups.clean': ({ groupId }) => groups.clean(groupId),
     'groups.submitPlan': ({ plan, tasks }, { caller }) => submitPlan(deps, caller, plan, tasks),
     'groups.submitVerdicts': ({ verdicts }, { caller }) => submitVerdicts(deps, caller, verdicts),

@@ -36,7 +36,8 @@ export class Transcript {
       const others = names
         .filter((name) => name.endsWith('.jsonl'))
         .map((name) => this.readNew(join(folder ?? '', name)))
-      this.record([own, ...(await Promise.all(others))].flat().flatMap(({ usage = [] }) => usage))
+      // Its own come last, since they end with the cost of them all.
+      this.record([...(await Promise.all(others)), own].flat().flatMap(({ usage = [] }) => usage))
     })
   }
 

@@ -7,14 +7,19 @@ import type { Foundations } from '../../platform/foundations.ts'
 import { Signal } from '../../platform/system/index.ts'
 
 /** `input` leaves out what was read from a cache. */
-export type UsageRecord = { id: string; model: string } & Partial<Omit<UsageTotals, 'tokens'>>
+export type UsageRecord = { id: string; model: string } & Partial<
+  Omit<UsageTotals, 'tokens' | 'costLeavesOut'>
+>
 
 type Source = Record<'agentId' | 'worktreeId' | 'projectId' | 'agent' | 'worktree' | 'project', string>
-type Row = Source & ModelUsage
+/** An agent's use of one model. One that has worked and reported nothing has a row with no model. */
+type Row = Source & Omit<UsageTotals, 'costLeavesOut'> & { model: string | null; unpriced: number }
+type Worker = { id: string; name: string; worktreeId: string; projectId: string }
 type Deps = Foundations & { worktrees: Worktrees; projects: Projects; labelOf: (name: string) => string }
 
-function total(rows: UsageTotals[]): UsageTotals {
-  const sum = (key: keyof UsageTotals): number => rows.reduce((amount, row) => amount + (row[key] ?? 0), 0)
+function total(rows: Row[]): UsageTotals {
+  const sum = (key: keyof UsageTotals & keyof Row): number =>
+    rows.reduce((amount, row) => amount + (row[key] ?? 0), 0)
   return {
     ...{
       input: sum('input'),
@@ -24,6 +29,7 @@ function total(rows: UsageTotals[]): UsageTotals {
     },
     tokens: sum('tokens'),
     cost: rows.some(({ cost }) => cost !== null) ? sum('cost') : null,
+    costLeavesOut: [...new Set(rows.filter(({ unpriced }) => unpriced).map(({ agent }) => agent))].sort(),
   }
 }
 
@@ -31,13 +37,14 @@ const mostFirst = (a: UsageTotals, b: UsageTotals): number => b.tokens - a.token
 
 function byModel(rows: Row[]): ModelUsage[] {
   return [...Map.groupBy(rows, ({ model }) => model)]
-    .map(([model, own]) => ({ model, ...total(own) }))
+    .flatMap(([model, own]) => (model === null ? [] : { model, ...total(own) }))
     .sort(mostFirst)
 }
 
 function grouped(rows: Row[], key: keyof Source, labelOf: (row: Row) => string): UsageGroup[] {
   return [...Map.groupBy(rows, (row) => row[key])]
     .map(([id, own]) => ({ id, label: own.map(labelOf).at(-1) ?? '', ...total(own), models: byModel(own) }))
+    .filter(({ models }) => models.length > 0)
     .sort(mostFirst)
 }
 
@@ -49,20 +56,20 @@ export class Usage {
     this.deps = deps
   }
 
-  record(
-    agent: { id: string; name: string; worktreeId: string; projectId: string },
-    records: UsageRecord[],
-  ): void {
-    const { store, worktrees, projects, events, labelOf, background } = this.deps
+  /** For an agent that begins to work. If it never reports anything, totals say that they leave it out. */
+  expectFrom(agent: Worker): void {
+    const { projectId, worktreeId } = agent
+    if (this.deps.store.get('SELECT 1 FROM usageSources WHERE agentId = ?', agent.id)) return
+    this.addSource(agent)
+    this.deps.events.changed('usage', { projectId, worktreeId })
+  }
+
+  record(agent: Worker, records: UsageRecord[]): void {
+    const { store, events, background } = this.deps
     const { id: agentId, worktreeId, projectId, name } = agent
     if (records.length === 0 || background.signal.aborted) return
     store.transaction(() => {
-      const names = [
-        labelOf(name),
-        worktrees.exists(worktreeId) ? worktrees.get(worktreeId).title : worktreeId,
-      ]
-      const source = [agentId, worktreeId, projectId, ...names, projects.get(projectId).name]
-      store.run('INSERT OR IGNORE INTO usageSources VALUES (?, ?, ?, ?, ?, ?)', ...source)
+      this.addSource(agent)
       for (const {
         id,
         model,
@@ -88,10 +95,13 @@ export class Usage {
   }
 
   summary({ projectId, worktreeId, agentIds }: Input<'usage.summary'>): UsageSummary {
+    // A cost covers the records before it, so an agent's is complete only if its last record has one.
     const rows = this.deps.store.all<Row>(
       `SELECT usageSources.*, model, sum(input) AS input, sum(output) AS output, sum(cacheRead) AS cacheRead,
-         sum(cacheWrite) AS cacheWrite, sum(input + output + cacheRead + cacheWrite) AS tokens, sum(cost) AS cost
-       FROM usageSources JOIN usage USING (agentId)
+         sum(cacheWrite) AS cacheWrite, sum(input + output + cacheRead + cacheWrite) AS tokens, sum(cost) AS cost,
+         (SELECT cost FROM usage AS last WHERE last.rowid =
+           (SELECT max(rowid) FROM usage AS own WHERE own.agentId = usageSources.agentId)) IS NULL AS unpriced
+       FROM usageSources LEFT JOIN usage USING (agentId)
        WHERE projectId = coalesce(?1, projectId) AND worktreeId = coalesce(?2, worktreeId)
          AND (?3 IS NULL OR agentId IN (SELECT value FROM json_each(?3)))
        GROUP BY agentId, model`,
@@ -106,5 +116,12 @@ export class Usage {
       worktrees: grouped(rows, 'worktreeId', ({ worktree }) => worktree),
       agents: grouped(rows, 'agentId', ({ agent, worktree }) => `${agent} in ${worktree}`),
     }
+  }
+
+  private addSource({ id, name, worktreeId, projectId }: Worker): void {
+    const { store, worktrees, projects, labelOf } = this.deps
+    const worktree = worktrees.exists(worktreeId) ? worktrees.get(worktreeId).title : worktreeId
+    const source = [id, worktreeId, projectId, labelOf(name), worktree, projects.get(projectId).name]
+    store.run('INSERT OR IGNORE INTO usageSources VALUES (?, ?, ?, ?, ?, ?)', ...source)
   }
 }

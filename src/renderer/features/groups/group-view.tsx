@@ -116,12 +116,7 @@ export function GroupView({ group, checkout }: { group: Group; checkout: Worktre
       return (
         <div tabIndex={0} className={`min-h-0 flex-1 overflow-y-auto px-4 py-2 ${CARD}`}>
           {usage && usage.models.length > 0 ? (
-            <UsageTable
-              groups={[
-                { id: 'all', label: 'In total', ...usage.total, models: usage.models },
-                ...usage.worktrees,
-              ]}
-            />
+            <UsageTable usage={usage} parts={usage.worktrees} />
           ) : (
             <Empty
               icon={ChartColumn}

@@ -33,14 +33,7 @@ export function UsagePage(): ReactNode {
           hint="Claude Code, Codex, OpenCode and Gemini are counted here."
         />
       )}
-      {usage && usage.models.length > 0 && (
-        <UsageTable
-          groups={[
-            { id: 'all', label: 'In total', ...usage.total, models: usage.models },
-            ...usage[by].slice(0, most),
-          ]}
-        />
-      )}
+      {usage && usage.models.length > 0 && <UsageTable usage={usage} parts={usage[by].slice(0, most)} />}
       {usage && usage[by].length > most && (
         <Button variant="link" className="mt-2" onClick={() => setMost(most + PAGE_OF_GROUPS)}>
           Show more

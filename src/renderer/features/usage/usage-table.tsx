@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { UsageGroup, UsageTotals } from '../../../shared/methods/usage.ts'
-import { formatCost } from '../../../shared/text.ts'
+import { describeCostGap, formatCost } from '../../../shared/cost.ts'
+import type { UsageGroup, UsageSummary, UsageTotals } from '../../../shared/methods/usage.ts'
 import { classes } from '../../ui/classes.ts'
 
 const COLUMNS = {
@@ -39,20 +39,27 @@ function Row({
           {formatTokens(totals[key])}
         </td>
       ))}
-      <td>{formatCost(totals.cost)}</td>
+      <td title={describeCostGap(totals)}>{formatCost(totals)}</td>
     </tr>
   )
 }
 
-/** Each group's totals, with its models beneath. */
-export function UsageTable({ groups }: { groups: UsageGroup[] }): ReactNode {
+/** The total and then each of `parts`, with their models beneath. */
+export function UsageTable({ usage, parts }: { usage: UsageSummary; parts: UsageGroup[] }): ReactNode {
+  const groups = [{ id: 'all', label: 'In total', ...usage.total, models: usage.models }, ...parts]
+  const gap = describeCostGap(usage.total)
   return (
     <table aria-label="Usage" className="w-full table-fixed text-right tabular-nums select-text">
+      {gap && <caption className="py-1 text-left">{gap}</caption>}
       <thead className="text-xs text-muted">
         <tr className="h-8">
           <td />
           {[...Object.values(COLUMNS), 'Cost'].map((title) => (
-            <th key={title} scope="col" className="w-22 font-normal">
+            <th
+              key={title}
+              scope="col"
+              className={classes('font-normal', title === 'Cost' ? 'w-32' : 'w-22')}
+            >
               {title}
             </th>
           ))}

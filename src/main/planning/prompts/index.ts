@@ -1,0 +1,1 @@
+export { promptHandlers } from './handlers.ts'
