@@ -14,7 +14,7 @@ test('with eight tiles in the grid, Codex’s commands and edits are approved wh
   const long = ['git status', ...Array.from({ length: 30 }, (_, n) => `echo ${n}`), 'rm README.md'].join(
     ' &&\n',
   )
-  const patch = '*** Begin Patch\n*** Add File: ../outside.txt\n+a line outside\n*** End Patch\n'
+  const patch = '*** Begin Patch\n*** Add File: .codex/notes.txt\n+a guarded line\n*** End Patch\n'
   const elsewhere = {
     cmd: 'touch second',
     workdir: repository.path,
@@ -63,15 +63,15 @@ test('with eight tiles in the grid, Codex’s commands and edits are approved wh
   await page.mouse.move(box.x + 5, box.y + 5)
   await page.mouse.down({ clickCount: 2 })
   await page.mouse.up({ clickCount: 2 })
-  const edit = await item('Wants to edit ../outside.txt')
-  await expect(edit).toContainText('+a line outside')
+  const edit = await item('Wants to edit .codex/notes.txt')
+  await expect(edit).toContainText('+a guarded line')
   expect(existsSync(join(tidy.path, 'README.md'))).toBe(false)
   expect(repository.has('second')).toBe(false)
 
   await spinney.button('Deny', edit).click()
   await spinney.button('Allow', second).click()
   await until(touch, 'done')
-  expect([repository.has('second'), existsSync(join(tidy.path, '../outside.txt'))]).toEqual([true, false])
+  expect([repository.has('second'), existsSync(join(tidy.path, '.codex/notes.txt'))]).toEqual([true, false])
 })
 
 test('Claude Code’s plan is read and approved, and a question takes several answers', async ({ spinney }) => {

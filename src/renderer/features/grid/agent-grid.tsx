@@ -57,13 +57,7 @@ function Tile({ agent, order, span, active, focused, onFocus }: TileProps): Reac
           </Button>
         </CardFooter>
       ) : (
-        (agent.died || agent.limit) && (
-          <CardFooter status={{ ...statusOf(agent), word: agent.detail }}>
-            <Button variant="link" onClick={() => goTo({ ...agent, agentId: agent.id })}>
-              Open
-            </Button>
-          </CardFooter>
-        )
+        (agent.died || agent.limit) && <CardFooter status={{ ...statusOf(agent), word: agent.detail }} />
       )}
     </section>
   )
