@@ -1,4 +1,9 @@
 // Sends the host what Spinney's plugin sends from inside OpenCode. The task's words choose what happens.
+if (['--version', '--help'].includes(process.argv[2])) {
+  console.log('1.19.5')
+  process.exit(0)
+}
+
 const {
   SPINNEY_AGENT_URL: url,
   SPINNEY_AGENT_TOKEN: token,

@@ -4,6 +4,7 @@ export const EXAMPLES: Record<string, string[]> = {
   'account remove': ['spinney account remove https://git.example.com'],
   'agent add': ['spinney agent add mine -- my-agent --prompt {task}'],
   'agent cap': ['spinney agent cap 6'],
+  'agent mode': ['spinney agent mode auto'],
   'agent remove': ['spinney agent remove mine'],
   answer: ['spinney answer 3f9c1a7be2 allow'],
   attach: ['spinney attach csv'],

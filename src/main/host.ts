@@ -3,6 +3,7 @@ import type { RawCall } from '../shared/peer.ts'
 import { listen } from '../sockets/link.ts'
 import { takeLock } from '../sockets/lock.ts'
 import { createLog } from '../sockets/log.ts'
+import { Mailbox } from '../sockets/mailbox.ts'
 import { isInUntrustedFork, knownCheckouts } from './checkouts/worktrees/index.ts'
 import { Git, GitProcesses, withinChanges } from './platform/git/index.ts'
 import { migrations, openStore } from './platform/store/index.ts'
@@ -52,6 +53,8 @@ async function run(home: string, unlock: () => void): Promise<Host> {
   const terminals = new Terminals(home)
   const background = new Background(log)
   await terminals.reconnect()
+  const mailbox = new Mailbox(home, log)
+  if (terminals.list().some(({ kind }) => kind === 'agent')) mailbox.open()
 
   const stopRequested = Promise.withResolvers<void>()
   const foundations = {
@@ -62,6 +65,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     network: new Network(loginEnvironment),
     terminals,
     background,
+    mailbox,
     git: new Git(new GitProcesses(home, loginEnvironment, (folder) => isInUntrustedFork(store, folder))),
     events: new Events(),
   }
@@ -78,6 +82,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     asAgent: (token) => features.dispatch(features.agents.callerFor(token)),
     around: ({ withinChanges: ids = [] }, answer) => withinChanges(ids, answer),
     onConnectionsChanged: () => needsChanged.emit(),
+    mailbox,
   })
 
   const stopped = stopRequested.promise.then(async () => {

@@ -18,7 +18,7 @@ export type Reach =
   | 'project-task'
   | 'project-group'
   | 'project-agent'
-  /** A permission mode that is no laxer than the agent's own. */
+  /** A permission mode that is no laxer than the agent's own. Where it is left out, such a one is filled in. */
   | 'no-laxer'
   /** An option that only the user may switch on. */
   | 'user-only'

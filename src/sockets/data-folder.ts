@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { chmodSync, lstatSync, mkdirSync, realpathSync } from 'node:fs'
-import { homedir } from 'node:os'
+import { homedir, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { messageOf, SpinneyError } from '../shared/errors.ts'
 import type { Service } from './protocols.ts'
@@ -29,8 +29,10 @@ export function dataFolder(): string {
   }
 }
 
-function privateFolder(folder: string): string {
+export function privateFolder(folder: string): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 })
+  // There the temporary folder is the user's own.
+  if (process.platform === 'win32') return folder
   const stats = lstatSync(folder)
   if (!stats.isDirectory() || stats.uid !== process.getuid?.()) {
     throw new SpinneyError(
@@ -43,8 +45,16 @@ function privateFolder(folder: string): string {
   return folder
 }
 
+const digestOf = (home: string): string => createHash('sha256').update(home).digest('hex').slice(0, 16)
+
+/** The same for every host of this data folder, since agents outlive hosts. */
+export function mailboxPath(home: string): string {
+  const temporary = { win32: tmpdir(), darwin: '/private/tmp' }[process.platform as string] ?? '/tmp'
+  return join(temporary, `spinney-${digestOf(home)}-mailbox`)
+}
+
 export function socketPath(home: string, name: Service): string {
-  const digest = createHash('sha256').update(home).digest('hex').slice(0, 16)
+  const digest = digestOf(home)
   if (process.platform === 'win32') return `\\\\.\\pipe\\spinney-${digest}-${name}`
   const fits = Buffer.byteLength(join(home, 'run', 'terminals.sock')) <= MAX_SOCKET_PATH_BYTES
   // Not TMPDIR: the app and a shell may disagree about it.

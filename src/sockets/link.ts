@@ -1,12 +1,14 @@
 // The wire protocol over a local socket: one JSON message a line, opened by a `hello` call.
 import { rmSync } from 'node:fs'
-import { connect, createServer as createSocketServer, type Socket } from 'node:net'
+import { connect, createServer as createSocketServer } from 'node:net'
+import type { Duplex } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
 import { hasCode, SpinneyError } from '../shared/errors.ts'
 import { MAX_MESSAGE_CHARS } from '../shared/limits.ts'
 import { createClient, createServer, type Message, type Peer, type RawCall } from '../shared/peer.ts'
 import { credentialOf, isCredential } from './credentials.ts'
 import { socketPath } from './data-folder.ts'
+import type { Mailbox } from './mailbox.ts'
 import { agreeOnVersion, PROTOCOLS, type Hello, type Service, type Welcome } from './protocols.ts'
 
 export interface Link extends Welcome {
@@ -24,6 +26,8 @@ interface Serving {
   /** Runs the answer to each of a caller's calls. */
   around?: (hello: Hello, answer: () => Promise<unknown>) => Promise<unknown>
   onConnectionsChanged: () => void
+  /** Another way in, for agents only. */
+  mailbox?: Mailbox
 }
 
 type Asking = Pick<Hello, 'token' | 'withinChanges'>
@@ -33,7 +37,7 @@ export interface Listener {
   close: () => void
 }
 
-function sender(socket: Socket): (message: Message) => void {
+function sender(socket: Duplex): (message: Message) => void {
   return (message) => {
     const line = JSON.stringify(message)
     // It fails the one call, where the other side would drop the connection.
@@ -56,7 +60,7 @@ function parseMessage(line: string): Message | null {
 }
 
 /** Only a peer that breaks the wire's own rules is cut off. */
-function feed(socket: Socket, peer: Peer): void {
+function feed(socket: Duplex, peer: Peer): void {
   let partial = ''
   socket.setEncoding('utf8')
   socket.on('data', (chunk: string) => {
@@ -77,6 +81,21 @@ function feed(socket: Socket, peer: Peer): void {
   )
 }
 
+/** Opens a link over a connection that has been made. */
+export async function greet(
+  connection: Duplex,
+  service: Service,
+  caller: Asking & Pick<Hello, 'credential'>,
+): Promise<Link> {
+  const client = createClient(sender(connection))
+  feed(connection, client)
+  const closed = new Promise<void>((resolve) => connection.once('close', () => resolve()))
+  const { oldest, newest } = PROTOCOLS[service]
+  const hello: Hello = { version: oldest, newest, ...caller }
+  const welcome = (await client.call('hello', hello)) as Welcome
+  return { ...welcome, call: client.call, close: () => connection.destroy(), closed }
+}
+
 /** As the user, or with a token as that agent. Null if the service is not running. */
 export async function openLink(
   home: string,
@@ -86,14 +105,8 @@ export async function openLink(
   const socket = connect(socketPath(home, service))
   try {
     await new Promise((resolve, reject) => socket.once('connect', resolve).once('error', reject))
-    const client = createClient(sender(socket))
-    feed(socket, client)
-    const closed = new Promise<void>((resolve) => socket.once('close', () => resolve()))
-    const { oldest, newest } = PROTOCOLS[service]
     const identity = token ? { token } : { credential: credentialOf(home, service) }
-    const hello: Hello = { version: oldest, newest, withinChanges, ...identity }
-    const welcome = (await client.call('hello', hello)) as Welcome
-    return { ...welcome, call: client.call, close: () => socket.destroy(), closed }
+    return await greet(socket, service, { withinChanges, ...identity })
   } catch (error) {
     socket.destroy()
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN', 'host-lost')) return null
@@ -120,25 +133,25 @@ export async function awaitLink(
 export async function listen(
   home: string,
   service: Service,
-  { capabilities, asUser, asAgent, around, onConnectionsChanged }: Serving,
+  { capabilities, asUser, asAgent, around, onConnectionsChanged, mailbox }: Serving,
 ): Promise<Listener> {
-  function identify({ token, credential }: Hello): RawCall {
+  function identify({ token, credential }: Hello, takesUser: boolean): RawCall {
     if (token && asAgent) return asAgent(token)
-    if (isCredential(home, service, credential)) return asUser
+    if (takesUser && isCredential(home, service, credential)) return asUser
     throw new SpinneyError(
       'no-credential',
       'The caller did not show that it is the user or one of their agents.',
       'Use the `spinney` command that came with the running version.',
     )
   }
-  const sockets = new Set<Socket>()
-  const server = createSocketServer((socket) => {
+  const sockets = new Set<Duplex>()
+  function accept(socket: Duplex, takesUser: boolean): void {
     let handle: RawCall | undefined
     const answer: RawCall = async (method, input, options) => {
       if (handle) return handle(method, input, options)
       const hello = { version: 0, ...(method === 'hello' && (input as Partial<Hello>)) }
       const welcome: Welcome = { version: agreeOnVersion(service, hello), capabilities }
-      const call = identify(hello)
+      const call = identify(hello, takesUser)
       handle = around ? (...request) => around(hello, () => call(...request)) : call
       return welcome
     }
@@ -149,17 +162,21 @@ export async function listen(
       sockets.delete(socket)
       onConnectionsChanged()
     })
-  })
+  }
+  const server = createSocketServer((socket) => accept(socket, true))
   // Before anyone can connect, so that two clients never both make one.
   credentialOf(home, service)
   const path = socketPath(home, service)
   if (process.platform !== 'win32') rmSync(path, { force: true })
   await new Promise<void>((resolve, reject) => server.once('error', reject).listen(path, resolve))
+  // A sandboxed process can often read the user's credential, which must be no way out of its sandbox.
+  mailbox?.serve((stream) => accept(stream, false))
   return {
     connections: () => sockets.size,
     close() {
       server.close()
-      for (const socket of sockets) socket.destroySoon()
+      for (const socket of sockets) socket.end(() => socket.destroy())
+      mailbox?.close()
     },
   }
 }

@@ -11,7 +11,22 @@ import {
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 
-const AGENTS = ['claude', 'codex', 'opencode', 'gemini', 'copilot', 'cursor-agent', 'agent', 'aider']
+const AGENTS = [
+  'claude',
+  'codex',
+  'opencode',
+  'gemini',
+  'copilot',
+  'cursor-agent',
+  'agent',
+  'aider',
+  'pi',
+  'qwen',
+  'agy',
+  'amp',
+  'goose',
+  'crush',
+]
 const PASSED_ON =
   /^(DISPLAY|XAUTHORITY|TMPDIR|TEMP|TMP|SystemRoot|PATHEXT|ComSpec|ELECTRON_(EXEC|OVERRIDE_DIST)_PATH)$/i
 const made: string[] = []

@@ -1,3 +1,5 @@
+import { Argument } from 'commander'
+import { PERMISSION_MODES, type PermissionMode } from '../../shared/permission-modes.ts'
 import type { Register } from '../context.ts'
 import { safe, table } from '../format.ts'
 
@@ -36,15 +38,33 @@ export const register: Register = (program, context) => {
       context.print({ maxAgents }, () => String(maxAgents))
     })
   agent
+    .command('mode')
+    .description('show or set the permission mode that this project’s agents start in')
+    .addArgument(new Argument('[mode]').choices(PERMISSION_MODES))
+    .action(async (wanted: PermissionMode | undefined) => {
+      const { id: projectId } = await context.project()
+      if (wanted) await context.call('agents.setDefaultMode', { projectId, mode: wanted })
+      const shown = await context.call('agents.defaultMode', { projectId })
+      context.print(shown, () => shown.mode)
+    })
+  agent
     .command('list')
-    .description('list the agents, and which are installed')
+    .description('list the agents, which are installed, and what their versions lack')
     .action(async () => {
-      const programs = await context.call('agents.programs', {})
-      const rows = programs.map(({ name, installed, isDefault, command, install }) => [
+      const versions = await context.call('agents.versions', {})
+      const programs = (await context.call('agents.programs', {})).map((each) => {
+        const { version = null, missing = [] } = versions.find(({ name }) => name === each.name) ?? {}
+        return { ...each, version, missing }
+      })
+      const rows = programs.map(({ name, installed, isDefault, version, command, install }) => [
         name,
         isDefault ? 'default' : installed ? 'installed' : 'not installed',
+        version ?? '',
         command?.join(' ') ?? (installed ? '' : (install ?? '')),
       ])
-      context.print(programs, () => table(['Agent', 'State', 'Command, or how to get it'], rows))
+      const lacks = programs.flatMap(({ name, missing }) => missing.map((lack) => safe(`${name}: ${lack}`)))
+      context.print(programs, () =>
+        [table(['Agent', 'State', 'Version', 'Command, or how to get it'], rows), ...lacks].join('\n'),
+      )
     })
 }

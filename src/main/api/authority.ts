@@ -1,18 +1,19 @@
 // Holds an agent's call to the scope that its method declares. This prevents mistakes; it is not a sandbox.
 import { SpinneyError } from '../../shared/errors.ts'
 import type { AgentCaller, Method } from '../../shared/method.ts'
-import { PERMISSION_MODES } from '../../shared/methods/programs.ts'
+import { PERMISSION_MODES, type PermissionMode } from '../../shared/methods/programs.ts'
 import type { Reach } from '../../shared/scope.ts'
 import type { Projects } from '../checkouts/projects/index.ts'
 import type { Worktrees } from '../checkouts/worktrees/index.ts'
 import type { Journal } from '../planning/groups/index.ts'
 import type { Tasks, Threads } from '../planning/threads/index.ts'
-import type { Agents } from '../running/agents/index.ts'
+import type { Agents, Programs } from '../running/agents/index.ts'
 
 export interface AuthorityDeps {
   projects: Projects
   worktrees: Worktrees
   agents: Agents
+  programs: Programs
   threads: Threads
   tasks: Tasks
   journal: Journal
@@ -91,6 +92,18 @@ function rulesFor(
   }
 }
 
+/** For side work that names no mode. The project's default may be laxer than the caller's, now or by the time it starts. */
+async function sideWorkMode(
+  { agents, programs }: AuthorityDeps,
+  { agentId, projectId }: AgentCaller,
+  named: unknown,
+): Promise<PermissionMode> {
+  const program = (await programs.list()).find(({ name, isDefault }) => (named ? name === named : isDefault))
+  const usual = programs.modeFor({ agent: program?.name }, { projectId })
+  const own = agents.find(agentId)?.permissionMode ?? 'ask'
+  return laxness(usual) < laxness(own) ? usual : own
+}
+
 /** Returns the input as the handler should have it, or refuses. */
 export async function withinScope(
   deps: AuthorityDeps,
@@ -104,6 +117,7 @@ export async function withinScope(
   const scoped = readInput()
   for (const [name, reach] of Object.entries(method.agents)) {
     if (reach === 'own-project') scoped[name] ??= caller.projectId
+    if (reach === 'no-laxer') scoped[name] ??= await sideWorkMode(deps, caller, scoped.agent)
     const value = scoped[name]
     const isGiven = value !== undefined && value !== false
     if (isGiven && !(await rules[reach].allows(String(value)))) throw rules[reach].refusal(name)

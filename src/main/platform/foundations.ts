@@ -1,4 +1,5 @@
 import type { Log } from '../../sockets/log.ts'
+import type { Mailbox } from '../../sockets/mailbox.ts'
 import type { Git } from './git/index.ts'
 import type { Store } from './store/index.ts'
 import type { Background, Events, LoginEnvironment, Network } from './system/index.ts'
@@ -15,5 +16,6 @@ export interface Foundations {
   background: Background
   loginEnvironment: LoginEnvironment
   network: Network
+  mailbox: Mailbox
   log: Log
 }

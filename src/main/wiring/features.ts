@@ -57,6 +57,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
     projects,
     worktrees,
     agents,
+    programs,
     threads,
     tasks,
     journal,

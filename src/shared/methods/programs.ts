@@ -1,13 +1,12 @@
 import { z } from 'zod'
-import { Done, Nothing, Word, type Methods } from '../method.ts'
+import { Done, Id, Nothing, Word, type Methods } from '../method.ts'
+import { PERMISSION_MODES } from '../permission-modes.ts'
 
-/** From the strictest to the laxest. */
-export const PERMISSION_MODES = ['ask', 'edits', 'bypass'] as const
-export type PermissionMode = (typeof PERMISSION_MODES)[number]
+export { PERMISSION_MODES, type PermissionMode } from '../permission-modes.ts'
 
 export const AgentChoice = z.object({
   model: Word.optional().describe('By default, the agent’s own choice.'),
-  permissionMode: Word.optional().describe('"ask" (the default), "edits" or "bypass".'),
+  permissionMode: Word.optional().describe('"ask", "edits", "auto" or "bypass". By default, the project’s.'),
   agent: Word.optional().describe('The name of an agent, or "none". By default, the user’s default agent.'),
 })
 export type AgentChoice = z.infer<typeof AgentChoice>
@@ -28,12 +27,37 @@ const AgentProgram = z.object({
 })
 export type AgentProgram = z.infer<typeof AgentProgram>
 
+const AgentVersion = AgentProgram.pick({ name: true, label: true }).extend({
+  /** Null if the program would not say. */
+  version: z.string().nullable(),
+  /** A sentence for each thing that this version cannot do for Spinney. */
+  missing: z.array(z.string()),
+})
+export type AgentVersion = z.infer<typeof AgentVersion>
+
 export const programMethods = {
   'agents.programs': {
     description: 'The agents that Spinney knows, and which are installed.',
     input: Nothing,
     output: z.array(AgentProgram),
     agents: {},
+  },
+  'agents.versions': {
+    description: 'The version of each installed agent, and what it lacks. `afresh` asks the programs again.',
+    input: z.object({ afresh: z.boolean().optional() }),
+    output: z.array(AgentVersion),
+    agents: {},
+  },
+  'agents.defaultMode': {
+    description: 'The permission mode that a project’s agents start in, unless another is named.',
+    input: z.object({ projectId: Id }),
+    output: z.object({ mode: z.enum(PERMISSION_MODES) }),
+    agents: { projectId: 'own-project' },
+  },
+  'agents.setDefaultMode': {
+    description: 'Sets a project’s default permission mode, on this machine.',
+    input: z.object({ projectId: Id, mode: z.enum(PERMISSION_MODES) }),
+    output: Done,
   },
   'agents.register': {
     description: 'Registers a command as an agent. An argument `{task}` becomes the message.',

@@ -6,10 +6,13 @@ import { createRepository } from '../../support/repository.ts'
 import { Model } from './model.ts'
 import { vendorEnvironment } from './vendors.ts'
 
-/** A project in a Spinney of its own, with the four real programs on its PATH and a scripted model behind them. */
-export async function startWithAgents(repo = createRepository(), { trusted = true, env: more = {} } = {}) {
+/** A project in a Spinney of its own, with the real programs on its PATH and a scripted model behind them. */
+export async function startWithAgents(
+  repo = createRepository(),
+  { trusted = true, env: more = {}, programs = {} } = {},
+) {
   const model = new Model()
-  const { env, home, config } = vendorEnvironment(await model.start(), trusted ? [repo.path] : [])
+  const { env, home, config } = vendorEnvironment(await model.start(), trusted ? [repo.path] : [], programs)
   onTestFinished(() => model.stop())
   const project = await addProject(startSpinney({ ...env, ...more }), repo)
   const { call, spinney } = project

@@ -35,8 +35,11 @@ function textOf(content): string {
 function anthropicCall(reply: Exclude<Spoken, { say: string }>, tools: { name: string }[]) {
   const named = (pattern: RegExp) => tools.find(({ name }) => pattern.test(name))?.name ?? 'missing'
   if ('shell' in reply)
-    return { name: named(/^bash$/i), input: { command: reply.shell, description: 'Run it' } }
-  const name = 'tool' in reply ? named(new RegExp(`spinney_+${reply.tool}$`)) : reply.native
+    return {
+      name: named(/^(bash|run_shell_command)$/i),
+      input: { command: reply.shell, description: 'Run it' },
+    }
+  const name = 'tool' in reply ? named(new RegExp(`spinney[_-]+${reply.tool}$`)) : reply.native
   return { name, input: reply.input ?? {} }
 }
 

@@ -10,8 +10,18 @@ const PROGRAMS = {
   codex: '@openai/codex-linux-*/vendor/*/bin/codex',
   opencode: `opencode-linux-${process.arch}/bin/opencode`,
   gemini: '@google/gemini-cli/bundle/gemini.js',
+  copilot: '@github/copilot-linux-*/copilot',
+  pi: '@earendil-works/pi-coding-agent/dist/bundle/cli.js',
+  qwen: '@qwen-code/qwen-code/cli-entry.js',
+}
+/** Releases that reject how those are started. */
+export const OTHER_RELEASES = {
+  claude: 'older-claude-code/cli.js',
+  codex: 'older-codex/vendor/*/bin/codex',
+  opencode: 'opencode-2/bin/opencode',
 }
 const KEY = 'invented-key'
+const MODEL = 'claude-sonnet-4-5'
 
 /** What a user who has signed in, and trusts `trusted`, would have. */
 function configFiles(modelUrl: string, trusted: string[]) {
@@ -48,16 +58,26 @@ function configFiles(modelUrl: string, trusted: string[]) {
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       privacy: { usageStatisticsEnabled: false },
     }),
+    '.copilot/config.json': JSON.stringify({ trustedFolders: trusted }),
+    '.copilot/settings.json': JSON.stringify({ banner: 'never' }),
+    '.pi/agent/settings.json': JSON.stringify({ defaultProvider: 'anthropic', defaultModel: MODEL }),
+    '.pi/agent/models.json': JSON.stringify({ providers: { anthropic: { baseUrl: modelUrl, apiKey: KEY } } }),
+    '.qwen/settings.json': JSON.stringify({
+      security: { auth: { selectedType: 'anthropic', apiKey: KEY, baseUrl: modelUrl } },
+      model: { name: MODEL },
+      general: { enableAutoUpdate: false },
+      privacy: { usageStatisticsEnabled: false },
+    }),
   }
 }
 
-export function vendorEnvironment(modelUrl: string, trusted: string[]) {
+export function vendorEnvironment(modelUrl: string, trusted: string[], programs = {}) {
   const packages = process.env.VITEST_AGENT_PACKAGES
   if (!packages || Object.keys(networkInterfaces()).join() !== 'lo')
     throw new Error('Agents run only where there is nothing but loopback. Use `npm run test:agents`.')
   const root = temporaryFolder()
   const isolated = isolatedEnvironment(root)
-  for (const [name, pattern] of Object.entries(PROGRAMS))
+  for (const [name, pattern] of Object.entries({ ...PROGRAMS, ...programs }))
     symlinkSync(join(packages, globSync(pattern, { cwd: packages })[0]), join(root, 'bin', name))
   const config = configFiles(modelUrl, trusted)
   const env = {
@@ -70,6 +90,12 @@ export function vendorEnvironment(modelUrl: string, trusted: string[]) {
     GOOGLE_GEMINI_BASE_URL: modelUrl,
     GEMINI_API_KEY: KEY,
     GEMINI_CLI_TRUST_WORKSPACE: 'true',
+    COPILOT_OFFLINE: 'true',
+    COPILOT_PROVIDER_TYPE: 'anthropic',
+    COPILOT_PROVIDER_BASE_URL: modelUrl,
+    COPILOT_PROVIDER_API_KEY: KEY,
+    COPILOT_MODEL: MODEL,
+    PI_OFFLINE: '1',
   }
   const home = new Checkout(isolated.HOME).write({ ...config, '.npmrc': 'offline=true\n' })
   return { env, home, config }

@@ -53,7 +53,7 @@ export class Roles {
     events.changed('roles', { projectId })
   }
 
-  /** A lane's own agent, else the role's, else the group's. The group's permission mode holds where it can. */
+  /** A lane's own agent, else the role's, else the group's. The group's permission mode holds for all that take one. */
   choiceFor(
     group: { projectId: string; choice: AgentChoice },
     name: RoleName,
@@ -62,10 +62,9 @@ export class Roles {
     const { choice: role } = this.saved(group.projectId, name)
     const namedForCoding = name === 'implement' && group.choice.agent
     const chosen = own ?? (role.agent && !namedForCoding ? role : group.choice)
-    if (!chosen.agent) return chosen
-    const modes: readonly string[] = this.deps.programs.adapterOf(chosen.agent).permissionModes
+    const takesNone = chosen.agent && this.deps.programs.adapterOf(chosen.agent).permissionModes.length === 0
     const mode = chosen.permissionMode ?? group.choice.permissionMode
-    return { ...chosen, permissionMode: mode && modes.includes(mode) ? mode : undefined }
+    return { ...chosen, permissionMode: takesNone ? undefined : mode }
   }
 
   private saved(projectId: string, name: RoleName): Saved {

@@ -19,8 +19,9 @@ export type StartDeps = PlanDeps & { setups: Setups; threads: Threads; roles: Ro
 type Request<Name extends keyof typeof groupMethods> = z.output<(typeof groupMethods)[Name]['input']>
 type Basics = Pick<GroupSpec, 'projectId' | 'kind' | 'goal' | 'base' | 'choice'> & Partial<GroupSpec>
 
-async function requireAgent({ programs }: StartDeps, choice: AgentChoice): Promise<void> {
-  if (await programs.resolve(choice)) return
+/** With a project, it must also be able to work in a lane there. */
+async function requireAgent({ programs }: StartDeps, choice: AgentChoice, projectId?: string): Promise<void> {
+  if (await programs.resolve({ ...choice, projectId }, { inLane: projectId !== undefined })) return
   throw new SpinneyError(
     'agent-not-installed',
     'This takes an agent.',
@@ -35,7 +36,8 @@ async function requireRoles(
   roles: RoleName[],
 ): Promise<void> {
   await requireAgent(deps, choice)
-  for (const role of roles) await requireAgent(deps, deps.roles.choiceFor({ projectId, choice }, role))
+  for (const role of roles)
+    await requireAgent(deps, deps.roles.choiceFor({ projectId, choice }, role), projectId)
 }
 
 async function baseFor(
@@ -122,6 +124,9 @@ export async function startFile(deps: StartDeps, request: Request<'groups.parall
   // Where every task names its agent, the first of them also plans and checks.
   if (!choice.agent && !(await programs.resolve({}))) choice.agent = tasks[0]?.agent ?? undefined
   await requireRoles(deps, projectId, choice, ['plan', 'implement', 'check'])
+  for (const { agent } of tasks)
+    if (agent)
+      await requireAgent(deps, deps.roles.choiceFor({ projectId, choice }, 'implement', { agent }), projectId)
   const opensPullRequests = Boolean((await forges.of(projectId))?.forge)
   const [checkouts, taken] = await Promise.all([worktrees.list(projectId), takenBranches(deps, projectId)])
   await setups.loadTrusted(project)
@@ -164,7 +169,7 @@ export async function startFile(deps: StartDeps, request: Request<'groups.parall
 export async function startVariations(deps: StartDeps, request: Request<'groups.vary'>): Promise<GroupState> {
   const { projectId, task, agents, budget = null } = request
   await deps.setups.loadTrusted(deps.projects.get(projectId))
-  for (const choice of agents) await requireAgent(deps, choice)
+  for (const choice of agents) await requireAgent(deps, choice, projectId)
   const choices = await Promise.all(
     agents.map(async (choice) => (await deps.programs.resolve(choice)) ?? choice),
   )

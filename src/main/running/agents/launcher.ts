@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { dirname, join, relative } from 'node:path'
+import { hasCode } from '../../../shared/errors.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { DatabaseCopies } from '../../checkouts/databases/index.ts'
@@ -7,7 +8,10 @@ import { startFolder, type Environments } from '../../checkouts/environments/ind
 import { present, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { installHookShim, newId, type Environment } from '../../platform/system/index.ts'
+import type { FirstMessage } from './adapters/adapter.ts'
 import { briefingFor } from './briefing.ts'
+import { typeFirstMessage } from './first-message.ts'
+import { lacksOf, startingMode } from './modes.ts'
 import type { Programs } from './programs.ts'
 import type { AgentRow, AgentRows } from './rows.ts'
 
@@ -59,12 +63,15 @@ export class Launcher {
     const setup = await environments.usableSetup(worktree.projectId)
     const usual = await environments.full(worktree, setup)
     const cwd = startFolder(worktree, setup)
+    const release = await programs.releaseOf(row.name, usual)
+    const { mode, missing } = startingMode(adapter, row.permissionMode, { inLane: row.inLane, release })
     const env = {
       ...usual,
       ...withoutProxyForLoopback(usual),
       ...row.env,
       SPINNEY_AGENT_TOKEN: row.token,
       SPINNEY_AGENT_URL: loopbackUrl(),
+      SPINNEY_MAILBOX: this.deps.mailbox.open(),
       SPINNEY_TASK: task,
       SPINNEY_INSTRUCTIONS: briefing,
     }
@@ -72,7 +79,8 @@ export class Launcher {
       // To the vendors' programs, a leading "!" means a shell command.
       task: adapter.protocol ? task.replace(/^\s*!/, 'Task: !') : task,
       model: row.model,
-      mode: row.permissionMode,
+      mode,
+      release,
       sessionId: row.sessionId,
       unattended: row.inLane,
       briefing,
@@ -81,10 +89,12 @@ export class Launcher {
       url: env.SPINNEY_AGENT_URL,
       token: row.token,
       hookCommand: this.hookCommand,
+      mailbox: env.SPINNEY_MAILBOX,
       writeFile: (name, content) => {
-        mkdirSync(this.folderOf(row), { recursive: true, mode: 0o700 })
-        writeFileSync(join(this.folderOf(row), name), content)
-        return join(this.folderOf(row), name)
+        const path = join(this.folderOf(row), name)
+        mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+        writeFileSync(path, content)
+        return path
       },
     })
     const id = newId()
@@ -92,10 +102,12 @@ export class Launcher {
       terminalId: id,
       cwd: relative(worktree.path, cwd),
       hooked: launch.hooked ?? false,
-      missing: launch.missing,
+      // What it really runs in is what side work and a successor are held to.
+      permissionMode: mode,
+      missing: [...lacksOf(adapter, release), ...missing, ...(launch.missing ?? [])],
       asleep: false,
     })
-    return terminals.start({
+    const terminal = await terminals.start({
       id,
       worktreeId: worktree.id,
       kind: 'agent',
@@ -104,6 +116,8 @@ export class Launcher {
       cwd,
       env: { ...env, ...launch.env },
     })
+    if (launch.firstMessage) this.typeIn(row, id, launch.firstMessage)
+    return terminal
   }
 
   /** Removes what a launch wrote, once its program has ended. */
@@ -118,6 +132,24 @@ export class Launcher {
       !sharers.some(({ terminalId }) => terminals.find(terminalId)?.exitCode === null)
     )
       programs.adapterOf(row.name).tidy?.(join(worktrees.get(row.worktreeId).path, row.cwd ?? ''))
+  }
+
+  private typeIn(row: AgentRow, terminalId: string, message: FirstMessage): void {
+    const { terminals, rows, background } = this.deps
+    const { missing = [] } = row
+    const show = (sentences: string[]): void => {
+      if (row.terminalId === terminalId && !background.signal.aborted)
+        rows.update(row, { missing: sentences })
+    }
+    const waits = 'It does not have its task yet. Spinney types it in once the program shows its input.'
+    const options = { signal: background.signal, onOverdue: () => show([...missing, waits]) }
+    const typing = typeFirstMessage(terminals, terminalId, message, options).then(
+      () => show(missing),
+      (error: unknown) => {
+        if (!hasCode(error, 'terminal-not-found')) throw error
+      },
+    )
+    background.run('Giving an agent its task', typing)
   }
 
   private folderOf({ id }: AgentRow): string {

@@ -5,6 +5,9 @@ import type { Programs } from './programs.ts'
 export function programHandlers(programs: Programs): Handlers<typeof programMethods> {
   return {
     'agents.programs': () => programs.list(),
+    'agents.versions': (options) => programs.versions(options),
+    'agents.defaultMode': ({ projectId }) => ({ mode: programs.defaultMode(projectId) }),
+    'agents.setDefaultMode': ({ projectId, mode }) => programs.setDefaultMode(projectId, mode),
     'agents.register': ({ name, command }) => programs.register(name, command),
     'agents.unregister': ({ name }) => programs.unregister(name),
   }

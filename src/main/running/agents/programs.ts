@@ -4,35 +4,53 @@ import {
   PERMISSION_MODES,
   type AgentChoice,
   type AgentProgram,
+  type AgentVersion,
   type PermissionMode,
 } from '../../../shared/methods/programs.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
-import { findExecutable } from '../../platform/system/index.ts'
+import { findExecutable, type Environment } from '../../platform/system/index.ts'
 import type { Adapter } from './adapters/adapter.ts'
 import { claude } from './adapters/claude.ts'
 import { codex } from './adapters/codex.ts'
+import { copilot } from './adapters/copilot.ts'
 import { gemini } from './adapters/gemini.ts'
 import { opencode } from './adapters/opencode.ts'
-import { aider, copilot, cursor, registeredCommand } from './adapters/plain.ts'
+import { plainAdapter } from './adapters/plain.ts'
+import { PLAIN_VENDORS } from './adapters/plain-vendors.ts'
+import { registeredCommand } from './adapters/registered.ts'
+import { UNKNOWN_RELEASE, type Release } from './adapters/release.ts'
+import { lacksOf, modesLackedBy, startingMode } from './modes.ts'
+import { Releases } from './releases.ts'
 
 const COMMAND: RecordFormat<string[]> = { what: 'a registered agent', schema: z.array(z.string()) }
 
-const BUILT_IN = [claude, codex, opencode, gemini, copilot, cursor, aider]
+const BUILT_IN = [claude, codex, opencode, gemini, copilot, ...PLAIN_VENDORS.map(plainAdapter)]
+/**
+ * The first release knew these. The others came when users had commands of their own, so they take neither a name nor
+ * the default from one; `pi`, `goose` and `amp` are also the names of programs that are no agents.
+ */
+const RESERVED = ['claude', 'codex', 'opencode', 'gemini', 'copilot', 'cursor', 'aider']
+
+const modeNamed = (name: string | undefined): PermissionMode | undefined =>
+  PERMISSION_MODES.find((mode) => mode === name)
 
 /** The agents that can be started: the known ones, and the user's own commands. */
 export class Programs {
   private readonly deps: Foundations & { settings: ReadSettings }
+  private readonly releases: Releases
 
   constructor(deps: Foundations & { settings: ReadSettings }) {
     this.deps = deps
+    this.releases = new Releases(deps)
   }
 
   async list(): Promise<AgentProgram[]> {
     const env = await this.deps.loginEnvironment()
     const commands = this.commands()
-    const all = [...BUILT_IN.map(({ name }) => name), ...commands.keys()].map((name) => {
+    const names = new Set([...BUILT_IN.map(({ name }) => name), ...commands.keys()])
+    const all = [...names].map((name) => {
       const { label, program, install, models, permissionModes } = this.adapterOf(name)
       return {
         name,
@@ -46,15 +64,38 @@ export class Programs {
       }
     })
     const installed = all.filter((program) => program.installed)
-    const preferred = installed.find(({ name }) => name === this.deps.settings().defaultAgent) ?? installed[0]
+    const preferred =
+      installed.find(({ name }) => name === this.deps.settings().defaultAgent) ??
+      installed.find(({ name }) => RESERVED.includes(name)) ??
+      installed.find(({ command }) => command) ??
+      installed[0]
     return all.map((program) => ({ ...program, isDefault: program === preferred }))
   }
 
-  adapterOf(name: string): Adapter {
-    return (
-      BUILT_IN.find((adapter) => adapter.name === name) ??
-      registeredCommand(name, this.commands().get(name) ?? [])
+  /** Of the built-in agents that are installed. A registered command is run only as its user wrote it. */
+  async versions({ afresh = false } = {}): Promise<AgentVersion[]> {
+    const env = await this.deps.loginEnvironment()
+    const known = (await this.list()).filter(({ installed, command }) => installed && !command)
+    return Promise.all(
+      known.map(async ({ name, label }) => {
+        const adapter = this.adapterOf(name)
+        const release = await this.releases.of(adapter.program, env, { afresh })
+        const missing = [...lacksOf(adapter, release), ...modesLackedBy(adapter, release)]
+        return { name, label, version: release.version, missing }
+      }),
     )
+  }
+
+  /** Asks only a program whose start depends on the answer. */
+  async releaseOf(name: string, env: Environment): Promise<Release> {
+    const { program, limits } = this.adapterOf(name)
+    return limits ? this.releases.of(program, env) : UNKNOWN_RELEASE
+  }
+
+  adapterOf(name: string): Adapter {
+    const own = RESERVED.includes(name) ? undefined : this.commands().get(name)
+    const builtIn = BUILT_IN.find((adapter) => adapter.name === name)
+    return builtIn && !own ? builtIn : registeredCommand(name, own ?? [])
   }
 
   /** The named agent, or the default one; null if none is named and none is installed. */
@@ -74,7 +115,10 @@ export class Programs {
   }
 
   /** Checks a choice before anything is made, and names the agent. Null for none. */
-  async resolve({ agent, model, permissionMode }: AgentChoice): Promise<AgentChoice | null> {
+  async resolve(
+    { agent, model, permissionMode, projectId }: AgentChoice & { projectId?: string },
+    { inLane = false } = {},
+  ): Promise<AgentChoice | null> {
     const program = agent === 'none' ? null : await this.choose(agent)
     if (!program) return null
     const modes: string[] = program.permissionModes
@@ -86,29 +130,40 @@ export class Programs {
         hint,
       )
     }
-    if (permissionMode && modes.length > 0 && !modes.includes(permissionMode)) {
-      const hint = `Choose one of ${modes.join(', ')}.`
+    if (permissionMode && !modeNamed(permissionMode))
       throw new SpinneyError(
         'invalid-input',
         `${program.label} has no permission mode “${permissionMode}”.`,
-        hint,
+        `Choose one of ${modes.join(', ')}.`,
       )
-    }
+    const mode = projectId ? this.modeFor({ permissionMode }, { projectId }) : modeNamed(permissionMode)
+    if (mode) startingMode(this.adapterOf(program.name), mode, { inLane })
+    // Early, so that the answer is there by the time that a new worktree is ready.
+    this.releaseOf(program.name, await this.deps.loginEnvironment()).catch(() => {})
     return { agent: program.name, model, permissionMode }
   }
 
-  /** The mode that a checked choice starts in. */
-  modeFor({ permissionMode }: AgentChoice, _place: { projectId: string }): PermissionMode {
-    return PERMISSION_MODES.find((mode) => mode === permissionMode) ?? 'ask'
+  /** The mode that a checked choice asks for. A program that lacks it starts in a stricter one. */
+  modeFor({ agent, permissionMode }: AgentChoice, { projectId }: { projectId: string }): PermissionMode {
+    if (agent && this.adapterOf(agent).permissionModes.length === 0) return 'ask'
+    return modeNamed(permissionMode) ?? this.defaultMode(projectId)
+  }
+
+  defaultMode(projectId: string): PermissionMode {
+    const sql = 'SELECT mode FROM defaultModes WHERE projectId = ?'
+    return modeNamed(this.deps.store.get<{ mode: string }>(sql, projectId)?.mode) ?? 'ask'
+  }
+
+  setDefaultMode(projectId: string, mode: PermissionMode): void {
+    const sql = 'REPLACE INTO defaultModes SELECT id, ? FROM projects WHERE id = ?'
+    if (this.deps.store.run(sql, mode, projectId) === 0)
+      throw new SpinneyError('project-not-found', 'That project is not in Spinney.', 'Add it first.')
+    this.deps.events.changed('agents', { projectId })
   }
 
   async register(name: string, command: string[]): Promise<AgentProgram> {
-    if (
-      !/^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,39}$/u.test(name) ||
-      name === 'none' ||
-      BUILT_IN.some((program) => program.name === name)
-    ) {
-      const hint = 'Use up to 40 letters, digits, dots, dashes and spaces, and no built-in agent’s name.'
+    if (!/^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,39}$/u.test(name) || name === 'none' || RESERVED.includes(name)) {
+      const hint = `Use up to 40 letters, digits, dots, dashes and spaces, and none of these: ${['none', ...RESERVED].join(', ')}.`
       throw new SpinneyError('invalid-agent-name', `“${name}” cannot be an agent’s name.`, hint)
     }
     this.deps.store.run('REPLACE INTO agentCommands VALUES (?, ?)', name, encode(COMMAND, command))

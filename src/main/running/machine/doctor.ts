@@ -51,9 +51,21 @@ export function diagnose(
     }),
     examine('Agents', async () => {
       const all = await programs.list()
-      const installed = all.filter((program) => program.installed).map(({ label }) => label)
+      const versions = await programs.versions({ afresh: true })
+      const installed = all
+        .filter((program) => program.installed)
+        .map(({ name, label }) =>
+          `${label} ${versions.find((each) => each.name === name)?.version ?? ''}`.trim(),
+        )
+        .join(', ')
+      const lacks = versions.flatMap(({ label, missing }) => missing.map((lack) => `${label}: ${lack}`))
+      if (lacks.length > 0)
+        return {
+          warning: [`${installed}.`, ...lacks].join(' '),
+          fix: 'They start all the same. The manual’s page on vendors names the versions that have everything.',
+        }
       const fix = `Install one (${all[0]?.install}), or register any command with \`spinney agent add\`.`
-      return installed.join(', ') || { warning: 'None is installed.', fix }
+      return installed || { warning: 'None is installed.', fix }
     }),
     examine('Keychain', () =>
       keychain.get('probe').then(

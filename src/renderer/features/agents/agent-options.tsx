@@ -1,14 +1,11 @@
 import { Bot, ShieldCheck, ShieldOff } from 'lucide-react'
 import { useId, type ReactNode } from 'react'
-import type { AgentChoice, PermissionMode } from '../../../shared/methods/programs.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
+import { MODE_LABELS, nearestMode, PERMISSION_MODES } from '../../../shared/permission-modes.ts'
+import { useHost } from '../../host/queries.ts'
 import { Select } from '../../ui/select.tsx'
+import { useProject } from '../navigation/index.ts'
 import { useInstalledAgents } from './use-agents.ts'
-
-const MODE_LABELS: Record<PermissionMode, string> = {
-  ask: 'Ask first',
-  edits: 'Accept edits',
-  bypass: 'Never ask',
-}
 
 interface AgentOptionsProps {
   value: AgentChoice
@@ -23,7 +20,16 @@ export function AgentOptions({ value, onChange, required }: AgentOptionsProps): 
   const suggestions = useId()
   const agent = value.agent ?? programs[0]?.name ?? 'none'
   const program = programs.find(({ name }) => name === agent)
-  const mode = value.permissionMode ?? 'ask'
+  const project = useProject()
+  const usual = useHost('agents.defaultMode', project ? { projectId: project.id } : null).data?.mode
+  const asked = PERMISSION_MODES.find((each) => each === value.permissionMode) ?? usual ?? 'ask'
+  const modes = program?.permissionModes ?? []
+  // An agent with no mode as strict will not start until the user has picked a laxer one.
+  const mode = nearestMode(asked, modes) ?? asked
+  const options = PERMISSION_MODES.filter((each) => each === mode || modes.includes(each)).map((each) => ({
+    value: each,
+    label: modes.includes(each) ? MODE_LABELS[each] : `${MODE_LABELS[each]} (not offered)`,
+  }))
   return (
     <>
       <Select
@@ -55,7 +61,7 @@ export function AgentOptions({ value, onChange, required }: AgentOptionsProps): 
             label="Permissions"
             icon={mode === 'bypass' ? ShieldOff : ShieldCheck}
             value={mode}
-            options={program.permissionModes.map((each) => ({ value: each, label: MODE_LABELS[each] }))}
+            options={options}
             onChange={(permissionMode) => onChange({ ...value, permissionMode })}
           />
         </>

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, Copy, RotateCw, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import type { AgentProgram } from '../../../shared/methods/programs.ts'
+import type { AgentProgram, AgentVersion } from '../../../shared/methods/programs.ts'
 import { call, desktop } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -10,6 +10,7 @@ import { Badge, StatusBadge, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { splitCommandLine } from './command-line.ts'
+import { DefaultMode } from './default-mode.tsx'
 import { NumberSetting, SwitchSetting } from './setting-fields.tsx'
 import { updateSettings } from './use-settings.ts'
 
@@ -18,14 +19,30 @@ const NOT_INSTALLED: Status = { icon: CircleDashed, word: 'Not installed', tone:
 
 function ProgramRow({
   program: { name, label, installed, isDefault, command, install },
+  release,
   refresh,
 }: {
   program: AgentProgram
+  release: AgentVersion | undefined
   refresh: () => unknown
 }): ReactNode {
   const howToGet = installed ? null : install
+  const line = command?.join(' ') ?? howToGet
+  // A built-in one keeps a line for its version, so that the rows stay in place when that arrives.
+  const hint = line ? (
+    <code>{line}</code>
+  ) : (
+    <>
+      {release ? `Version ${release.version ?? 'unknown'}` : 'Asking for its version…'}
+      {release?.missing.map((lack) => (
+        <p key={lack} className="text-text">
+          {lack}
+        </p>
+      ))}
+    </>
+  )
   return (
-    <Field label={label} hint={(command || howToGet) && <code>{command?.join(' ') ?? howToGet}</code>}>
+    <Field label={label} hint={hint}>
       {howToGet && (
         <IconButton
           icon={Copy}
@@ -100,21 +117,34 @@ function RegisterForm(): ReactNode {
 
 export function AgentSettings(): ReactNode {
   const { data: programs = [], error, refetch } = useHost('agents.programs', {})
+  const { data: versions, refetch: refetchVersions } = useHost('agents.versions', {})
+  const looking = useWork()
+  async function lookAgain(): Promise<void> {
+    await refetch()
+    await call('agents.versions', { afresh: true })
+    await refetchVersions()
+  }
   return (
     <PageBody
       title="Agents"
       summary="Spinney runs the agents on your PATH, with your own accounts."
       actions={
-        <Button icon={RotateCw} onClick={() => void refetch()}>
+        <Button icon={RotateCw} busy={looking.busy} onClick={() => looking.start(lookAgain)}>
           Look again
         </Button>
       }
     >
-      <FailureNote failure={error} />
+      <FailureNote failure={error ?? looking.failure} />
+      <DefaultMode />
       {programs
         .toSorted((a, b) => Number(b.installed) - Number(a.installed))
         .map((program) => (
-          <ProgramRow key={program.name} program={program} refresh={refetch} />
+          <ProgramRow
+            key={program.name}
+            program={program}
+            release={versions?.find(({ name }) => name === program.name)}
+            refresh={refetch}
+          />
         ))}
       <Section title="At work">
         <NumberSetting

@@ -1,9 +1,19 @@
 import { PERMISSION_MODES } from '../../../../shared/methods/programs.ts'
 import { option, PATIENCE_SECONDS, type Adapter } from './adapter.ts'
 import { CLAUDE_HOOKS, claudeProtocol } from './claude-protocol.ts'
+import { isAtLeast, isBefore, type Release } from './release.ts'
 
-/** Left to itself, it decides permissions without asking. */
-const MODES = { ask: 'manual', edits: 'acceptEdits', bypass: 'bypassPermissions' }
+/** Left to itself, it decides permissions without asking. Newer releases call `default` "manual", and take both. */
+const MODES = { ask: 'default', edits: 'acceptEdits', auto: 'auto', bypass: 'bypassPermissions' }
+/** The first release with each. An older one drops all of the settings for one hook that it does not know. */
+const SINCE = { permissionHook: '2.0.45', httpHooks: '2.1.63', failureHook: '2.1.78', auto: '2.1.111' }
+
+function hooksOf(release: Release): string[] {
+  return CLAUDE_HOOKS.filter((name) => {
+    if (name === 'StopFailure') return isAtLeast(release, SINCE.failureHook)
+    return name !== 'PermissionRequest' || !isBefore(release, SINCE.permissionHook)
+  })
+}
 
 export const claude: Adapter = {
   name: 'claude',
@@ -12,13 +22,24 @@ export const claude: Adapter = {
   install: 'npm install -g @anthropic-ai/claude-code',
   models: ['opus', 'sonnet', 'haiku'],
   permissionModes: PERMISSION_MODES,
-  launch({ task, model, mode, sessionId, url, token, hookCommand, writeFile }) {
+  limits: (release) => ({
+    lacksModes: isAtLeast(release, SINCE.auto) ? [] : ['auto'],
+    missing: isBefore(release, SINCE.permissionHook)
+      ? [`Before Claude Code ${SINCE.permissionHook}, a permission can be given only in its terminal.`]
+      : [],
+  }),
+  launch({ task, model, mode, release, sessionId, url, token, hookCommand, mailbox, writeFile }) {
     const headers = { Authorization: `Bearer ${token}` }
-    const overHttp = [{ hooks: [{ type: 'http', url: `${url}/hook`, headers, timeout: PATIENCE_SECONDS }] }]
+    const way = isAtLeast(release, SINCE.httpHooks)
+      ? { type: 'http', url: `${url}/hook`, headers }
+      : { type: 'command', command: hookCommand }
+    const handlers = [{ hooks: [{ ...way, timeout: PATIENCE_SECONDS }] }]
     const settings = {
       permissions: { allow: ['mcp__spinney'] },
+      // This counts only if the user has switched its sandbox on.
+      sandbox: { filesystem: { allowWrite: [`/${mailbox}`] } },
       hooks: {
-        ...Object.fromEntries(CLAUDE_HOOKS.map((name) => [name, overHttp])),
+        ...Object.fromEntries(hooksOf(release).map((name) => [name, handlers])),
         // This one fires only as a command.
         SessionStart: [{ hooks: [{ type: 'command', command: hookCommand }] }],
       },
@@ -28,7 +49,7 @@ export const claude: Adapter = {
       mcpServers: { spinney: { type: 'http', url: `${url}/mcp`, headers, alwaysLoad: true } },
     }
     const args = [
-      `--permission-mode=${MODES[mode]}`,
+      `--permission-mode=${mode === 'ask' && release.help.includes('"manual"') ? 'manual' : MODES[mode]}`,
       ...option('--model', model),
       ...option('--resume', sessionId),
       ...['--settings', writeFile('settings.json', JSON.stringify(settings))],

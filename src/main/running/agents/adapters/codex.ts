@@ -2,12 +2,16 @@ import { PERMISSION_MODES } from '../../../../shared/methods/programs.ts'
 import { option, PATIENCE_SECONDS, type Adapter } from './adapter.ts'
 import { CODEX_HOOKS, codexProtocol } from './codex-protocol.ts'
 import { trustFor } from './codex-trust.ts'
+import { offers } from './release.ts'
 
 const MODES = {
   ask: ['--ask-for-approval=on-request'],
   edits: ['--ask-for-approval=on-request', '--sandbox=workspace-write'],
+  auto: ['--approve-for-me'],
   bypass: ['--dangerously-bypass-approvals-and-sandbox'],
 }
+const WITHOUT_HOOKS =
+  'This Codex does not take Spinney’s hooks: its prompts are answered in its terminal, and it has no resume and no usage.'
 
 const asConfig = (pairs: string[]): string[] => pairs.flatMap((pair) => ['-c', pair])
 
@@ -18,8 +22,9 @@ export const codex: Adapter = {
   install: 'npm install -g @openai/codex',
   models: [],
   permissionModes: PERMISSION_MODES,
+  limits: (release) => ({ lacksModes: offers(release, '--approve-for-me') ? [] : ['auto'] }),
   async launch(request) {
-    const { task, model, mode, sessionId, url, hookCommand } = request
+    const { task, model, mode, release, sessionId, url, hookCommand } = request
     const hooks = asConfig(
       CODEX_HOOKS.map(
         (name) => `hooks.${name}=[{hooks=[{type="command",command=${JSON.stringify(hookCommand)}}]}]`,
@@ -34,16 +39,17 @@ export const codex: Adapter = {
     ]
     const args = [
       ...(sessionId ? ['resume'] : []),
-      // Its daemon would outlive the terminal, and serve other agents with this one's variables.
-      '--no-daemon',
+      // Its daemon would outlive the terminal, and serve other agents with this one's variables. A release that
+      // has none rejects the option, but ignores the setting.
+      ...(offers(release, '--no-daemon') ? ['--no-daemon'] : asConfig(['features.daemon_auto_start=false'])),
       ...MODES[mode],
       ...option('--model', model),
       ...asConfig(server.map((pair) => `mcp_servers.spinney.${pair}`)),
       ...(trust ? [...hooks, ...asConfig([`hooks.state=${trust}`])] : []),
       '--',
-      ...[sessionId ?? '', task].filter(Boolean),
+      ...[sessionId ?? '', task && (trust ? task : `${task}\n\n${request.briefing}`)].filter(Boolean),
     ]
-    return { args, hooked: trust !== null }
+    return { args, hooked: trust !== null, missing: trust ? [] : [WITHOUT_HOOKS] }
   },
   protocol: codexProtocol,
 }

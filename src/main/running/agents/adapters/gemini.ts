@@ -2,13 +2,14 @@
 // there is none, beside a .gitignore that hides them both, and removes them afterwards.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { PERMISSION_MODES } from '../../../../shared/methods/programs.ts'
 import { isTaken } from '../../../platform/system/index.ts'
 import { option, PATIENCE_SECONDS, type Adapter, type LaunchRequest } from './adapter.ts'
 import { GEMINI_HOOKS, geminiProtocol } from './gemini-protocol.ts'
 
-const MODES = { ask: 'default', edits: 'auto_edit', bypass: 'yolo' }
+const MODES = { ask: 'default', edits: 'auto_edit', auto: 'auto_edit', bypass: 'yolo' }
 const IGNORE = '# Written by Spinney while Gemini runs here.\n/.gitignore\n/settings.json\n'
+const WITHOUT_HOOKS =
+  'The checkout has Gemini settings of its own, so Gemini runs without Spinney’s MCP tools, resume and usage.'
 
 function filesIn(cwd: string): { folder: string; settings: string; ignore: string; ours: boolean } {
   const folder = join(cwd, '.gemini')
@@ -43,7 +44,7 @@ export const gemini: Adapter = {
   program: 'gemini',
   install: 'npm install -g @google/gemini-cli',
   models: ['pro', 'flash'],
-  permissionModes: PERMISSION_MODES,
+  permissionModes: ['ask', 'edits', 'bypass'],
   launch(request) {
     const { task, model, mode, sessionId, briefing } = request
     const hooked = writeSettings(request)
@@ -53,7 +54,7 @@ export const gemini: Adapter = {
       ...option('--resume', sessionId),
       ...option('--prompt-interactive', task && (hooked ? task : `${task}\n\n${briefing}`)),
     ]
-    return { args, hooked }
+    return { args, hooked, missing: hooked ? [] : [WITHOUT_HOOKS] }
   },
   tidy(cwd) {
     const { folder, settings, ignore, ours } = filesIn(cwd)
