@@ -39,7 +39,7 @@ test('fifty claimers at once never share a task, and none gets one that waits fo
   expect(await spinney.json('task', 'claim')).toMatchObject({ id: later.id, state: 'claimed' })
 })
 
-test('a task starts in its thread, its claim ends with its agent, and the next agent is pointed to the plan', async () => {
+test('a task starts in its thread, its claim ends only when its agent is closed, and the next agent is pointed to the plan', async () => {
   const { spinney, call, repo } = await startProject()
   const work =
     'spinney note add "XML was a dead end"; echo "Go by CSV." | spinney plan write; touch noted; sleep 600'
@@ -56,6 +56,13 @@ test('a task starts in its thread, its claim ends with its agent, and the next a
   })
 
   process.kill(agents[0].pid, 'SIGKILL')
+  await expect.poll(() => call('inbox.list', {})).toMatchObject([{ kind: 'failed', agentId: agents[0].id }])
+  await spinney.killHost()
+  await call('agents.resume', { agentId: agents[0].id })
+  expect(await call('tasks.list', { worktreeId })).toMatchObject([
+    { state: 'claimed', agentId: agents[0].id },
+  ])
+  await call('agents.close', { agentId: agents[0].id })
   await expect.poll(() => call('tasks.list', { worktreeId })).toMatchObject([{ state: 'open' }])
   expect(await call('agents.briefing', { worktreeId })).toContain(
     'thread “Export”, which has a plan, 1 unfinished task and 1 note',

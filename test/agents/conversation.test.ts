@@ -169,11 +169,11 @@ describe.each([
     await call('agents.send', { ...topic, text: 'Ask meanwhile' })
     await question()
     await spinney.killHost()
-    const asked = await question()
-    expect(asked.detail).toContain('touch asked')
+    // What the hook had said has gone with the host, and the screen may not show all.
+    expect(await question()).toMatchObject({ kind: 'terminal', choices: [] })
     const notices: string[] = []
     call('host.events', {}, { onItem: (event) => notices.push(event.body) }).catch(() => {})
-    await call('inbox.answer', { id: asked.id, choice: 'allow' })
+    await type(topic, '\r')
     await expect.poll(() => notices).toContain('Found you')
     expect(topic.has('asked')).toBe(true)
   })

@@ -1,3 +1,5 @@
+import { Option } from 'commander'
+import { clockTime } from '../../shared/clock-time.ts'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Agent } from '../../shared/methods/agents.ts'
 import { count } from '../../shared/text.ts'
@@ -25,7 +27,14 @@ export const register: Register = (program, context) => {
     .description('bring back the conversation of an agent that has exited, is asleep or was closed')
     .argument('[wt]', `${WT}; by default, the current one`)
     .option('--all', 'every exited agent that is not asleep, in every project')
-    .action(async (name: string | undefined, { all }: { all?: boolean }) => {
+    .addOption(new Option('--at-reset', 'have it go on when its usage limit is reset').conflicts('all'))
+    .action(async (name: string | undefined, { all, atReset }: { all?: boolean; atReset?: boolean }) => {
+      if (atReset) {
+        const { id: agentId, label, limit } = await latestAgent(context, name)
+        await context.call('agents.resumeAtReset', { agentId, resumes: true })
+        const resetsAt = limit?.resetsAt ?? Date.now()
+        return context.print({ agentId, resetsAt }, () => `${safe(label)} goes on at ${clockTime(resetsAt)}.`)
+      }
       const agents = all
         ? (await context.call('agents.list', {})).filter(
             ({ pid, resumable, asleep }) => !pid && resumable && !asleep,

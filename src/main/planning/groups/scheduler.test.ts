@@ -1,7 +1,17 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { JournalEntry, GroupSpec, GroupState, LaneSpec, GroupStep } from './model.ts'
+import type { Agent } from '../../../shared/methods/agents.ts'
+import {
+  agentOf,
+  type JournalEntry,
+  type GroupSpec,
+  type GroupState,
+  type LaneSpec,
+  type GroupStep,
+} from './model.ts'
+import { about } from './questions.ts'
 import { footingOf, isWorking, nextSteps, parentsOf } from './scheduler.ts'
+import { jobIsOver } from './standstill.ts'
 import { apply, replay } from './state.ts'
 
 const runs = fc.record({
@@ -17,6 +27,7 @@ const runs = fc.record({
 function start({ kind, auto, max, parents }) {
   const spec = {
     id: 'g',
+    goal: 'Open a shop',
     kind,
     auto: auto && kind === 'goal',
     max,
@@ -140,6 +151,64 @@ test('with a crash after every entry, no step is repeated and every lane lands o
     )
   })
   await fc.assert(property, { seed: 9, numRuns: 100 })
+})
+
+/** How an agent that was given a job may be found. */
+const CONDITIONS = [
+  { state: 'queued', turn: 'expected', pid: null },
+  { state: 'working', turn: 'open' },
+  { state: 'needs-you', turn: 'open' },
+  { state: 'limited', turn: 'failed' },
+  { state: 'done', turn: 'finished' },
+  { state: 'done', turn: 'interrupted' },
+  { state: 'failed', turn: 'failed' },
+  { state: 'failed', turn: 'failed', pid: null },
+  { state: 'exited', turn: 'interrupted', pid: null },
+]
+
+test('a group that is not finished has an agent working, a step running or an item in the inbox', async () => {
+  const property = fc.property(runs, (run) => {
+    const { spec, lanes } = start(run)
+    const dice = [...run.dice]
+    const roll = () => dice.pop() ?? 99
+    let group = replay(spec, run.kind === 'file' ? [{ type: 'approved', lanes }] : [])
+    for (let round = 0; round < 1000; round++) {
+      const steps = nextSteps(group, 9)
+      const seated = steps.flatMap((step) => {
+        const agentId = agentOf(group, step)
+        return agentId ? [{ type: 'briefed', agentId, step: step.key, turns: 0 } as const] : []
+      })
+      const briefed = seated.reduce(apply, group)
+      const isFinished =
+        group.lanes.length > 0 && group.lanes.every(({ stage }) => ['landed', 'skipped'].includes(stage))
+      for (const condition of CONDITIONS) {
+        const agent = { pid: 1, turns: 1, ...condition } as Agent
+        const world = {
+          agents: { find: (id) => id && { ...agent, id } },
+          runner: { isPaused: () => false },
+          tasks: { all: () => [] },
+        }
+        const stepRuns = steps.some((step) => !agentOf(group, step) || jobIsOver(agent, false))
+        const agentWorks = seated.length > 0 && ['queued', 'working'].includes(agent.state)
+        // A prompt and a limit are the agent's own items; `test/agents` sees them arrive.
+        const agentAsks = seated.length > 0 && ['needs-you', 'limited'].includes(agent.state)
+        const groupAsks = about(world as never, briefed).length > 0
+        expect(
+          isFinished || stepRuns || agentWorks || agentAsks || groupAsks,
+          JSON.stringify(condition),
+        ).toBe(true)
+      }
+
+      const step = steps[roll() % steps.length]
+      const lane = group.lanes[roll() % group.lanes.length]
+      let entry = step ? outcome(group, step, lanes, roll, `c${round}`) : userEntry(group, lanes)
+      if (roll() < 3) entry = { type: 'halted', state: 'failed', reason: 'Its planner failed' }
+      else if (roll() < 4 && lane && lane.stage !== 'landed') entry = { type: 'skipped', lane: lane.id }
+      if (!entry) break
+      group = apply(group, entry)
+    }
+  })
+  await fc.assert(property, { seed: 18, numRuns: 100 })
 })
 
 test('a lane that keeps failing is debugged once, goes to the user in the end, and holds up only what builds on it', () => {

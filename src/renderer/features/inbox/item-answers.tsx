@@ -14,7 +14,7 @@ const REFUSALS = ['deny', 'no']
 
 function approves(item: InboxItem, choice: string): boolean {
   const asksForLeave = item.kind === 'permission' || item.kind === 'plan' || isSpinneysRequest(item)
-  return asksForLeave && !REFUSALS.includes(choice)
+  return asksForLeave ? !REFUSALS.includes(choice) : item.kind === 'group' && choice === 'run'
 }
 
 interface WordsProps {
