@@ -52,10 +52,17 @@ test('Claude Code’s questions reach the inbox, and a subagent’s end is not i
     .toBe(responses * TOKENS.output)
 })
 
-test.each(['opencode', 'gemini'])('%s starts, asks, uses a tool, fails and resumes', async (agent) => {
+const OTHERS = ['opencode', 'gemini', 'copilot', 'pi', 'qwen']
+
+test.each(OTHERS)('%s starts, asks, uses a tool, fails and resumes', async (agent) => {
   const { call, create, model, until, question, type, home, config } = await startWithAgents()
   model
-    .on('Add a greeting', { shell: 'touch greeting.txt' }, { tool: 'list_worktrees' })
+    .on(
+      'Add a greeting',
+      { shell: 'touch greeting.txt' },
+      { tool: 'list_worktrees' },
+      { say: 'It greets **you**.' },
+    )
     .on('Use the quota', { error: 'Your quota is used up' })
     .on('Think hard', () => new Promise(() => {}))
   const topic = await create('topic', { agent, task: 'Add a greeting' })
@@ -63,6 +70,7 @@ test.each(['opencode', 'gemini'])('%s starts, asks, uses a tool, fails and resum
   expect(asked.detail).toContain('touch greeting.txt')
   await call('inbox.answer', { id: asked.id, choice: 'allow' })
   const { id: agentId } = await until(topic, 'done')
+  expect(await call('inbox.list', {})).toMatchObject([{ kind: 'finished', detail: 'It greets **you**.' }])
   expect(topic.git('status', '--porcelain')).toBe('?? greeting.txt')
   expect(model.saw('the branch topic, whose base is main').at(-1)).toContain('isMain')
   await expect.poll(async () => (await call('usage.summary', {})).total.output).toBe(3 * TOKENS.output)
@@ -74,14 +82,14 @@ test.each(['opencode', 'gemini'])('%s starts, asks, uses a tool, fails and resum
 
   await call('agents.send', { ...topic, text: 'Think hard' })
   await expect.poll(() => model.saw('Think hard')).not.toEqual([])
-  // OpenCode wants the key twice.
+  // OpenCode and Copilot want the key twice.
   await expect
     .poll(() => type(topic, '\x1b').then(() => call('agents.list', {})), { interval: 1000 })
     .toMatchObject([{ state: 'done' }])
 
   await call('agents.close', { agentId })
   expect(topic.git('status', '--porcelain', '--ignored')).toBe('?? greeting.txt')
-  for (const file of ['.gemini/settings.json', '.config/opencode/opencode.json'])
+  for (const file of ['.gemini/settings.json', '.config/opencode/opencode.json', '.copilot/settings.json'])
     expect(home.read(file)).toBe(config[file])
 })
 

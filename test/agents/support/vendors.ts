@@ -66,6 +66,9 @@ function configFiles(modelUrl: string, trusted: string[]) {
       security: { auth: { selectedType: 'anthropic', apiKey: KEY, baseUrl: modelUrl } },
       model: { name: MODEL },
       general: { enableAutoUpdate: false },
+      // These would ask the model in the conversation's own words.
+      ui: { enableFollowupSuggestions: false },
+      memory: { enableManagedAutoMemory: false },
       privacy: { usageStatisticsEnabled: false },
     }),
   }

@@ -225,9 +225,11 @@ export class ConversationMonitor implements Monitor {
     const failure = outcome === 'failed' ? message : this.transcript.failure
     const cause = failure === null ? {} : await causeOf(failure, this.transcript.resetsAt)
     if (this.disposed || turns !== this.row.turns) return
+    // Not every vendor's hook has it.
+    const said = message || (outcome === 'finished' ? this.transcript.lastMessage : '')
     // Before the end is announced, which must not show it as still starting.
     this.belief = { ...this.belief, ready: true }
-    this.deps.turns.end(this.row, failure === null ? outcome : 'failed', failure ?? message, cause)
+    this.deps.turns.end(this.row, failure === null ? outcome : 'failed', failure ?? said, cause)
     this.observe({ type: 'turn-ended' })
   }
 

@@ -17,8 +17,10 @@ import { codex } from './adapters/codex.ts'
 import { copilot } from './adapters/copilot.ts'
 import { gemini } from './adapters/gemini.ts'
 import { opencode } from './adapters/opencode.ts'
+import { pi } from './adapters/pi.ts'
 import { plainAdapter } from './adapters/plain.ts'
 import { PLAIN_VENDORS } from './adapters/plain-vendors.ts'
+import { qwen } from './adapters/qwen.ts'
 import { registeredCommand } from './adapters/registered.ts'
 import { UNKNOWN_RELEASE, type Release } from './adapters/release.ts'
 import { lacksOf, modesLackedBy, startingMode } from './modes.ts'
@@ -26,7 +28,7 @@ import { Releases } from './releases.ts'
 
 const COMMAND: RecordFormat<string[]> = { what: 'a registered agent', schema: z.array(z.string()) }
 
-const BUILT_IN = [claude, codex, opencode, gemini, copilot, ...PLAIN_VENDORS.map(plainAdapter)]
+const BUILT_IN = [claude, codex, opencode, gemini, copilot, pi, qwen, ...PLAIN_VENDORS.map(plainAdapter)]
 /**
  * The first release knew these. The others came when users had commands of their own, so they take neither a name nor
  * the default from one; `pi`, `goose` and `amp` are also the names of programs that are no agents.

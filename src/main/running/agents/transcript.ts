@@ -13,6 +13,8 @@ export class Transcript {
   /** Why the latest turn failed, as far as it has been read. */
   failure: string | null = null
   resetsAt: number | null = null
+  /** What the agent has last said, unless the user has spoken since. */
+  lastMessage = ''
   private readonly format: Protocol['transcript']
   private readonly record: (usage: UsageRecord[]) => void
   private readonly offsets = new Map<string, number>()
@@ -28,7 +30,8 @@ export class Transcript {
     const folder = this.format.subagentFolder?.(path)
     await this.reads.read(path, async () => {
       const own = await this.readNew(path)
-      for (const { failure, resetsAt } of own) {
+      for (const { failure, resetsAt, said } of own) {
+        if (said?.text) this.lastMessage = said.by === 'agent' ? said.text : ''
         if (failure !== undefined) this.failure = failure
         if (failure === null || resetsAt) this.resetsAt = resetsAt ?? null
       }

@@ -25,7 +25,7 @@ const Write = z.looseObject({ file_path: z.string(), content: z.string() })
 
 const denial = (message: string): object => ({ behavior: 'deny', message })
 
-function permissionPrompt(hook: HookPayload): Prompt {
+export function permissionPrompt(hook: HookPayload): Prompt {
   const edit = hook.tool_name === 'Edit' && Edit.safeParse(hook.tool_input).data
   if (edit) {
     const {

@@ -3,7 +3,9 @@
 interface Properties {
   id?: string
   sessionID?: string
-  info?: { id: string; parentID?: string }
+  info?: { id: string; parentID?: string; role?: string }
+  part?: { type: string; messageID: string; text?: string }
+  status?: { type: string }
 }
 
 interface Client {
@@ -21,17 +23,30 @@ export async function spinney({ client }: { client: Client }): Promise<Hooks> {
   const { SPINNEY_AGENT_URL: url, SPINNEY_AGENT_TOKEN: token, SPINNEY_ASK_BEFORE: guarded = '' } = process.env
   const subagents = new Set<string | undefined>()
   let inOrder: Promise<unknown> = Promise.resolve()
+  /** The agent's latest message, and the last text of this turn. */
+  let reply: { id?: string; said: string } = { said: '' }
 
-  async function report(type: string, properties: Properties): Promise<void> {
-    const body = JSON.stringify({ type, properties, subagent: subagents.has(properties.sessionID) })
-    const reply = await fetch(`${url}/hook`, {
+  async function report(type: string, properties: Properties, said?: string): Promise<void> {
+    const body = JSON.stringify({ type, properties, said, subagent: subagents.has(properties.sessionID) })
+    const answer = await fetch(`${url}/hook`, {
       method: 'POST',
       headers: { authorization: `Bearer ${token}` },
       body,
     })
-    const { response } = (await reply.json()) as { response?: string }
+    const { response } = (await answer.json()) as { response?: string }
     const path = { id: properties.sessionID, permissionID: properties.id }
     if (response) await client.postSessionIdPermissionsPermissionId({ path, body: { response } })
+  }
+
+  /** Returns the last message at the end of a turn. */
+  function follow({ sessionID, info, part, status }: Properties): string | undefined {
+    if (subagents.has(sessionID)) return undefined
+    if (info?.role === 'assistant') reply.id = info.id
+    if (part?.type === 'text' && part.text && part.messageID === reply.id) reply.said = part.text
+    if (status?.type !== 'idle') return undefined
+    const { said } = reply
+    reply = { said: '' }
+    return said
   }
 
   return {
@@ -43,8 +58,9 @@ export async function spinney({ client }: { client: Client }): Promise<Hooks> {
     },
     event({ event: { type, properties } }) {
       if (type === 'session.created' && properties.info?.parentID) subagents.add(properties.info.id)
+      const said = follow(properties)
       if (!PASSED_ON.test(type)) return
-      const sent = inOrder.then(() => report(type, properties)).catch(() => {})
+      const sent = inOrder.then(() => report(type, properties, said)).catch(() => {})
       // That one waits for the user.
       if (type !== 'permission.asked') inOrder = sent
     },

@@ -10,7 +10,11 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(
 ): z.ZodObject<{ type: z.ZodLiteral<Type>; properties: z.ZodObject<Shape> }> =>
   z.object({ type: z.literal(type), properties: z.object(shape) })
 
-const Source = z.object({ subagent: z.boolean(), properties: z.object({ sessionID: z.string().optional() }) })
+const Source = z.object({
+  subagent: z.boolean(),
+  said: z.string().catch(''),
+  properties: z.object({ sessionID: z.string().optional() }),
+})
 const Event = z.discriminatedUnion('type', [
   event('session.status', { status: z.object({ type: z.string() }) }),
   event('session.error', {
@@ -38,7 +42,10 @@ const Event = z.discriminatedUnion('type', [
   }),
 ])
 
-function toEvent({ type, properties }: z.infer<typeof Event>, subagent: boolean): HookEvent | null {
+function toEvent(
+  { type, properties }: z.infer<typeof Event>,
+  { subagent, said }: z.infer<typeof Source>,
+): HookEvent | null {
   if (type === 'permission.replied') return { type: 'answered', key: properties.requestID }
   if (type === 'permission.asked') {
     const { id, permission, patterns, metadata } = properties
@@ -69,7 +76,7 @@ function toEvent({ type, properties }: z.infer<typeof Event>, subagent: boolean)
   if (subagent) return null
   if (type === 'session.status')
     return properties.status.type === 'idle'
-      ? { type: 'ended', outcome: 'finished', message: '' }
+      ? { type: 'ended', outcome: 'finished', message: said }
       : { type: 'tool', doing: '' }
   const { name, data } = properties.error
   return {
@@ -80,11 +87,11 @@ function toEvent({ type, properties }: z.infer<typeof Event>, subagent: boolean)
 }
 
 function readHook(payload: unknown): Hook {
-  const { subagent, properties } = Source.parse(payload)
+  const source = Source.parse(payload)
   const known = Event.safeParse(payload).data
   return {
-    sessionId: subagent ? undefined : properties.sessionID,
-    event: known ? toEvent(known, subagent) : null,
+    sessionId: source.subagent ? undefined : source.properties.sessionID,
+    event: known ? toEvent(known, source) : null,
   }
 }
 
