@@ -124,7 +124,12 @@ test('a plain vendor is refused in a mode that it would not keep to, or could do
   install('goose')
   install('cursor-agent', '2026.11.02-abc', '--auto-review')
   await expect(create('lax', { agent: 'amp' })).rejects.toThrow('Amp runs its tools without asking')
-  expect(await launch('goose', { permissionMode: 'auto' })).toMatchObject({
+  const goose = await launch('goose', { permissionMode: 'auto' })
+  await expect(call('agents.handOver', { worktreeId: goose.worktreeId, agent: 'amp' })).rejects.toThrow(
+    'Amp runs its tools',
+  )
+  expect(await call('agents.list', {})).toMatchObject([{ pid: goose.pid }])
+  expect(goose).toMatchObject({
     args: ['run', '--interactive', expect.stringMatching(/^--text=Fix it\n\nYou run in Spinney/)],
     env: { GOOSE_MODE: 'smart_approve' },
   })

@@ -84,7 +84,7 @@ test.each(OTHERS)('%s starts, asks, uses a tool, fails and resumes', async (agen
   await expect.poll(() => model.saw('Think hard')).not.toEqual([])
   // OpenCode and Copilot want the key twice.
   await expect
-    .poll(() => type(topic, '\x1b').then(() => call('agents.list', {})), { interval: 1000 })
+    .poll(() => type(topic, '\x1b').then(() => call('agents.list', {})), { interval: 400 })
     .toMatchObject([{ state: 'done' }])
 
   await call('agents.close', { agentId })

@@ -6,10 +6,12 @@ import {
   GitBranch,
   House,
   Plus,
+  Send,
   SunMoon,
 } from 'lucide-react'
 import { flushSync } from 'react-dom'
 import { SHORTCUTS } from '../../shared/shortcuts.ts'
+import { openBroadcast } from '../features/broadcast/index.ts'
 import { pickAndRestore } from '../features/cleanup/index.ts'
 import { openPalette, runCommand, useCommands } from '../features/commands/index.ts'
 import { openNewWorktree } from '../features/creation/index.ts'
@@ -70,6 +72,12 @@ export function useWindowCommands(): void {
             label: 'Start from a pull request',
             icon: Plus,
             run: () => openNewWorktree(project.id, null, 'pull'),
+          },
+          {
+            id: 'agent.broadcast',
+            label: 'Message several agents',
+            icon: Send,
+            run: () => openBroadcast(project.id),
           },
           ...newGroupCommands(project.id),
           { id: 'worktree.close', label: 'Main checkout', icon: House, run: () => closeWorktree(project.id) },

@@ -85,11 +85,20 @@ interface DialogProps {
   wide?: boolean
   /** The buttons that follow Cancel. */
   actions: ReactNode
+  /** `Close`, once leaving no longer calls anything off. */
+  leave?: 'Cancel' | 'Close'
   onSubmit?: () => void
   children: ReactNode
 }
 
-export function Dialog({ title, wide, actions, onSubmit, children }: DialogProps): ReactNode {
+export function Dialog({
+  title,
+  wide,
+  actions,
+  leave = 'Cancel',
+  onSubmit,
+  children,
+}: DialogProps): ReactNode {
   return (
     <DialogFrame label={title} wide={wide}>
       <form
@@ -102,7 +111,7 @@ export function Dialog({ title, wide, actions, onSubmit, children }: DialogProps
         <h2 className="px-5 pt-4 text-[15px] font-semibold wrap-anywhere">{title}</h2>
         <div className="relative flex min-h-0 flex-col gap-3 overflow-y-auto px-5 py-3">{children}</div>
         <div className="flex justify-end gap-2 px-5 pt-1 pb-4">
-          <BaseDialog.Close render={<Button />}>Cancel</BaseDialog.Close>
+          <BaseDialog.Close render={<Button />}>{leave}</BaseDialog.Close>
           {actions}
         </div>
       </form>

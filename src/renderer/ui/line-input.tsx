@@ -1,5 +1,13 @@
-import { useState, type ReactNode } from 'react'
+import { useEffect, useState, type ReactNode, type RefObject } from 'react'
 import { attempt } from './toast.ts'
+import { useLatest } from './use-latest.ts'
+
+const onScreen = new Set<RefObject<() => Promise<void>>>()
+
+/** For an action that takes what the screen shows: a line that was typed counts, with or without its Enter. */
+export async function enterTypedLines(): Promise<void> {
+  for (const add of [...onScreen]) await add.current()
+}
 
 /** Adds what is typed on Enter, and is ready for the next at once. What could not be added comes back. */
 export function LineInput({
@@ -11,12 +19,18 @@ export function LineInput({
 }): ReactNode {
   const [text, setText] = useState('')
   async function add(): Promise<void> {
+    if (!text.trim()) return
     setText('')
     await onEnter(text).catch((error: unknown) => {
       setText(text)
       throw error
     })
   }
+  const latest = useLatest(add)
+  useEffect(() => {
+    onScreen.add(latest)
+    return () => void onScreen.delete(latest)
+  }, [latest])
   return (
     <input
       aria-label={label}
@@ -24,9 +38,7 @@ export function LineInput({
       className="input mt-2 w-full"
       value={text}
       onChange={({ target }) => setText(target.value)}
-      onKeyDown={({ key, nativeEvent }) =>
-        key === 'Enter' && !nativeEvent.isComposing && text.trim() && attempt(add)
-      }
+      onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && attempt(add)}
     />
   )
 }

@@ -67,9 +67,9 @@ export function Menu({ trigger, items }: MenuProps): ReactNode {
               >
                 {items
                   .filter((item) => item !== false)
-                  .map(({ label, icon: Icon, note, danger, run }) => (
+                  .map(({ label, icon: Icon, note, danger, run }, index) => (
                     <BaseMenu.Item
-                      key={label}
+                      key={`${index} ${label}`}
                       className={classes('popup-item', danger && 'text-failed')}
                       onClick={() => {
                         close()

@@ -2,7 +2,7 @@
 import { useEffect, useLayoutEffect, useRef, type MouseEvent, type RefObject } from 'react'
 
 /** About the time that it takes to notice a change and hold a click back. */
-const SETTLE_MS = 500
+export const SETTLE_MS = 500
 
 let firstClick: { button: WeakRef<Element>; label: string | null } | undefined
 

@@ -5,12 +5,13 @@ export const manager = Toast.createToastManager()
 
 const FAILURE = { type: 'failure', timeout: 15_000 }
 
-export function toast(
+/** Returns its id. */
+export function addToast(
   title: string,
   description?: string,
   action?: { label: string; run: () => unknown },
   failed: boolean = false,
-): void {
+): string {
   const id: string = manager.add({
     title,
     description,
@@ -23,6 +24,11 @@ export function toast(
       },
     },
   })
+  return id
+}
+
+export function toast(...content: Parameters<typeof addToast>): void {
+  addToast(...content)
 }
 
 export function toastFailure(error: unknown): void {

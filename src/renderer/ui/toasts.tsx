@@ -1,8 +1,9 @@
 import { Toast } from '@base-ui/react/toast'
 import { CircleX, Info, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useRef, type ReactNode } from 'react'
 import { Button, IconButton } from './button.tsx'
 import { classes } from './classes.ts'
+import { useClearOfControls } from './clear-of-controls.ts'
 import { CodeSpans } from './code-spans.tsx'
 import { useDialogOpen } from './dialog.tsx'
 import { manager } from './toast.ts'
@@ -38,15 +39,26 @@ function ToastList(): ReactNode {
   ))
 }
 
-export function Toasts(): ReactNode {
+function Viewport(): ReactNode {
+  const viewport = useRef<HTMLDivElement>(null)
+  useClearOfControls(viewport, Toast.useToastManager().toasts.length > 0)
   // Left of the column and above a card's footer; but the corner is free while a dialog has the middle.
-  const place = useDialogOpen() ? 'right-4 bottom-4 w-60 xl:w-80' : 'right-66 bottom-12 w-80 xl:right-78'
+  const place = useDialogOpen() ? 'right-4 bottom-4 w-60 xl:w-72' : 'right-66 bottom-12 w-80 xl:right-78'
+  return (
+    <Toast.Viewport
+      ref={viewport}
+      className={classes('fixed z-60 flex flex-col-reverse gap-1 outline-none', place)}
+    >
+      <ToastList />
+    </Toast.Viewport>
+  )
+}
+
+export function Toasts(): ReactNode {
   return (
     <Toast.Provider toastManager={manager} limit={3}>
       <Toast.Portal>
-        <Toast.Viewport className={classes('fixed z-60 flex flex-col-reverse gap-1 outline-none', place)}>
-          <ToastList />
-        </Toast.Viewport>
+        <Viewport />
       </Toast.Portal>
     </Toast.Provider>
   )

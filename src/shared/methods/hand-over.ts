@@ -1,16 +1,6 @@
 import { Id, InWorktree, Word, type Methods } from '../method.ts'
 import { Agent } from './agents.ts'
-import { AgentChoice, PERMISSION_MODES, type PermissionMode } from './programs.ts'
-
-/** Unless the user names a mode, the new agent has the old one's, or the nearest stricter one that it knows. */
-export function inheritedMode(
-  before: PermissionMode,
-  known: readonly PermissionMode[],
-): PermissionMode | undefined {
-  return PERMISSION_MODES.slice(0, PERMISSION_MODES.indexOf(before) + 1).findLast((mode) =>
-    known.includes(mode),
-  )
-}
+import { AgentChoice } from './programs.ts'
 
 export const handOverMethods = {
   'agents.predecessor': {

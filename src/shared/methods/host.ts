@@ -19,6 +19,8 @@ const HostEvent = z.discriminatedUnion('type', [
     title: z.string(),
     body: z.string(),
     failed: z.boolean().optional(),
+    /** What about its worktree it tells of, so that a view which shows the same can do without it. */
+    about: z.literal('landing').optional(),
   }),
   /** A worktree is gone, and its browser data should go too. */
   z.object({ type: z.literal('forgotten'), worktreeId: Id }),

@@ -16,7 +16,9 @@ export const waitingMethods = {
   'agents.wait': {
     description:
       'Returns once each agent of a worktree has finished, failed or needs the user, or else when the time is up.',
-    input: InWorktree.extend({ timeoutSeconds: z.number().min(0).max(MAX_WAIT_SECONDS) }),
+    input: InWorktree.extend({
+      timeoutSeconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(MAX_WAIT_SECONDS),
+    }),
     output: Standing,
     agents: { worktreeId: 'project-worktree' },
   },

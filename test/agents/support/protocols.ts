@@ -36,7 +36,7 @@ function anthropicCall(reply: Exclude<Spoken, { say: string }>, tools: { name: s
   const named = (pattern: RegExp) => tools.find(({ name }) => pattern.test(name))?.name ?? 'missing'
   if ('shell' in reply)
     return {
-      name: named(/^(bash|run_shell_command)$/i),
+      name: named(/^(bash|shell|run_shell_command)$/i),
       input: { command: reply.shell, description: 'Run it' },
     }
   const name = 'tool' in reply ? named(new RegExp(`spinney[_-]+${reply.tool}$`)) : reply.native

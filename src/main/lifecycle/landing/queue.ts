@@ -328,6 +328,7 @@ export class LandingQueue {
       events.notice(`${branch} ${news}`, outcome.detail, {
         projectId,
         worktreeId,
+        about: 'landing',
         failed: news === NEWS.failed,
       })
     if (

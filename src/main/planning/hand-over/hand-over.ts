@@ -4,7 +4,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_TASK_BYTES } from '../../../shared/limits.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import { inheritedMode, type handOverMethods } from '../../../shared/methods/hand-over.ts'
+import type { handOverMethods } from '../../../shared/methods/hand-over.ts'
 import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
@@ -25,21 +25,25 @@ type Deps = StoryDeps & {
 const LANE_STORY_BYTES = 40_000
 const NO_LEGACY: Legacy = { task: '', exchanges: [], output: '' }
 
+/** Unless the user names a mode, it is held to the old agent's, whatever the project's default is. */
 async function successorOf(
   { programs }: Deps,
   asked: AgentChoice,
   before: Agent | undefined,
+  { projectId, inLane }: { projectId: string; inLane: boolean },
 ): Promise<AgentChoice> {
-  const choice = await programs.resolve(asked)
-  if (!choice?.agent)
+  const named = await programs.resolve(asked)
+  if (!named?.agent)
     throw new SpinneyError(
       'invalid-input',
       'A hand-over needs an agent to take over.',
       'To stop an agent, close its card.',
     )
-  if (choice.permissionMode || !before) return choice
-  const known = programs.adapterOf(choice.agent).permissionModes
-  return { ...choice, permissionMode: inheritedMode(before.permissionMode, known) }
+  const takesModes = programs.adapterOf(named.agent).permissionModes.length > 0
+  const inherited = takesModes ? before?.permissionMode : undefined
+  const choice = { ...named, permissionMode: named.permissionMode ?? inherited }
+  await programs.resolve({ ...choice, projectId }, { inLane })
+  return choice
 }
 
 function claimsOf({ tasks }: Deps, agent: Agent | undefined): StoredTask[] {
@@ -117,7 +121,10 @@ async function handOver(
       `${worktree.title} is not ready.`,
       'Let its preparation finish first.',
     )
-  const choice = await successorOf(deps, asked, before)
+  const choice = await successorOf(deps, asked, before, {
+    projectId: worktree.projectId,
+    inLane: post !== null,
+  })
   if (!post) return handOverCard(deps, worktree, before, choice)
   return successions.handOver(post, choice, async () => {
     const handed = { ...(await retire(deps, before)), worktree, claims: [], from: before?.label ?? null }

@@ -56,7 +56,7 @@ export class Events {
     this.changes.emit({ type: 'changed', topic, ...place })
   }
 
-  notice(title: string, body: string, about: Place & { failed?: boolean } = {}): void {
-    this.emit({ type: 'notice', title, body, ...about })
+  notice(title: string, body: string, more: Place & { failed?: boolean; about?: 'landing' } = {}): void {
+    this.emit({ type: 'notice', title, body, ...more })
   }
 }

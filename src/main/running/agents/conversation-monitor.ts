@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import { realPath } from '../../platform/system/index.ts'
+import { usualBriefingAnswer } from './adapters/hooks.ts'
 import { withNote } from './adapters/permissions.ts'
 import type { Prompt, Protocol, Screen } from './adapters/protocol.ts'
 import { firstBelief, judge, type Belief, type Observation } from './belief.ts'
@@ -144,7 +145,7 @@ export class ConversationMonitor implements Monitor {
             this.toolsListed.promise.then(() => delay(TOOLS_TAKEN_IN_MS)),
             delay(TOOLS_LIMIT_MS),
           ])
-        return { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: await briefing() } }
+        return (this.protocol.briefingAnswer ?? usualBriefingAnswer)(await briefing())
       case 'prompt':
         return this.prompts.hold(event, hungUp, (prompt) => this.placed(prompt, cwd))
       case 'asking':

@@ -9,9 +9,10 @@ import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useWork } from '../../ui/use-work.ts'
-import { AgentOptions, resume, TaskInput, useInstalledAgents } from '../agents/index.ts'
+import { AgentOptions, resume, useInstalledAgents } from '../agents/index.ts'
 import { runCommand } from '../commands/index.ts'
 import { openPage } from '../navigation/index.ts'
+import { TaskInput } from '../task-field/index.ts'
 
 function NoAgentInstalled(): ReactNode {
   const { data: programs = [], refetch } = useHost('agents.programs', {})
@@ -71,7 +72,7 @@ export function Launcher({ worktree }: { worktree: Worktree }): ReactNode {
           )
         }}
       >
-        <TaskInput value={task} onChange={setTask} />
+        <TaskInput projectId={worktree.projectId} worktreeId={worktree.id} value={task} onChange={setTask} />
         <div className="flex flex-wrap items-center gap-2">
           <AgentOptions required value={choice} onChange={setChoice} />
           <Button type="submit" className="ml-auto" icon={Play} busy={work.busy}>

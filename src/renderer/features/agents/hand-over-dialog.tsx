@@ -1,6 +1,5 @@
 import { useState, type ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import { inheritedMode } from '../../../shared/methods/hand-over.ts'
 import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import { call } from '../../host/client.ts'
 import { Button } from '../../ui/button.tsx'
@@ -37,8 +36,7 @@ function HandOverDialog({ worktreeId, before, to, opensCard, close }: HandOverDi
   const program = chosen.agent
     ? programs.find(({ name }) => name === chosen.agent)
     : (programs.find(({ name }) => name !== before?.name) ?? programs[0])
-  const inherited =
-    before && program ? inheritedMode(before.permissionMode, program.permissionModes) : undefined
+  const inherited = before && program?.permissionModes.length ? before.permissionMode : undefined
   const choice = { ...chosen, agent: program?.name ?? '', permissionMode: chosen.permissionMode ?? inherited }
   async function submit(): Promise<void> {
     const successor = await call('agents.handOver', { worktreeId, agentId: before?.id, ...choice })

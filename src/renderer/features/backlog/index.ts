@@ -1,2 +1,3 @@
 export { BacklogPage } from './backlog-page.tsx'
+export { savePlanDraft } from './plan-draft.ts'
 export { commitPlan, ThreadView } from './thread-view.tsx'

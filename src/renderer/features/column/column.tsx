@@ -1,4 +1,4 @@
-import { ListFilter, Plus } from 'lucide-react'
+import { ListFilter, Plus, Send } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { inStackOrder } from '../../../shared/stacks.ts'
@@ -35,6 +35,14 @@ export function Column({ checkout }: { checkout: Worktree }): ReactNode {
       <div className="flex h-8.5 shrink-0 items-center gap-2 pl-1">
         <h2 className="font-semibold">Worktrees</h2>
         <span className="flex-1 text-muted">{worktrees.length}</span>
+        {worktrees.length > 1 && (
+          <IconButton
+            icon={Send}
+            label="Message several agents"
+            className="-mr-1"
+            onClick={() => runCommand('agent.broadcast')}
+          />
+        )}
         <IconButton
           icon={ListFilter}
           label="Filter worktrees"

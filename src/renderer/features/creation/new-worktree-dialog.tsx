@@ -14,11 +14,12 @@ import { FailureNote } from '../../ui/failure-note.tsx'
 import { toast } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
-import { AgentOptions, TaskInput, useInstalledAgents } from '../agents/index.ts'
+import { AgentOptions, useInstalledAgents } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
 import { useForge } from '../forge/index.ts'
 import { openPage, openWorktree } from '../navigation/index.ts'
 import { editSetup } from '../setup/index.ts'
+import { TaskInput } from '../task-field/index.ts'
 import { BranchFields, type BranchChoice } from './branch-fields.tsx'
 import { createWorktree } from './create-worktree.ts'
 import { hasProposal, ProposedSetup, useProposedSetup } from './proposed-setup.tsx'
@@ -184,7 +185,7 @@ function NewWorktreeDialog({
       )}
       {from === 'task' ? (
         <>
-          <TaskInput autoFocus value={task} onChange={setTask} />
+          <TaskInput autoFocus projectId={projectId} value={task} onChange={setTask} />
           <BranchFields projectId={projectId} task={task} value={branch} onChange={setBranch} />
         </>
       ) : (

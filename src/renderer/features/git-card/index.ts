@@ -1,5 +1,4 @@
 export { ChangeList } from './change-list.tsx'
 export { DiffView } from './diff-view.tsx'
 export { gitCard } from './git-card.tsx'
-export { onKeys } from './keys.ts'
 export { savedScope } from './use-scope.ts'

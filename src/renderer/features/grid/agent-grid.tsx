@@ -3,6 +3,7 @@ import { Suspense, useState, type ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { CardFooter } from '../../ui/card-footer.tsx'
+import { useInView } from '../../ui/in-view.ts'
 import { StatusBadge } from '../../ui/status.tsx'
 import { byUrgency, statusOf, UnreadMark, useSeen, useWorktreeOf } from '../agents/index.ts'
 import { openInbox, useRequestsOf } from '../inbox/index.ts'
@@ -23,6 +24,7 @@ interface TileProps {
 
 function Tile({ agent, order, span, active, focused, onFocus }: TileProps): ReactNode {
   const title = useWorktreeOf(agent)?.title ?? ''
+  useInView(agent.id)
   const [request] = useRequestsOf(agent.id)
   // The grid puts the focus on a tile by itself, and a dead agent's tile goes once it is seen.
   useSeen(agent, focused && agent.pid !== null)

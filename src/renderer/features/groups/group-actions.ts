@@ -1,17 +1,26 @@
 import { CircleStop, Gauge, ListTodo, Play, Trash2 } from 'lucide-react'
+import { SpinneyError } from '../../../shared/errors.ts'
 import type { Group } from '../../../shared/methods/groups.ts'
-import { listSome } from '../../../shared/text.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { firstLine, listSome } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { askText } from '../../ui/ask-text.tsx'
 import { ask } from '../../ui/dialog.tsx'
 import { toast } from '../../ui/toast.ts'
 import type { Command } from '../commands/index.ts'
 import { openPage } from '../navigation/index.ts'
+import { decidePlan } from './group-plan.tsx'
 
 export function toBudget(text: string): number | undefined {
   const [, digits, unit = ''] = /^([\d.]+)([km]?)$/.exec(text.toLowerCase().replace(/[\s,]/g, '')) ?? []
-  // The host refuses a zero, and says why.
-  return text.trim() ? Math.round(Number(digits) * ({ k: 1e3, m: 1e6 }[unit] ?? 1)) || 0 : undefined
+  if (!text.trim()) return undefined
+  const tokens = Math.round(Number(digits) * ({ k: 1e3, m: 1e6 }[unit] ?? 1))
+  if (!Number.isNaN(tokens)) return tokens
+  throw new SpinneyError(
+    'invalid-input',
+    `“${firstLine(text, 40)}” is not a number of tokens.`,
+    'Write one such as 500k or 2m, or leave it empty.',
+  )
 }
 
 function setBudget({ id: groupId, budget }: Group): Promise<void> {
@@ -21,7 +30,7 @@ function setBudget({ id: groupId, budget }: Group): Promise<void> {
     action: 'Set',
     value: String(budget ?? ''),
     hint: 'The group stops once its agents have used this many, cache reads included. Leave it empty for no budget.',
-    save: (text) => call('groups.setBudget', { groupId, budget: toBudget(text) ?? null }),
+    save: async (text) => call('groups.setBudget', { groupId, budget: toBudget(text) ?? null }),
   })
 }
 
@@ -35,7 +44,10 @@ async function clean({ id: groupId }: Group): Promise<void> {
 }
 
 /** Those with `shown` get a button; the rest are in the menu. */
-export function groupActions(group: Group): (Command & { shown?: 'primary' | 'plain' })[] {
+export function groupActions(
+  group: Group,
+  checkout: Worktree,
+): (Command & { shown?: 'primary' | 'plain' })[] {
   const { id: groupId, state, note } = group
   const hasPlan = state === 'proposed' || state === 'planned'
   const halted = state === 'paused' || state === 'stopped' || (state === 'failed' && note !== '')
@@ -45,14 +57,14 @@ export function groupActions(group: Group): (Command & { shown?: 'primary' | 'pl
       label: 'Leave it in the backlog',
       icon: ListTodo,
       shown: 'plain' as const,
-      run: () => call('groups.shelve', { groupId }),
+      run: () => decidePlan('groups.shelve', group, checkout),
     },
     hasPlan && {
       id: 'group.approve',
       label: 'Run the plan',
       icon: Play,
       shown: 'primary' as const,
-      run: () => call('groups.approve', { groupId }),
+      run: () => decidePlan('groups.approve', group, checkout),
     },
     halted && {
       id: 'group.resume',

@@ -1,17 +1,12 @@
-import { Plus, Workflow } from 'lucide-react'
+import { Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { firstLine } from '../../../shared/text.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { PageBody } from '../../ui/field.tsx'
-import { Menu } from '../../ui/menu.tsx'
-import { SideList } from '../../ui/side-list.tsx'
-import { StatusIcon } from '../../ui/status.tsx'
-import { openPage, useCheckout, usePage } from '../navigation/index.ts'
+import { useCheckout, usePage } from '../navigation/index.ts'
 import { GroupView } from './group-view.tsx'
 import { newGroupCommands } from './new-group-dialog.tsx'
-import { GROUP_STATUS } from './status.ts'
 
 export function GroupsPage(): ReactNode {
   const checkout = useCheckout()
@@ -45,31 +40,5 @@ export function GroupsPage(): ReactNode {
         </Empty>
       </div>
     )
-  return (
-    <div className="flex h-full gap-2">
-      <SideList
-        label="Groups"
-        current={group.id}
-        items={groups.map(({ id, goal, state, lanes }) => ({
-          id,
-          title: firstLine(goal),
-          icon: <StatusIcon status={GROUP_STATUS[state]} />,
-          note:
-            lanes.length > 0 &&
-            `${lanes.filter(({ phase }) => phase === 'landed').length}/${lanes.filter(({ skipped }) => !skipped).length}`,
-        }))}
-        onSelect={(id) => openPage('groups', id)}
-      >
-        <Menu
-          trigger={
-            <Button icon={Plus} className="mb-1">
-              New group
-            </Button>
-          }
-          items={starts}
-        />
-      </SideList>
-      <GroupView key={group.id} group={group} checkout={checkout} />
-    </div>
-  )
+  return <GroupView key={group.id} group={group} groups={groups} checkout={checkout} />
 }

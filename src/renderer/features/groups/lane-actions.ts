@@ -1,4 +1,5 @@
 import {
+  ArrowRightLeft,
   Check,
   CircleSlash,
   CircleStop,
@@ -12,9 +13,11 @@ import type { Group, Lane } from '../../../shared/methods/groups.ts'
 import { listSome } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { ask } from '../../ui/dialog.tsx'
+import { handOver } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
 import type { Command } from '../commands/index.ts'
 import { goTo } from '../navigation/index.ts'
+import { isReady } from './status.ts'
 
 /** What can be done to a lane now. The first is the usual next step, if `primary`. */
 export function laneActions(
@@ -22,12 +25,12 @@ export function laneActions(
   lane: Lane,
   hasForge: boolean,
 ): (Command & { primary?: boolean })[] {
-  const { phase, sent, skipped, worktreeId } = lane
+  const { phase, skipped, worktreeId } = lane
   const act = (action: Input<'groups.lane'>['action']): Promise<void> =>
     withApproval(group.projectId, () => call('groups.lane', { groupId: group.id, lane: lane.id, action }))
   const rivals =
     group.kind === 'variations' ? group.lanes.filter((other) => other !== lane && !other.skipped) : []
-  const ready = (phase === 'ready' || phase === 'pr') && !sent
+  const ready = isReady(lane)
 
   async function keep(): Promise<void> {
     const body = `The worktrees of ${listSome(rivals.map(({ branch }) => branch))} go to the trash. Their branches stay.`
@@ -77,6 +80,14 @@ export function laneActions(
       icon: SquareArrowOutUpRight,
       run: () => goTo({ projectId: group.projectId, worktreeId }),
     },
+    !!worktreeId &&
+      !skipped &&
+      phase !== 'landed' && {
+        id: 'lane.handOver',
+        label: 'Hand over…',
+        icon: ArrowRightLeft,
+        run: () => handOver({ worktreeId }, { opensCard: false }),
+      },
     !ready &&
       phase !== 'failed' &&
       phase !== 'landed' && {

@@ -1,99 +1,127 @@
-import type { ReactNode } from 'react'
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react'
 import type { Group, Lane } from '../../../shared/methods/groups.ts'
+import { listSome } from '../../../shared/text.ts'
 import { classes } from '../../ui/classes.ts'
 import { StatusIcon, TONES } from '../../ui/status.tsx'
 import { describeGate, laneStatus } from './status.ts'
 
-const NODE = { width: 248, height: 72 }
-const GAP = { x: 44, y: 8 }
+const ROW_PX = 52
+/** Left of the rows, for the arrows. */
+const GUTTER_PX = 22
 
-/** Each lane stands one column to the right of the last that it depends on. */
-function layOut(lanes: Lane[]): Map<string, { x: number; y: number }> {
-  const depths = new Map<string, number>()
-  function depthOf({ id, dependsOn }: Lane): number {
-    const depth =
-      depths.get(id) ??
-      Math.max(0, ...lanes.filter((lane) => dependsOn.includes(lane.id)).map((lane) => depthOf(lane) + 1))
-    depths.set(id, depth)
-    return depth
+/** The plan's order, except that each lane comes after those that it depends on. */
+export function inLandingOrder(lanes: Lane[]): Lane[] {
+  const ordered = new Set<Lane>()
+  function add(lane: Lane): void {
+    if (ordered.has(lane)) return
+    lanes.filter(({ id }) => lane.dependsOn.includes(id)).forEach(add)
+    ordered.add(lane)
   }
-  return new Map(
-    [...Map.groupBy(lanes, depthOf)].flatMap(([depth, column]) =>
-      column.map(
-        ({ id }, row) => [id, { x: depth * (NODE.width + GAP.x), y: row * (NODE.height + GAP.y) }] as const,
-      ),
-    ),
-  )
+  lanes.forEach(add)
+  return [...ordered]
 }
 
-export function LaneGraph({
+/** It leaves a row below its middle and enters one above, and swings out further the more rows it passes. */
+function arrow(fromRow: number, toRow: number): string {
+  const [from, to] = [(fromRow + 0.5) * ROW_PX + 6, (toRow + 0.5) * ROW_PX - 6]
+  const [edge, out] = [GUTTER_PX - 2, Math.max(2, 14 - 4 * (toRow - fromRow))]
+  return `M${edge},${from} H${out + 6} q-6,0 -6,6 V${to - 6} q0,6 6,6 H${edge} m-3.5,-3 l3.5,3 l-3.5,3`
+}
+
+function Row({
   group,
+  lane,
   current,
   onSelect,
 }: {
   group: Group
-  current?: string
-  onSelect: (id: string) => void
+  lane: Lane
+  current: boolean
+  onSelect: () => void
 }): ReactNode {
-  const places = layOut(group.lanes)
-  const at = (id: string): { x: number; y: number } => places.get(id) ?? { x: 0, y: 0 }
-  const size = {
-    width: Math.max(...[...places.values()].map(({ x }) => x)) + NODE.width,
-    height: Math.max(...[...places.values()].map(({ y }) => y)) + NODE.height,
-  }
-  const edge = (from: string, to: string): string => {
-    const [x1, y1, x2, y2] = [
-      at(from).x + NODE.width,
-      at(from).y + NODE.height / 2,
-      at(to).x,
-      at(to).y + NODE.height / 2,
-    ]
-    return `M${x1},${y1} C${x1 + GAP.x / 2},${y1} ${x2 - GAP.x / 2},${y2} ${x2},${y2} m-6,-4 l6,4 l-6,4`
+  const button = useRef<HTMLButtonElement>(null)
+  useEffect(() => {
+    if (!current) return
+    button.current?.scrollIntoView({ block: 'nearest' })
+    // The focus follows, or two rows would look chosen.
+    if (button.current?.closest('ul')?.contains(document.activeElement)) button.current.focus()
+  }, [current])
+  const status = laneStatus(group, lane)
+  const detail =
+    lane.blocker || (lane.phase === 'ready' || lane.phase === 'pr' ? describeGate(lane) : lane.agent)
+  const after = lane.dependsOn.length > 0 && `After ${listSome(lane.dependsOn)}`
+  return (
+    <li className="py-px" style={{ height: ROW_PX }}>
+      <button
+        ref={button}
+        type="button"
+        aria-current={current}
+        title={[lane.title, lane.branch, after, detail].filter(Boolean).join('\n')}
+        className="flex size-full flex-col justify-center gap-0.5 rounded-lg border border-transparent px-2.5 text-left hover:bg-raised aria-[current=true]:border-accent aria-[current=true]:bg-raised"
+        onClick={onSelect}
+      >
+        <span className="flex items-center gap-2">
+          <StatusIcon status={status} />
+          <span className="truncate font-semibold">{lane.title}</span>
+        </span>
+        <span
+          className={classes(
+            'truncate pl-5.5 text-xs',
+            TONES[status.tone === 'attention' || status.tone === 'failed' ? status.tone : 'muted'],
+          )}
+        >
+          {detail && detail !== status.word ? `${status.word} · ${detail}` : status.word}
+        </span>
+      </button>
+    </li>
+  )
+}
+
+interface LaneGraphProps {
+  group: Group
+  /** In landing order. */
+  lanes: Lane[]
+  current: string
+  onSelect: (id: string) => void
+}
+
+/** A row for each lane, with an arrow to it from each that it builds on. */
+export function LaneGraph({ group, lanes, current, onSelect }: LaneGraphProps): ReactNode {
+  const rowOf = (id: string): number => lanes.findIndex((lane) => lane.id === id)
+  const arrows = lanes
+    .flatMap(({ id, dependsOn }) =>
+      dependsOn.map((parent) => ({
+        path: arrow(rowOf(parent), rowOf(id)),
+        stressed: [id, parent].includes(current),
+      })),
+    )
+    .sort((a, b) => Number(a.stressed) - Number(b.stressed))
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    const next = step && lanes[rowOf(current) + step]
+    if (!next) return
+    event.preventDefault()
+    onSelect(next.id)
   }
   return (
-    <div className="relative" style={size}>
-      <svg aria-hidden {...size} className="absolute fill-none stroke-muted">
-        {group.lanes.flatMap(({ id, dependsOn }) =>
-          dependsOn.map((parent) => <path key={`${parent} ${id}`} d={edge(parent, id)} />),
-        )}
-      </svg>
-      <ul aria-label="Lanes">
-        {group.lanes.map((lane) => {
-          const status = laneStatus(group, lane)
-          const detail =
-            lane.blocker || (lane.phase === 'ready' || lane.phase === 'pr' ? describeGate(lane) : lane.agent)
-          return (
-            <li
-              key={lane.id}
-              className="absolute"
-              style={{ ...NODE, left: at(lane.id).x, top: at(lane.id).y }}
-            >
-              <button
-                type="button"
-                aria-current={lane.id === current}
-                title={[lane.title, lane.dependsOn.length > 0 && `After ${lane.dependsOn.join(', ')}`, detail]
-                  .filter(Boolean)
-                  .join('\n')}
-                className="flex size-full flex-col justify-center gap-0.5 rounded-card border border-line bg-raised px-2.5 text-left hover:border-muted/50 aria-[current=true]:border-accent"
-                onClick={() => onSelect(lane.id)}
-              >
-                <span className="flex items-center gap-2">
-                  <StatusIcon status={status} />
-                  <span className="truncate font-semibold">{lane.title}</span>
-                </span>
-                <span className="truncate text-xs text-muted">{lane.branch}</span>
-                <span
-                  className={classes(
-                    'truncate text-xs',
-                    TONES[status.tone === 'attention' || status.tone === 'failed' ? status.tone : 'muted'],
-                  )}
-                >
-                  {detail && detail !== status.word ? `${status.word} · ${detail}` : status.word}
-                </span>
-              </button>
-            </li>
-          )
-        })}
+    <div className="flex min-h-0 flex-1 items-start overflow-y-auto p-1.5">
+      {arrows.length > 0 && (
+        <svg aria-hidden width={GUTTER_PX} height={lanes.length * ROW_PX} className="shrink-0 fill-none">
+          {arrows.map(({ path, stressed }) => (
+            <path key={path} d={path} className={stressed ? 'stroke-accent' : 'stroke-muted/60'} />
+          ))}
+        </svg>
+      )}
+      <ul aria-label="Lanes" className="min-w-0 flex-1" onKeyDown={onKeyDown}>
+        {lanes.map((lane) => (
+          <Row
+            key={lane.id}
+            group={group}
+            lane={lane}
+            current={lane.id === current}
+            onSelect={() => onSelect(lane.id)}
+          />
+        ))}
       </ul>
     </div>
   )

@@ -33,8 +33,15 @@ function Changes({ worktreeId, landed }: { worktreeId: string | null; landed: bo
   )
 }
 
+interface LanePanelProps {
+  group: Group
+  lane: Lane
+  /** False while it has only just taken another lane's place. */
+  settled?: boolean
+}
+
 /** One lane: how it stands, what to do with it, and its diff. */
-export function LanePanel({ group, lane }: { group: Group; lane: Lane }): ReactNode {
+export function LanePanel({ group, lane, settled = true }: LanePanelProps): ReactNode {
   const actions = laneActions(group, lane, useHasForge(group))
   const [primary, ...others] = actions[0]?.primary ? actions : [undefined, ...actions]
   const { worktreeId } = lane
@@ -64,7 +71,8 @@ export function LanePanel({ group, lane }: { group: Group; lane: Lane }): ReactN
           <p className="truncate text-xs text-muted">
             {[
               describeGate(lane),
-              compared ? lane.branch : lane.agent,
+              lane.branch,
+              !compared && lane.agent,
               lane.pullRequest && `#${lane.pullRequest}`,
             ]
               .filter(Boolean)
@@ -80,7 +88,12 @@ export function LanePanel({ group, lane }: { group: Group; lane: Lane }): ReactN
           </Button>
         )}
         {primary && (
-          <Button variant="primary" icon={primary.icon} onClick={() => attempt(primary.run)}>
+          <Button
+            variant="primary"
+            icon={primary.icon}
+            disabled={!settled}
+            onClick={() => attempt(primary.run)}
+          >
             {primary.label}{' '}
             {primary.id === 'lane.land' && <kbd className="font-sans text-[11px] font-normal">L</kbd>}
           </Button>

@@ -10,10 +10,11 @@ import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
-import { AgentOptions, TaskInput } from '../agents/index.ts'
+import { AgentOptions } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
 import type { Command } from '../commands/index.ts'
 import { openPage } from '../navigation/index.ts'
+import { TaskInput } from '../task-field/index.ts'
 import { toBudget } from './group-actions.ts'
 
 const MOST_VARIATIONS = 6
@@ -92,7 +93,7 @@ function NewGroupDialog({
           onChange={({ target }) => setFile(target.value)}
         />
       ) : (
-        <TaskInput autoFocus value={goal} onChange={setGoal} />
+        <TaskInput autoFocus projectId={projectId} value={goal} onChange={setGoal} />
       )}
       {choices.map((choice, index) => (
         <div

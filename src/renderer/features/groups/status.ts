@@ -54,3 +54,14 @@ export function describeGate({ checks, verdict }: Lane): string {
     checks && { passed: 'Checks passed', failed: 'Checks failed', none: 'No checks configured' }[checks]
   return [checked, verdict && (verdict === 'approve' ? 'approved' : 'no verdict')].filter(Boolean).join(' · ')
 }
+
+/** It waits only for the user's word to land. */
+export function isReady({ phase, sent }: Lane): boolean {
+  return (phase === 'ready' || phase === 'pr') && !sent
+}
+
+export function describeProgress({ lanes }: Group): string {
+  const counted = lanes.filter(({ skipped }) => !skipped)
+  if (counted.length === 0) return ''
+  return `${counted.filter(({ phase }) => phase === 'landed').length} of ${counted.length} landed`
+}

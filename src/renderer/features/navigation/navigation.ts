@@ -6,18 +6,18 @@ import { hostQuery, queryClient, useHost } from '../../host/queries.ts'
 import { readView, saveView, useViews } from '../../host/views.ts'
 import { openCard } from './card-requests.ts'
 
-/** The full page that covers the boards, if any, and the part of it that is shown. */
-export const usePage = create<{ page: string | null; part?: string }>(() => ({ page: null }))
+/** The full page that covers the boards, if any, the part of it that is shown, and the lane that the user was led to. */
+export const usePage = create<{ page: string | null; part?: string; lane?: string }>(() => ({ page: null }))
 
-export function openPage(page: string | null, part?: string): void {
-  usePage.setState({ page, part })
+export function openPage(page: string | null, part?: string, lane?: string): void {
+  usePage.setState({ page, part, lane })
 }
 
-export function goTo({ projectId, worktreeId, agentId, groupId }: Place): void {
+export function goTo({ projectId, worktreeId, agentId, groupId, lane }: Place): void {
   if (!projectId) return
   openPage(null)
   saveView('project', projectId)
-  if (groupId) return openPage('groups', groupId)
+  if (groupId) return openPage('groups', groupId, lane)
   if (worktreeId) saveView(`open:${projectId}`, worktreeId)
   if (worktreeId && agentId) openCard(worktreeId, { kind: 'agent', subject: agentId })
 }

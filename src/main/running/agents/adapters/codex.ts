@@ -25,6 +25,7 @@ export const codex: Adapter = {
   limits: (release) => ({ lacksModes: offers(release, '--approve-for-me') ? [] : ['auto'] }),
   async launch(request) {
     const { task, model, mode, release, sessionId, url, hookCommand } = request
+    const path = process.platform === 'win32' ? undefined : request.env.PATH
     const hooks = asConfig(
       CODEX_HOOKS.map(
         (name) => `hooks.${name}=[{hooks=[{type="command",command=${JSON.stringify(hookCommand)}}]}]`,
@@ -45,6 +46,8 @@ export const codex: Adapter = {
       ...MODES[mode],
       ...option('--model', model),
       ...asConfig(server.map((pair) => `mcp_servers.spinney.${pair}`)),
+      // It runs commands in a login shell, whose profile on Debian replaces the PATH that has `spinney` on it.
+      ...asConfig(path ? [`shell_environment_policy.set.PATH=${JSON.stringify(path)}`] : []),
       ...(trust ? [...hooks, ...asConfig([`hooks.state=${trust}`])] : []),
       '--',
       ...[sessionId ?? '', task && (trust ? task : `${task}\n\n${request.briefing}`)].filter(Boolean),

@@ -119,5 +119,6 @@ export const copilotProtocol: Protocol = {
   readHook,
   readScreen,
   holdsPrompts: false,
+  briefingAnswer: (additionalContext) => ({ additionalContext }),
   transcript: { read: readTranscript },
 }

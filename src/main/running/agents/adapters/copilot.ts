@@ -40,7 +40,7 @@ export const copilot: Adapter = {
     missing: offers(release, '--plugin-dir') ? [] : [WITHOUT_HOOKS],
   }),
   launch(request) {
-    const { task, model, mode, release, sessionId, briefing, env, url, token, writeFile } = request
+    const { task, model, mode, release, sessionId, briefing, url, token, writeFile } = request
     const hooked = offers(release, '--plugin-dir')
     const headers = { Authorization: `Bearer ${token}` }
     const spinney = {
@@ -51,7 +51,6 @@ export const copilot: Adapter = {
       timeout: PATIENCE_SECONDS * 1000,
     }
     const servers = writeFile('mcp.json', JSON.stringify({ mcpServers: { spinney } }))
-    const instructions = dirname(writeFile('briefing/AGENTS.md', briefing))
     const args = [
       ...MODES[mode],
       ...option('--model', model),
@@ -59,10 +58,9 @@ export const copilot: Adapter = {
       ...option('--plugin-dir', hooked ? writePlugin(request) : null),
       `--additional-mcp-config=@${servers}`,
       '--allow-tool=spinney',
-      ...option('--interactive', task),
+      ...option('--interactive', task && (hooked ? task : `${task}\n\n${briefing}`)),
     ]
-    const folders = [env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS, instructions].filter(Boolean)
-    return { args, hooked, env: { COPILOT_CUSTOM_INSTRUCTIONS_DIRS: folders.join(',') } }
+    return { args, hooked }
   },
   protocol: copilotProtocol,
 }

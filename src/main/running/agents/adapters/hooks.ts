@@ -40,7 +40,7 @@ export function usualPrompt({ tool_name: name, tool_input: input }: HookPayload)
 }
 
 /** What a tool is about to do, in a few words. */
-export function describeTool({ tool_name: name, tool_input: input }: HookPayload): string {
+function describeTool({ tool_name: name, tool_input: input }: HookPayload): string {
   if (typeof input.command === 'string' && name !== 'apply_patch') return `run ${input.command}`
   if (typeof input.file_path !== 'string') return `use ${toolLabel(name)}`
   return `${/read/i.test(name) ? 'read' : 'edit'} ${basename(input.file_path)}`
@@ -86,6 +86,10 @@ export function readHook(payload: unknown, ownEvent?: (hook: HookPayload) => Hoo
     ? {}
     : { sessionId: hook.session_id, transcript: hook.transcript_path ?? undefined }
   return { ...conversation, cwd: hook.cwd, event: ownEvent?.(hook) ?? commonEvent(hook) }
+}
+
+export function usualBriefingAnswer(additionalContext: string): object {
+  return { hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } }
 }
 
 /** The sentence inside an API's JSON error, where there is one. */

@@ -70,6 +70,8 @@ export interface Protocol {
   startsWithoutTools?: boolean
   /** It shows its input while it still loads the conversation, which is over soon after its first hook. */
   promptsEarly?: boolean
+  /** Its first hook's answer that gives it the briefing, if not as for Claude Code. */
+  briefingAnswer?: (briefing: string) => object
   transcript?: {
     read: (line: unknown) => TranscriptEntry
     /** Where its subagents' transcripts are. */

@@ -1,0 +1,1 @@
+export { openBroadcast } from './broadcast-dialog.tsx'

@@ -1,0 +1,1 @@
+export { TaskInput } from './task-input.tsx'
