@@ -78,7 +78,7 @@ describe.each(Object.keys(ADAPTERS))('%s', (vendor) => {
 
 test.each([
   ['claude', 'Do you want to proceed?'],
-  ['codex', 'Wants to run echo hello > greeting.txt'],
+  ['codex', 'Would you like to run the following command?'],
   ['gemini', 'Allow execution of [Shell]?'],
 ])(
   'a permission dialog of %s is reported unless its hook has, and not again once answered',
