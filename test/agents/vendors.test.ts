@@ -52,9 +52,16 @@ test('Claude Code’s questions reach the inbox, and a subagent’s end is not i
     .toBe(responses * TOKENS.output)
 })
 
-const OTHERS = ['opencode', 'gemini', 'copilot', 'pi', 'qwen']
+/** Each one's own call to write a file. */
+const WRITES = {
+  opencode: (filePath, content) => ({ native: 'write', input: { filePath, content } }),
+  gemini: (file_path, content) => ({ native: 'write_file', input: { file_path, content } }),
+  copilot: (path, file_text) => ({ native: 'create', input: { path, file_text } }),
+  pi: (path, content) => ({ native: 'write', input: { path, content } }),
+  qwen: (file_path, content) => ({ native: 'write_file', input: { file_path, content } }),
+}
 
-test.each(OTHERS)('%s starts, asks, uses a tool, fails and resumes', async (agent) => {
+test.each(Object.keys(WRITES))('%s starts, asks, uses a tool, fails and resumes', async (agent) => {
   const { call, create, model, until, question, type, home, config } = await startWithAgents()
   model
     .on(
@@ -74,6 +81,17 @@ test.each(OTHERS)('%s starts, asks, uses a tool, fails and resumes', async (agen
   expect(topic.git('status', '--porcelain')).toBe('?? greeting.txt')
   expect(model.saw('the branch topic, whose base is main').at(-1)).toContain('isMain')
   await expect.poll(async () => (await call('usage.summary', {})).total.output).toBe(3 * TOKENS.output)
+
+  model.on('Write a farewell', WRITES[agent](`${topic.path}/bye.txt`, 'So long\n'))
+  await call('agents.send', { ...topic, text: 'Write a farewell' })
+  const edit = await question()
+  expect([edit.title, edit.detail]).toEqual([
+    expect.stringContaining('bye.txt'),
+    expect.stringContaining('So long'),
+  ])
+  await call('inbox.answer', { id: edit.id, choice: 'deny' })
+  await until(topic, 'done')
+  expect(topic.has('bye.txt')).toBe(false)
 
   await call('agents.sleep', { agentId })
   await call('agents.send', { ...topic, text: 'Use the quota' })

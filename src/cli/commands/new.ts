@@ -48,7 +48,7 @@ export const register: Register = (program, context) => {
     )
     .option('--agent <name>', 'which agent, or "none"')
     .option('--model <name>', 'the agent’s model')
-    .option('--permission-mode <mode>', 'by default, the agent asks before it acts')
+    .option('--permission-mode <mode>', 'ask, edits, auto or bypass; by default, the project’s')
     .option('--base <ref>', 'what to start from and merge into')
     .addOption(new Option('--issue <number>', 'start from this issue, by number or link').conflicts('pr'))
     .option('--pr <number>', 'check out this pull request, by number or link')

@@ -4,11 +4,10 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
-import { useInView } from '../../ui/in-view.ts'
 import { Menu } from '../../ui/menu.tsx'
 import { LineCounts, ProgressBar, StatusIcon, TONES } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
-import { mostUrgent, useAgents } from '../agents/index.ts'
+import { useAgents } from '../agents/index.ts'
 import { openWorktree } from '../navigation/index.ts'
 import {
   branchLabel,
@@ -52,9 +51,7 @@ export const WorktreeRow = memo(function WorktreeRow({
   current: boolean
 }): ReactNode {
   const summary = useSummary(worktree)
-  const agents = useAgents(worktree) ?? []
-  const status = worktreeStatus(worktree, agents, summary)
-  useInView(mostUrgent(agents)?.id)
+  const status = worktreeStatus(worktree, useAgents(worktree) ?? [], summary)
   const menuButton = useRef<HTMLButtonElement>(null)
   return (
     <div className="relative pb-1.5" style={{ marginLeft: INDENT_PX * Math.min(depth, DEEPEST_INDENT) }}>

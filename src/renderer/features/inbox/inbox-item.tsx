@@ -6,6 +6,7 @@ import { revealed } from '../../../shared/text.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { useInView } from '../../ui/in-view.ts'
 import { useSettling } from '../../ui/stray-clicks.ts'
 import { fromNow } from '../../ui/time.ts'
 import { useWork } from '../../ui/use-work.ts'
@@ -38,6 +39,7 @@ export function Item({ item, onLeave, atHome = false }: ItemProps): ReactNode {
   const [extent, setExtent] = useState<Extent>('fits')
   const work = useWork()
   const buttons = useSettling()
+  useInView(agentId ?? undefined)
   // All news has one of a few titles, so its worktree tells it apart.
   const [heading, ...about] = isNews(item)
     ? [item.worktree, item.title, item.agent]

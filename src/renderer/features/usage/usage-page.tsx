@@ -27,11 +27,7 @@ export function UsagePage(): ReactNode {
     >
       <FailureNote failure={error} />
       {usage?.models.length === 0 && (
-        <Empty
-          icon={ChartColumn}
-          title="No tokens used yet"
-          hint="Claude Code, Codex, OpenCode and Gemini are counted here."
-        />
+        <Empty icon={ChartColumn} title="No tokens used yet" hint="Tokens show here as agents report them." />
       )}
       {usage && usage.models.length > 0 && <UsageTable usage={usage} parts={usage[by].slice(0, most)} />}
       {usage && usage[by].length > most && (
