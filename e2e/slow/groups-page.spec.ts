@@ -56,7 +56,7 @@ test('with two prompts open every lane shows, and no toast repeats one or covers
   await expect(toasts(page)).toContainText('Three')
   const covered = await toasts(page).evaluate((stack) => {
     const over = stack.getBoundingClientRect()
-    return [...document.querySelectorAll('main button')].flatMap((button) => {
+    return [...document.querySelectorAll('main :is(button, article)')].flatMap((button) => {
       const { left, right, top, bottom } = button.getBoundingClientRect()
       const meets = left < over.right && right > over.left && top < over.bottom && bottom > over.top
       return meets && button.checkVisibility({ visibilityProperty: true }) ? button.textContent : []
@@ -104,9 +104,12 @@ test('the plan runs as edited, the inbox leads to a lane, L lands it, and Land a
   expect(['docs', 'api'].map((name) => repo.has(`${name}.txt`))).toEqual([true, false])
 
   await spinney.button('Land all').click()
-  await expect(page.getByRole('status')).toContainText(/Landed 3 of 4 lanes.*Build broken did not land/, {
-    timeout: 60_000,
-  })
+  await expect(page.getByRole('status')).toContainText(
+    /Landed 3 lanes, and left 1.*Build broken did not land/,
+    {
+      timeout: 60_000,
+    },
+  )
   expect(['api', 'web'].map((name) => repo.has(`${name}.txt`))).toEqual([true, true])
   await expect(toasts(page)).toBeEmpty()
   await audit(page, 'landed')

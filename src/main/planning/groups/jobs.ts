@@ -25,7 +25,7 @@ export interface Job extends Seat {
 const MAX_RESTARTS = 2
 
 const stuck = (message: string): SpinneyError =>
-  new SpinneyError('agent-stuck', message, 'Look at its terminal, then retry.')
+  new SpinneyError('agent-stuck', message.replace(/(?<![.!?…])$/, '.'), 'Look at its terminal, then retry.')
 
 /** Resolves with the agent once `holds`; with undefined if its card is closed. */
 function agentWhen(

@@ -14,7 +14,8 @@ import { isReady } from './status.ts'
 export const useLandAll = create<Record<string, 'under-way' | LaneLanding[] | undefined>>(() => ({}))
 
 function summarise(lanes: LaneLanding[]): string {
-  return `Landed ${lanes.filter(({ landed }) => landed).length} of ${count(lanes.length, 'lane')}`
+  const left = lanes.filter(({ landed }) => !landed).length
+  return `Landed ${count(lanes.length - left, 'lane')}${left > 0 ? `, and left ${left}` : ''}`
 }
 
 export async function landAll({ id: groupId, projectId, goal, lanes }: Group): Promise<void> {
