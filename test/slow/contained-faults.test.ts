@@ -96,7 +96,7 @@ test('a broken connection to the terminal host is made again, and what happened 
 test('agents count as ended once the terminal host is really gone, and a new one starts', async () => {
   const { call, agents, before } = await startAgents('topic')
   process.kill((await listProcesses()).find(({ pid }) => pid === before[0].pid)!.parent, 'SIGKILL')
-  await expect.poll(agents).toMatchObject([{ state: 'exited', pid: null }])
+  await expect.poll(agents).toMatchObject([{ state: 'failed', died: true, pid: null }])
   expect((await call('agents.resume', { agentId: before[0].id })).pid).toEqual(expect.any(Number))
 })
 
