@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { startWithAgents } from './support/agents.ts'
 import { TOKENS } from './support/protocols.ts'
 
-test('Claude Code’s questions reach the inbox, and a subagent’s end is not its own', async () => {
+test('Claude Code’s questions and edits reach the inbox, and a subagent’s end is not its own', async () => {
   const { call, create, model, until, question, agentIn } = await startWithAgents()
   const options = ['Red', 'Blue'].map((label) => ({ label, description: `All ${label}` }))
   const [subagent, parent] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
@@ -36,6 +36,17 @@ test('Claude Code’s questions reach the inbox, and a subagent’s end is not i
   await call('inbox.answer', { id: asked.id, choice: 'Dark green' })
   await until(topic, 'done')
   expect(JSON.parse(model.saw('Dark green')[0]).model).toContain('haiku')
+
+  model.on('Note it', {
+    native: 'Write',
+    input: { file_path: `${topic.path}/colour.txt`, content: 'Dark green' },
+  })
+  await call('agents.send', { ...topic, text: 'Note it' })
+  const edit = await question()
+  expect(edit).toMatchObject({ title: expect.stringContaining('colour.txt'), detail: '+Dark green' })
+  await call('inbox.answer', { id: edit.id, choice: 'deny' })
+  await until(topic, 'done')
+  expect(topic.has('colour.txt')).toBe(false)
 
   await call('agents.send', { ...topic, text: 'Delegate it' })
   await expect
