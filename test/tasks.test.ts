@@ -157,3 +157,28 @@ test('saved prompts come from the user and the repository, and never from outsid
   ])
   expect((await spinney.run(['prompts', 'review'])).stdout).toBe(`${TASK}\n`)
 })
+
+test('a lasting message outlives its sender and the host, and one that fails comes to the inbox', async () => {
+  const { spinney, call, run, start } = await startWithAgent()
+  const [kept, lost] = [await start('kept', 'true'), await start('lost', 'true')]
+  await run('wait', 'kept', 'lost')
+  await call('settings.update', { maxAgents: 1 })
+  const busy = await start('busy', HOLD)
+  for (const { worktreeId } of [kept, lost])
+    call('agents.send', { worktreeId, text: 'echo once >> got', lasting: true }).catch(() => {})
+  const queued = async () => (await call('agents.list', {})).filter(({ state }) => state === 'queued')
+  await expect.poll(queued).toHaveLength(2)
+  await spinney.killHost()
+  await expect.poll(queued).toHaveLength(2)
+  await call('agents.close', { agentId: (await queued())[1].id })
+  await expect
+    .poll(() => call('inbox.list', {}))
+    .toContainEqual(
+      expect.objectContaining({ title: 'Your message was not delivered', detail: 'echo once >> got' }),
+    )
+  busy.write({ go: '' })
+  await run('wait', 'kept')
+  await spinney.killHost()
+  await run('wait', 'kept')
+  expect([kept.read('got'), lost.has('got')]).toEqual(['once\n', false])
+})

@@ -88,7 +88,7 @@ test('the plan runs as edited, the inbox leads to a lane, L lands it, and Land a
   await spinney.type('Export orders')
   await page.getByRole('textbox', { name: 'Plan' }).fill('Stream the rows.')
   await page.getByLabel('Add a task').fill('Typed only')
-  await spinney.button('Run the plan').click()
+  await spinney.button('Run the plan').dblclick()
   await expect(laneOf(page, 'Build web')).toContainText('Ready', { timeout: 60_000 })
   await expect(laneOf(page, 'Typed only')).toContainText('Ready')
   expect(agent.promptsOf('check')[0]).toContain('Stream the rows.')

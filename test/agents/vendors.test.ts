@@ -140,3 +140,35 @@ test('Gemini with no hooks has its turn recorded from the Enter', async () => {
   await until(topic, 'done')
   expect((await call('review.previewUndo', { worktreeId })).files).toMatchObject([{ path: 'two.txt' }])
 })
+
+test.each(['copilot', 'pi', 'qwen'])(
+  '%s is at its limit after a first turn that failed while no host ran',
+  async (agent) => {
+    const { spinney, call, create, model, until, screenOf, agentIn } = await startWithAgents()
+    const hostGone = Promise.withResolvers<void>()
+    model.on('Look around', { tool: 'list_worktrees' }, () =>
+      hostGone.promise.then(() => ({ error: 'Your credit balance is too low' })),
+    )
+    const topic = await create('topic', { agent, task: 'Look around' })
+    await expect.poll(() => model.saw('isMain')).not.toEqual([])
+    const before = await agentIn(topic)
+    await spinney.killHost()
+    hostGone.resolve()
+    await expect.poll(() => screenOf(before)).toContain('credit balance')
+    await until(topic, 'limited')
+    expect((await call('usage.summary', {})).total.output).toBe(TOKENS.output)
+  },
+)
+
+test('Claude Code has failed if it will not start, or takes its task for a command', async () => {
+  const { call, create, until } = await startWithAgents()
+  const command = await create('command', { agent: 'claude', task: '/health returns 500' })
+  const refused = await create('refused', { agent: 'claude', task: 'Fix it', permissionMode: 'bypass' })
+  await until(refused, 'failed')
+  await until(command, 'failed')
+  expect(await call('inbox.list', {})).toMatchObject([
+    // The tests' namespace makes their user root.
+    { detail: expect.stringContaining('root') },
+    { detail: expect.stringContaining('leading /') },
+  ])
+})

@@ -331,3 +331,48 @@ test('landing all lanes says which landed, and why each other did not', async ()
   ])
   expect(['web', 'api', 'late'].map((name) => repo.has(`${name}.txt`))).toEqual([true, true, false])
 })
+
+test('a lane lands neither while an agent works in it, nor in silence when the base’s checkout is in the way', async () => {
+  const { spinney, call, repo, projectId } = await startProject()
+  const agent = await registerLaneAgent(spinney, {
+    plan: [planOf(['api'], ['idle'])],
+    'api implement': [null, `echo half > api.txt; ${until('go')}; echo whole > api.txt`],
+    'idle implement': ['true'],
+  })
+  await spinney.json('orchestrate', 'Sell things')
+  await spinney.json('group', 'run')
+  const lanes = async () => (await call('groups.list', { projectId }))[0].lanes
+  const [{ branch, worktreeId }, idle] = await lanes()
+  expect(idle.blocker).toBe('It changes no file')
+  await spinney.json('lane', 'land', idle.branch)
+
+  await spinney.json('send', branch, 'It leaks the key')
+  await expect.poll(async () => (await lanes())[0].phase).toBe('implement')
+  expect((await spinney.json('lane', 'land', branch)).error.message).toContain('is not ready')
+  agent.release('go')
+  await expect.poll(async () => (await lanes())[0].phase).toBe('ready')
+  expect(agent.promptsOf('check').at(-1)).toContain('+whole')
+
+  await call('agents.register', {
+    name: 'other',
+    command: ['sh', '-c', 'while :; do echo .; sleep 0.1; done'],
+  })
+  const other = await call('agents.start', { worktreeId, agent: 'other', task: 'Meddle' })
+  await expect.poll(() => call('agents.list', {})).toContainEqual(expect.objectContaining({ turn: 'open' }))
+  expect(await spinney.json('group', 'land')).toMatchObject([
+    { reason: expect.stringContaining('other is at work') },
+  ])
+  await call('agents.close', { agentId: other.id })
+
+  repo.write({ 'api.txt': 'mine' })
+  await spinney.json('lane', 'retry', branch)
+  expect(await spinney.json('group', 'land')).toMatchObject([
+    { landed: false, reason: expect.stringContaining('api.txt') },
+  ])
+  expect(await call('inbox.list', {})).toContainEqual(
+    expect.objectContaining({ title: `The lane ${branch} cannot land yet` }),
+  )
+  repo.git('clean', '-f', 'api.txt')
+  await expect.poll(async () => (await lanes())[0].phase).toBe('landed')
+  expect(repo.read('api.txt')).toBe('whole\n')
+})

@@ -36,7 +36,7 @@ function withRunOptions(command: Command): Command {
   return command
     .option('--agent <name>', 'the coder, and every role that names no agent of its own')
     .option('--model <name>', 'that agent’s model')
-    .option('--permission-mode <mode>', 'by default, the agents ask before they act')
+    .option('--permission-mode <mode>', 'ask, edits, auto or bypass; by default, the project’s')
     .option('--max <count>', 'how many lanes may work at once', wholeNumber)
     .option('--budget <tokens>', 'stop once this many tokens are used', wholeNumber)
     .option('--trust', TRUST_HELP)
@@ -107,7 +107,7 @@ export const register: Register = (program, context) => {
     .description('give one task to several agents, to compare and keep one')
     .argument('<task>')
     .argument('<agents...>', 'two to six, each as name or name:model')
-    .option('--permission-mode <mode>', 'by default, the agents ask before they act')
+    .option('--permission-mode <mode>', 'ask, edits, auto or bypass; by default, the project’s')
     .option('--trust', TRUST_HELP)
     .action(async (task: string, names: string[], { trust, permissionMode }: RunOptions) => {
       const agents = names

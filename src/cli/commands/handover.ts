@@ -26,7 +26,7 @@ export const register: Register = (program, context) => {
       context.print(agent, () => {
         if (!agent)
           return `This lane has no job for an agent now. Its next one goes to ${safe(choice.agent)}.`
-        return `${safe(agent.label)} ${agent.state === 'queued' ? 'takes over once it has a slot' : 'has taken over'}.`
+        return `${safe(agent.label)} ${agent.state === 'queued' ? 'takes over once it has a slot' : 'has the work now, and is starting'}.`
       })
     })
 }

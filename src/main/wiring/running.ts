@@ -12,6 +12,7 @@ import {
   browserHandlers,
   Launcher,
   mirrorInInbox,
+  Outbox,
   Predecessors,
   Programs,
   Runs,
@@ -107,6 +108,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   })
   agents.onWorkStart(async (agent) => usage.expectFrom(agent))
   const stoppages = new Stoppages({ ...following, agents })
+  const outbox = new Outbox({ ...following, agents })
   mirrorInInbox({ ...following, runs, stoppages, labelOf })
 
   const keychain = new Keychain(platform.home)
@@ -152,7 +154,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
     keyedTerminals,
     apps,
     handlers: {
-      ...agentHandlers({ ...platform, agents, programs, worktrees, launcher, rows, stoppages }),
+      ...agentHandlers({ ...platform, agents, programs, worktrees, launcher, rows, stoppages, outbox }),
       ...inboxHandlers({ inbox }),
       ...browserHandlers(),
       ...waitingHandlers({ agents, worktrees }),
@@ -182,6 +184,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
       loopback = await openLoopback({ ...platform, agents, worktrees, dispatch })
       await agents.recover()
       stoppages.start()
+      outbox.start()
       attachments.pruneDaily()
     },
     stop() {

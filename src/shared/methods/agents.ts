@@ -69,7 +69,11 @@ export const agentMethods = {
   'agents.send': {
     description:
       'Gives an agent a message once it can take one. By default the worktree’s latest agent, which is resumed or started if need be.',
-    input: InWorktree.extend({ agentId: Id.optional(), text: AgentMessage }),
+    input: InWorktree.extend({
+      agentId: Id.optional(),
+      text: AgentMessage,
+      lasting: z.boolean().optional().describe('It waits on if the caller leaves, or Spinney restarts.'),
+    }),
     /** `pasted`: it waits in the agent's card for the user to send it. */
     output: z.object({ agentId: Id, delivery: z.enum(['delivered', 'pasted']) }),
   },

@@ -90,6 +90,12 @@ export class LandingQueue {
       .map(toLanding)
   }
 
+  /** Why, if it waits for something on this machine, which only the user can clear away. */
+  waitsForUser(worktreeId: string): string | undefined {
+    const entry = findEntry(this.deps.store, worktreeId)
+    return entry?.state === 'waiting' && !entry.onForge && entry.candidate ? entry.detail : undefined
+  }
+
   /** Queues worktrees in this order, each at its tip now. One that is in the queue at that tip keeps its place. */
   async add(
     worktreeIds: string[],

@@ -20,6 +20,8 @@ export interface Job extends Seat {
   worktree: Worktree
   laneId: string
   brief: Brief
+  /** The user has set the agent to work, and the end of that turn is the end of the job. */
+  takenUp?: boolean
 }
 
 const MAX_RESTARTS = 2
@@ -76,7 +78,8 @@ export async function runJob(
 
   const before = agents.find(agentId)
   const arrived =
-    before && (before.turns > turnsWhenTold() || before.turn === 'expected' || before.state === 'queued')
+    before &&
+    (job.takenUp || before.turns > turnsWhenTold() || before.turn === 'expected' || before.state === 'queued')
   if (!handedIn() && !(journal.get(groupId).briefed[agentId]?.step === step && arrived)) await tell(prompt)
 
   let restarts = 0
@@ -92,7 +95,7 @@ export async function runJob(
     if (agent.turn !== 'finished') {
       if (++restarts > MAX_RESTARTS) throw stuck(`${agent.label} keeps exiting. ${agent.detail}`.trim())
       await tell(`You were interrupted. Carry on:\n\n${prompt}`)
-    } else if (!isAdapted(agent)) return null
+    } else if (job.takenUp || !isAdapted(agent)) return null
     else if (reminded)
       throw stuck(`${agent.label} stopped without handing in its work, and may have a question.`)
     else {

@@ -22,7 +22,7 @@ function canGo(group: GroupState, lane: LaneState, only?: string[]): boolean {
 function whyNot(group: GroupState, lane: LaneState, blocker: string): string {
   const behind = parentsOf(group, lane).filter(({ stage }) => stage !== 'landed')
   const follows = lane.wanted === 'land' ? ', and will then land by itself' : ''
-  if (lane.stage === 'failed' || lane.stage === 'skipped') return blocker
+  if (['failed', 'skipped', 'land'].includes(lane.stage)) return blocker
   if (behind.length > 0)
     return `It waits for ${listSome(behind.map(({ title }) => title))} to land${follows}.`
   if (group.halt) return 'The group was stopped.'

@@ -1,5 +1,5 @@
 // The work of each stage of a lane. Each returns the entry that records it.
-import { hasCode, messageOf } from '../../../shared/errors.ts'
+import { hasCode, messageOf, SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { CheckoutGate } from '../../checkouts/worktrees/index.ts'
@@ -17,7 +17,14 @@ import { combine, prepareAbort, type AfterUpdate, type Merges } from '../../ship
 import type { PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { runJob, type JobDeps } from './jobs.ts'
-import type { AgentStage, GroupState, LaneEntry, LaneState, WorkStage } from './model.ts'
+import {
+  isAgentStage,
+  type AgentStage,
+  type GroupState,
+  type LaneEntry,
+  type LaneState,
+  type WorkStage,
+} from './model.ts'
 import { laneBrief, reviewBrief, type LaneDiff } from './prompts.ts'
 import { footingOf, parentsOf } from './scheduler.ts'
 import { seatInLane } from './seats.ts'
@@ -142,6 +149,7 @@ async function consult(
     worktree,
     laneId: lane.id,
     brief,
+    takenUp: lane.takenUp,
   }
   const result = await runJob(deps, job, signal)
   if (stage === 'verify') return { type: 'verified', lane: lane.id, verdict: result?.verdicts?.[0] ?? null }
@@ -211,9 +219,21 @@ async function finish(
   return { type: 'lane-failed', lane: lane.id, reason, output, retryAt: 'stack', staleBase: true }
 }
 
+/** For an agent that the user has started beside the lane's own. Its half-written files would be committed. */
+function refuseOthersAtWork({ agents }: WorkDeps, { briefed }: GroupState, worktreeId: string): void {
+  const other = agents.list({ worktreeId }).find(({ id, turn }) => turn === 'open' && !(id in briefed))
+  if (other)
+    throw new SpinneyError(
+      'agent-busy',
+      `${other.label} is at work in its worktree.`,
+      'Retry once it is done.',
+    )
+}
+
 export async function doLaneWork(deps: WorkDeps, work: Work, stage: WorkStage): Promise<LaneEntry> {
   if (stage === 'prepare') return prepare(deps, work)
   const worktree = await deps.worktrees.fresh(work.lane.worktreeId ?? '')
+  if (!isAgentStage(stage)) refuseOthersAtWork(deps, work.group, worktree.id)
   if (stage === 'stack') return restack(deps, work, worktree)
   if (stage === 'check') return check(deps, work, worktree)
   return stage === 'land' || stage === 'open'

@@ -60,6 +60,8 @@ export interface LaneState
   /** The commit that its pull request has. */
   pushed: string | null
   coded: boolean
+  /** Its coder works on a message that the group did not send, and need hand nothing in. */
+  takenUp: boolean
   /** What the other roles have found out for its coder. */
   advice: string
   wanted: 'land' | 'pr' | null
@@ -110,6 +112,8 @@ export type LaneEntry = { lane: string } & (
   | { type: 'verified'; verdict: Verdict | null }
   /** Its files are no longer those that were checked. */
   | { type: 'edited' }
+  /** Its coder has gone back to work after its job. */
+  | { type: 'taken-up' }
   | { type: 'opened'; pullRequest: number }
   | { type: 'landed' }
   | { type: 'lane-failed'; reason: string; retryAt?: Stage; staleBase?: boolean; output?: string }

@@ -4,7 +4,7 @@ import type { Groups } from './groups.ts'
 import { agentOf, type GroupState, type LaneState } from './model.ts'
 import type { Runner, RunnerDeps } from './runner.ts'
 import { destinationOf, nextSteps, parentsOf } from './scheduler.ts'
-import { isInterrupted } from './standstill.ts'
+import { holdUpOf, isInterrupted } from './standstill.ts'
 
 type Deps = RunnerDeps & { inbox: Inbox; groups: Groups; runner: Runner }
 /** Each answer's id, with its label and what it does. */
@@ -38,8 +38,8 @@ function aboutInterrupted({ agents }: Deps, group: GroupState): Asked[] {
   })
 }
 
-function aboutLane({ groups, journal }: Deps, group: GroupState, lane: LaneState): Asked[] {
-  const act = (action: 'retry' | 'skip' | 'land') => () => groups.act(group.id, lane.id, action)
+function aboutLane({ groups, journal, landing }: Deps, group: GroupState, lane: LaneState): Asked[] {
+  const act = (action: 'retry' | 'skip' | 'land' | 'stop') => () => groups.act(group.id, lane.id, action)
   const at = lane.worktreeId
   if (lane.stage === 'failed') {
     const answers: Asked['answers'] = {
@@ -56,6 +56,12 @@ function aboutLane({ groups, journal }: Deps, group: GroupState, lane: LaneState
         answers,
       },
     ]
+  }
+  const holdUp = holdUpOf(landing, lane)
+  if (holdUp) {
+    const note = `${holdUp} It lands by itself once that is out of the way.`
+    const title = `The lane ${lane.branch} cannot land yet`
+    return [{ kind: 'group', at, title, note, answers: { stop: ['Stop this lane', act('stop')] } }]
   }
   const skipped = parentsOf(group, lane).find(({ stage }) => stage === 'skipped')
   if (skipped && lane.stage !== 'skipped' && lane.stage !== 'landed') {

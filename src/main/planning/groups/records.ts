@@ -50,7 +50,9 @@ const OfLane = z.object({ lane: text })
 export const JOURNAL_RECORD: RecordFormat<JournalEntry> = {
   what: 'a step of a group, and so of that whole group,',
   schema: z.discriminatedUnion('type', [
-    OfLane.extend({ type: z.enum(['implemented', 'edited', 'landed', 'retried', 'skipped', 'seen']) }),
+    OfLane.extend({
+      type: z.enum(['implemented', 'edited', 'taken-up', 'landed', 'retried', 'skipped', 'seen']),
+    }),
     OfLane.extend({ type: z.literal('moved'), to: z.enum(['prepare', 'stack', 'land', 'open']) }),
     OfLane.extend({ type: z.literal('prepared'), worktreeId: text, stackedOn: texts }),
     OfLane.extend({ type: z.literal('stacked'), stackedOn: texts, footing: text, conflicts: texts }),

@@ -8,6 +8,7 @@ import type { Usage } from '../../running/usage/index.ts'
 import { agentOf, isAgentStage, laneAgentId, type GroupState, type GroupStep } from './model.ts'
 import { nextSteps, startable } from './scheduler.ts'
 import { runStep, type StepDeps } from './steps.ts'
+import { takeUpLanes } from './taking-up.ts'
 
 export type RunnerDeps = StepDeps & { usage: Usage; settingsChanged: Signal<void> }
 
@@ -32,11 +33,18 @@ export class Runner {
 
   /** Call it once all else is recovered. */
   start(): void {
-    const { journal, agents, usage, tasks, settingsChanged } = this.deps
+    const { journal, agents, usage, tasks, landing, settingsChanged } = this.deps
     const handedOver = journal.takeHandedOver()
     for (const group of journal.all())
       if (nextSteps(group, Infinity).length > 0 && !handedOver.includes(group.id)) this.paused.add(group.id)
-    for (const signal of [journal.changed, agents.changed, usage.recorded, tasks.changed, settingsChanged])
+    for (const signal of [
+      journal.changed,
+      agents.changed,
+      usage.recorded,
+      tasks.changed,
+      landing.changed,
+      settingsChanged,
+    ])
       signal.on(() => this.soon())
     this.review()
   }
@@ -158,6 +166,7 @@ export class Runner {
   /** Records the decisions that take no work, and returns the steps that do. */
   private decide(id: string): GroupStep[] {
     const { journal } = this.deps
+    takeUpLanes(this.deps, id)
     for (;;) {
       const group = journal.get(id)
       const steps = nextSteps(group, this.room())

@@ -55,13 +55,16 @@ export function ownRoom({ max, lanes }: GroupState): number {
   return (max ?? Infinity) - lanes.filter(({ stage }) => isWorking(stage)).length
 }
 
+/** Tells one step of a lane from the next. */
+export const stepKeyOf = ({ id, moves }: LaneState): string => `${id}:${moves}`
+
 const record = (entry: JournalEntry): GroupStep => ({ key: 'record', type: 'record', entry })
 
 function laneSteps(group: GroupState, room: number): GroupStep[] {
   const admitted = startable(group).slice(0, Math.max(0, Math.min(room, ownRoom(group))))
   return group.lanes.flatMap((lane): GroupStep[] => {
-    const { id, stage, moves } = lane
-    if (isWorking(stage)) return [{ key: `${id}:${moves}`, type: 'work', lane, stage }]
+    const { id, stage } = lane
+    if (isWorking(stage)) return [{ key: stepKeyOf(lane), type: 'work', lane, stage }]
     const to = nextMove(group, lane)
     return to && (to !== 'prepare' || admitted.includes(lane))
       ? [record({ type: 'moved', lane: id, to })]

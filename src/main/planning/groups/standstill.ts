@@ -1,6 +1,7 @@
 // When a job waits for its agent, and when for the user. Every wait for the user must have an item in the inbox.
 import type { Agent } from '../../../shared/methods/agents.ts'
-import type { GroupState } from './model.ts'
+import type { LandingQueue } from '../../lifecycle/landing/index.ts'
+import type { GroupState, LaneState } from './model.ts'
 
 export function atRest({ state }: Agent): boolean {
   return state === 'done' || state === 'failed' || state === 'exited'
@@ -23,4 +24,9 @@ export function needsUser(group: GroupState, agent: Agent | undefined): boolean 
   if (!agent) return false
   if (agent.state === 'limited') return !agent.limit?.resumes
   return agent.state === 'needs-you' || isInterrupted(group, agent)
+}
+
+/** What keeps its landing waiting, such as the user's own edits in the base's checkout. */
+export function holdUpOf(landing: LandingQueue, lane: LaneState): string | undefined {
+  return lane.stage === 'land' && lane.worktreeId ? landing.waitsForUser(lane.worktreeId) : undefined
 }

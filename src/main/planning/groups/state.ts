@@ -32,6 +32,7 @@ function newLane(spec: LaneSpec): LaneState {
     pushed: null,
     pullRequest: null,
     coded: false,
+    takenUp: false,
     advice: '',
     checks: null,
     verdict: null,
@@ -45,7 +46,7 @@ function newLane(spec: LaneSpec): LaneState {
 }
 
 function move(lane: LaneState, stage: Stage): void {
-  Object.assign(lane, { stage, moves: lane.moves + 1, seen: false })
+  Object.assign(lane, { stage, moves: lane.moves + 1, seen: false, takenUp: false })
   // Neither a verdict nor the user's word covers code that is yet to be written.
   if (stage === 'implement') Object.assign(lane, { verdict: null, wanted: null, reason: '' })
 }
@@ -133,6 +134,10 @@ function applyToLane(group: GroupState, lane: LaneState, entry: LaneEntry): void
     case 'edited':
       lane.verdict = null
       return move(lane, 'check')
+    case 'taken-up':
+      move(lane, 'implement')
+      lane.takenUp = true
+      return
     case 'opened':
       Object.assign(lane, { pullRequest: entry.pullRequest, pushed: lane.head, wanted: null })
       return move(lane, 'ready')

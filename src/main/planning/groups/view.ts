@@ -1,10 +1,18 @@
 import type { Group, Lane } from '../../../shared/methods/groups.ts'
 import { count, listSome } from '../../../shared/text.ts'
-import { agentOf, isAgentStage, laneAgentId, type GroupState, type LaneState, type Stage } from './model.ts'
+import {
+  agentOf,
+  isAgentStage,
+  laneAgentId,
+  type GroupState,
+  type GroupStep,
+  type LaneState,
+  type Stage,
+} from './model.ts'
 import type { Runner, RunnerDeps } from './runner.ts'
 import { awaitedParents, destinationOf, nextSteps, ownRoom, parentsOf, startable } from './scheduler.ts'
 import { seatInLane } from './seats.ts'
-import { needsUser } from './standstill.ts'
+import { holdUpOf, needsUser } from './standstill.ts'
 
 export type ViewDeps = RunnerDeps & { runner: Runner; settings: () => { maxAgents: number } }
 
@@ -38,6 +46,8 @@ const DOING: Partial<Record<Stage, string>> = {
   skipped: 'Skipped',
 }
 
+const CHANGES_NOTHING = 'It changes no file'
+
 const capNote = ({ settings }: ViewDeps): string =>
   `The cap of ${count(settings().maxAgents, 'working agent')} is reached`
 const namesOf = (lanes: LaneState[]): string => listSome(lanes.map(({ id }) => id))
@@ -62,7 +72,9 @@ function blockerOf(deps: ViewDeps, group: GroupState, lane: LaneState): string {
     case 'ready':
       return destinationOf(group, lane) && unlanded.length > 0
         ? `Waits until ${namesOf(unlanded)} has landed`
-        : lane.reason
+        : lane.reason || (lane.empty ? CHANGES_NOTHING : '')
+    case 'landed':
+      return lane.empty ? CHANGES_NOTHING : ''
     case 'land':
       return (
         deps.landing.list(group.projectId).find(({ worktreeId }) => worktreeId === lane.worktreeId)?.detail ||
@@ -107,7 +119,7 @@ function describeLane(deps: ViewDeps, group: GroupState, lane: LaneState): Lane 
       : needsUser(group, atWork)
         ? 'Interrupted; it goes on with your next message'
         : blockerOf(deps, group, lane),
-    needsUser: needsUser(group, atWork),
+    needsUser: needsUser(group, atWork) || holdUpOf(deps.landing, lane) !== undefined,
     sent: stage === 'land' || stage === 'open' || (stage === 'ready' && destinationOf(group, lane) !== null),
     worktreeId: lane.worktreeId && worktrees.exists(lane.worktreeId) ? lane.worktreeId : null,
     agent: [coder, model].filter(Boolean).join(' · '),
@@ -159,8 +171,8 @@ export function describeGroup(deps: ViewDeps, group: GroupState): Group {
 
 /** Nothing more will happen without the user. */
 export function waitsForUser(deps: ViewDeps, group: GroupState): boolean {
-  const blocked = (id: string | null): boolean => needsUser(group, deps.agents.find(id ?? ''))
-  return (
-    deps.runner.isPaused(group) || nextSteps(group, Infinity).every((step) => blocked(agentOf(group, step)))
-  )
+  const blocked = (step: GroupStep): boolean =>
+    needsUser(group, deps.agents.find(agentOf(group, step) ?? '')) ||
+    (step.type === 'work' && holdUpOf(deps.landing, step.lane) !== undefined)
+  return deps.runner.isPaused(group) || nextSteps(group, Infinity).every(blocked)
 }

@@ -188,29 +188,36 @@ export class Agents {
     return this.describe(row)
   }
 
+  /** The named agent, else the worktree's latest, open or closed. */
+  recipientOf({ worktreeId, agentId }: { worktreeId: string; agentId?: string }): AgentRow | undefined {
+    const id =
+      agentId ?? this.list({ worktreeId }).at(-1)?.id ?? this.list({ worktreeId, closed: true }).at(-1)?.id
+    const row = id ? this.deps.rows.get(id) : undefined
+    if (!row || row.worktreeId === worktreeId) return row
+    throw new SpinneyError(
+      'agent-not-found',
+      'That agent is in another worktree.',
+      'Name one of this worktree’s.',
+    )
+  }
+
   /** Messages for one agent arrive in the order in which they were sent. */
   async send(
     { worktreeId, agentId, text: raw }: Input<'agents.send'>,
     caller: AbortSignal = this.deps.background.signal,
+    beforeTyping: () => void = () => {},
   ): Promise<Output<'agents.send'>> {
-    const { rows, runs, programs, terminals, worktrees, background } = this.deps
+    const { runs, programs, terminals, worktrees, background } = this.deps
     AbortSignal.any([caller, background.signal]).throwIfAborted()
     const text = plainText(raw).trim()
     if (!text) throw new SpinneyError('invalid-input', 'The message is empty.', 'Write something to send.')
-    const id =
-      agentId ?? this.list({ worktreeId }).at(-1)?.id ?? this.list({ worktreeId, closed: true }).at(-1)?.id
-    if (!id)
+    const row = this.recipientOf({ worktreeId, agentId })
+    if (!row)
       return {
         agentId: (await this.start(worktrees.get(worktreeId), { task: text })).id,
         delivery: 'delivered',
       }
-    const row = rows.get(id)
-    if (row.worktreeId !== worktreeId)
-      throw new SpinneyError(
-        'agent-not-found',
-        'That agent is in another worktree.',
-        'Name one of this worktree’s.',
-      )
+    const { id } = row
 
     const mail = this.mail.get(row) ?? new AbortController()
     this.mail.set(row, mail)
@@ -223,11 +230,16 @@ export class Agents {
       const monitor = runs.monitorOf(row)
       if (monitor instanceof ConversationMonitor) {
         const isRunning = (): boolean => runs.monitorOf(row) === monitor
-        await deliver({ row, monitor, slots: this.slots, isRunning, signal }, text)
+        await deliver({ row, monitor, slots: this.slots, isRunning, signal, beforeTyping }, text)
       } else if (monitor && row.terminalId) {
+        beforeTyping()
         await paste(terminals, row.terminalId, text)
         return 'pasted'
-      } else await this.slots.use(id, signal, () => runs.launch(row, text))
+      } else
+        await this.slots.use(id, signal, () => {
+          beforeTyping()
+          return runs.launch(row, text)
+        })
       return 'delivered'
     }
     return { agentId: id, delivery: await abortable(this.messages.run(id, send), signal) }

@@ -72,7 +72,7 @@ describe.each(Object.keys(ADAPTERS))('%s', (vendor) => {
   test('a task that it never takes up is given up', () => {
     const agent = follow(vendor, { turn: 'expected' })
     agent.show('prompt')
-    expect([agent.wait(29_000).turn, agent.wait(1000).turn]).toEqual([null, 'interrupted'])
+    expect([agent.wait(29_000).turn, agent.wait(1000).turn]).toEqual([null, 'lost'])
   })
 })
 

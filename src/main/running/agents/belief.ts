@@ -60,8 +60,8 @@ export interface Facts {
 
 export interface Judgement {
   belief: Belief
-  /** What the screen has shown and no hook has reported. */
-  turn: 'begun' | 'finished' | 'interrupted' | null
+  /** What the screen has shown and no hook has reported. `lost`: it never took up its task. */
+  turn: 'begun' | 'finished' | 'interrupted' | 'lost' | null
   /** Time alone may change this judgement. */
   undecided: boolean
 }
@@ -124,7 +124,8 @@ export function judge(before: Belief, seen: Observation, facts: Facts): Judgemen
   const lostItsTask = facts.turn === 'expected' && ready && lasted('taskLost')
   let turn: Judgement['turn'] = hasBegun ? 'begun' : null
   // With hooks that work, an end that none reported was the user's Esc.
-  if (idle && (fellSilent || lostItsTask)) turn = screenOnly ? 'finished' : 'interrupted'
+  if (idle && (fellSilent || lostItsTask))
+    turn = screenOnly ? 'finished' : fellSilent ? 'interrupted' : 'lost'
 
   const mayBecomeDialog = (lacksPrompt || shownDialog !== null) && dialog === null
   return {

@@ -8,7 +8,7 @@ import { usualBriefingAnswer } from './adapters/hooks.ts'
 import { withNote } from './adapters/permissions.ts'
 import type { Prompt, Protocol, Screen } from './adapters/protocol.ts'
 import { firstBelief, judge, type Belief, type Observation } from './belief.ts'
-import { describeDeath, type Exit } from './exits.ts'
+import { describeDeath, describeFailedStart, describeLostTask, wasKilled, type Exit } from './exits.ts'
 import { HeldPrompts } from './held-prompts.ts'
 import { isOnlyReports, pressesEnter } from './keys.ts'
 import { restingStatus, type Monitor, type MonitorDeps, type Status, type Summons } from './monitor.ts'
@@ -21,6 +21,7 @@ import { causeOf } from './usage-limit.ts'
 const LOADED_AFTER_MS = { launch: 30_000, firstHook: 3000 }
 /** A clean exit this soon after a key is the user's own doing. */
 const QUIT_WITHIN_MS = 10_000
+const ENDED_UNSEEN = 'Its turn ended while Spinney was not listening. Its terminal shows how.'
 const TICK_MS = 300
 const TOOLS_TAKEN_IN_MS = 400
 const TOOLS_LIMIT_MS = 5000
@@ -114,7 +115,7 @@ export class ConversationMonitor implements Monitor {
     const screen = this.protocol.readScreen(glance)
     // A hook may stay open after the terminal has answered.
     if (this.belief.screen?.dialog && !screen.dialog && (screen.busy || screen.atPrompt))
-      this.prompts.release()
+      this.prompts.onDialogGone(this.typedAt)
     this.dialog.onScreen(screen.dialog !== null)
     this.observe({ type: 'screen', screen, blank: glance.lines.every((line) => !line.trim()) })
     return screen
@@ -129,12 +130,8 @@ export class ConversationMonitor implements Monitor {
   /** Resolves with the hook's reply. */
   async onHook(payload: unknown, briefing: () => Promise<string>, hungUp: AbortSignal): Promise<object> {
     const { deps, row } = this
-    const {
-      event,
-      cwd,
-      sessionId = row.sessionId,
-      transcript = row.transcript,
-    } = this.protocol.readHook(payload)
+    const { event, cwd, sessionId = row.sessionId, transcript: named } = this.protocol.readHook(payload)
+    const transcript = named ?? (await this.transcriptOf(sessionId))
     // A conversation in which nothing was said cannot be resumed.
     if (event?.type !== 'session' || event.resumed) deps.rows.update(row, { sessionId, transcript })
     switch (event?.type) {
@@ -177,7 +174,7 @@ export class ConversationMonitor implements Monitor {
     await this.transcript.catchUp(this.row.transcript)
     const userQuit = exit.code === 0 && Date.now() - this.typedAt < QUIT_WITHIN_MS
     if (exit.onPurpose || userQuit) this.deps.turns.end(this.row, 'interrupted')
-    else this.deps.turns.end(this.row, 'failed', describeDeath(exit), { died: true })
+    else this.deps.turns.end(this.row, 'failed', await this.whyItDied(exit), { died: true })
   }
 
   dispose(): void {
@@ -185,6 +182,18 @@ export class ConversationMonitor implements Monitor {
     clearTimeout(this.timer)
     this.prompts.release()
     this.dialog.clear()
+  }
+
+  private async whyItDied(exit: Exit): Promise<string> {
+    if (this.row.turn !== 'expected' || wasKilled(exit)) return describeDeath(exit)
+    const shown = await this.deps.terminals.call('text', { id: this.terminalId, lines: 20 }).catch(() => '')
+    return describeFailedStart(exit, shown)
+  }
+
+  private async transcriptOf(sessionId: string | null): Promise<string | null> {
+    const pathOf = this.protocol.transcript?.pathOf
+    if (!pathOf || !sessionId || sessionId === this.row.sessionId) return this.row.transcript
+    return pathOf(sessionId, await this.deps.loginEnvironment())
   }
 
   /** The same command means something else in another folder. */
@@ -227,7 +236,8 @@ export class ConversationMonitor implements Monitor {
     const cause = failure === null ? {} : await causeOf(failure, this.transcript.resetsAt)
     if (this.disposed || turns !== this.row.turns) return
     // Not every vendor's hook has it.
-    const said = message || (outcome === 'finished' ? this.transcript.lastMessage : '')
+    const last = this.transcript.lastMessage || (this.belief.unsure ? ENDED_UNSEEN : '')
+    const said = message || (outcome === 'finished' ? last : '')
     // Before the end is announced, which must not show it as still starting.
     this.belief = { ...this.belief, ready: true }
     this.deps.turns.end(this.row, failure === null ? outcome : 'failed', failure ?? said, cause)
@@ -247,7 +257,8 @@ export class ConversationMonitor implements Monitor {
       messageWaits: this.wanted,
     })
     this.belief = belief
-    if (turn) this.inBackground(turn === 'begun' ? deps.turns.begin(row) : this.end(turn, ''))
+    if (turn === 'lost') this.inBackground(this.end('failed', describeLostTask(row.task ?? '')))
+    else if (turn) this.inBackground(turn === 'begun' ? deps.turns.begin(row) : this.end(turn, ''))
     clearTimeout(this.timer)
     if (undecided) this.timer = setTimeout(() => this.observe({ type: 'tick' }), TICK_MS)
     deps.rows.changed.emit(row)

@@ -16,8 +16,8 @@ const ENTER_AGAIN_MS = 2000
 const AFTER_PASTE_MS = 200
 /** The user may be typing until the screen has been still for this long. */
 const USER_GONE_MS = 2000
-/** At the start of the input these mean a shell command, a slash command or another mode. */
-const MODE_PREFIX = /^\s*[!/#&?$]/
+/** At the start of the input these mean a shell command, a slash command or another mode. The words end the program. */
+const MODE_PREFIX = /^\s*([!/#&?$]|(exit|quit|:w?q!?)$)/i
 
 interface Delivery {
   row: AgentRow
@@ -25,6 +25,7 @@ interface Delivery {
   slots: Slots
   isRunning: () => boolean
   signal: AbortSignal
+  beforeTyping: () => void
 }
 
 const bracketed = (text: string): string => `\x1b[200~${text}\x1b[201~`
@@ -72,6 +73,7 @@ async function submit(delivery: Delivery, text: string): Promise<boolean> {
   const { monitor, row } = delivery
   if (!(await takesInput(delivery))) return false
   const { turns } = row
+  delivery.beforeTyping()
   // The space closes any completion menu that the last word has opened.
   await monitor.type(bracketed(`${MODE_PREFIX.test(text) ? 'Message: ' : ''}${text} `))
   await until(delivery, async () => !(await monitor.look()).atPrompt, STEP_LIMIT_MS)

@@ -24,3 +24,14 @@ export function describeDeath({ code }: Exit): string {
   const signal = signalOf(code)
   return `Its program ${signal ? `was ended by ${signal}` : `exited with code ${code}`} in the middle of a turn.`
 }
+
+/** `shown` is what its terminal has, which is where a program says what it objects to. */
+export function describeFailedStart({ code }: Exit, shown: string): string {
+  const words = shown.trim().replace(/^/gm, '    ').trimEnd()
+  return `Its program exited with code ${code} before it took up its task.\n\n${words}`
+}
+
+export function describeLostTask(task: string): string {
+  const why = task.startsWith('/') ? ' It may have taken the leading / for a command of its own.' : ''
+  return `It did not take up its task.${why} Look at its terminal.`
+}

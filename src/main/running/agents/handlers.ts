@@ -5,6 +5,7 @@ import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from './agents.ts'
 import type { Launcher } from './launcher.ts'
+import type { Outbox } from './outbox.ts'
 import { programHandlers } from './program-handlers.ts'
 import type { Programs } from './programs.ts'
 import type { AgentRows } from './rows.ts'
@@ -17,6 +18,7 @@ type Deps = Foundations & {
   launcher: Launcher
   rows: AgentRows
   stoppages: Stoppages
+  outbox: Outbox
 }
 
 export function agentHandlers({
@@ -26,6 +28,7 @@ export function agentHandlers({
   launcher,
   rows,
   stoppages,
+  outbox,
   events,
 }: Deps): Handlers<typeof agentMethods> {
   agents.turnEnded.on(({ id: agentId, projectId, worktreeId, label, turn, unread, limit }) => {
@@ -43,7 +46,7 @@ export function agentHandlers({
     ...programHandlers(programs),
     'agents.list': (place) => agents.list(place),
     'agents.start': ({ worktreeId, ...launch }) => agents.start(worktrees.get(worktreeId), launch),
-    'agents.send': (message, { signal }) => agents.send(message, signal),
+    'agents.send': (message, { signal }) => (message.lasting ? outbox : agents).send(message, signal),
     'agents.resume': ({ agentId }) => agents.resume(agentId),
     'agents.carryOn': ({ agentId }) => stoppages.carryOn(rows.get(agentId)),
     'agents.resumeAtReset': ({ agentId, resumes }) => stoppages.resumeAtReset(rows.get(agentId), resumes),

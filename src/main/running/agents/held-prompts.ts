@@ -2,9 +2,12 @@ import type { Inbox } from '../inbox/index.ts'
 import type { HookEvent, Prompt } from './adapters/protocol.ts'
 import type { AgentRow } from './rows.ts'
 
+const DRAWN_WITHIN_MS = 2000
+
 interface Held {
   key: string
   title: string
+  since: number
   withdraw: AbortController
 }
 
@@ -31,7 +34,7 @@ export class HeldPrompts {
     hungUp: AbortSignal,
     complete: (prompt: Prompt) => Prompt,
   ): Promise<object> {
-    const held = { key, title: '', withdraw: new AbortController() }
+    const held = { key, title: '', since: Date.now(), withdraw: new AbortController() }
     const { id: agentId, worktreeId } = this.row
     const ask = (prompt: Prompt): Promise<string> => {
       held.title = prompt.title
@@ -50,6 +53,12 @@ export class HeldPrompts {
       this.held.delete(held)
       this.onChange()
     }
+  }
+
+  /** A dialog has left the screen. One that came just now, with no key since, has yet to be drawn. */
+  onDialogGone(typedAt: number): void {
+    const drawnBy = Math.max(typedAt, Date.now() - DRAWN_WITHIN_MS)
+    for (const held of this.held) if (held.since <= drawnBy) held.withdraw.abort()
   }
 
   /** With no key, all of them. */

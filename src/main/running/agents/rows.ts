@@ -22,6 +22,8 @@ const AgentRow = Agent.pick({
   token: z.string(),
   /** Its task, from when it is queued until it is launched. */
   queuedTask: z.string().nullable(),
+  /** Messages that are to arrive whatever becomes of their sender, and have yet to be typed. */
+  outbox: z.array(z.object({ id: z.string(), text: z.string() })).optional(),
   /** The vendor's name for the conversation, once there is one to resume. */
   sessionId: z.string().nullable(),
   transcript: z.string().nullable(),
@@ -65,7 +67,8 @@ export class AgentRows {
   takeUp(worktreeId: string): void {
     const sql = 'SELECT record FROM agents WHERE worktreeId = ? ORDER BY rowid'
     for (const row of this.store.records(RECORD, sql, worktreeId))
-      if (!this.rows.has(row.id)) this.insert({ ...row, terminalId: null, queuedTask: null, unread: false })
+      if (!this.rows.has(row.id))
+        this.insert({ ...row, terminalId: null, queuedTask: null, outbox: [], unread: false })
   }
 
   /** Oldest first. A row is one object for as long as it lives, so a holder sees every change. */

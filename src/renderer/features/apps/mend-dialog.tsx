@@ -61,7 +61,10 @@ export async function mendApp(worktree: Worktree, app: AppStatus): Promise<void>
   if (!chosen) return
   if (chosen === 'edit') return openPage('settings', 'setup')
   const { message: text, draft } = chosen
-  if (text) return sendToAgent(worktreeId, 'the request', () => call('agents.send', { worktreeId, text }))
+  if (text)
+    return sendToAgent(worktreeId, 'the request', () =>
+      call('agents.send', { worktreeId, text, lasting: true }),
+    )
   if (draft) await saveInPlace(projectId, draft)
   await call('apps.stop', { worktreeId, name: app.name })
   await startApps(worktree, app.name)

@@ -19,7 +19,7 @@ export function sendToAll(agents: Agent[], text: string): Promise<Receipt[]> {
   return Promise.all(
     agents.map(async ({ id: agentId, worktreeId }) => {
       useReceipts.setState({ [agentId]: 'on-its-way' })
-      const receipt = await sendMessage(call, { worktreeId, agentId, text })
+      const receipt = await sendMessage(call, { worktreeId, agentId, text, lasting: true })
       useReceipts.setState({ [agentId]: receipt })
       return receipt
     }),

@@ -3,10 +3,13 @@ import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { Group } from '../../../shared/methods/groups.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { fetchHost, useHost } from '../../host/queries.ts'
 import { enterTypedLines } from '../../ui/line-input.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { savePlanDraft, ThreadView } from '../backlog/index.ts'
+
+/** A double click decides once. */
+const beingDecided = new Set<string>()
 
 function saveEdit({ threadId: id, projectId }: Group, checkout: Worktree): Promise<void> {
   return savePlanDraft({ id, projectId }, checkout.id).catch((error: unknown) => {
@@ -25,9 +28,16 @@ export async function decidePlan(
   group: Group,
   checkout: Worktree,
 ): Promise<void> {
-  await saveEdit(group, checkout)
-  await enterTypedLines()
-  await call(decision, { groupId: group.id })
+  if (beingDecided.has(group.id)) return
+  beingDecided.add(group.id)
+  try {
+    await saveEdit(group, checkout)
+    await enterTypedLines()
+    await call(decision, { groupId: group.id })
+    await fetchHost('groups.list', { projectId: group.projectId })
+  } finally {
+    beingDecided.delete(group.id)
+  }
 }
 
 export function GroupPlan({ group, checkout }: { group: Group; checkout: Worktree }): ReactNode {

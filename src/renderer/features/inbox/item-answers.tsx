@@ -46,7 +46,7 @@ export function Reply({ item, agentId }: { item: InboxItem; agentId: string }): 
   const sending = useSending(worktreeId, 'your reply')
   const send = (): Promise<void> =>
     sendToAgent(worktreeId, 'your reply', async () => {
-      const delivery = await call('agents.send', { worktreeId, agentId, text })
+      const delivery = await call('agents.send', { worktreeId, agentId, text, lasting: true })
       setText('')
       return delivery
     })

@@ -1,4 +1,5 @@
-import { resolve } from 'node:path'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import type { Glance } from '../../../../shared/terminal-host.ts'
 import { errorSentence, readHook as readUsualHook, shownPath, type HookPayload } from './hooks.ts'
@@ -120,5 +121,9 @@ export const copilotProtocol: Protocol = {
   readScreen,
   holdsPrompts: false,
   briefingAnswer: (additionalContext) => ({ additionalContext }),
-  transcript: { read: readTranscript },
+  transcript: {
+    read: readTranscript,
+    pathOf: (sessionId, env) =>
+      join(env.COPILOT_HOME ?? join(homedir(), '.copilot'), 'session-state', sessionId, 'events.jsonl'),
+  },
 }

@@ -20,6 +20,8 @@ const Line = z.object({
       role: z.literal('assistant'),
       content: Content,
       model: z.string(),
+      stopReason: z.string().optional(),
+      errorMessage: z.string().catch('An error ended its turn.'),
       usage: z.object({
         input: Tokens,
         output: Tokens,
@@ -39,6 +41,7 @@ function readTranscript(line: unknown): TranscriptEntry {
   const { cost, ...tokens } = message.usage
   return {
     said: { by: 'agent', text: message.content },
+    failure: message.stopReason === 'error' ? errorSentence(message.errorMessage) : null,
     // Its ids are unique only within one conversation.
     usage: [{ id: `${id}:${timestamp}`, model: message.model, ...tokens, cost: cost.total }],
   }

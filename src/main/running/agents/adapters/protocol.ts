@@ -1,6 +1,7 @@
 // How a vendor's hooks, screen and transcript are read.
 import type { InboxItem } from '../../../../shared/methods/inbox.ts'
 import type { Glance } from '../../../../shared/terminal-host.ts'
+import type { Environment } from '../../../platform/system/index.ts'
 import type { UsageRecord } from '../../usage/index.ts'
 
 /** What is to be approved comes from a hook's data, never from the screen, which may show only a part of it. */
@@ -74,6 +75,8 @@ export interface Protocol {
   briefingAnswer?: (briefing: string) => object
   transcript?: {
     read: (line: unknown) => TranscriptEntry
+    /** For a program whose hooks do not all name it. */
+    pathOf?: (sessionId: string, env: Environment) => string
     /** Where its subagents' transcripts are. */
     subagentFolder?: (transcript: string) => string
   }

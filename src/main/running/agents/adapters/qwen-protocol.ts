@@ -40,12 +40,25 @@ const Line = z.discriminatedUnion('type', [
   }),
 ])
 
+/** Of the conversation itself: its side calls and subagents have other ids. */
+const Failure = z.object({
+  systemPayload: z.object({
+    uiEvent: z.object({
+      'event.name': z.literal('qwen-code.api_error'),
+      prompt_id: z.string().regex(/#{8}\d+$/),
+      error_message: z.string(),
+    }),
+  }),
+})
+
 function readTranscript(line: unknown): TranscriptEntry {
+  const failure = Failure.safeParse(line).data?.systemPayload.uiEvent.error_message
+  if (failure) return { failure: errorSentence(failure) }
   const entry = Line.safeParse(line).data
   if (!entry) return {}
   if (entry.type !== 'system') {
     const text = entry.message.parts.map((part) => (part.thought ? '' : part.text)).join('')
-    return { said: { by: entry.type === 'user' ? 'user' : 'agent', text } }
+    return { failure: null, said: { by: entry.type === 'user' ? 'user' : 'agent', text } }
   }
   const { model, ...counts } = entry.systemPayload.uiEvent
   const {
