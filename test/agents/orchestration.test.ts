@@ -82,8 +82,8 @@ test('a goal of four tasks runs through Claude Code and Codex, is mended, surviv
   expect(models.map(({ model: name }) => name.split('-')[0]).sort()).toEqual(['claude', 'gpt'])
 })
 
-test('a group stops at its token budget, and goes on when that is raised', async () => {
-  const { spinney, model } = await startWithAgents()
+test('a group stops at its token budget, goes on when that is raised, and takes a ready lane up again', async () => {
+  const { spinney, call, projectId, model } = await startWithAgents()
   model
     .on('Split the goal', { tool: 'submit_plan', input: planOf(['api']) })
     .on('Task: Build api', { shell: 'touch api.txt' }, FINISH)
@@ -107,4 +107,14 @@ test('a group stops at its token budget, and goes on when that is raised', async
   expect((await spinney.json('orchestrate', 'resume')).lanes).toMatchObject([
     { phase: 'ready', verdict: 'none' },
   ])
+
+  const mayFinish = Promise.withResolvers<object>()
+  model.on('It leaks', { shell: 'echo mended > api.txt' }, () => mayFinish.promise as never)
+  const lane = async () => (await call('groups.list', { projectId }))[0].lanes[0]
+  await spinney.json('send', 'build-api', 'It leaks the key')
+  expect((await spinney.json('group', 'land')).error.message).toContain('No lane of this group can land')
+  mayFinish.resolve({ say: 'Mended.' })
+  await expect.poll(lane).toMatchObject({ phase: 'ready' })
+  expect(model.saw('+mended')).not.toEqual([])
+  expect(model.saw('It leaks').join()).not.toContain('You have not handed this job in')
 })

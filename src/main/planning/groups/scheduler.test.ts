@@ -187,6 +187,7 @@ test('a group that is not finished has an agent working, a step running or an it
           agents: { find: (id) => id && { ...agent, id } },
           runner: { isPaused: () => false },
           tasks: { all: () => [] },
+          landing: { waitsForUser: () => undefined },
         }
         const stepRuns = steps.some((step) => !agentOf(group, step) || jobIsOver(agent, false))
         const agentWorks = seated.length > 0 && ['queued', 'working'].includes(agent.state)
