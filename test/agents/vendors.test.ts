@@ -88,7 +88,10 @@ test.each(Object.keys(WRITES))('%s starts, asks, uses a tool, fails and resumes'
   expect(asked.detail).toContain('touch greeting.txt')
   await call('inbox.answer', { id: asked.id, choice: 'allow' })
   const { id: agentId } = await until(topic, 'done')
-  expect(await call('inbox.list', {})).toMatchObject([{ kind: 'finished', detail: 'It greets **you**.' }])
+  // Copilot writes its words down after it has reported the turn's end.
+  await expect
+    .poll(() => call('inbox.list', {}))
+    .toMatchObject([{ kind: 'finished', detail: 'It greets **you**.' }])
   expect(topic.git('status', '--porcelain')).toBe('?? greeting.txt')
   expect(model.saw('the branch topic, whose base is main').at(-1)).toContain('isMain')
   await expect.poll(async () => (await call('usage.summary', {})).total.output).toBe(3 * TOKENS.output)

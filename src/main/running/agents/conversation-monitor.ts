@@ -43,6 +43,8 @@ export class ConversationMonitor implements Monitor {
   private loadedAt = 0
   private typedAt = 0
   private doing = ''
+  /** The last end of a turn came without the agent's words, which the transcript may get only later. */
+  private endedWordless = false
   private timer: NodeJS.Timeout | undefined
   private disposed = false
 
@@ -219,7 +221,8 @@ export class ConversationMonitor implements Monitor {
   private async readAfterwards(): Promise<void> {
     const { row, deps, transcript } = this
     await transcript.catchUp(row.transcript)
-    const { failure, resetsAt } = transcript
+    const { failure, resetsAt, lastMessage } = transcript
+    if (this.endedWordless && lastMessage && !this.disposed) deps.turns.correctMessage(row, lastMessage)
     if (!failure) return
     const cause = await causeOf(failure, resetsAt)
     if (this.disposed || failure !== transcript.failure) return
@@ -235,7 +238,7 @@ export class ConversationMonitor implements Monitor {
     const failure = outcome === 'failed' ? message : this.transcript.failure
     const cause = failure === null ? {} : await causeOf(failure, this.transcript.resetsAt)
     if (this.disposed || turns !== this.row.turns) return
-    // Not every vendor's hook has it.
+    this.endedWordless = !message
     const last = this.transcript.lastMessage || (this.belief.unsure ? ENDED_UNSEEN : '')
     const said = message || (outcome === 'finished' ? last : '')
     // Before the end is announced, which must not show it as still starting.

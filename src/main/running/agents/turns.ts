@@ -99,6 +99,12 @@ export class Turns {
     this.rows.update(row, { ...cause, turn: 'failed', message: tidied(message), unread: !row.inLane })
   }
 
+  /** The same goes for its last words. */
+  correctMessage(row: AgentRow, message: string): void {
+    if (row.turn === 'finished' && row.message !== tidied(message))
+      this.rows.update(row, { message: tidied(message) })
+  }
+
   /** For a program that does not report what it said last. */
   addMessage(row: AgentRow, message: string): void {
     if (!isInTurn(row)) this.rows.update(row, { message: tidied([row.message, message].join('\n\n')) })
