@@ -8,6 +8,6 @@ export default defineConfig({
     testTimeout: 300_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
-    maxWorkers: 3,
+    maxWorkers: 2,
   },
 })

@@ -52,7 +52,9 @@ export const qwen: Adapter = {
       ...option('--resume', sessionId),
       ...option('--prompt-interactive', task),
     )
-    return { args, hooked: true, env: { QWEN_CODE_SYSTEM_DEFAULTS_PATH: defaults } }
+    // Otherwise it may begin the task before it has Spinney's tools.
+    const toolsFirst = task ? { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' } : undefined
+    return { args, hooked: true, env: { QWEN_CODE_SYSTEM_DEFAULTS_PATH: defaults, ...toolsFirst } }
   },
   protocol: qwenProtocol,
 }
