@@ -21,7 +21,7 @@ module.exports = require('express').Router().get('/', (_request, response, next)
   })
 }
 
-test('create-better-t-stack: bun, Vite, Hono, Drizzle and SQLite', async ({ spinney }) => {
+test('create-better-t-stack: bun, Vite, Hono, Drizzle and SQLite', { tag: '@long' }, async ({ spinney }) => {
   await proveProposal(spinney, await betterTStack(spinney, 'bun', 'sqlite'))
 })
 
@@ -73,7 +73,7 @@ test('create-vite and express-generator: an npm workspace with a fixed proxy, on
   })
 })
 
-test('express-generator: yarn, on PostgreSQL', async ({ spinney }) => {
+test('express-generator: yarn, on PostgreSQL', { tag: '@long' }, async ({ spinney }) => {
   useNodeTools(spinney)
   const server = await useServer(spinney, 'postgres')
   const main = await scaffold(spinney, 'express --no-view --git shop')

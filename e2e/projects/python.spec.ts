@@ -136,7 +136,7 @@ test('a library on uv with an editable install and a Django example, from a shel
   expect(landing.stdout + landing.stderr).toContain('RuntimeError')
 })
 
-test('FastAPI with a bare pyproject.toml, Alembic and SQLite', async ({ spinney }) => {
+test('FastAPI with a bare pyproject.toml, Alembic and SQLite', { tag: '@long' }, async ({ spinney }) => {
   await usePythonTools(spinney)
   const main = await scaffold(spinney)
   main.write({
