@@ -57,19 +57,25 @@ function moveClear(floating: HTMLElement): void {
   }
 }
 
-/** Keeps a fixed element off the controls while it holds something. It moves only when it must, and never from under the pointer. */
+/** Keeps a fixed element off the controls while it holds something. It moves only when it must, and never from under a pointer that was moved to it. */
 export function useClearOfControls(floating: RefObject<HTMLElement | null>, holdsSomething: boolean): void {
   useLayoutEffect(() => {
     const element = floating.current
     if (!element || !holdsSomething) return
+    // It may also appear under a pointer that is merely resting there.
+    let aimedAt = false
+    const notePointer = (): void => void (aimedAt = true)
     const look = (): void => {
-      if (!element.matches(':hover')) moveClear(element)
+      aimedAt &&= element.matches(':hover')
+      if (!aimedAt) moveClear(element)
     }
+    element.addEventListener('pointermove', notePointer)
     moveClear(element)
     const sizes = new ResizeObserver(look)
     sizes.observe(element)
     const timer = setInterval(() => document.hidden || look(), LOOK_EVERY_MS)
     return () => {
+      element.removeEventListener('pointermove', notePointer)
       sizes.disconnect()
       clearInterval(timer)
       Object.assign(element.style, { right: '', bottom: '' })

@@ -13,6 +13,8 @@ export function addToast(
   failed: boolean = false,
 ): string {
   const id: string = manager.add({
+    // The same words twice say no more. An action may differ, though.
+    id: action ? undefined : JSON.stringify([title, description]),
     title,
     description,
     ...(failed && FAILURE),
