@@ -64,7 +64,9 @@ export function useClearOfControls(floating: RefObject<HTMLElement | null>, hold
     if (!element || !holdsSomething) return
     // It may also appear under a pointer that is merely resting there.
     let aimedAt = false
-    const notePointer = (): void => void (aimedAt = true)
+    const notePointer = (): void => {
+      aimedAt = true
+    }
     const look = (): void => {
       aimedAt &&= element.matches(':hover')
       if (!aimedAt) moveClear(element)
