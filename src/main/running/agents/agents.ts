@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { Input, Output } from '../../../shared/contract.ts'
+import type { Output } from '../../../shared/contract.ts'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { AgentCaller } from '../../../shared/method.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
@@ -9,11 +9,11 @@ import { firstLine, plainText } from '../../../shared/text.ts'
 import { refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import { onceWritable } from '../../platform/store/index.ts'
-import { abortable, KeyedQueue, newId, Signal, type Environment } from '../../platform/system/index.ts'
+import { newId, Signal, type Environment } from '../../platform/system/index.ts'
 import type { Attachments } from './attachments.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
-import { deliver, notDelivered, paste } from './delivery.ts'
 import type { Launcher, LauncherDeps } from './launcher.ts'
+import { Messages } from './messages.ts'
 import type { MonitorDeps } from './monitor.ts'
 import { OutputMonitor } from './output-monitor.ts'
 import type { AgentRow } from './rows.ts'
@@ -60,11 +60,9 @@ export class Agents {
   /** Something in an agent's description has changed, or it was closed. */
   readonly changed = new Signal<Agent>()
   readonly slots: Slots
+  readonly messages: Messages
   private readonly deps: Deps
-  private readonly messages = new KeyedQueue()
   private readonly queued = new Map<string, { leave: AbortController; launched: Promise<void> }>()
-  /** Aborts the messages that are on their way to an agent. */
-  private readonly mail = new WeakMap<AgentRow, AbortController>()
   private readonly told = new WeakMap<AgentRow, string>()
 
   constructor(deps: Deps) {
@@ -78,6 +76,13 @@ export class Agents {
           .filter((row) => runs.monitorOf(row) && ['starting', 'working'].includes(runs.status(row).state))
           .map(({ id }) => id),
       onQueueChanged: () => rows.all().forEach((row) => this.announce(row)),
+    })
+    this.messages = new Messages({
+      ...deps,
+      slots: this.slots,
+      launched: async (id) => this.queued.get(id)?.launched,
+      resume: (id) => this.resume(id),
+      startWith: (worktreeId, task) => this.start(deps.worktrees.get(worktreeId), { task }),
     })
     rows.changed.on((row) => this.announce(row))
     const reviewAll = (): void => {
@@ -188,61 +193,9 @@ export class Agents {
     return this.describe(row)
   }
 
-  /** The named agent, else the worktree's latest, open or closed. */
-  recipientOf({ worktreeId, agentId }: { worktreeId: string; agentId?: string }): AgentRow | undefined {
-    const id =
-      agentId ?? this.list({ worktreeId }).at(-1)?.id ?? this.list({ worktreeId, closed: true }).at(-1)?.id
-    const row = id ? this.deps.rows.get(id) : undefined
-    if (!row || row.worktreeId === worktreeId) return row
-    throw new SpinneyError(
-      'agent-not-found',
-      'That agent is in another worktree.',
-      'Name one of this worktree’s.',
-    )
-  }
-
-  /** Messages for one agent arrive in the order in which they were sent. */
-  async send(
-    { worktreeId, agentId, text: raw }: Input<'agents.send'>,
-    caller: AbortSignal = this.deps.background.signal,
-    beforeTyping: () => void = () => {},
-  ): Promise<Output<'agents.send'>> {
-    const { runs, programs, terminals, worktrees, background } = this.deps
-    AbortSignal.any([caller, background.signal]).throwIfAborted()
-    const text = plainText(raw).trim()
-    if (!text) throw new SpinneyError('invalid-input', 'The message is empty.', 'Write something to send.')
-    const row = this.recipientOf({ worktreeId, agentId })
-    if (!row)
-      return {
-        agentId: (await this.start(worktrees.get(worktreeId), { task: text })).id,
-        delivery: 'delivered',
-      }
-    const { id } = row
-
-    const mail = this.mail.get(row) ?? new AbortController()
-    this.mail.set(row, mail)
-    const signal = AbortSignal.any([caller, background.signal, mail.signal])
-    this.deps.attachments.keepFor(id, text)
-    const send = async (): Promise<'delivered' | 'pasted'> => {
-      await this.queued.get(id)?.launched.catch(() => {})
-      signal.throwIfAborted()
-      if (programs.adapterOf(row.name).protocol) await this.resume(id)
-      const monitor = runs.monitorOf(row)
-      if (monitor instanceof ConversationMonitor) {
-        const isRunning = (): boolean => runs.monitorOf(row) === monitor
-        await deliver({ row, monitor, slots: this.slots, isRunning, signal, beforeTyping }, text)
-      } else if (monitor && row.terminalId) {
-        beforeTyping()
-        await paste(terminals, row.terminalId, text)
-        return 'pasted'
-      } else
-        await this.slots.use(id, signal, () => {
-          beforeTyping()
-          return runs.launch(row, text)
-        })
-      return 'delivered'
-    }
-    return { agentId: id, delivery: await abortable(this.messages.run(id, send), signal) }
+  /** See `Messages.send`. */
+  send(...message: Parameters<Messages['send']>): Promise<Output<'agents.send'>> {
+    return this.messages.send(...message)
   }
 
   /** News for an agent that runs or sleeps. Nobody waits for its delivery, and one that has ended is left alone. */
@@ -288,8 +241,7 @@ export class Agents {
     const { rows, runs } = this.deps
     const row = rows.get(id)
     this.queued.get(id)?.leave.abort()
-    this.mail.get(row)?.abort(notDelivered('the agent was closed'))
-    this.mail.delete(row)
+    this.messages.withdraw(row)
     rows.update(row, { queuedTask: null, limit: row.limit && { ...row.limit, resumes: false } })
     await runs.stop(row)
   }

@@ -27,7 +27,7 @@ export class Outbox {
   /** Aborting `caller` ends only its wait. */
   send(message: Input<'agents.send'>, caller: AbortSignal): Promise<Output<'agents.send'>> {
     const { agents, rows } = this.deps
-    const row = agents.recipientOf(message)
+    const row = agents.messages.recipientOf(message)
     // It becomes a new agent's task, which is stored as such.
     if (!row) return agents.send(message, caller)
     const letter = { id: newId(), text: message.text }
