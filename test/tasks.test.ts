@@ -181,4 +181,11 @@ test('a lasting message outlives its sender and the host, and one that fails com
   await spinney.killHost()
   await run('wait', 'kept')
   expect([kept.read('got'), lost.has('got')]).toEqual(['once\n', false])
+
+  const undelivered = async () =>
+    (await call('inbox.list', {})).filter(({ title }) => title.includes('not delivered'))
+  expect(await undelivered()).toMatchObject([{ detail: 'echo once >> got' }])
+  await call('inbox.answer', { id: (await undelivered())[0].id, choice: 'seen' })
+  await spinney.killHost()
+  expect(await undelivered()).toEqual([])
 })

@@ -10,6 +10,7 @@ import type { AgentRow } from './rows.ts'
 
 type Deps = MonitorDeps & { agents: Agents }
 type Letter = NonNullable<AgentRow['outbox']>[number]
+type Undelivered = Letter & { worktreeId: string; why: string }
 
 export class Outbox {
   private readonly deps: Deps
@@ -20,6 +21,8 @@ export class Outbox {
 
   /** Call it once the agents are recovered. */
   start(): void {
+    for (const letter of this.deps.store.all<Undelivered>('SELECT * FROM undelivered ORDER BY rowid'))
+      this.report(letter, { quiet: true })
     for (const row of this.deps.rows.all())
       for (const letter of row.outbox ?? []) void this.deliver(row, letter, AbortSignal.abort())
   }
@@ -36,25 +39,29 @@ export class Outbox {
   }
 
   private deliver(row: AgentRow, { id, text }: Letter, caller: AbortSignal): Promise<Output<'agents.send'>> {
-    const { agents, rows, inbox, worktrees, background } = this.deps
+    const { agents, rows, store, worktrees, background } = this.deps
     const { id: agentId, worktreeId } = row
     // Before it is typed, so that no later host types it again.
     const strike = (): void => rows.update(row, { outbox: row.outbox?.filter((each) => each.id !== id) })
-    function onFailure(error: unknown): void {
+    const onFailure = (error: unknown): void => {
       if (background.signal.aborted || !worktrees.exists(worktreeId)) return
+      // A caller that still waits gets the error itself.
+      if (caller.aborted) {
+        const why = messageOf(error)
+        store.run('REPLACE INTO undelivered VALUES (?, ?, ?, ?)', id, worktreeId, text, why)
+        this.report({ id, worktreeId, text, why })
+      }
       strike()
-      if (!caller.aborted) return
-      const news = {
-        kind: 'failed',
-        title: 'Your message was not delivered',
-        note: messageOf(error),
-      } as const
-      inbox
-        .ask({ ...news, detail: text, worktreeId, choices: [MARK_AS_SEEN] }, background.signal)
-        .catch(() => {})
     }
     const sent = agents.send({ worktreeId, agentId, text }, background.signal, strike)
     background.run('Sending a message', sent.catch(onFailure))
     return sent
+  }
+
+  private report({ id, worktreeId, text, why }: Undelivered, { quiet = false } = {}): void {
+    const { inbox, store, background } = this.deps
+    const news = { kind: 'failed', title: 'Your message was not delivered', note: why, detail: text } as const
+    const act = (): number => store.run('DELETE FROM undelivered WHERE id = ?', id)
+    inbox.ask({ ...news, worktreeId, quiet, choices: [MARK_AS_SEEN], act }, background.signal).catch(() => {})
   }
 }
