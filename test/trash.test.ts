@@ -407,3 +407,18 @@ describe.runIf(CAN_MOUNT)('on a full disk', () => {
       }
     }))
 })
+
+test('an entry expires although its space was still to be freed when the host started', async () => {
+  const { spinney, call, repo, create } = await startProject()
+  const { id } = await call('cleanup.remove', await create('old'))
+  await spinney.stop()
+  const entry = new Checkout(join(spinney.home, 'trash', id))
+  const { bytes, ...unsized } = JSON.parse(entry.read('entry.json'))
+  entry.write({ 'entry.json': JSON.stringify({ ...unsized, state: 'erasing' }) })
+  const store = new DatabaseSync(join(spinney.home, 'spinney.db'))
+  store.prepare('UPDATE trash SET deletedAt = ?').run(Date.now() - 31 * 864e5)
+  store.close()
+
+  await call('projects.list', {})
+  await expect.poll(() => repo.git('for-each-ref', 'refs/spinney/trash')).toBe('')
+})

@@ -258,8 +258,15 @@ export class Trash {
 
   private purgeExpired(): void {
     const { entries, background } = this.deps
-    for (const { id } of entries.all().filter((entry) => isRestorable(entry) && isExpired(entry)))
-      if (!this.turns.isBusy(id)) background.run('Emptying the trash', this.drop(id))
+    const isDue = (entry: Entry): boolean => isRestorable(entry) && isExpired(entry)
+    for (const { id } of entries.all().filter(isDue)) {
+      // It may be restored, or dropped, while this waits for its turn.
+      const purgeIfDue = async (): Promise<void> => {
+        const now = entries.find(id)
+        if (now && isDue(now)) await this.purge(now)
+      }
+      background.run('Emptying the trash', this.turns.run(id, purgeIfDue))
+    }
     this.sweepData()
   }
 
