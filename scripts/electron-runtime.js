@@ -60,14 +60,26 @@ function installFromConda(destination) {
   }
 }
 
+/** @returns {{ electronPackage: string, official: string, fallback: string }} */
+function places() {
+  const electronPackage = dirname(createRequire(import.meta.url).resolve('electron/package.json'))
+  const fallback = join(cacheFolder(), `electron-${CONDA.electron}`)
+  return { electronPackage, official: join(electronPackage, 'dist'), fallback }
+}
+
+/** Its program, or nothing if it would have to be downloaded. @returns {string} */
+export function installedElectron() {
+  const { official, fallback } = places()
+  const folders = [process.env.ELECTRON_OVERRIDE_DIST_PATH ?? official, fallback]
+  return folders.map((folder) => join(folder, BINARY)).find(existsSync) ?? ''
+}
+
 /** @returns {string} */
 function findDistribution() {
   if (process.env.ELECTRON_OVERRIDE_DIST_PATH) return process.env.ELECTRON_OVERRIDE_DIST_PATH
-  const electronPackage = dirname(createRequire(import.meta.url).resolve('electron/package.json'))
-  const official = join(electronPackage, 'dist')
+  const { electronPackage, official, fallback } = places()
   if (existsSync(join(official, BINARY))) return official
 
-  const fallback = join(cacheFolder(), `electron-${CONDA.electron}`)
   if (!existsSync(join(fallback, BINARY))) {
     console.error('Downloading Electron…')
     const download = spawnSync(process.execPath, [join(electronPackage, 'install.js')], { timeout: 600_000 })

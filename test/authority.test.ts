@@ -54,6 +54,7 @@ const REQUIRED = {
     take: 'mine',
   },
   ...{ name: 'KEY', names: ['KEY'], reason: 'Why', command: ['true'], path: '/', inherited: {} },
+  ...{ scope: 'all', withPatch: false, findings: [] },
   ...{ tasks: [{ id: 'a', title: 'A' }], verdicts: [{ lane: 'a', verdict: 'approve' }] },
   ...{ include: [], setup: [], run: [], cleanup: [], checks: [], env: {} },
 }

@@ -6,11 +6,14 @@ import { createLog } from '../sockets/log.ts'
 import { Mailbox } from '../sockets/mailbox.ts'
 import { isInUntrustedFork, knownCheckouts } from './checkouts/worktrees/index.ts'
 import { Git, GitProcesses, withinChanges } from './platform/git/index.ts'
+import { HeavyQueue } from './platform/heavy/index.ts'
+import { settingsReader } from './platform/settings/index.ts'
 import { migrations, openStore } from './platform/store/index.ts'
 import {
   Background,
   createLoginEnvironment,
   Events,
+  machineCapacity,
   Signal,
   tendReserve,
   treatArchivesAsFiles,
@@ -56,6 +59,14 @@ async function run(home: string, unlock: () => void): Promise<Host> {
   const mailbox = new Mailbox(home, log)
   if (terminals.list().some(({ kind }) => kind === 'agent')) mailbox.open()
 
+  const events = new Events()
+  const settings = settingsReader({ store })
+  const heavy = new HeavyQueue({
+    capacity: machineCapacity(),
+    // Jobs still leave the queue after a stopping host has closed its store.
+    usersCap: () => (background.signal.aborted ? 1 : settings().heavyCap),
+    onChange: () => events.changed('heavy'),
+  })
   const stopRequested = Promise.withResolvers<void>()
   const foundations = {
     home,
@@ -67,7 +78,8 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     background,
     mailbox,
     git: new Git(new GitProcesses(home, loginEnvironment, (folder) => isInUntrustedFork(store, folder))),
-    events: new Events(),
+    events,
+    heavy,
   }
   const features = wireFeatures(foundations, stopRequested.resolve)
   await features.recover()
@@ -80,7 +92,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     capabilities: Object.keys(contract),
     asUser,
     asAgent: (token) => features.dispatch(features.agents.callerFor(token)),
-    around: ({ withinChanges: ids = [] }, answer) => withinChanges(ids, answer),
+    around: ({ withinChanges: ids = [], heavyPlace }, answer) => heavy.lendingWhile(heavyPlace, () => withinChanges(ids, answer)),
     onConnectionsChanged: () => needsChanged.emit(),
     mailbox,
   })

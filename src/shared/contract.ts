@@ -5,10 +5,12 @@ import { agentMethods } from './methods/agents.ts'
 import { appMethods } from './methods/apps.ts'
 import { cleanupMethods } from './methods/cleanup.ts'
 import { conflictMethods } from './methods/conflicts.ts'
+import { evidenceMethods } from './methods/evidence.ts'
 import { fileMethods } from './methods/files.ts'
 import { forgeMethods } from './methods/forge.ts'
 import { groupMethods } from './methods/groups.ts'
 import { handOverMethods } from './methods/hand-over.ts'
+import { heavyMethods } from './methods/heavy.ts'
 import { hostMethods } from './methods/host.ts'
 import { inboxMethods } from './methods/inbox.ts'
 import { landingMethods } from './methods/landing.ts'
@@ -17,6 +19,7 @@ import { finishingMethods, mergeMethods } from './methods/merge.ts'
 import { projectMethods } from './methods/projects.ts'
 import { promptMethods } from './methods/prompts.ts'
 import { reviewMethods } from './methods/review.ts'
+import { secondOpinionMethods } from './methods/second-opinion.ts'
 import { secretMethods } from './methods/secrets.ts'
 import { settingsMethods } from './methods/settings.ts'
 import { setupMethods } from './methods/setup.ts'
@@ -39,10 +42,12 @@ const methods = {
   ...conflictMethods,
   ...creationMethods,
   ...environmentMethods,
+  ...evidenceMethods,
   ...fileMethods,
   ...forgeMethods,
   ...groupMethods,
   ...handOverMethods,
+  ...heavyMethods,
   ...hostMethods,
   ...inboxMethods,
   ...landingMethods,
@@ -53,6 +58,7 @@ const methods = {
   ...promptMethods,
   ...proposalMethods,
   ...reviewMethods,
+  ...secondOpinionMethods,
   ...secretMethods,
   ...settingsMethods,
   ...setupMethods,

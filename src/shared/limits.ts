@@ -24,3 +24,7 @@ export const KEPT_DAYS = 30
 export const KEPT_MS = KEPT_DAYS * 24 * 60 * 60 * 1000
 /** An untracked file past this size is left out of the snapshots that are taken often. */
 export const MAX_SNAPSHOT_FILE_BYTES = 50_000_000
+/** The paths that one deep check captures. */
+export const MAX_PAGES = 20
+/** How often in a row a failure may go back to an agent by itself. */
+export const MAX_SEND_BACKS = 10

@@ -16,6 +16,12 @@ export function count(amount: number, noun: string, plural: string = `${noun}s`)
   return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
 }
 
+/** "0.4 seconds", "12 seconds" or "3.5 minutes". */
+export function duration(ms: number): string {
+  if (ms >= 60_000) return count(Number((ms / 60_000).toFixed(1)), 'minute')
+  return count(Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0)), 'second')
+}
+
 export function formatBytes(bytes: number): string {
   const units = ['B', 'kB', 'MB', 'GB', 'TB']
   const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, bytes)) / 3))

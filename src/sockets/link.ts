@@ -30,7 +30,7 @@ interface Serving {
   mailbox?: Mailbox
 }
 
-type Asking = Pick<Hello, 'token' | 'withinChanges'>
+type Asking = Pick<Hello, 'token' | 'withinChanges' | 'heavyPlace'>
 
 export interface Listener {
   connections: () => number
@@ -100,13 +100,13 @@ export async function greet(
 export async function openLink(
   home: string,
   service: Service,
-  { token, withinChanges }: Asking = {},
+  { token, ...circumstances }: Asking = {},
 ): Promise<Link | null> {
   const socket = connect(socketPath(home, service))
   try {
     await new Promise((resolve, reject) => socket.once('connect', resolve).once('error', reject))
     const identity = token ? { token } : { credential: credentialOf(home, service) }
-    return await greet(socket, service, { withinChanges, ...identity })
+    return await greet(socket, service, { ...circumstances, ...identity })
   } catch (error) {
     socket.destroy()
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN', 'host-lost')) return null

@@ -29,6 +29,8 @@ export interface Hello {
   token?: string
   /** The changes to a checkout from whose Git hooks it calls. */
   withinChanges?: string[]
+  /** The place in the heavy queue that the caller was started in. */
+  heavyPlace?: string
 }
 
 export interface Welcome {

@@ -1,14 +1,11 @@
 // Getting into a checkout from an ordinary shell.
-import { spawn } from 'node:child_process'
-import { constants } from 'node:os'
 import { Argument } from 'commander'
-import { hasCode, SpinneyError } from '../../shared/errors.ts'
+import { SpinneyError } from '../../shared/errors.ts'
 import type { Register } from '../context.ts'
 import { safe } from '../format.ts'
+import { runAttached } from '../run-attached.ts'
 
 const WORKTREE_HELP = 'a worktree’s branch or path'
-/** What a shell exits with for a program that is not there. */
-const NOT_FOUND = 127
 
 const POSIX_FUNCTION = `spinney() {
   if [ "$1" = cd ]; then
@@ -37,23 +34,6 @@ end`,
 }`,
 }
 
-/** Resolves with the exit code that a shell would report. */
-function runAttached(
-  [program = '', ...args]: string[],
-  cwd: string,
-  env: Record<string, string>,
-): Promise<number> {
-  const child = spawn(program, args, { cwd, env, stdio: 'inherit' })
-  // The terminal sends Ctrl+C to the command itself, which decides whether to end.
-  process.on('SIGINT', () => process.stdin.isTTY || child.kill('SIGINT'))
-  for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal))
-  return new Promise((resolve, reject) => {
-    child
-      .once('error', reject)
-      .once('exit', (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? 'SIGKILL']))
-  })
-}
-
 export const register: Register = (program, context) => {
   program
     .command('exec')
@@ -67,21 +47,9 @@ export const register: Register = (program, context) => {
       await context.disconnect()
       // What an agent runs stays that agent's, and ends with its terminal.
       const identity = Object.entries(inherited).filter(([variable]) =>
-        /^SPINNEY_(AGENT_|TERMINAL_ID$)/.test(variable),
+        /^SPINNEY_(AGENT_|TERMINAL_ID$|HEAVY$)/.test(variable),
       )
-      try {
-        process.exitCode = await runAttached(command, path, {
-          ...env,
-          ...Object.fromEntries(identity),
-          PWD: path,
-        })
-      } catch (error) {
-        if (!hasCode(error, 'ENOENT', 'EACCES')) throw error
-        process.stderr.write(
-          `error: ${safe(command[0] ?? '')} is no program that can be run in ${safe(path)}.\nGive the program and each argument apart; no shell splits them.\n`,
-        )
-        process.exitCode = NOT_FOUND
-      }
+      process.exitCode = await runAttached(command, path, { ...env, ...Object.fromEntries(identity), PWD: path })
     })
 
   program

@@ -1,4 +1,6 @@
 import { isNews } from '../../shared/kinds.ts'
+import type { Evidence } from '../../shared/methods/evidence.ts'
+import type { InboxItem } from '../../shared/methods/inbox.ts'
 import type { Register } from '../context.ts'
 import { describeItem } from '../inbox-items.ts'
 
@@ -7,12 +9,24 @@ export const register: Register = (program, context) => {
     .command('inbox')
     .description('list what waits for you, in every project')
     .action(async () => {
-      const items = await context.call('inbox.list', {})
-      const questionsFirst = items.toSorted((a, b) => Number(isNews(a)) - Number(isNews(b)))
+      const asked = await context.call('inbox.list', {})
+      const finished = asked.filter(({ kind }) => kind === 'finished')
+      const surveys = await Promise.all(
+        [...new Set(finished.map(({ projectId }) => projectId))].map((projectId) =>
+          context.call('evidence.survey', { projectId }).catch(() => []),
+        ),
+      )
+      const evidenceOf = (item: InboxItem): Evidence | undefined =>
+        finished.includes(item) ? surveys.flat().find(({ worktreeId }) => worktreeId === item.worktreeId) : undefined
+      const items = asked.map((item) => {
+        const { checks, changes, flags } = evidenceOf(item) ?? {}
+        return { ...item, checks: checks && { result: checks.result, current: checks.current }, changes, flags }
+      })
+      const questionsFirst = asked.toSorted((a, b) => Number(isNews(a)) - Number(isNews(b)))
       context.print(
         items,
         () =>
-          questionsFirst.map(describeItem).join('\n\n') ||
+          questionsFirst.map((item) => describeItem(item, evidenceOf(item))).join('\n\n') ||
           (process.stdout.isTTY ? 'Nothing waits for you.' : ''),
       )
     })

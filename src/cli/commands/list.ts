@@ -1,6 +1,54 @@
-import type { Register } from '../context.ts'
+import { byNeedOfJudgement } from '../../shared/evidence.ts'
+import type { Evidence } from '../../shared/methods/evidence.ts'
+import type { Project } from '../../shared/methods/projects.ts'
+import type { Context, Register } from '../context.ts'
+import { describeEvidence, describeSize } from '../evidence-text.ts'
 import { safe, table } from '../format.ts'
 import { toListed, type Listed } from '../listing.ts'
+
+interface Options {
+  all?: boolean
+  everywhere?: boolean
+  review?: boolean
+  brief?: boolean
+}
+
+interface Row {
+  listed: Listed
+  project: Project
+  /** Missing for a worktree whose files cannot be read. */
+  evidence: Evidence | undefined
+}
+
+async function rowsOf(context: Context, project: Project, { all, brief, review }: Options): Promise<Row[]> {
+  const projectId = project.id
+  const [worktrees, agents, survey] = await Promise.all([
+    context.call('worktrees.list', { projectId }),
+    context.call('agents.list', { projectId }),
+    brief && !review ? [] : context.call('evidence.survey', { projectId }),
+  ])
+  return worktrees
+    .filter(({ isMain }) => all || !isMain)
+    .map((worktree) => ({
+      project,
+      listed: toListed(worktree, agents),
+      evidence: survey.find(({ worktreeId }) => worktreeId === worktree.id),
+    }))
+}
+
+function toReview(rows: Row[]): Row[] {
+  return rows
+    .flatMap(({ evidence, ...row }) => (evidence?.toReview ? [{ ...row, evidence }] : []))
+    .sort((first, second) => byNeedOfJudgement(first.evidence, second.evidence))
+}
+
+function toJson({ listed, project, evidence }: Row, { brief }: Options): object {
+  const where = { ...listed, project: project.name }
+  if (brief) return where
+  const { changes = null, ahead = null, behind = null, flags = null, toReview = false, checks } = evidence ?? {}
+  const result = checks ? { result: checks.result, current: checks.current } : null
+  return { ...where, checks: result, changes, ahead, behind, toReview, flags }
+}
 
 function stateOf({ missing, locked, managed, rebasing, state, agents }: Listed): string {
   if (missing) return 'missing'
@@ -14,33 +62,43 @@ function stateOf({ missing, locked, managed, rebasing, state, agents }: Listed):
   return notes.join(', ') || 'ready'
 }
 
+function describeRows(rows: Row[], { brief, everywhere, review }: Options): string {
+  // Scripts count on the five fields that a plain `list` gives in a pipe.
+  const showsEvidence = !brief && (process.stdout.isTTY || everywhere || review)
+  const columns: Record<string, (row: Row) => string | number> = {
+    ...(everywhere && { Project: ({ project }) => project.name }),
+    Branch: ({ listed }) => listed.branch ?? listed.rebasing ?? '(detached)',
+    Base: ({ listed }) => listed.base,
+    Ports: ({ listed }) => listed.ports?.first ?? '',
+    State: ({ listed }) => stateOf(listed),
+    ...(showsEvidence && {
+      Changes: ({ evidence }) => (evidence ? describeSize(evidence.changes) : ''),
+      Evidence: ({ evidence }) => (evidence ? describeEvidence(evidence) : ''),
+    }),
+    Path: ({ listed }) => listed.path,
+  }
+  return table(
+    Object.keys(columns),
+    rows.map((row) => Object.values(columns).map((cell) => cell(row))),
+    review ? 'Nothing waits for your review.' : 'No worktrees yet. Make one with `spinney new --task "…"`.',
+  )
+}
+
 export const register: Register = (program, context) => {
   program
     .command('list')
     .description('list the repository’s worktrees')
     .option('--all', 'the main checkout too')
-    .action(async ({ all }: { all?: boolean }) => {
-      const { id: projectId } = await context.project()
-      const [worktrees, agents] = await Promise.all([
-        context.call('worktrees.list', { projectId }),
-        context.call('agents.list', { projectId }),
-      ])
-      const rows = worktrees
-        .filter(({ isMain }) => all || !isMain)
-        .map((worktree) => toListed(worktree, agents))
-      context.print(rows, () =>
-        table(
-          ['Branch', 'Base', 'Ports', 'State', 'Path'],
-          rows.map((row) => [
-            row.branch ?? row.rebasing ?? '(detached)',
-            row.base,
-            row.ports?.first ?? '',
-            stateOf(row),
-            row.path,
-          ]),
-          'No worktrees yet. Make one with `spinney new --task "…"`.',
-        ),
-      )
+    .option('--everywhere', 'those of every project')
+    .option('--review', 'only those that wait for your review, those that need judgement first')
+    .option('--brief', 'leave out the changes and the checks, which take a Git command for each worktree')
+    .action(async (options: Options) => {
+      const projects = options.everywhere
+        ? (await context.call('projects.list', {})).filter(({ missing }) => !missing)
+        : [await context.project()]
+      const all = (await Promise.all(projects.map((project) => rowsOf(context, project, options)))).flat()
+      const rows = options.review ? toReview(all) : all
+      context.print(rows.map((row) => toJson(row, options)), () => describeRows(rows, options))
     })
 
   program

@@ -17,6 +17,7 @@ const MAX_MCP_BYTES = 10 * 1024 * 1024
 const HAND_INS: Partial<Record<MethodName, string[]>> = {
   'groups.submitPlan': ['tasks'],
   'groups.submitVerdicts': ['verdicts'],
+  'opinions.submit': ['findings'],
   'tasks.finish': ['summary'],
   'proposals.submit': ['include', 'setup', 'run', 'cleanup', 'checks', 'env'],
 }
@@ -55,7 +56,7 @@ export const register: Register = (program, context) => {
   program
     .command('submit')
     .description(
-      'for agents: hand in a plan, verdicts, a summary or a proposed setup, as JSON on standard input',
+      'for agents: hand in a plan, verdicts, a review, a summary or a proposed setup, as JSON on standard input',
     )
     .action(async () => {
       const input = await readJsonInput()
@@ -63,8 +64,8 @@ export const register: Register = (program, context) => {
       if (!method)
         throw new SpinneyError(
           'invalid-input',
-          'That is no plan, verdict, summary or setup.',
-          'Give `tasks`, `verdicts`, `summary`, or the keys of a setup.',
+          'That is no plan, verdict, review, summary or setup.',
+          'Give `tasks`, `verdicts`, `findings`, `summary`, or the keys of a setup.',
         )
       // Handing in twice does no harm, and a lane must not fail because the host was restarted at this moment.
       for (let tries = 1; ; tries++) {

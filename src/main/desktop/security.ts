@@ -10,7 +10,7 @@ export async function openLink(url: string): Promise<void> {
   if (/^(https?:\/\/|mailto:)/i.test(url)) await shell.openExternal(url)
 }
 
-function denyPermissions(target: Session): void {
+export function denyPermissions(target: Session): void {
   target.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
   target.setPermissionCheckHandler(() => false)
   // Otherwise Chromium downloads dictionaries.

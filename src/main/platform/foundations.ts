@@ -1,6 +1,7 @@
 import type { Log } from '../../sockets/log.ts'
 import type { Mailbox } from '../../sockets/mailbox.ts'
 import type { Git } from './git/index.ts'
+import type { HeavyQueue } from './heavy/index.ts'
 import type { Store } from './store/index.ts'
 import type { Background, Events, LoginEnvironment, Network } from './system/index.ts'
 import type { Terminals } from './terminals/index.ts'
@@ -12,6 +13,7 @@ export interface Foundations {
   store: Store
   git: Git
   terminals: Terminals
+  heavy: HeavyQueue
   events: Events
   background: Background
   loginEnvironment: LoginEnvironment

@@ -3,10 +3,12 @@ import type { agentMethods } from '../../shared/methods/agents.ts'
 import type { appMethods } from '../../shared/methods/apps.ts'
 import type { cleanupMethods } from '../../shared/methods/cleanup.ts'
 import type { conflictMethods } from '../../shared/methods/conflicts.ts'
+import type { evidenceMethods } from '../../shared/methods/evidence.ts'
 import type { fileMethods } from '../../shared/methods/files.ts'
 import type { forgeMethods } from '../../shared/methods/forge.ts'
 import type { groupMethods } from '../../shared/methods/groups.ts'
 import type { handOverMethods } from '../../shared/methods/hand-over.ts'
+import type { heavyMethods } from '../../shared/methods/heavy.ts'
 import type { inboxMethods } from '../../shared/methods/inbox.ts'
 import type { landingMethods } from '../../shared/methods/landing.ts'
 import type { machineMethods } from '../../shared/methods/machine.ts'
@@ -14,6 +16,7 @@ import type { finishingMethods, mergeMethods } from '../../shared/methods/merge.
 import type { projectMethods } from '../../shared/methods/projects.ts'
 import type { promptMethods } from '../../shared/methods/prompts.ts'
 import type { reviewMethods } from '../../shared/methods/review.ts'
+import type { secondOpinionMethods } from '../../shared/methods/second-opinion.ts'
 import type { secretMethods } from '../../shared/methods/secrets.ts'
 import type { settingsMethods } from '../../shared/methods/settings.ts'
 import type { setupMethods } from '../../shared/methods/setup.ts'
@@ -43,6 +46,7 @@ interface MethodsOf {
     typeof waitingMethods &
     typeof secretMethods &
     typeof appMethods &
+    typeof heavyMethods &
     typeof machineMethods
   shipping: typeof reviewMethods &
     typeof mergeMethods &
@@ -52,10 +56,11 @@ interface MethodsOf {
   lifecycle: typeof creationMethods &
     typeof finishingMethods &
     typeof landingMethods &
+    typeof evidenceMethods &
     typeof cleanupMethods &
     typeof proposalMethods &
     Pick<typeof setupMethods, 'setup.verify'>
-  planning: typeof threadMethods & typeof groupMethods & typeof handOverMethods & typeof promptMethods
+  planning: typeof threadMethods & typeof groupMethods & typeof handOverMethods & typeof promptMethods & typeof secondOpinionMethods
 }
 
 export type HandlersOf<Area extends keyof MethodsOf> = Handlers<MethodsOf[Area]>

@@ -66,6 +66,7 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
   const environments = new Environments({ ...platform, projects, setups, isolation, cliFolder })
   const smartCopy = new SmartCopy({ ...platform, settings, projects, keyFiles })
   settingsChanged.on(() => smartCopy.dropUnwantedSpares())
+  settingsChanged.on(() => platform.heavy.review())
   projects.changed.on(() => smartCopy.dropUnwantedSpares())
   return {
     cliFolder,

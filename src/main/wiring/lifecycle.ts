@@ -1,8 +1,9 @@
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { Checks, Ledger } from '../lifecycle/checks/index.ts'
 import { cleanupHandlers, Deletion, keepDrafts, tidyAfter, Trash } from '../lifecycle/cleanup/index.ts'
 import { afterUpdate, Creation, creationHandlers, type ScratchDeps } from '../lifecycle/creation/index.ts'
+import { dropPictures } from '../lifecycle/evidence/index.ts'
 import {
-  Checks,
   finishingHandlers,
   landingHandlers,
   LandingQueue,
@@ -14,6 +15,7 @@ import type { Foundations } from '../platform/foundations.ts'
 import type { AfterUpdate } from '../shipping/branches/index.ts'
 import type { HandlersOf } from './area-handlers.ts'
 import type { Checkouts } from './checkouts.ts'
+import { wireEvidence } from './evidence.ts'
 import type { Running } from './running.ts'
 import type { Shipping } from './shipping.ts'
 
@@ -31,9 +33,11 @@ export interface Lifecycle {
 export function wireLifecycle(
   platform: Foundations,
   checkouts: Checkouts,
-  { agents, inbox, apps, keyedTerminals }: Running,
-  { proofs, snapshots, footings, stacks, merges, updates, forges, pullRequests }: Shipping,
+  running: Running,
+  shipping: Shipping,
 ): Lifecycle {
+  const { agents, inbox, apps, keyedTerminals } = running
+  const { proofs, snapshots, footings, stacks, merges, updates, forges, pullRequests } = shipping
   const { settings, settingsChanged, fetcher, projects, ports, setups, worktrees, watcher, gate } = checkouts
   const { copies, isolation, environments, smartCopy } = checkouts
   const preparing: ScratchDeps = {
@@ -52,7 +56,9 @@ export function wireLifecycle(
   function onPrepared({ source, projectId }: Worktree): void {
     if (source?.kind === 'pull') pullRequests.stirred.emit(projectId)
   }
-  const creation = new Creation({ ...preparing, ports, agents, forges, onPrepared })
+  const ledger = new Ledger(platform.store)
+  const onPreparing = (worktreeId: string): void => ledger.outdateFailures(worktreeId)
+  const creation = new Creation({ ...preparing, ports, agents, forges, onPreparing, onPrepared })
   const checks = new Checks({ ...platform, projects, setups, environments, settings })
   const landing = new LandingQueue({
     ...preparing,
@@ -60,16 +66,19 @@ export function wireLifecycle(
     footings,
     stacks,
     checks,
+    ledger,
     proofs,
     forges,
     pullRequests,
     agents,
     settings,
   })
+  const evidence = wireEvidence({ ...preparing, checks, ledger }, checkouts, running, shipping)
   const showFailures = showFailuresInInbox({ ...platform, inbox, landing, worktrees })
   const trash = new Trash({ ...platform, projects, worktrees, ports, agents, creation, copies, isolation })
   trash.goneForGood.on((worktree) => {
     platform.background.run('Dropping snapshots', snapshots.dropAll(worktree))
+    platform.background.run('Dropping pictures', dropPictures(platform.home, worktree.id))
     keepDrafts(platform, worktree.id)
   })
   const assessing = { ...platform, projects, worktrees, agents, proofs, settings, fetcher }
@@ -87,6 +96,7 @@ export function wireLifecycle(
     deletion,
     handlers: {
       ...creationHandlers({ ...platform, creation, projects, worktrees }),
+      ...evidence.handlers,
       ...finishingHandlers(finishing),
       ...landingHandlers({ ...finishing, projects, watcher, proofs, agents, footings, updates, landing }),
       ...cleanupHandlers({ ...assessing, deletion, trash, inbox, watcher, settingsChanged }),
@@ -97,6 +107,7 @@ export function wireLifecycle(
       await trash.recover()
       creation.recover()
       landing.recover()
+      evidence.recover()
       for (const { id } of projects.list()) showFailures(id)
     },
   }

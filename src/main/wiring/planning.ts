@@ -12,6 +12,7 @@ import {
 } from '../planning/groups/index.ts'
 import { handOverHandlers } from '../planning/hand-over/index.ts'
 import { promptHandlers } from '../planning/prompts/index.ts'
+import { opinionHandlers, SecondOpinions } from '../planning/second-opinion/index.ts'
 import { followClaims, Tasks, threadHandlers, type Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
 import type { HandlersOf } from './area-handlers.ts'
@@ -33,7 +34,7 @@ export function wirePlanning(
   platform: Foundations,
   { settings, settingsChanged, projects, worktrees, watcher, setups, gate }: Checkouts,
   { agents, predecessors, programs, inbox, usage }: Running,
-  { proofs, merges, forges, pullRequests, changes, scopes }: Shipping,
+  { proofs, merges, forges, pullRequests, changes, scopes, comments }: Shipping,
   { creation, afterUpdate, checks, landing, deletion }: Lifecycle,
   threads: Threads,
 ): Planning {
@@ -63,6 +64,7 @@ export function wirePlanning(
   const groups = new Groups({ ...scheduling, runner, deletion, forges })
   const outside = new Outside({ ...work, watcher })
   askAboutGroups({ ...scheduling, inbox, groups, runner })
+  const opinions = new SecondOpinions({ ...platform, worktrees, agents, programs, roles, scopes, comments })
   const handingIn = { ...platform, tasks, projects, worktrees, programs, journal, threads }
   return {
     tasks,
@@ -79,6 +81,7 @@ export function wirePlanning(
         gate,
         finishJob: (...job) => finishJob(handingIn, ...job),
       }),
+      ...opinionHandlers(opinions),
       ...promptHandlers({ ...platform, projects }),
       ...handOverHandlers({
         ...scheduling,
@@ -91,6 +94,7 @@ export function wirePlanning(
     },
     start() {
       followClaims({ tasks, agents, worktrees })
+      opinions.start()
       runner.start()
     },
     stop: () => runner.stop(),

@@ -23,7 +23,7 @@ import {
 } from '../running/agents/index.ts'
 import { appHandlers, Apps } from '../running/apps/index.ts'
 import { Inbox, inboxHandlers } from '../running/inbox/index.ts'
-import { machineHandlers } from '../running/machine/index.ts'
+import { heavyHandlers, machineHandlers } from '../running/machine/index.ts'
 import {
   Broker,
   Gateway,
@@ -45,6 +45,7 @@ export interface Running {
   inbox: Inbox
   usage: Usage
   agents: Agents
+  outbox: Outbox
   predecessors: Predecessors
   keyedTerminals: KeyedTerminals
   apps: Apps
@@ -150,6 +151,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
     inbox,
     usage,
     agents,
+    outbox,
     predecessors: new Predecessors({ ...following, agents, programs }),
     keyedTerminals,
     apps,
@@ -176,6 +178,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
         agentLabel,
       }),
       ...appHandlers(apps),
+      ...heavyHandlers({ ...platform, worktrees }),
       ...machineHandlers({ ...platform, worktrees, cliFolder }),
     },
     async start(dispatch) {

@@ -12,7 +12,7 @@ import {
   type AfterUpdate,
 } from '../shipping/branches/index.ts'
 import { conflictHandlers, Forecaster } from '../shipping/forecast/index.ts'
-import { Accounts, forgeHandlers, Forges, Poller, PullRequests } from '../shipping/forge/index.ts'
+import { Accounts, Discussions, forgeHandlers, Forges, Poller, PullRequests } from '../shipping/forge/index.ts'
 import { Proofs } from '../shipping/merge-proof/index.ts'
 import {
   Changes,
@@ -32,12 +32,15 @@ export interface Shipping {
   changes: Changes
   scopes: Scopes
   snapshots: Snapshots
+  turnSnapshots: TurnSnapshots
+  comments: Comments
   footings: Footings
   stacks: Stacks
   merges: Merges
   updates: Updates
   forges: Forges
   pullRequests: PullRequests
+  discussions: Discussions
   handlers: HandlersOf<'shipping'>
 }
 
@@ -88,6 +91,7 @@ export function wireShipping(
   pullRequests.changed.on(({ projectId }) =>
     platform.background.run('Following a stack', stacks.follow(projectId)),
   )
+  const discussions = new Discussions({ ...platform, forges, pullRequests })
   const poller = new Poller({ projects, worktrees, pullRequests })
   platform.background.signal.addEventListener('abort', () => poller.stop())
   const forecaster = new Forecaster({ ...platform, projects, worktrees, watcher, proofs, footings })
@@ -96,12 +100,15 @@ export function wireShipping(
     changes,
     scopes,
     snapshots,
+    turnSnapshots,
+    comments,
     footings,
     stacks,
     merges,
     updates,
     forges,
     pullRequests,
+    discussions,
     handlers: {
       ...reviewHandlers({
         ...platform,
@@ -117,7 +124,7 @@ export function wireShipping(
       'stacks.changeBase': (request) => changeBase({ ...moving, merges, stacks }, request),
       'remotes.status': ({ projectId }) => fetching.status(projectId),
       'remotes.fetch': ({ projectId }) => fetching.fetch(projectId),
-      ...forgeHandlers({ ...platform, worktrees, agents, accounts, forges, pullRequests, poller }),
+      ...forgeHandlers({ ...platform, worktrees, agents, accounts, forges, pullRequests, discussions, poller }),
       ...conflictHandlers({ forecaster, worktrees, agents }),
     },
   }

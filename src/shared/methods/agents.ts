@@ -17,6 +17,8 @@ export const Agent = z.object({
   name: z.string(),
   label: z.string(),
   state: z.enum(['queued', 'starting', 'working', 'needs-you', 'done', 'failed', 'limited', 'exited']),
+  /** Spinney gives it its turns: in a group, or to review a diff. Null for one that the user talks to. */
+  job: z.enum(['lane', 'review']).nullable(),
   /** What it waits for, or why it failed. */
   detail: z.string(),
   /** The start of its first task. */
@@ -97,6 +99,11 @@ export const agentMethods = {
     description: 'Ends an idle agent’s program to free its memory. Resuming it or sending to it wakes it.',
     input: OfAgent,
     output: Done,
+  },
+  'agents.lastMessage': {
+    description: 'What an agent said last, in Markdown. For a command with no adapter, the end of its output.',
+    input: OfAgent,
+    output: z.string(),
   },
   'agents.seen': { description: 'Clears an agent’s unread mark.', input: OfAgent, output: Done },
   'agents.briefing': {

@@ -45,6 +45,8 @@ export type PausedOperation = z.infer<typeof PausedOperation>
 const ChangeSummary = z.object({
   ahead: z.number(),
   behind: z.number(),
+  /** That differ from the base, uncommitted ones included. */
+  files: z.number(),
   /** Lines, against the base. */
   added: z.number(),
   removed: z.number(),
@@ -91,7 +93,13 @@ const NewComment = z.object({
   code: z.string().max(2000),
   text: z.string().trim().min(1).max(10_000),
 })
-export const Comment = NewComment.extend({ id: Id })
+export const Comment = NewComment.extend({
+  id: Id,
+  /** The agent that wrote it, if the user did not. */
+  model: z.string().optional(),
+  /** The user has yet to keep it, so it is sent only by itself. */
+  suggested: z.boolean().optional(),
+})
 export type Comment = z.infer<typeof Comment>
 
 const LoggedCommit = z.object({
@@ -162,6 +170,12 @@ export const reviewMethods = {
     description: 'Both sides of one changed file, null where it does not exist, and its uncommitted hunks.',
     input: AtPath.extend({ scope: Scope, oldPath: Word.nullable() }),
     output: z.object({ before: FileContent.nullable(), after: FileContent.nullable(), hunks: z.array(Hunk) }),
+  },
+  'review.patch': {
+    description: 'The changes of a scope as a patch, and its files.',
+    input: InWorktree.extend({ scope: Scope, withPatch: z.boolean() }),
+    output: z.object({ files: z.array(ChangedFile), patch: z.string() }),
+    agents: { worktreeId: 'project-worktree' },
   },
   'review.history': {
     description: 'The latest commits, newest first.',
@@ -243,14 +257,19 @@ export const reviewMethods = {
     input: InWorktree.extend({ ...NewComment.shape, id: Id.optional() }),
     output: Done,
   },
+  'comments.keep': {
+    description: 'Makes a model’s suggestion one of the comments that wait to be sent.',
+    input: InWorktree.extend({ id: Id }),
+    output: Done,
+  },
   'comments.remove': {
     description: 'Drops a line comment.',
     input: InWorktree.extend({ id: Id }),
     output: Done,
   },
   'comments.send': {
-    description: 'Gives all the line comments to the agent as one message.',
-    input: InWorktree,
+    description: 'Gives line comments to the agent as one message: these, or all but those that are only suggested.',
+    input: InWorktree.extend({ ids: z.array(Id).min(1).max(1000).optional() }),
     output: Delivery,
   },
 } satisfies Methods

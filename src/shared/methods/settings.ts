@@ -16,7 +16,9 @@ export const Settings = z.object({
   /** The machine does not sleep while an agent works. */
   keepAwake: z.boolean(),
   warmSpare: z.boolean(),
-  /** A landing's checks are stopped after this long. */
+  /** How many checks, setups and heavy commands run at once. 0: as the cores and the free memory allow. */
+  heavyCap: z.number().int().min(0).max(100),
+  /** Checks are stopped after this long. */
   checkMinutes: z.number().positive().max(600),
   /** A conflict or a failed check in the landing queue goes to the agent without a click. */
   sendFailuresBack: z.boolean(),
@@ -37,6 +39,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxAgents: 8,
   keepAwake: true,
   warmSpare: true,
+  heavyCap: 0,
   checkMinutes: 30,
   sendFailuresBack: false,
   fetchMinutes: 3,

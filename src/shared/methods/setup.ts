@@ -44,6 +44,8 @@ export const SetupDraft = z.object({
   dotenv: z.record(z.string(), z.record(z.string(), z.string())).optional(),
   databases: z.array(Database).optional(),
   migrate: z.array(z.string()).optional(),
+  tests: z.array(z.string()).optional(),
+  pages: z.array(z.string()).optional(),
   compose: z.string().nullable().optional(),
   cwd: z.string().optional(),
   oneAtATime: z.boolean().optional(),

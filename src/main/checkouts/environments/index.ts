@@ -1,4 +1,4 @@
 export { Environments, startFolder } from './environments.ts'
 export { environmentHandlers } from './handlers.ts'
-export { runSteps } from './run-steps.ts'
+export { runCleanup } from './run-cleanup.ts'
 export { attachmentsFolder, terminalHandlers } from './shell-handlers.ts'

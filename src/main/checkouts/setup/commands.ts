@@ -21,7 +21,7 @@ function posixArgv(
   prelude: string,
   steps: Step[],
   separate: boolean,
-  stepFile?: string,
+  stepFolder?: string,
 ): string[] {
   // Each text is an argument of its own, so it needs no quoting and cannot spill into the next.
   const texts: string[] = []
@@ -42,7 +42,7 @@ function posixArgv(
   const lines = [
     ...(prelude ? [`eval ${pass(prelude)}`] : []),
     ...steps.flatMap((step, index) => [
-      ...(stepFile ? [`echo ${index} >| ${pass(stepFile)}`] : []),
+      ...(stepFolder ? [`: >| ${pass(join(stepFolder, `${index}`))}`] : []),
       `printf '\\033[2m$ %s\\033[0m\\n' ${pass(step.text)}`,
       separate ? `( ${run(step)} )` : run(step),
       STOP_AT_FAILURE,
@@ -52,10 +52,10 @@ function posixArgv(
   return [shell, '-c', [...keep, 'set --', ...lines].join('\n'), 'spinney', ...texts]
 }
 
-function windowsArgv(prelude: string, steps: Step[], separate: boolean, stepFile?: string): string[] {
+function windowsArgv(prelude: string, steps: Step[], separate: boolean, stepFolder?: string): string[] {
   const quote = (text: string): string => inQuotes(text, 'powershell')
   const lines = steps.flatMap(({ text, script }, index) => [
-    stepFile ? `Set-Content -LiteralPath ${quote(stepFile)} -Value ${index}` : '',
+    stepFolder ? `Set-Content -LiteralPath ${quote(join(stepFolder, `${index}`))} -Value ''` : '',
     `Write-Host ${quote(`$ ${text}`)} -ForegroundColor DarkGray`,
     '$global:LASTEXITCODE = 0',
     separate ? 'Push-Location' : '',
@@ -69,8 +69,8 @@ function windowsArgv(prelude: string, steps: Step[], separate: boolean, stepFile
 }
 
 /**
- * One shell that prints and runs each step in order, and exits with the code of the first that fails. It keeps
- * the index of the step under way in `stepFile`.
+ * One shell that prints and runs each step in order, and exits with the code of the first that fails. As each step
+ * begins, it makes a file in `stepFolder` that is named by the step's index.
  */
 export function commandFor(
   setup: Setup,
@@ -78,7 +78,7 @@ export function commandFor(
   steps: string[],
   worktreePath: string,
   env: Environment,
-  stepFile?: string,
+  stepFolder?: string,
 ): { argv: string[]; cwd: string; env: Environment } {
   const separate = setup.separateShells && (kind === 'setup' || kind === 'checks')
   const calls = scriptCalls(steps)
@@ -91,7 +91,7 @@ export function commandFor(
   const shell = (setup.dialect === 'conductor' && findExecutable('zsh', env)) || SHELL
   const argv =
     process.platform === 'win32'
-      ? windowsArgv(setup.prelude, resolved, separate, stepFile)
-      : posixArgv(shell, setup.prelude, resolved, separate, stepFile)
+      ? windowsArgv(setup.prelude, resolved, separate, stepFolder)
+      : posixArgv(shell, setup.prelude, resolved, separate, stepFolder)
   return { argv, cwd: join(worktreePath, setup.cwd), env }
 }

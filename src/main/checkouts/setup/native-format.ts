@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { MAX_PAGES } from '../../../shared/limits.ts'
+import { PagePath } from '../../../shared/methods/evidence.ts'
 import { SecretName } from '../../../shared/methods/secrets.ts'
 import { IncludePath, InnerPath, listOf, Pattern, Printable, Steps, Text, Variables } from './fields.ts'
 import { DIALECTS, type Translated } from './setup.ts'
@@ -91,7 +93,13 @@ export const NativeFile = z.strictObject({
   ),
   run: listOf(App).superRefine(checkApps).describe('The apps. Each gets a port of its own in each worktree.'),
   cleanup: Steps.describe('Commands that run before a worktree is deleted.'),
-  checks: Steps.describe('Commands that must pass before a branch lands.'),
+  checks: Steps.describe('Commands that must pass before a branch lands. `spinney check` runs them too.'),
+  tests: listOf(Pattern).describe(
+    'Test files beyond those that conventions name, in gitignore syntax. !pattern says that a file is no test.',
+  ),
+  pages: listOf(Text.pipe(PagePath))
+    .refine((pages) => pages.length <= MAX_PAGES, `has more than the limit of ${MAX_PAGES} paths`)
+    .describe('More paths for the deep check to capture: /cart, or admin:/users for another app than the first.'),
   env: Variables.describe('Variables for terminals, agents and commands. ${NAME} is expanded.'),
   disposable: listOf(IncludePath).describe(
     'Ignored folders that deleting a worktree may drop, such as `dist`. A bare name counts at any depth.',

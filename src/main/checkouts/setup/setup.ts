@@ -46,6 +46,8 @@ export const EMPTY_CONTENT: SetupContent = {
   run: [],
   cleanup: [],
   checks: [],
+  tests: [],
+  pages: [],
   env: {},
   patterns: [],
   disposable: [],

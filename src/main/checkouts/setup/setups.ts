@@ -5,6 +5,7 @@ import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Replacement, SetupDraft } from '../../../shared/methods/setup.ts'
 import type { Foundations } from '../../platform/foundations.ts'
+import { Signal } from '../../platform/system/index.ts'
 import { approvalOf, digestOf } from './approval.ts'
 import { completeSetup, findSetup, type SetupSource } from './read-setup.ts'
 import { EMPTY_CONTENT, type Setup, type SetupContent } from './setup.ts'
@@ -30,6 +31,8 @@ function withDraft(content: SetupContent, draft: SetupDraft): SetupContent {
 }
 
 export class Setups {
+  /** Gives the id of a project whose setup was saved or approved. */
+  readonly changed = new Signal<string>()
   private readonly deps: Dependencies
 
   constructor(deps: Dependencies) {
@@ -148,5 +151,6 @@ export class Setups {
   private announce({ id }: Project): void {
     this.deps.events.changed('setup', { projectId: id })
     this.deps.events.changed('apps', { projectId: id })
+    this.changed.emit(id)
   }
 }

@@ -1,5 +1,5 @@
 // What Spinney stores about a worktree goes into the trash with it: its conversations, unsaved edits, board,
-// comments, undo history and thread. Ports, grants and a place in the landing queue are given up.
+// comments, evidence, undo history and thread. Ports, grants and a place in the landing queue are given up.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
@@ -16,6 +16,9 @@ const TABLES = [
   'pullRequests',
   'preparedFiles',
   'footings',
+  'checkRuns',
+  'evidence',
+  'secondOpinions',
 ]
 
 type Row = Record<string, string | number | null>

@@ -6,7 +6,7 @@ import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { whatForcingDoes } from '../../../shared/findings.ts'
 import { count, listSome } from '../../../shared/text.ts'
-import { runSteps, type Environments } from '../../checkouts/environments/index.ts'
+import { runCleanup, type Environments } from '../../checkouts/environments/index.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Setup, Setups } from '../../checkouts/setup/index.ts'
 import { isUntrustedFork, type CheckoutGate } from '../../checkouts/worktrees/index.ts'
@@ -198,10 +198,9 @@ export class Deletion {
   }
 
   private async runCleanup(worktree: Worktree, setup: Setup): Promise<void> {
-    const { exitCode, output } = await runSteps(this.deps, {
+    const { exitCode, output } = await runCleanup(this.deps, {
       worktree,
       setup,
-      kind: 'cleanup',
       limitMs: CLEANUP_LIMIT_MS,
     })
     if (exitCode === 0) return

@@ -6,17 +6,12 @@ import type { CaughtUp } from '../../../shared/methods/merge.ts'
 import { oneLine } from '../../../shared/quoting.ts'
 import { listSome } from '../../../shared/text.ts'
 import type { Environments } from '../../checkouts/environments/index.ts'
-import { isLockfile } from '../../checkouts/smart-copy/index.ts'
 import { isUntrustedFork, type CheckoutGate } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { catchUpSubmodules, changedPaths } from '../../platform/git/index.ts'
 import type { AfterUpdate } from '../../shipping/branches/index.ts'
+import { isMigration, namesDependencies } from '../../shipping/flags/index.ts'
 import type { Creation } from './creation.ts'
-
-const MANIFEST =
-  /(^|\/)(package\.json|pyproject\.toml|setup\.py|[\w-]*requirements[^/]*\.txt|requirements\/[^/]+\.txt|Gemfile|go\.mod|Cargo\.toml|composer\.json)$/
-const MIGRATION =
-  /(^|\/)(migrations?|migrate|drizzle|alembic|db\/(.*\/)?schema)\/|\.prisma$|(^|\/)db\/(.*\/)?schema\.[jt]s$/
 
 type Deps = Pick<Foundations, 'git'> & { gate: CheckoutGate; creation: Creation; environments: Environments }
 
@@ -35,8 +30,8 @@ export function afterUpdate(deps: Deps): AfterUpdate {
 function rerunning({ git, creation, environments }: Deps): AfterUpdate {
   return async (worktree, before) => {
     const paths = (await changedPaths(git, worktree.path, before, 'HEAD')).map(({ path }) => path)
-    const dependencies = paths.filter((path) => isLockfile(path) || MANIFEST.test(path))
-    const changed = [...dependencies, ...paths.filter((path) => MIGRATION.test(path))]
+    const dependencies = paths.filter(namesDependencies)
+    const changed = [...dependencies, ...paths.filter(isMigration)]
     const left = (advice: string): CaughtUp => ({
       prepared: false,
       warnings: [`${listSome(changed.map(oneLine), 3)} changed, ${advice}`],

@@ -19,7 +19,7 @@ import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
 import { NEW_INTENT, readIntent, unfinishedCreations, writeIntent, type Intent } from './intents.ts'
 import { branchNames, chooseBranch, chooseFolder, nameBesideRemote, survey } from './plan.ts'
 import { Preparations, type OnChange, type PreparationDeps, type Run } from './preparations.ts'
-import { afterSetup, awaitCommands, prepare, stageCopy } from './preparing.ts'
+import { afterSetup, prepare, rejoinCommands, stageCopy } from './preparing.ts'
 import { notStarted } from './progress.ts'
 import { reviewProtected } from './protecting.ts'
 import { branchStep, checkoutStep, fetchStep, type PreparationJob } from './steps.ts'
@@ -275,7 +275,7 @@ export class Creation {
         const worktree = worktrees.get(id)
         const project = projects.get(worktree.projectId)
         try {
-          if (terminal && !run.progress.isOver(step)) await awaitCommands(this.deps, run, step, terminal.id)
+          if (terminal && !run.progress.isOver(step)) await rejoinCommands(this.deps, { ...run, worktree }, step, terminal.id)
         } finally {
           await reviewProtected(this.deps, { ...run, project, worktree })
         }

@@ -16,6 +16,7 @@ export type PreparationDeps = StepDeps & {
   projects: Projects
   worktrees: Worktrees
   agents: Agents
+  onPreparing: (worktreeId: string) => void
   /** Runs once the setup is over and before the agent starts, if nobody else has had the worktree yet. */
   onPrepared: (worktree: Worktree) => void
 }
@@ -49,6 +50,7 @@ export class Preparations {
 
   run(id: string, onChange: OnChange, steps: (run: Run) => Promise<void>): Promise<Worktree> {
     const { worktrees, background } = this.deps
+    this.deps.onPreparing(id)
     const controller = new AbortController()
     const run = { progress: new Progress(worktrees, id, onChange), signal: controller.signal }
     const { title } = worktrees.get(id)

@@ -8,6 +8,7 @@ import { needsIsolating, rewrittenFiles, type Sharing } from '../../checkouts/is
 import { commandFor, type Setup } from '../../checkouts/setup/index.ts'
 import { hasIncludes, type StagedCopy } from '../../checkouts/smart-copy/index.ts'
 import { isUntrustedFork } from '../../checkouts/worktrees/index.ts'
+import type { HeavyPlace } from '../../platform/heavy/index.ts'
 import { abortable, newId, passOnTrust } from '../../platform/system/index.ts'
 import { readIntent, writeIntent } from './intents.ts'
 import { protectFiles, recordSetupOutput, reviewProtected } from './protecting.ts'
@@ -82,8 +83,7 @@ async function dataStep(
   progress.step('data', 'done', [...rewrittenFiles(setup), ...details].join(' · '))
 }
 
-/** Waits for a step's terminal, which may be one that outlived the last host. */
-export async function awaitCommands(
+async function awaitCommands(
   { terminals }: StepDeps,
   { progress, signal }: Pick<PreparationJob, 'progress' | 'signal'>,
   step: CommandStep,
@@ -124,15 +124,33 @@ async function runCommands(deps: StepDeps, job: PreparationJob, step: CommandSte
   if (need.names.length > 0) progress.step(step, 'running', 'Waiting for a grant, in the inbox')
   await deps.keyedTerminals.request(need)
   signal.throwIfAborted()
-  progress.step(step, 'running', count(setup[step].length, 'command'))
+  // The place has the terminal's id, by which the next host knows it again.
   const id = newId()
-  const command = commandFor(setup, 'setup', setup[step], worktree.path, env)
-  await deps.keyedTerminals.start(
-    { id, worktreeId: worktree.id, kind: 'setup', name: COMMANDS[step].terminal, ...command },
-    need,
-  )
-  progress.set({ terminalId: id })
-  await awaitCommands(deps, job, step, id)
+  async function runIn(place: HeavyPlace): Promise<void> {
+    progress.step(step, 'running', count(setup[step].length, 'command'))
+    const command = commandFor(setup, 'setup', setup[step], worktree.path, { ...env, ...place.env })
+    await deps.keyedTerminals.start(
+      { id, worktreeId: worktree.id, kind: 'setup', name: COMMANDS[step].terminal, ...command },
+      need,
+    )
+    progress.set({ terminalId: id })
+    await awaitCommands(deps, job, step, id)
+  }
+  if (job.place) return runIn(job.place)
+  const onWait = (why: string): void => progress.step(step, 'running', why)
+  await deps.heavy.run({ id, label: COMMANDS[step].terminal, worktree, urgent: true, signal, onWait }, runIn)
+}
+
+/** For a step's terminal that outlived the last host. */
+export function rejoinCommands(
+  deps: StepDeps,
+  job: Pick<PreparationJob, 'worktree' | 'progress' | 'signal'>,
+  step: CommandStep,
+  id: string,
+): Promise<void> {
+  const { worktree, signal } = job
+  const request = { id, label: COMMANDS[step].terminal, worktree, urgent: true, signal, runsAlready: true }
+  return deps.heavy.run(request, () => awaitCommands(deps, job, step, id))
 }
 
 async function setupStep(deps: StepDeps, job: PreparationJob): Promise<void> {

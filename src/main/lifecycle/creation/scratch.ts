@@ -2,7 +2,7 @@
 // written before its folder, and so a restart finds whatever is left of it.
 import { join } from 'node:path'
 import type { Preparation, Worktree } from '../../../shared/methods/worktrees.ts'
-import { runSteps } from '../../checkouts/environments/index.ts'
+import { runCleanup } from '../../checkouts/environments/index.ts'
 import type { Sharing } from '../../checkouts/isolation/index.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Setup, Setups } from '../../checkouts/setup/index.ts'
@@ -15,6 +15,7 @@ import {
   type Worktrees,
 } from '../../checkouts/worktrees/index.ts'
 import { removeWorktree } from '../../platform/git/index.ts'
+import type { HeavyPlace } from '../../platform/heavy/index.ts'
 import { onceWritable } from '../../platform/store/index.ts'
 import { deleteFolder } from '../../platform/system/index.ts'
 import { addEmptyWorktree, checkOutFiles, completeCheckout } from './checkout.ts'
@@ -26,10 +27,17 @@ export type ScratchDeps = StepDeps & { projects: Projects; worktrees: Worktrees;
 
 const CLEANUP_LIMIT_MS = 2 * 60_000
 
+const TITLES = {
+  landing: ({ title }: Worktree): string => `the landing of ${title}`,
+  deep: ({ title }: Worktree): string => `the deep check of ${title}`,
+  trial: (): string => 'a trial of the setup',
+}
+
 interface ScratchJob {
   /** The worktree whose work is tested. */
   source: Worktree
-  purpose: 'landing' | 'trial'
+  purpose: keyof typeof TITLES
+  place: HeavyPlace
   commit: string
   setup: Setup
   signal: AbortSignal
@@ -53,7 +61,7 @@ async function remove(
 /** Lends `work` a prepared checkout of a commit. A failing setup throws `setup-failed`. */
 export async function inScratch<Result>(
   deps: ScratchDeps,
-  { source, purpose, commit, setup, signal, onProgress }: ScratchJob,
+  { source, purpose, place, commit, setup, signal, onProgress }: ScratchJob,
   work: (scratch: Worktree, sharing: Sharing | null) => Promise<Result>,
 ): Promise<Result> {
   const { git, gate, projects, worktrees, smartCopy, background, log } = deps
@@ -68,7 +76,7 @@ export async function inScratch<Result>(
     branch,
     base,
     preparation,
-    title: purpose === 'landing' ? `the landing of ${source.title}` : 'a trial of the setup',
+    title: TITLES[purpose](source),
     task: '',
     managed: true,
     pinned: false,
@@ -76,7 +84,7 @@ export async function inScratch<Result>(
   })
   const worktree = worktrees.get(id)
   const progress = new Progress(worktrees, id, (now) => onProgress(now.preparation))
-  const job = { project, worktree, setup, progress, signal, grantee: source }
+  const job = { project, worktree, setup, progress, signal, place, grantee: source }
   try {
     await git.write(project.commonDir, () => addEmptyWorktree(git, project, path, commit))
     await gate.fill(id, async (held) => {
@@ -90,7 +98,7 @@ export async function inScratch<Result>(
     if (!background.signal.aborted) {
       const cleanUp =
         progress.find('setup')?.state !== 'waiting' && setup.cleanupScratch && setup.cleanup.length > 0
-          ? runSteps(deps, { worktree, setup, kind: 'cleanup', limitMs: CLEANUP_LIMIT_MS })
+          ? runCleanup(deps, { worktree, setup, limitMs: CLEANUP_LIMIT_MS })
           : Promise.resolve()
       await cleanUp
         .finally(() => onceWritable(() => remove(deps, worktree), background.signal))
@@ -117,7 +125,7 @@ export async function removeLeftovers(deps: ScratchDeps): Promise<void> {
         setup.cleanup.length > 0 &&
         deps.setups.isTrusted(projects.get(worktree.projectId), setup)
       )
-        await runSteps(deps, { worktree, setup, kind: 'cleanup', limitMs: CLEANUP_LIMIT_MS })
+        await runCleanup(deps, { worktree, setup, limitMs: CLEANUP_LIMIT_MS })
       await remove(deps, worktree)
     } catch (error) {
       log('Removing a scratch checkout', error)

@@ -25,6 +25,7 @@ import {
   type Fetcher,
   type Git,
 } from '../../platform/git/index.ts'
+import type { HeavyPlace } from '../../platform/heavy/index.ts'
 import { abortable, dropEarlierTrust } from '../../platform/system/index.ts'
 import type { KeyedTerminals } from '../../running/secrets/index.ts'
 import { ensureUpstream } from '../../shipping/branches/index.ts'
@@ -50,6 +51,8 @@ export interface PreparationJob {
   setup: Setup
   /** Whose grants the setup's secrets go by, if not this worktree's own. */
   grantee?: Worktree
+  /** A scratch checkout is prepared in the place of the job that it is for. */
+  place?: HeavyPlace
   /** The worktree may hold someone's edits. */
   wasWorkedIn?: boolean
   progress: Progress

@@ -10,17 +10,15 @@ import { isAncestor, treeOf } from '../../platform/git/index.ts'
 import { refuseDiverged, type Footings, type Merges } from '../../shipping/branches/index.ts'
 import type { Forges, PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
-import type { ScratchDeps } from '../creation/index.ts'
+import type { TestingDeps } from '../checks/index.ts'
 import { refuseBusy } from './busy-base.ts'
-import type { Checks } from './checks.ts'
 import { findEntry, type QueuedLanding } from './entries.ts'
 import { hindranceOf, landed, type AttemptOutcome } from './outcomes.ts'
 import { testCommit, type TestFailure } from './testing.ts'
 
-export type AttemptDeps = ScratchDeps & {
+export type AttemptDeps = TestingDeps & {
   merges: Merges
   footings: Footings
-  checks: Checks
   proofs: Proofs
   forges: Forges
   pullRequests: PullRequests
@@ -165,7 +163,6 @@ export class Attempt {
       const cause = failure.ranOutOfTime ? '' : await this.whoseFault(worktree, onto, setup)
       return { state: 'checks-failed', detail: `${failure.summary} ${cause}`.trim(), output: failure.output }
     }
-    checks.passedTrees.add(subject)
     this.save({ passed: subject, terminalId: null })
     return commit
   }
@@ -176,13 +173,15 @@ export class Attempt {
     setup: Setup,
     what: string,
   ): Promise<TestFailure | null> {
-    this.save({ state: 'testing', detail: `Preparing ${what}.` })
     return testCommit(this.deps, {
       source,
       commit,
       setup,
       signal: this.signal,
       onTerminal: (terminalId) => terminalId !== this.entry.terminalId && this.save({ terminalId }),
+      urgent: !this.entry.attended,
+      onWait: (why) => this.save({ state: 'queued', detail: `${why}.` }),
+      onPreparing: () => this.save({ state: 'testing', detail: `Preparing ${what}.` }),
       onChecks: () => this.save({ detail: `Running the checks on ${what}.` }),
     })
   }
@@ -194,14 +193,8 @@ export class Attempt {
 
   /** Tests the base by itself, unless that tree is known to pass. */
   private async whoseFault(worktree: Worktree, onto: string, setup: Setup): Promise<string> {
-    const { passedTrees } = this.deps.checks
     const { base } = this.entry
-    const subject = await this.subjectOf(worktree, onto, setup)
-    const passes =
-      passedTrees.has(subject) ||
-      (await this.runChecks(worktree, onto, setup, `${base} alone, to compare`)) === null
-    // A failure may have had a brief cause, such as a server that was down, so it is not remembered.
-    if (passes) passedTrees.add(subject)
+    const passes = (await this.runChecks(worktree, onto, setup, `${base} alone, to compare`)) === null
     return passes
       ? `${base} alone passes, so it fails only with this branch merged in.`
       : `${base} alone fails too.`

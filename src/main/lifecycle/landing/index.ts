@@ -1,4 +1,3 @@
-export { Checks } from './checks.ts'
 export { finishingHandlers, type FinishDeps } from './finishing.ts'
 export { landingHandlers } from './handlers.ts'
 export { LandingQueue } from './queue.ts'

@@ -8,7 +8,7 @@ import type { Landing, LandingOptions } from '../../../shared/methods/landing.ts
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { parentOf } from '../../../shared/stacks.ts'
 import { branchOf, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
-import { isAncestor } from '../../platform/git/index.ts'
+import { changedSinceShown, isAncestor, treeOf } from '../../platform/git/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import { onceWritable } from '../../platform/store/index.ts'
 import { Signal } from '../../platform/system/index.ts'
@@ -44,6 +44,7 @@ const NEWS: Partial<Record<Landing['state'], string>> = {
 interface AddOptions extends LandingOptions {
   /** The caller deals with a failure, so none is sent to the agent by itself. */
   attended?: boolean
+  tree?: string
   /** Throws to keep a worktree at this commit out of the queue. */
   approve?: (worktree: Worktree, tip: string) => Promise<void>
 }
@@ -99,7 +100,7 @@ export class LandingQueue {
   /** Queues worktrees in this order, each at its tip now. One that is in the queue at that tip keeps its place. */
   async add(
     worktreeIds: string[],
-    { attended = false, approve, squash, ...committing }: AddOptions,
+    { attended = false, approve, tree, squash, ...committing }: AddOptions,
   ): Promise<Landing[]> {
     const { git, store, worktrees, merges, checks, proofs } = this.deps
     const entries: QueuedLanding[] = []
@@ -121,6 +122,7 @@ export class LandingQueue {
           `${worktree.branch} has no commit of its own.`,
           'Commit something there first.',
         )
+      if (tree && (await treeOf(git, worktree.path, tip)) !== tree) throw changedSinceShown()
       await approve?.(worktree, tip)
       const blank = {
         detail: '',

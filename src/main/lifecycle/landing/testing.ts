@@ -1,16 +1,18 @@
 // Runs a project's checks on one commit, in a scratch checkout.
-import { hasCode, toFailure } from '../../../shared/errors.ts'
-import type { Preparation, Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Setup } from '../../checkouts/setup/index.ts'
-import { inScratch, type ScratchDeps } from '../creation/index.ts'
-import type { Checks } from './checks.ts'
+import { treeOf } from '../../platform/git/index.ts'
+import { failureLog, runInScratch, subjectOf, withPrepared, type TestingDeps } from '../checks/index.ts'
 
 interface TestJob {
   source: Worktree
   commit: string
   setup: Setup
+  urgent: boolean
   signal: AbortSignal
   onTerminal: (terminalId: string | null) => void
+  onWait: (why: string) => void
+  onPreparing: () => void
   onChecks: () => void
 }
 
@@ -21,36 +23,23 @@ export interface TestFailure {
   ranOutOfTime: boolean
 }
 
-/** Null if it passes. */
-export async function testCommit(
-  deps: ScratchDeps & { checks: Checks },
-  { source, commit, setup, signal, onTerminal, onChecks }: TestJob,
-): Promise<TestFailure | null> {
-  const limit = AbortSignal.timeout(deps.checks.limitMs)
-  const job = {
-    source,
-    commit,
-    purpose: 'landing' as const,
-    setup,
-    onProgress: ({ terminalId }: Preparation) => onTerminal(terminalId),
-    signal: AbortSignal.any([signal, limit]),
-  }
-  try {
-    return await inScratch(deps, job, async (scratch) => {
-      onChecks()
-      const { outcome, summary, output } = await deps.checks.run(scratch, { setup, onTerminal, signal })
-      if (outcome === 'passed') return null
-      // The scratch checkout is gone by the time anyone reads this.
-      return {
-        summary,
-        output: output.replaceAll(scratch.path, () => source.path),
-        ranOutOfTime: outcome === 'timed-out',
-      }
+/** Null if it passes. A failure may have had a brief cause, such as a server that was down, so it is tried again. */
+export async function testCommit(deps: TestingDeps, job: TestJob): Promise<TestFailure | null> {
+  const { git, projects, heavy, checks, ledger } = deps
+  const { source, commit, setup } = job
+  const tree = await treeOf(git, projects.get(source.projectId).commonDir, commit)
+  const subject = subjectOf(source.projectId, tree, setup)
+  if (ledger.pass(subject, { clean: true })) return null
+  return heavy.run({ ...job, label: 'Landing', worktree: source }, async (place) => {
+    job.onPreparing()
+    const test = { ...job, purpose: 'landing' as const, place, limitMs: checks.limitMs }
+    const ended = await withPrepared(deps, test, commit, (scratch) => {
+      job.onChecks()
+      return runInScratch(deps, test, scratch, subject)
     })
-  } catch (error) {
-    signal.throwIfAborted()
-    if (limit.aborted) return { summary: 'The setup ran out of time.', output: '', ranOutOfTime: true }
-    if (!hasCode(error, 'setup-failed')) throw error
-    return { summary: 'The setup failed.', output: toFailure(error).message, ranOutOfTime: false }
-  }
+    if ('unprepared' in ended) return ended.unprepared
+    const { outcome, summary } = ended.done
+    if (outcome === 'passed') return null
+    return { summary, output: failureLog(ended.done), ranOutOfTime: outcome === 'timed-out' }
+  })
 }

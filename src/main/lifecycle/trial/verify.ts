@@ -8,8 +8,9 @@ import { listSome } from '../../../shared/text.ts'
 import type { Sharing } from '../../checkouts/isolation/index.ts'
 import type { Setup } from '../../checkouts/setup/index.ts'
 import { detectBase, readBase, readStatus } from '../../platform/git/index.ts'
+import type { HeavyPlace } from '../../platform/heavy/index.ts'
+import { failureLog, type Checks } from '../checks/index.ts'
 import { inScratch, type ScratchDeps } from '../creation/index.ts'
-import type { Checks } from '../landing/index.ts'
 import { tryApps, type AppDeps } from './try-apps.ts'
 
 type Deps = ScratchDeps & AppDeps & { checks: Checks }
@@ -19,6 +20,7 @@ interface Run {
   source: Worktree
   commit: string
   setup: Setup
+  place: HeavyPlace
   signal: AbortSignal
   report: (step: Step) => void
   show: (now: string, terminalId?: string | null) => void
@@ -57,13 +59,14 @@ function sharingStep({ leaks, notes }: Sharing): Step {
   return { name: 'Own addresses and data', ok: leaks.length === 0, detail }
 }
 
-async function checksStep({ checks }: Deps, { setup, signal, show }: Run, scratch: Worktree): Promise<Step> {
+async function checksStep({ checks }: Deps, { setup, place, signal, show }: Run, scratch: Worktree): Promise<Step> {
   const name = 'Checks'
   try {
     const onTerminal = (terminalId: string): void => show('Running the checks', terminalId)
-    const { outcome, summary, output } = await checks.run(scratch, { setup, signal, onTerminal })
+    const result = await checks.run(scratch, { setup, place, signal, onTerminal })
+    const { outcome, summary } = result
     const ok = outcome === 'passed' || outcome === 'none'
-    return { name, ok, detail: ok ? summary : `${summary}\n${endOf(output, 30)}` }
+    return { name, ok, detail: ok ? summary : `${summary}\n${endOf(failureLog(result), 30)}` }
   } catch (error) {
     signal.throwIfAborted()
     return { name, ok: false, detail: messageOf(error) }
@@ -94,15 +97,20 @@ export async function verifySetup(
     steps.push(step)
     show('Tidying up')
   }
-  const run = { source, commit: base.tip, setup, signal, report, show }
-  const trial = prepared(deps, run, 'the first', (first, sharing) =>
-    prepared(deps, run, 'a second', async (second) => {
-      if (sharing) report(sharingStep(sharing))
-      show('Starting the apps in both')
-      for (const step of await tryApps(deps, [first, second], { setup, grantee: source, signal }))
-        report(step)
-      report(await checksStep(deps, run, first))
-    }),
+  function tryBoth(run: Run): Promise<void> {
+    return prepared(deps, run, 'the first', (first, sharing) =>
+      prepared(deps, run, 'a second', async (second) => {
+        if (sharing) report(sharingStep(sharing))
+        show('Starting the apps in both')
+        for (const step of await tryApps(deps, [first, second], { setup, grantee: run.source, signal }))
+          report(step)
+        report(await checksStep(deps, run, first))
+      }),
+    )
+  }
+  const request = { label: 'Trying the setup', worktree: source, urgent: true, signal, onWait: show }
+  const trial = deps.heavy.run(request, (place) =>
+    tryBoth({ source, commit: base.tip, setup, place, signal, report, show }),
   )
   // A headless host stays to tidy up, even if the caller leaves.
   background.run(

@@ -3,7 +3,8 @@ import { hasCode, messageOf, SpinneyError } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { CheckoutGate } from '../../checkouts/worktrees/index.ts'
-import type { Checks, LandingQueue } from '../../lifecycle/landing/index.ts'
+import { failureLog, type Checks } from '../../lifecycle/checks/index.ts'
+import type { LandingQueue } from '../../lifecycle/landing/index.ts'
 import {
   HEADS,
   mergeBase,
@@ -159,7 +160,7 @@ async function consult(
 }
 
 async function check(
-  { git, checks, gate }: WorkDeps,
+  { git, heavy, checks, gate }: WorkDeps,
   { lane, signal }: Work,
   worktree: Worktree,
 ): Promise<LaneEntry> {
@@ -170,9 +171,13 @@ async function check(
     if (!hasCode(error, 'unresolved-conflicts', 'commit-failed', 'detached')) throw error
     return { type: 'check-failed', lane: lane.id, output: messageOf(error) }
   }
-  const { outcome, summary, output } = await checks.run(worktree, { signal })
+  const setup = await checks.setupOf(worktree.projectId)
+  const result = await heavy.run({ label: 'Checks', worktree, urgent: false, signal }, (place) =>
+    checks.run(worktree, { setup, place, signal }),
+  )
+  const { outcome, summary } = result
   if (outcome !== 'passed' && outcome !== 'none')
-    return { type: 'check-failed', lane: lane.id, output: `${summary}\n\n${output}`.trim() }
+    return { type: 'check-failed', lane: lane.id, output: `${summary}\n\n${failureLog(result)}`.trim() }
   // What the checks wrote and Git does not ignore, a formatter's changes say, goes with the lane. Landing tests it again.
   head = await gate.change(worktree.id, commitLeftovers)
   const before = await forkPoint(git, worktree.path, head, lane.stackedOn)

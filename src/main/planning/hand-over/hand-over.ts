@@ -86,7 +86,7 @@ function predecessorIn(
   agentId: string | undefined,
 ): { post: Post | null; before: Agent | undefined } {
   const { agents, successions } = deps
-  const open = agents.list({ worktreeId })
+  const open = agents.list({ worktreeId }).filter(({ job }) => job !== 'review')
   const all = [...agents.list({ worktreeId, closed: true }), ...open]
   const post = successions.postAt(worktreeId, agentId)
   const wanted = post?.seat.agentId ?? agentId

@@ -14,6 +14,23 @@ export interface DiffEntry {
 
 const STATUSES: Record<string, FileStatus> = { A: 'added', D: 'deleted', R: 'renamed', U: 'conflicted' }
 
+/** Whatever the user's settings say. */
+function diffArgs(format: string[], revisions: string[], env?: Environment): string[] {
+  const config = [
+    '-c',
+    `core.bigFileThreshold=${MAX_TEXT_FILE_BYTES}`,
+    ...(env?.GIT_INDEX_FILE ? ['-c', 'diff.autoRefreshIndex=true'] : []),
+  ]
+  const flags = ['--find-renames', '--no-ext-diff', '--no-textconv', '--no-relative', '--ignore-submodules=none']
+  return [...config, 'diff', ...format, ...flags, ...revisions, '--']
+}
+
+/** As `diffFiles`, but the patch. */
+export async function diffPatch(git: Git, cwd: string, revisions: string[], env?: Environment): Promise<string> {
+  const format = ['--patch', '--no-color', '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short']
+  return (await git.run(cwd, diffArgs(format, revisions, env), { env })).stdout
+}
+
 /**
  * The files that differ between two revisions, or between one and the disk. For the disk, `env` must name a
  * copy of the index, since Git refreshes it.
@@ -24,22 +41,8 @@ export async function diffFiles(
   revisions: string[],
   env?: Environment,
 ): Promise<DiffEntry[]> {
-  const config = [
-    '-c',
-    `core.bigFileThreshold=${MAX_TEXT_FILE_BYTES}`,
-    ...(env?.GIT_INDEX_FILE ? ['-c', 'diff.autoRefreshIndex=true'] : []),
-  ]
-  const flags = [
-    '--raw',
-    '--numstat',
-    '-z',
-    '--find-renames',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--no-relative',
-    '--ignore-submodules=none',
-  ]
-  const fields = (await git.fields(cwd, [...config, 'diff', ...flags, ...revisions, '--'], { env })).values()
+  const args = diffArgs(['--raw', '--numstat', '-z'], revisions, env)
+  const fields = (await git.fields(cwd, args, { env })).values()
   const nextField = (): string => fields.next().value ?? ''
   const entries = new Map<string, DiffEntry>()
 

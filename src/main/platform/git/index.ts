@@ -2,6 +2,7 @@ export { advanceBranch } from './advance-branch.ts'
 export { detectBase, findBranch, readBase, type Base } from './base.ts'
 export { changeDigest, changedSinceShown, commitDigest, digestOf, stampOf } from './change-digest.ts'
 export { changedPaths, type PathChange } from './changed-paths.ts'
+export { changedTexts, type ChangedText } from './changed-texts.ts'
 export {
   amendCommit,
   commitChanges,
@@ -12,9 +13,10 @@ export {
 } from './commit.ts'
 export { commitFromCopy, finishCommits, hasUnfinishedCommit } from './commit-index.ts'
 export { markersIn, refuseConflictMarkers } from './conflict-markers.ts'
-export { diffFiles, type DiffEntry } from './diff.ts'
+export { diffFiles, diffPatch, type DiffEntry } from './diff.ts'
 export { withinChanges } from './enclosing-changes.ts'
 export { baseRemotes, FETCH, Fetcher, fetchFailure, OVER_NETWORK, unreachable } from './fetch.ts'
+export { readFilesState, watchingFiles, type FilesState } from './files-state.ts'
 export { checkoutOf, gitDirOf } from './git-dir.ts'
 export { HeldGit } from './held.ts'
 export { ignoredAmong, listIgnored } from './ignored-paths.ts'

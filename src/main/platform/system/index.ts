@@ -1,5 +1,6 @@
 export { treatArchivesAsFiles } from './archives.ts'
 export { Background } from './background.ts'
+export { machineCapacity, type Capacity } from './capacity.ts'
 export type { KnownCheckout } from './checkout-environment.ts'
 export { installCliShim, installHookShim } from './cli-shim.ts'
 export { ConcurrencyLimit, withoutHurry } from './concurrency-limit.ts'

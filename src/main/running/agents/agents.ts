@@ -35,7 +35,7 @@ interface Start extends AgentChoice {
   task: string
   /** The task of the agent that it takes over from, which its first message holds among much else. */
   inherited?: string
-  lane?: { agentId: string; env: Environment }
+  lane?: { agentId: string; env: Environment; reviews?: boolean }
 }
 
 const NEW_ROW = {
@@ -50,6 +50,11 @@ const NEW_ROW = {
   unread: false,
   asleep: false,
 } as const
+
+function jobOf({ inLane, reviews }: AgentRow): Agent['job'] {
+  if (reviews) return 'review'
+  return inLane ? 'lane' : null
+}
 
 /** What the rest of Spinney does with agents. */
 export class Agents {
@@ -126,6 +131,16 @@ export class Agents {
     return row && !row.closed ? this.describe(row) : undefined
   }
 
+  /** What the worktree's first agent with a task was asked to do. */
+  firstTaskIn(worktreeId: string): string {
+    const rows = this.deps.rows.all().filter((row) => row.worktreeId === worktreeId && !row.reviews)
+    return rows.find(({ task }) => task)?.task ?? ''
+  }
+
+  lastMessage(id: string): string {
+    return this.deps.rows.find(id)?.message ?? ''
+  }
+
   callerFor(token: string): AgentCaller {
     const row = this.deps.rows.all().find((each) => each.token === token && !each.closed)
     if (row) return { kind: 'agent', agentId: row.id, worktreeId: row.worktreeId, projectId: row.projectId }
@@ -180,6 +195,7 @@ export class Agents {
       task: plainText(inherited),
       topic: lane ? `${lane.env.SPINNEY_ROLE} role` : firstLine(inherited),
       inLane: lane !== undefined,
+      reviews: lane?.reviews,
       env: lane?.env,
     }
     this.deps.rows.insert(row)
@@ -250,7 +266,7 @@ export class Agents {
     const { rows } = this.deps
     const row = rows.get(id)
     await this.halt(id)
-    if (row.sessionId) rows.update(row, { closed: true, unread: false, limit: undefined })
+    if (row.sessionId && !row.reviews) rows.update(row, { closed: true, unread: false, limit: undefined })
     else rows.delete(row)
   }
 
@@ -288,7 +304,7 @@ export class Agents {
   private announce(row: AgentRow): void {
     if (this.deps.background.signal.aborted) return
     const agent = this.describe(row)
-    const description = JSON.stringify([agent, row.closed])
+    const description = JSON.stringify([agent, row.closed, row.message])
     if (this.told.get(row) === description) return
     this.told.set(row, description)
     this.slots.review()
@@ -306,6 +322,7 @@ export class Agents {
     return {
       ...{ id, projectId, worktreeId, name, topic, permissionMode, unread, asleep, turn, turns, state },
       label: this.deps.programs.adapterOf(name).label,
+      job: jobOf(row),
       model: row.model ?? null,
       detail: firstLine(detail),
       resumable: row.sessionId !== null,

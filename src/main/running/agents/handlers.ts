@@ -51,6 +51,7 @@ export function agentHandlers({
     'agents.carryOn': ({ agentId }) => stoppages.carryOn(rows.get(agentId)),
     'agents.resumeAtReset': ({ agentId, resumes }) => stoppages.resumeAtReset(rows.get(agentId), resumes),
     'agents.sleep': ({ agentId }) => agents.sleep(agentId),
+    'agents.lastMessage': ({ agentId }) => agents.lastMessage(agentId),
     'agents.seen': ({ agentId }) => agents.markSeen(agentId),
     'agents.close': ({ agentId }) => agents.close(agentId),
     'agents.briefing': ({ worktreeId }) => launcher.briefing(worktreeId),

@@ -37,7 +37,7 @@ export class Messages {
   /** The named agent, else the worktree's latest, open or closed. */
   recipientOf({ worktreeId, agentId }: { worktreeId: string; agentId?: string }): AgentRow | undefined {
     const { rows } = this.deps
-    const here = rows.all().filter((row) => row.worktreeId === worktreeId)
+    const here = rows.all().filter((row) => row.worktreeId === worktreeId && !row.reviews)
     const row = agentId ? rows.get(agentId) : (here.findLast(({ closed }) => !closed) ?? here.at(-1))
     if (!row || row.worktreeId === worktreeId) return row
     throw new SpinneyError(

@@ -33,6 +33,8 @@ const AgentRow = Agent.pick({
   cwd: z.string().optional(),
   /** Spinney gives it its turns and judges them, so their end is no news for the user. */
   inLane: z.boolean(),
+  /** It only reads the worktree's diff, so the work and its messages are another's. */
+  reviews: z.boolean().optional(),
   env: z.record(z.string(), z.string()).optional(),
   /** Its card is closed; the conversation can be opened again. */
   closed: z.boolean(),

@@ -1,2 +1,3 @@
 export { diagnose } from './doctor.ts'
 export { machineHandlers } from './handlers.ts'
+export { heavyHandlers } from './heavy-commands.ts'

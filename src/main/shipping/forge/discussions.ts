@@ -19,6 +19,7 @@ function refuse(reason: string | null): void {
 /** Answering what is said on a worktree's pull request, and passing it to the agent. */
 export class Discussions {
   private readonly deps: Deps
+  private readonly replies = new Set<string>()
 
   constructor(deps: Deps) {
     this.deps = deps
@@ -34,8 +35,14 @@ export class Discussions {
     const { forge } = await this.deps.forges.require(worktree.projectId)
     const { pull, discussion } = this.find(worktree, id)
     refuse(discussion.cannotReply)
+    this.replies.add(text)
     await (discussion.kind === 'thread' ? forge.reply(pull, discussion, text) : forge.comment(pull, text))
     await this.reread(worktree)
+  }
+
+  /** Its last word is a reply that the user wrote here. */
+  isAnswered({ remarks }: Discussion): boolean {
+    return this.replies.has(remarks.at(-1)?.body.trim() ?? '')
   }
 
   async resolve(worktree: Worktree, id: string, resolved: boolean): Promise<void> {

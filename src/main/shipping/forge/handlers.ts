@@ -4,7 +4,7 @@ import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import type { Accounts } from './accounts.ts'
-import { Discussions } from './discussions.ts'
+import type { Discussions } from './discussions.ts'
 import type { Forges } from './forges.ts'
 import { failingChecksMessage } from './messages.ts'
 import type { Poller } from './poller.ts'
@@ -18,12 +18,12 @@ type Deps = Foundations & {
   accounts: Accounts
   forges: Forges
   pullRequests: PullRequests
+  discussions: Discussions
   poller: Poller
 }
 
 export function forgeHandlers(deps: Deps): Handlers<typeof forgeMethods> {
-  const { worktrees, agents, accounts, forges, pullRequests, poller } = deps
-  const discussions = new Discussions(deps)
+  const { worktrees, agents, accounts, forges, pullRequests, discussions, poller } = deps
   return {
     'forge.status': ({ projectId }) => pullRequests.status(projectId),
     'forge.refresh': ({ projectId }) => pullRequests.refresh(projectId),

@@ -1,4 +1,5 @@
 export { Accounts } from './accounts.ts'
+export { Discussions } from './discussions.ts'
 export { Forges } from './forges.ts'
 export { forgeHandlers } from './handlers.ts'
 export { failingChecksMessage } from './messages.ts'

@@ -6,6 +6,7 @@ import type { Foundations } from '../../platform/foundations.ts'
 import {
   commitDigest,
   diffFiles,
+  diffPatch,
   divergence,
   readStatus,
   runOnPaths,
@@ -13,7 +14,7 @@ import {
   type DiffEntry,
   type StatusEntry,
 } from '../../platform/git/index.ts'
-import { SharedReads } from '../../platform/system/index.ts'
+import { SharedReads, type Environment } from '../../platform/system/index.ts'
 import { pausedOperation, type Footings } from '../branches/index.ts'
 import type { Proofs } from '../merge-proof/index.ts'
 import type { Scopes } from './scopes.ts'
@@ -90,6 +91,14 @@ export class Changes {
     })
   }
 
+  async patch(worktree: Worktree, scope: Scope): Promise<string> {
+    const { git, scopes } = this.deps
+    const { path } = worktree
+    const [{ from, to }, status] = await Promise.all([scopes.range(worktree, scope), this.status(path)])
+    if (to) return diffPatch(git, path, [from, to])
+    return this.withUntracked(path, status, (env) => diffPatch(git, path, [from], env))
+  }
+
   async uncommitted(worktree: Worktree): Promise<Uncommitted> {
     const status = await this.status(worktree.path)
     // The digest is read first, so that it never stands for something newer than the list.
@@ -118,6 +127,7 @@ export class Changes {
       return {
         ahead,
         behind,
+        files: files.length,
         added: files.reduce((sum, { added }) => sum + added, 0),
         removed: files.reduce((sum, { removed }) => sum + removed, 0),
         uncommitted: status.length,
@@ -131,13 +141,22 @@ export class Changes {
   private diffToDisk(checkout: string, start: string, status: StatusEntry[]): Promise<DiffEntry[]> {
     const { git } = this.deps
     if (status.length === 0) return diffFiles(git, checkout, [start, 'HEAD'])
+    return this.withUntracked(checkout, status, (env) => diffFiles(git, checkout, [start], env))
+  }
+
+  private withUntracked<Result>(
+    checkout: string,
+    status: StatusEntry[],
+    diff: (env: Environment) => Promise<Result>,
+  ): Promise<Result> {
+    const { git } = this.deps
     const untracked = status
       .filter((entry) => entry.status === 'untracked' && !entry.path.endsWith('/'))
       .map(({ path }) => path)
     return withIndexCopy(checkout, async (env) => {
       // Announced but not stored: they show in the diff, and no object is written. One may be gone by now.
       await runOnPaths(git, checkout, ['add', '--intent-to-add'], untracked, { env, expect: [128] })
-      return diffFiles(git, checkout, [start], env)
+      return diff(env)
     })
   }
 }

@@ -18,13 +18,15 @@ type Deps = Foundations & { agents: Agents; scopes: Scopes }
 /** `gone`: the file on disk no longer has the lines. */
 type Placed = Comment & { gone?: boolean }
 
-function describe({ path, side, firstLine, line, code, text, gone }: Placed): string {
+function describe({ path, side, firstLine, line, code, text, gone, model }: Placed): string {
   const lines = firstLine === line ? line : `${firstLine}-${line}`
   const note = side === 'before' ? ' (removed)' : gone ? ' (no longer there)' : ''
-  return `${oneLine(path)}:${lines}${note}\n${quoted(code)}\n${text}`
+  const words = model ? `From a review by ${oneLine(model)}, which is a model and may be wrong:\n${quoted(text)}` : text
+  return `${oneLine(path)}:${lines}${note}\n${quoted(code)}\n${words}`
 }
 
 function messageFor(comments: Placed[]): string {
+  if (comments.length === 0) return ''
   return ['I reviewed your changes. Please address each comment.', ...comments.map(describe)].join('\n\n')
 }
 
@@ -51,8 +53,9 @@ export class Comments {
 
   save(worktreeId: string, { id: replaces, ...draft }: Omit<Comment, 'id'> & { id?: string }): void {
     const { store, events } = this.deps
+    const model = this.list(worktreeId).find(({ id }) => id === replaces)?.model
     // A changed comment gets a new id, so that it outlives a send of the old text that is under way.
-    const comment = { ...draft, id: newId() }
+    const comment = { model, ...draft, id: newId() }
     if (
       largestSizeOf([...this.list(worktreeId).filter(({ id }) => id !== replaces), comment]) > MAX_TASK_BYTES
     )
@@ -68,16 +71,30 @@ export class Comments {
     events.changed('comments', { worktreeId })
   }
 
+  /** In place of the suggestions that the user has not kept. If one does not fit, none is saved. */
+  suggest(worktreeId: string, model: string, findings: Omit<Comment, 'id'>[]): void {
+    this.deps.store.transaction(() => {
+      for (const { id, suggested } of this.list(worktreeId)) if (suggested) this.remove(worktreeId, id)
+      for (const finding of findings) this.save(worktreeId, { ...finding, model, suggested: true })
+    })
+  }
+
+  keep(worktreeId: string, id: string): void {
+    const comment = this.list(worktreeId).find((each) => each.id === id)
+    if (comment) this.save(worktreeId, { ...comment, suggested: undefined })
+  }
+
   remove(worktreeId: string, id: string): void {
     this.deps.store.run('DELETE FROM lineComments WHERE worktreeId = ? AND id = ?', worktreeId, id)
     this.deps.events.changed('comments', { worktreeId })
   }
 
-  send(worktree: Worktree, signal: AbortSignal): Promise<Delivery> {
+  /** With no `ids`, all but those that are only suggested. `preface` comes before them, and may be all that is sent. */
+  send(worktree: Worktree, signal: AbortSignal, { ids, preface = '' }: { ids?: string[]; preface?: string }): Promise<Delivery> {
     const { agents, scopes, events } = this.deps
     return this.sending.run(worktree.id, async () => {
-      const comments = this.list(worktree.id)
-      if (comments.length === 0)
+      const comments = this.list(worktree.id).filter(({ id, suggested }) => ids?.includes(id) ?? !suggested)
+      if (comments.length === 0 && !preface)
         throw new SpinneyError(
           'nothing-to-send',
           'There is no comment to send.',
@@ -87,7 +104,12 @@ export class Comments {
       await scopes.markSeen(worktree, 'all')
       events.changed('review', { worktreeId: worktree.id })
       const placed = await Promise.all(comments.map((comment) => this.placed(worktree, comment)))
-      const delivery = await agents.send({ worktreeId: worktree.id, text: messageFor(placed) }, signal)
+      const remarks = messageFor(placed)
+      const room = MAX_TASK_BYTES - byteLength(remarks) - 2
+      if (preface && byteLength(preface) > room)
+        throw new SpinneyError('too-large', 'That would not fit in one message.', 'Send the comments by themselves first.')
+      const text = [preface, remarks].filter(Boolean).join('\n\n')
+      const delivery = await agents.send({ worktreeId: worktree.id, text }, signal)
       for (const { id } of comments) this.remove(worktree.id, id)
       return delivery
     })

@@ -67,6 +67,14 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
         scope === 'uncommitted' && !oldPath ? await readHunks(git, worktree.path, path, before, after) : []
       return { before, after, hunks: hunks.map(({ id, side, line, staged }) => ({ id, side, line, staged })) }
     },
+    async 'review.patch'({ worktreeId, scope, withPatch }) {
+      const worktree = open(worktreeId)
+      const [files, patch] = await Promise.all([
+        changes.files(worktree, scope),
+        withPatch ? changes.patch(worktree, scope) : '',
+      ])
+      return { files, patch }
+    },
     'review.history': ({ worktreeId, limit }) => readHistory(deps, open(worktreeId), limit),
     async 'review.markViewed'({ worktreeId, scope, paths, viewed, shownAt = Date.now() }) {
       const worktree = open(worktreeId)
@@ -136,7 +144,8 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       }),
     'comments.list': ({ worktreeId }) => comments.list(worktreeId),
     'comments.save': ({ worktreeId, ...comment }) => comments.save(open(worktreeId).id, comment),
+    'comments.keep': ({ worktreeId, id }) => comments.keep(worktreeId, id),
     'comments.remove': ({ worktreeId, id }) => comments.remove(worktreeId, id),
-    'comments.send': ({ worktreeId }, { signal }) => comments.send(open(worktreeId), signal),
+    'comments.send': ({ worktreeId, ids }, { signal }) => comments.send(open(worktreeId), signal, { ids }),
   }
 }

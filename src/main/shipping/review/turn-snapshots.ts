@@ -5,7 +5,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { changedPaths, lightSnapshotTree } from '../../platform/git/index.ts'
-import { KeyedQueue, newId } from '../../platform/system/index.ts'
+import { KeyedQueue, newId, Signal } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import type { Kinds, Snapshots } from './snapshots.ts'
 import { transplant } from './transplant.ts'
@@ -16,6 +16,8 @@ type Deps = Foundations & { worktrees: Worktrees; agents: Agents; snapshots: Sna
 const union = (first: string[] = [], second: string[]): string[] => [...new Set([...first, ...second])].sort()
 
 export class TurnSnapshots {
+  /** A turn that changed this worktree's files is over. */
+  readonly changedFiles = new Signal<Worktree>()
   private readonly deps: Deps
   private readonly queue = new KeyedQueue()
   /** The checkouts in which a change of the user's is under way, each with the files as they were last read in it. */
@@ -71,10 +73,12 @@ export class TurnSnapshots {
   async end(worktree: Worktree): Promise<void> {
     const { snapshots } = this.deps
     if (!snapshots.get(worktree, 'running')) return
-    await this.keepTurn(worktree, await this.readFiles(worktree))
+    const files = await this.readFiles(worktree)
+    await this.keepTurn(worktree, files)
     const running = snapshots.get(worktree, 'running')
     if (running && this.mayGoOn(running)) await snapshots.save(worktree, 'resting', running)
     await snapshots.drop(worktree, 'running')
+    if (running?.trees.before !== files) this.changedFiles.emit(worktree)
   }
 
   /** Whatever the agent does next is another turn. Call it within `inOrder`. */

@@ -27,6 +27,8 @@ export function toForm(draft: SetupDraft): SetupForm {
     env,
     secrets = [],
     migrate = [],
+    tests = [],
+    pages = [],
     databases = [],
     dotenv = {},
   } = draft
@@ -38,7 +40,7 @@ export function toForm(draft: SetupDraft): SetupForm {
     cleanupScratch = true,
   } = draft
   return {
-    ...{ include, setup, run, cleanup, checks, secrets, migrate, databases },
+    ...{ include, setup, run, cleanup, checks, secrets, migrate, databases, tests, pages },
     ...{ cwd, oneAtATime, ownHost, rerunAfterUpdate, cleanupScratch },
     compose: draft.compose ?? '',
     env: Object.entries(env),
@@ -72,6 +74,8 @@ export function toDraft(form: SetupForm): SetupDraft {
       .filter(({ name, steps }) => name || steps.length > 0),
     cleanup: filled(form.cleanup),
     checks: filled(form.checks),
+    tests: filled(form.tests),
+    pages: filled(form.pages),
     env: Object.fromEntries(form.env.filter(([name, value]) => name || value)),
   }
 }

@@ -107,6 +107,22 @@ export function SetupFields({
           commands={form.checks}
           onChange={(checks) => onChange({ checks })}
         />
+        {form.checks.length > 0 && (
+          <CommandList
+            noun="test file pattern"
+            example="*.check.js"
+            commands={form.tests}
+            onChange={(tests) => onChange({ tests })}
+          />
+        )}
+        {form.run.length > 0 && (
+          <CommandList
+            noun="page to compare"
+            example="/cart"
+            commands={form.pages}
+            onChange={(pages) => onChange({ pages })}
+          />
+        )}
       </Section>
       <Section title="Clean-up" hint="It runs before a worktree is deleted.">
         <CommandList

@@ -1,0 +1,48 @@
+import { CHECKS_WORDS, checksStateOf, FLAG_LABELS, gravestFirst, isGrave } from '../shared/evidence.ts'
+import type { Check, CheckReport, DeepCheck, Evidence } from '../shared/methods/evidence.ts'
+import { count, duration, plainText } from '../shared/text.ts'
+import { safe, styled } from './format.ts'
+
+const indented = (text: string): string => plainText(text).replace(/^/gm, '    ')
+
+export function describeSize({ files, added, removed }: Evidence['changes']): string {
+  return files === 0 ? '' : `${count(files, 'file')} +${added} -${removed}`
+}
+
+/** The result of the checks, then each flag. */
+export function describeEvidence(evidence: Evidence): string {
+  const state = checksStateOf(evidence)
+  const saysNothing = state === 'none' || (state === 'unchecked' && !evidence.toReview)
+  const flags = gravestFirst(evidence.flags ?? []).map(({ kind }) => FLAG_LABELS[kind])
+  return [...(saysNothing ? [] : [CHECKS_WORDS[state]]), ...flags].join(', ')
+}
+
+function describeCheck({ command, state, ms, log }: Check & { log?: string }): string {
+  const mark = styled(state === 'passed' ? 'green' : 'red', state.replace('-', ' ').padEnd(9))
+  const line = `${mark}  ${safe(command)}${state === 'not-run' ? '' : styled('dim', `  ${duration(ms)}`)}`
+  return log ? `${line}\n${indented(log)}` : line
+}
+
+function describeDeep({ notes, pages, oldTestsLog }: DeepCheck): string[] {
+  const describePage = ({ app, path, difference, newErrors }: DeepCheck['pages'][number]): string => {
+    const share = difference && `${Math.ceil(difference.share * 1000) / 10}% of its picture differs`
+    const line = safe(`${app} at ${path}: ${share ?? 'not captured on both sides'}.`)
+    return [line, ...newErrors.map(indented)].join('\n')
+  }
+  return [
+    ...(oldTestsLog ? [`The old tests printed:\n${indented(oldTestsLog)}`] : []),
+    ...notes.map(({ text, tone, log }) => (tone === 'unknown' && log ? `${safe(text)}\n${indented(log)}` : safe(text))),
+    ...pages.map(describePage),
+  ]
+}
+
+export function describeReport({ checks, flags, deep, summary, reused, outcome }: CheckReport): string {
+  return [
+    ...(outcome === 'void' ? [] : checks.map(describeCheck)),
+    ...(deep ? describeDeep(deep) : []),
+    ...gravestFirst(flags).map(
+      (flag) => `${styled(isGrave(flag) ? 'yellow' : 'bold', `${FLAG_LABELS[flag.kind]}.`)} ${safe(flag.detail)}`,
+    ),
+    safe(summary) + (reused ? ' These files were tested before; --again runs the checks anew.' : ''),
+  ].join('\n')
+}

@@ -1,0 +1,175 @@
+// The deep check: a scratch checkout of the base, then one of the branch. Each shows its pages, and then gets the
+// other's tests.
+import { setTimeout as delay } from 'node:timers/promises'
+import { SpinneyError } from '../../../shared/errors.ts'
+import type { DeepCheck } from '../../../shared/methods/evidence.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { editTree, privateCommit, resetPaths, treeOf } from '../../platform/git/index.ts'
+import type { HeavyPlace } from '../../platform/heavy/index.ts'
+import { KeyedQueue } from '../../platform/system/index.ts'
+import type { Apps } from '../../running/apps/index.ts'
+import type { DiffFindings } from '../../shipping/flags/index.ts'
+import {
+  isConclusive,
+  runInScratch,
+  subjectOf,
+  withPrepared,
+  type CheckResult,
+  type ScratchTest,
+  type TestingDeps,
+} from '../checks/index.ts'
+import { capturePagesOf, comparePages, type Capture, type Page } from '../pages/index.ts'
+import { tryBase, tryNewTests, tryOldTests, unknown, type Conclusion, type Tester } from './crossed-tests.ts'
+import { requestFor, type Job } from './job.ts'
+
+export type DeepDeps = TestingDeps & { apps: Apps }
+
+/** Python and others tell from a file's size and its time in whole seconds whether their cache of it still holds. */
+const CACHES_NOTICE_MS = 1050
+/** By project, for apps that can run in only one checkout at a time. */
+const fixedPorts = new KeyedQueue()
+
+export interface DeepSubject {
+  /** The commit at which the branch's work begins, and its files now. */
+  start: string
+  tree: string
+  findings: DiffFindings
+  pages: Page[]
+  /** How the checks ended in the worktree. */
+  outcome: CheckResult['outcome']
+  /** For the pictures. */
+  folder: string
+}
+
+export class DeepRun {
+  private readonly deps: DeepDeps
+  private readonly job: Job
+  private readonly subject: DeepSubject
+  private readonly conclusions: Conclusion[] = []
+
+  constructor(deps: DeepDeps, job: Job, subject: DeepSubject) {
+    this.deps = deps
+    this.job = job
+    this.subject = subject
+  }
+
+  async run(): Promise<DeepCheck & { complete: boolean }> {
+    const { findings, pages, outcome } = this.subject
+    const changesTests = findings.newTests.length + findings.changedOldTests.length > 0
+    const crosses = changesTests && outcome === 'passed'
+    if (changesTests && !crosses)
+      this.conclusions.push(unknown('The old and the new tests are compared only once the checks pass.'))
+    if (!changesTests && outcome !== 'none')
+      this.conclusions.push(unknown('No test has changed, so there are no old and new ones to compare.'))
+    const compared =
+      crosses || pages.length > 0
+        ? await this.deps.heavy.run(requestFor(this.job, 'Deep check'), (place) => this.inBoth(place, crosses))
+        : { pages: [], flags: [] }
+    return {
+      flags: [...compared.flags, ...this.conclusions.flatMap(({ flags }) => flags)],
+      notes: this.conclusions.flatMap(({ notes }) => notes),
+      oldTestsLog: this.conclusions.map(({ oldTestsLog = '' }) => oldTestsLog).join(''),
+      pages: compared.pages,
+      at: Date.now(),
+      complete: !this.conclusions.some(({ incomplete }) => incomplete),
+    }
+  }
+
+  private async inBoth(place: HeavyPlace, crosses: boolean): Promise<ReturnType<typeof comparePages>> {
+    const { git } = this.deps
+    const { path, base, head } = this.job.worktree
+    const { start, tree, findings, pages } = this.subject
+    const baseTree = await treeOf(git, path, start)
+    const withTestsOf = (tests: string, code: string): Promise<string> =>
+      editTree(git, path, code, (env) => resetPaths(git, path, tests, findings.testPaths, env))
+    const captures: { base?: Capture[]; branch?: Capture[] } = {}
+    let baseIsGreen = false
+
+    await this.inCheckout(place, start, base, async (scratch, test) => {
+      captures.base = await this.capture(scratch, base)
+      if (!crosses) return
+      const hindrance = await tryBase(test, baseTree, base)
+      baseIsGreen = hindrance === null
+      if (hindrance) this.conclusions.push(hindrance)
+      else if (findings.newTests.length > 0)
+        this.conclusions.push(await tryNewTests(test, await withTestsOf(tree, baseTree), findings))
+    })
+    const triesOldTests = baseIsGreen && findings.changedOldTests.length > 0
+    if (triesOldTests || captures.base) {
+      const commit = await privateCommit(git, path, tree, [head ?? start])
+      await this.inCheckout(place, commit, 'the branch', async (scratch, test) => {
+        captures.branch = captures.base && (await this.capture(scratch, 'the branch', captures.base))
+        if (!triesOldTests) return
+        const trees = { branch: tree, withOldTests: await withTestsOf(baseTree, tree) }
+        this.conclusions.push(await tryOldTests(test, trees, findings))
+      })
+    }
+    return comparePages(pages, captures.base ?? [], captures.branch ?? [])
+  }
+
+  /** Lends `work` a prepared checkout, and a way to test any tree in it. */
+  private async inCheckout(
+    place: HeavyPlace,
+    commit: string,
+    name: string,
+    work: (scratch: Worktree, test: Tester) => Promise<void>,
+  ): Promise<void> {
+    const { worktree, show } = this.job
+    const onTerminal = (terminalId: string | null): void => show({ terminalId })
+    const test: ScratchTest = { ...this.job, source: worktree, purpose: 'deep', place, onTerminal }
+    show({ detail: `Preparing a checkout of ${name}`, waiting: false, terminalId: null })
+    const ended = await withPrepared(this.deps, test, commit, async (scratch) =>
+      work(scratch, await this.testerIn(scratch, test)),
+    )
+    if ('done' in ended) return
+    const { summary, output } = ended.unprepared
+    this.conclusions.push({
+      ...unknown(`A new checkout of ${name} could not be prepared. ${summary}`, output),
+      incomplete: true,
+    })
+  }
+
+  private async testerIn(scratch: Worktree, test: ScratchTest): Promise<Tester> {
+    const { git, gate, ledger } = this.deps
+    const { setup, signal, again, show } = this.job
+    let holds = { tree: await treeOf(git, scratch.path, 'HEAD'), since: Date.now() }
+    async function putInPlace(tree: string): Promise<void> {
+      await delay(Math.max(0, holds.since + CACHES_NOTICE_MS - Date.now()), null, { signal })
+      const commit = await privateCommit(git, scratch.path, tree, ['HEAD'])
+      await gate.fill(scratch.id, (held) =>
+        held.git.run(scratch.path, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit], { slow: true }),
+      )
+      holds = { tree, since: Date.now() }
+    }
+    return (tree, what) => {
+      const subject = subjectOf(scratch.projectId, tree, setup)
+      show({ detail: what, terminalId: null })
+      return ledger.alone(subject, signal, async () => {
+        const earlier = again ? undefined : (ledger.pass(subject, { clean: true }) ?? ledger.find(subject, null))
+        if (earlier && isConclusive(earlier)) return ledger.withLogs(earlier)
+        if (tree !== holds.tree) await putInPlace(tree)
+        return runInScratch(this.deps, test, scratch, subject)
+      })
+    }
+  }
+
+  /** Undefined if there is no page, or no way to see it. */
+  private async capture(scratch: Worktree, name: string, earlier?: Capture[]): Promise<Capture[] | undefined> {
+    const { worktree, setup, signal, show } = this.job
+    const { pages, folder } = this.subject
+    if (pages.length === 0) return undefined
+    show({ detail: `Looking at the pages of ${name}`, terminalId: null })
+    const request = { setup, grantee: worktree, pages, folder, signal, earlier }
+    const runsAlone = setup.oneAtATime || setup.run.some(({ port }) => port !== null)
+    try {
+      return await fixedPorts.run(runsAlone ? scratch.projectId : scratch.id, () =>
+        capturePagesOf(this.deps.apps, scratch, request),
+      )
+    } catch (error) {
+      signal.throwIfAborted()
+      if (!(error instanceof SpinneyError)) throw error
+      this.conclusions.push({ ...unknown(`The pages were not compared. ${error.message}`), incomplete: true })
+      return undefined
+    }
+  }
+}

@@ -1,0 +1,8 @@
+export { Checking } from './checking.ts'
+export { Dossiers } from './dossiers.ts'
+export { followWork } from './following.ts'
+export { evidenceHandlers } from './handlers.ts'
+export { dropPictures } from './pictures.ts'
+export { Readings } from './readings.ts'
+export { EvidenceRecords } from './records.ts'
+export { sendFailuresBack } from './sending-back.ts'

@@ -1,0 +1,66 @@
+// The checks in the worktree itself, where its agent or the user may change a file at any moment.
+import { listSome } from '../../../shared/text.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import { listIgnored, watchingFiles, type FilesState } from '../../platform/git/index.ts'
+import type { HeavyPlace } from '../../platform/heavy/index.ts'
+import { isConclusive, subjectOf, type Checks, type Ledger, type Run, type Subject } from '../checks/index.ts'
+import { requestFor, type Job } from './job.ts'
+
+export type OwnCheckDeps = Foundations & { checks: Checks; ledger: Ledger }
+
+export interface OwnResult {
+  run: Run
+  subject: Subject
+  reused: boolean
+}
+
+function voided(files: string[]): Pick<Run, 'outcome' | 'summary'> {
+  const advice = 'If the checks themselves write there, have Git ignore it.'
+  return { outcome: 'void', summary: `${listSome(files, 3)} changed while the checks ran, so they say nothing. ${advice}` }
+}
+
+function earlierResult({ ledger }: OwnCheckDeps, { worktree }: Job, subject: Subject): Run | undefined {
+  const own = ledger.find(subject, worktree.id)
+  if (own) return isConclusive(own) ? own : undefined
+  const elsewhere = ledger.pass(subject)
+  return elsewhere && ledger.record(subject, worktree.id, ledger.withLogs(elsewhere))
+}
+
+/**
+ * A file that was only saved again may have been changed and changed back, or be one that the checks always write.
+ * So they run once more, and a file that is saved again in two runs in a row is taken for theirs.
+ */
+async function runOnce(deps: OwnCheckDeps, job: Job, place: HeavyPlace, isRetry: boolean): Promise<OwnResult> {
+  const { git, checks, ledger } = deps
+  const { worktree, setup, signal, limitMs, show } = job
+  const ended = await watchingFiles(git, worktree.path, (before, disturbance) => {
+    const subject = subjectOf(worktree.projectId, before, setup)
+    return ledger.alone(subject, signal, async () => {
+      const earlier = job.again ? undefined : earlierResult(deps, job, subject)
+      if (earlier) return { run: earlier, subject, reused: true, isInDoubt: false }
+      show({ detail: 'Running the checks', waiting: false })
+      const onTerminal = (terminalId: string): void => show({ terminalId })
+      const [result, ignored] = await Promise.all([
+        checks.run(worktree, { setup, place, signal, limitMs, onTerminal, pastFailures: true }),
+        // Beside the run, which can only add to them.
+        listIgnored(git, worktree.path).catch(() => null),
+      ])
+      const { changed, rewritten } = await disturbance()
+      const usual = ledger.lastRewritten(worktree.projectId)
+      const disturbed = [...changed, ...rewritten.filter((path) => !usual.includes(path))]
+      const isVoid = disturbed.length > 0 && result.outcome !== 'timed-out'
+      const facts = { clean: ignored?.length === 0, rewritten }
+      const run = ledger.record(subject, worktree.id, { ...result, ...facts, ...(isVoid && voided(disturbed)) })
+      return { run, subject, reused: false, isInDoubt: isVoid && changed.length === 0 }
+    })
+  })
+  return ended.isInDoubt && !isRetry ? runOnce(deps, job, place, true) : ended
+}
+
+/** `files` are as they were just read. If they have a result, no place is waited for. */
+export async function checkInPlace(deps: OwnCheckDeps, job: Job, files: FilesState): Promise<OwnResult> {
+  const subject = subjectOf(job.worktree.projectId, files, job.setup)
+  const earlier = job.again ? undefined : earlierResult(deps, job, subject)
+  if (earlier) return { run: earlier, subject, reused: true }
+  return deps.heavy.run(requestFor(job, 'Checks'), (place) => runOnce(deps, job, place, false))
+}

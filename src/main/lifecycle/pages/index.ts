@@ -1,0 +1,1 @@
+export { capturePagesOf, comparePages, pagesOf, type Page, type Capture } from './pages.ts'

@@ -1,0 +1,2 @@
+export { opinionHandlers } from './handlers.ts'
+export { SecondOpinions } from './opinions.ts'

@@ -1,0 +1,1 @@
+export { HeavyQueue, type HeavyPlace, type HeavyRequest } from './heavy-queue.ts'
