@@ -4,11 +4,14 @@ import { benchFootprint } from './footprint.ts'
 import { benchLeaks, benchList, benchThroughput } from './host.ts'
 import { benchMasking } from './masking.ts'
 import { benchProof } from './proof.ts'
+import { benchCheck, benchReview } from './review.ts'
 import { benchWindow } from './window.ts'
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
   footprint: benchFootprint,
   window: benchWindow,
+  check: benchCheck,
+  review: benchReview,
   throughput: benchThroughput,
   list: benchList,
   leaks: benchLeaks,

@@ -65,6 +65,21 @@ async function ownLoad(child: ChildProcess): Promise<{ megabytes: number; cpuSec
   }
 }
 
+export async function reportIdle(scene: Scene, app: ChildProcess, measure: string): Promise<void> {
+  const trace = join(scene.root, 'git-trace')
+  const before = await ownLoad(app)
+  rmSync(trace)
+  await delay(IDLE_MS)
+  const percent = (((await ownLoad(app)).cpuSeconds - before.cpuSeconds) / IDLE_MS) * 100_000
+  const started = existsSync(trace) ? (readFileSync(trace, 'utf8').match(/built-in: git/g)?.length ?? 0) : 0
+  report(
+    measure,
+    `${percent.toFixed(2)}% of a core, ${started} Git processes`,
+    'Under 1%, none',
+    percent < 1 && started === 0,
+  )
+}
+
 export function benchFootprint(): Promise<void> {
   return withScene(async (scene) => {
     await scene.growTo(20)
@@ -103,17 +118,7 @@ export function benchFootprint(): Promise<void> {
     const before = await ownLoad(child)
     reportRatio('Memory, 20 worktrees and 10 terminals', before.megabytes, baseline.megabytes, 'MB', 2)
 
-    const trace = join(scene.root, 'git-trace')
-    rmSync(trace)
-    await delay(IDLE_MS)
-    const percent = (((await ownLoad(child)).cpuSeconds - before.cpuSeconds) / IDLE_MS) * 100_000
-    const started = existsSync(trace) ? (readFileSync(trace, 'utf8').match(/built-in: git/g)?.length ?? 0) : 0
-    report(
-      'Idle for a minute in that state',
-      `${percent.toFixed(2)}% of a core, ${started} Git processes`,
-      'Under 1%, none',
-      percent < 1 && started === 0,
-    )
+    await reportIdle(scene, child, 'Idle for a minute in that state')
     await close(child)
   })
 }

@@ -34,18 +34,19 @@ export function benchList(): Promise<void> {
   return withScene(async (scene) => {
     await scene.growTo(20)
     const options = { env: scene.env, cwd: scene.repository.path }
-    const [bare, list] = [[] as number[], [] as number[]]
-    for (let round = 0; round < 31; round++) {
-      bare.push(await timed(() => run(process.execPath, ['-e', '0'], options)))
-      list.push(await timed(() => run(process.execPath, [CLI, 'list'], options)))
+    const ways = {
+      bare: ['-e', '0'],
+      list: [CLI, 'list', '--json'],
+      brief: [CLI, 'list', '--json', '--brief'],
     }
-    reportRatio(
-      '`spinney list` with a running host, against `node -e 0`',
-      median(list),
-      median(bare),
-      'ms',
-      3,
-    )
+    const times = { bare: [] as number[], list: [] as number[], brief: [] as number[] }
+    for (let round = 0; round < 31; round++)
+      for (const way of ['bare', 'list', 'brief'] as const)
+        times[way].push(await timed(() => run(process.execPath, ways[way], options)))
+    const bare = median(times.bare)
+    reportRatio('`spinney list` with a running host, against `node -e 0`', median(times.list), bare, 'ms', 3)
+    report('The same, when every worktree has changed', `${times.list[0]?.toFixed(0)} ms`, 'None', null)
+    reportRatio('`spinney list --brief`', median(times.brief), bare, 'ms', 3)
   })
 }
 

@@ -1,4 +1,6 @@
 // What is felt in the window. Times are taken inside the page, so the driver's own delays do not count.
+import type { ChildProcess } from 'node:child_process'
+import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { _electron, type Page } from '@playwright/test'
 import { median, percentile, report, reportRatio } from './report.ts'
@@ -12,7 +14,7 @@ const PRINTER = `node -e 'setInterval(() => process.stdout.write(("\\x1b[32mok\\
 const TALKER = `for line in $(seq 6000); do printf '\\033[32m●\\033[0m Read src/module-%s.ts, and found nothing to change\\n' $line; done; exec cat`
 
 /** From the press of a key until the selector's text matches; with `painted`, until the frame after that. */
-async function afterKey(
+export async function afterKey(
   page: Page,
   key: string,
   selector: string,
@@ -75,7 +77,13 @@ async function echoTime(page: Page): Promise<number> {
   return percentile(times, 0.95)
 }
 
-async function switchTime({ call, worktrees }: Scene, page: Page): Promise<number> {
+/** Each of the two boards that are switched between has an agent with a full scrollback, and a diff. */
+export async function startTalkers({ call, worktrees }: Scene): Promise<void> {
+  await call('agents.register', { name: 'talker', command: ['bash', '-c', TALKER] })
+  for (const { id } of worktrees.slice(1, 3)) await call('agents.start', { worktreeId: id, agent: 'talker' })
+}
+
+export async function switchTime({ call, worktrees }: Scene, page: Page): Promise<number> {
   const times: number[] = []
   for (let round = -2; round < SWITCHES; round++) {
     const index = 1 + Math.abs(round % 2)
@@ -97,18 +105,21 @@ async function switchTime({ call, worktrees }: Scene, page: Page): Promise<numbe
   return median(times)
 }
 
-async function inWindow(scene: Scene, work: (page: Page) => Promise<void>): Promise<void> {
+export async function inWindow(
+  scene: Scene,
+  work: (page: Page, app: ChildProcess) => Promise<void>,
+): Promise<void> {
   await scene.stopHost()
   const app = await _electron.launch({
     executablePath: process.env.ELECTRON_EXEC_PATH,
     args: [ROOT],
-    env: scene.env,
+    env: { ...scene.env, GIT_TRACE: join(scene.root, 'git-trace') },
   })
   try {
     const page = await app.firstWindow()
     await page.getByRole('region', { name: 'Git card' }).waitFor()
     await delay(10_000)
-    await work(page)
+    await work(page, app.process())
   } finally {
     await app.close()
   }
@@ -126,10 +137,7 @@ export function benchWindow(): Promise<void> {
       )
     }
     await scene.growTo(10)
-    // Each of the two boards has an agent with a full scrollback, and a diff.
-    await scene.call('agents.register', { name: 'talker', command: ['bash', '-c', TALKER] })
-    for (const { id } of scene.worktrees.slice(1, 3))
-      await scene.call('agents.start', { worktreeId: id, agent: 'talker' })
+    await startTalkers(scene)
     await inWindow(scene, async (page) => {
       await switching(page)
       await page.keyboard.press('Control+Shift+Digit1')

@@ -29,7 +29,7 @@ test('a squash-merged worktree is deleted from the page and restored', async ({ 
 
   const page = await spinney.launch()
   await expect(page.getByText('3 look done')).toBeVisible()
-  await spinney.button('Review').click()
+  await spinney.button('Clean up').click()
   const row = (name: string) => page.getByRole('row').filter({ hasText: name })
   await expect(row('cart-badge')).toContainText(
     /Squashed or rebased into main.*Will be deleted too.*3 days ago.*kB/,
@@ -81,7 +81,7 @@ test('nothing pinned, unsaved or unknown is ticked, and a batch can be stopped',
 
   const page = await spinney.launch()
   await spinney.resize(1280, 720)
-  await spinney.button('Review').click()
+  await spinney.button('Clean up').click()
   const row = (name: string) => page.getByRole('row').filter({ has: page.getByText(name, { exact: true }) })
   await page.getByRole('button', { name: /^Delete 2/ }).click()
   await expect(row('pinned')).toContainText('Pinned')

@@ -1,8 +1,8 @@
-import { rmSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { audit } from './support/audit.ts'
-import { test } from './support/spinney.ts'
+import { setupFile, test } from './support/spinney.ts'
 
 test('the column follows Git and the CLI', async ({ spinney }) => {
   const repository = spinney.repository()
@@ -74,4 +74,55 @@ test('a crashed agent shows as failed, and the palette restores its worktree', a
   await audit(page, 'restore')
   await page.getByRole('option', { name: /Doomed/ }).click()
   await expect(spinney.row('Doomed')).toBeVisible()
+})
+
+test('a long column is compact, hides nobody who needs the user, and carries the result', async ({
+  spinney,
+}) => {
+  const repository = spinney.repository({ 'a.txt': 'a\n', ...setupFile({ checks: ['! grep bad a.txt'] }) })
+  for (let number = 10; number < 30; number++)
+    repository.git('worktree', 'add', '-b', `topic-${number}`, join(spinney.root, `topic-${number}`))
+  const page = await spinney.launch(repository)
+  await spinney.resize(1440, 860)
+  await expect(spinney.rows.nth(14)).toBeInViewport({ ratio: 1 })
+
+  await spinney.cli(null, 'agent', 'add', 'writer', '--', 'sh', '-c', 'echo bad > a.txt')
+  await spinney.cli(
+    null,
+    'agent',
+    'add',
+    'asker',
+    '--',
+    'sh',
+    '-c',
+    `printf '\\033]0;Action required\\007'; cat`,
+  )
+  await spinney.cli(repository, 'automate', '--after-turn', 'checks', '--trust')
+  const { path } = await spinney.cli(repository, 'new', 'writes', '--agent', 'writer', '--task', 'Writes')
+  await expect(spinney.row('Writes')).toContainText(/\+1−1.*Checks failed/)
+  await spinney.shortcut('KeyI')
+  await expect(page.getByRole('article').filter({ hasText: 'Writes' })).toContainText(
+    'Checks failed · 1 file+1−1',
+  )
+  await audit(page, 'inbox-evidence')
+  await page.keyboard.press('Escape')
+  writeFileSync(join(path, 'a.txt'), 'good\n')
+  await expect(spinney.row('Writes')).toContainText('Checks out of date')
+  await spinney.open('Writes')
+  await spinney.button('Run checks').click()
+  await expect(spinney.row('Writes')).toContainText('Checks passed')
+
+  await spinney.cli(repository, 'new', 'asks', '--agent', 'asker', '--task', 'Asks')
+  const outOfView = page.getByRole('region', { name: 'Out of view' })
+  await expect(spinney.row('Asks')).toContainText('Needs you')
+  await expect(outOfView).toBeHidden()
+  await audit(page, 'column-compact')
+  await spinney.rows.first().hover()
+  await page.mouse.wheel(0, 2000)
+  await expect(outOfView).toContainText('AsksNeeds you')
+  await audit(page, 'column-scrolled')
+  await spinney.button('Filter worktrees').click()
+  await page.keyboard.type('no such thing')
+  await outOfView.getByRole('button').click()
+  await expect(page.getByRole('banner')).toContainText('asks')
 })

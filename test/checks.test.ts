@@ -13,7 +13,10 @@ test('a result belongs to a tree and its commands, and no tree is tested twice',
 
   topic.write({ 'a.txt': 'good\n', 'new.txt': 'one\ntwo\n' })
   const first = await spinney.json('check', 'topic')
-  expect(first).toMatchObject({ result: 'passed', checks: [{ ok: true }, { command: '! grep -q bad a.txt', ok: true }] })
+  expect(first).toMatchObject({
+    result: 'passed',
+    checks: [{ ok: true }, { command: '! grep -q bad a.txt', ok: true }],
+  })
   topic.commit()
   expect(topic.git('rev-parse', 'HEAD^{tree}')).toBe(first.tree)
   expect(await spinney.json('check', 'topic')).toMatchObject({ result: 'passed', reused: true })
@@ -117,7 +120,10 @@ test('a file that changes during a run voids it, also if it is changed back', as
   topic.write({ 'late.txt': '' })
   gate.open()
   const { code, stdout } = await running
-  expect([code, JSON.parse(stdout)]).toMatchObject([1, { result: 'none', outcome: 'void', summary: expect.stringMatching(/late\.txt/) }])
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    1,
+    { result: 'none', outcome: 'void', summary: expect.stringMatching(/late\.txt/) },
+  ])
   rmSync(join(topic.path, 'late.txt'))
   expect((await listed('topic')).checks).toEqual({ result: 'none', current: false })
 
@@ -140,7 +146,11 @@ test.each([
   const { spinney, create, runs } = await startChecked([command])
   await create('topic')
   const report = await spinney.json('check', 'topic', '--timeout', '1s')
-  expect(report).toMatchObject({ result: 'failed', outcome: 'timed-out', checks: [{ ok: true }, { ok: false }] })
+  expect(report).toMatchObject({
+    result: 'failed',
+    outcome: 'timed-out',
+    checks: [{ ok: true }, { ok: false }],
+  })
   expect(report.checks[1].log).toMatch(output)
   expect(report.checks[1].log.length).toBeLessThan(10_000)
   expect(isAlive(Number(readFileSync(join(spinney.home, 'pid'), 'utf8')))).toBe(false)

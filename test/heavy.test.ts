@@ -18,14 +18,26 @@ async function startWithOnePlace(...input: Parameters<typeof startChecked>) {
 
 test('commands, checks, setups and landings take turns, and a holder that is killed frees its place', async () => {
   const gate = createGate()
-  const { spinney, create, load, runs } = await startWithOnePlace([], { '.gitignore': 'made\n' }, { setup: ['touch made'] })
+  const { spinney, create, load, runs } = await startWithOnePlace(
+    [],
+    { '.gitignore': 'made\n' },
+    { setup: ['touch made'] },
+  )
   ;(await create('one')).commit({ 'b.txt': 'b' })
-  const holder = spawn(process.execPath, [CLI, 'heavy', '--', 'sh', '-c', gate.command], { env: spinney.env, cwd: spinney.cwd })
+  const holder = spawn(process.execPath, [CLI, 'heavy', '--', 'sh', '-c', gate.command], {
+    env: spinney.env,
+    cwd: spinney.cwd,
+  })
   onTestFinished(gate.open)
   await gate.isReached()
 
   const queued: Promise<unknown>[] = []
-  const commands = [['check', 'one'], ['new', 'two', '--agent', 'none'], ['land', 'one'], ['heavy', '--', 'sh', '-c', 'echo out; exit 7']]
+  const commands = [
+    ['check', 'one'],
+    ['new', 'two', '--agent', 'none'],
+    ['land', 'one'],
+    ['heavy', '--', 'sh', '-c', 'echo out; exit 7'],
+  ]
   for (const [index, command] of commands.entries()) {
     queued.push(spinney.run(command))
     await expect.poll(async () => (await load())[1].length).toBe(index + 1)
@@ -36,7 +48,11 @@ test('commands, checks, setups and landings take turns, and a holder that is kil
     { code: 0 },
     { code: 0 },
     { code: 0 },
-    { code: 7, stdout: 'out\n', stderr: expect.stringContaining('Waiting for a free place: 1 job running, 3 ahead') },
+    {
+      code: 7,
+      stdout: 'out\n',
+      stderr: expect.stringContaining('Waiting for a free place: 1 job running, 3 ahead'),
+    },
   ])
   await expect.poll(load).toEqual([[], []])
 })
@@ -59,7 +75,8 @@ test('a command keeps its place under the next host, and bad input changes nothi
   gate.open()
   expect((await holder).code).toBe(0)
 
-  for (const cap of ['0', '-1', '1.5', 'many']) expect((await spinney.run(['heavy', '--cap', cap])).code).toBe(2)
+  for (const cap of ['0', '-1', '1.5', 'many'])
+    expect((await spinney.run(['heavy', '--cap', cap])).code).toBe(2)
   expect((await spinney.run(['heavy', '--', 'no-such-program'])).code).toBe(127)
   expect(await spinney.json('heavy')).toMatchObject({ cap: 1, automatic: false, running: [] })
   expect((await spinney.json('heavy', '--cap', 'auto')).automatic).toBe(true)

@@ -12,7 +12,11 @@ const RESTART_AFTER_MS = 1000
 const BLOCKED = ['EPERM', 'EACCES', 'EROFS', 'EAFNOSUPPORT', 'bad-data-folder']
 
 const token = process.env.SPINNEY_AGENT_TOKEN || undefined
-const asking = { token, withinChanges: process.env.SPINNEY_WITHIN_CHANGES?.split(','), heavyPlace: process.env.SPINNEY_HEAVY }
+const asking = {
+  token,
+  withinChanges: process.env.SPINNEY_WITHIN_CHANGES?.split(','),
+  heavyPlace: process.env.SPINNEY_HEAVY,
+}
 
 /** For a command in an agent's sandbox. */
 async function hostByMail(folder: string): Promise<Link> {

@@ -1,5 +1,12 @@
-import { CHECKS_WORDS, checksStateOf, FLAG_LABELS, gravestFirst, isGrave } from '../shared/evidence.ts'
-import type { Check, CheckReport, DeepCheck, Evidence } from '../shared/methods/evidence.ts'
+import {
+  CHECKS_WORDS,
+  checksStateOf,
+  describePage,
+  FLAG_LABELS,
+  gravestFirst,
+  isGrave,
+} from '../shared/evidence.ts'
+import type { Check, CheckReport, DeepCheck, Evidence, PageComparison } from '../shared/methods/evidence.ts'
 import { count, duration, plainText } from '../shared/text.ts'
 import { safe, styled } from './format.ts'
 
@@ -24,15 +31,16 @@ function describeCheck({ command, state, ms, log }: Check & { log?: string }): s
 }
 
 function describeDeep({ notes, pages, oldTestsLog }: DeepCheck): string[] {
-  const describePage = ({ app, path, difference, newErrors }: DeepCheck['pages'][number]): string => {
-    const share = difference && `${Math.ceil(difference.share * 1000) / 10}% of its picture differs`
-    const line = safe(`${app} at ${path}: ${share ?? 'not captured on both sides'}.`)
-    return [line, ...newErrors.map(indented)].join('\n')
-  }
+  const pageLines = (page: PageComparison): string[] => [
+    safe(`${page.app} at ${page.path} ${describePage(page)}`),
+    ...page.newErrors.map(indented),
+  ]
   return [
     ...(oldTestsLog ? [`The old tests printed:\n${indented(oldTestsLog)}`] : []),
-    ...notes.map(({ text, tone, log }) => (tone === 'unknown' && log ? `${safe(text)}\n${indented(log)}` : safe(text))),
-    ...pages.map(describePage),
+    ...notes.map(({ text, tone, log }) =>
+      tone === 'unknown' && log ? `${safe(text)}\n${indented(log)}` : safe(text),
+    ),
+    ...pages.flatMap(pageLines),
   ]
 }
 
@@ -41,7 +49,8 @@ export function describeReport({ checks, flags, deep, summary, reused, outcome }
     ...(outcome === 'void' ? [] : checks.map(describeCheck)),
     ...(deep ? describeDeep(deep) : []),
     ...gravestFirst(flags).map(
-      (flag) => `${styled(isGrave(flag) ? 'yellow' : 'bold', `${FLAG_LABELS[flag.kind]}.`)} ${safe(flag.detail)}`,
+      (flag) =>
+        `${styled(isGrave(flag) ? 'yellow' : 'bold', `${FLAG_LABELS[flag.kind]}.`)} ${safe(flag.detail)}`,
     ),
     safe(summary) + (reused ? ' These files were tested before; --again runs the checks anew.' : ''),
   ].join('\n')

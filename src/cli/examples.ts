@@ -8,7 +8,10 @@ export const EXAMPLES: Record<string, string[]> = {
   'agent remove': ['spinney agent remove mine'],
   answer: ['spinney answer 3f9c1a7be2 allow'],
   attach: ['spinney attach csv'],
-  automate: ['spinney automate --after-turn deep', 'spinney automate --send-back checks,pr-checks --at-most 2'],
+  automate: [
+    'spinney automate --after-turn deep',
+    'spinney automate --send-back checks,pr-checks --at-most 2',
+  ],
   'browser screenshot': ['spinney browser screenshot page.png'],
   base: ['spinney base csv-ui csv-api', 'spinney base csv-ui main'],
   cancel: ['spinney cancel csv'],

@@ -92,7 +92,8 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     capabilities: Object.keys(contract),
     asUser,
     asAgent: (token) => features.dispatch(features.agents.callerFor(token)),
-    around: ({ withinChanges: ids = [], heavyPlace }, answer) => heavy.lendingWhile(heavyPlace, () => withinChanges(ids, answer)),
+    around: ({ withinChanges: ids = [], heavyPlace }, answer) =>
+      heavy.lendingWhile(heavyPlace, () => withinChanges(ids, answer)),
     onConnectionsChanged: () => needsChanged.emit(),
     mailbox,
   })

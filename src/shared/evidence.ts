@@ -1,5 +1,5 @@
 // How the window and the command line word a worktree's evidence, and the order in which they put it to the user.
-import type { Evidence, Flag, FlagKind } from './methods/evidence.ts'
+import type { Evidence, Flag, FlagKind, PageComparison } from './methods/evidence.ts'
 
 /** The gravest first. */
 export const FLAG_LABELS: Record<FlagKind, string> = {
@@ -23,7 +23,9 @@ export function isGrave({ kind }: Pick<Flag, 'kind'>): boolean {
 }
 
 export function gravestFirst(flags: Flag[]): Flag[] {
-  return flags.toSorted((first, second) => GRAVEST_FIRST.indexOf(first.kind) - GRAVEST_FIRST.indexOf(second.kind))
+  return flags.toSorted(
+    (first, second) => GRAVEST_FIRST.indexOf(first.kind) - GRAVEST_FIRST.indexOf(second.kind),
+  )
 }
 
 export const CHECKS_WORDS = {
@@ -52,6 +54,18 @@ export function checksStateOf({
   if (!hasChecks) return 'none'
   if (!checks) return 'unchecked'
   return checks.outcome === 'void' ? 'void' : 'outdated'
+}
+
+/** The rest of a sentence that begins with the page's path. */
+export function describePage({ fault, difference, base, branch }: PageComparison): string {
+  if (fault) return `${fault}.`
+  if (!difference) return `does not load on ${branch.picture ? 'the base' : 'either side'}.`
+  const looks =
+    difference.share === 0
+      ? 'looks the same'
+      : `differs in ${Math.ceil(difference.share * 1000) / 10}% of its picture`
+  if ((branch.status ?? 0) < 400) return `${looks}, with no new error.`
+  return `answers ${branch.status}${base.status === branch.status ? ', as on the base' : ''}.`
 }
 
 function rankOf(evidence: Evidence): number {

@@ -25,6 +25,7 @@ export const SHORTCUTS: Shortcut[] = [
   { command: 'settings.open', label: 'Settings', code: 'Comma', key: ',', menu: 'File' },
   letter('palette.open', 'Search or run a command', 'K', 'View'),
   letter('inbox.open', 'Inbox', 'I', 'View'),
+  letter('review.open', 'Review', 'R', 'View'),
   letter('grid.open', 'Live Grid', 'D', 'View'),
   letter('card.git', 'Git card', 'G', 'View'),
   letter('card.browser', 'Browser card', 'B', 'View'),

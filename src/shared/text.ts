@@ -16,10 +16,12 @@ export function count(amount: number, noun: string, plural: string = `${noun}s`)
   return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
 }
 
-/** "0.4 seconds", "12 seconds" or "3.5 minutes". */
-export function duration(ms: number): string {
-  if (ms >= 60_000) return count(Number((ms / 60_000).toFixed(1)), 'minute')
-  return count(Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0)), 'second')
+/** "0.4 seconds", "12 seconds" or "3.5 minutes"; or, `short`, "12 s" and "3.5 min". */
+export function duration(ms: number, { short = false } = {}): string {
+  const [amount, unit, abbreviation] =
+    ms >= 60_000 ? [ms / 60_000, 'minute', 'min'] : [ms / 1000, 'second', 's']
+  const rounded = Number(amount.toFixed(amount < 10 ? 1 : 0))
+  return short ? `${rounded} ${abbreviation}` : count(rounded, unit)
 }
 
 export function formatBytes(bytes: number): string {

@@ -15,10 +15,16 @@ const scratchesOf = (repo: Checkout) => repo.git('worktree', 'list').match(/spin
 /** An agent that runs one of these commands for each message, notes the message, and exits. */
 async function registerTurns(call, turns: string[]) {
   const folder = new Checkout(temporaryFolder())
-  folder.write({ ...Object.fromEntries(turns.map((turn, index) => [`turn-${index}`, turn])), 'told/.keep': '' })
+  folder.write({
+    ...Object.fromEntries(turns.map((turn, index) => [`turn-${index}`, turn])),
+    'told/.keep': '',
+  })
   const script = `n=$(ls ${folder.path}/told | wc -l); printf %s "$SPINNEY_TASK" > ${folder.path}/told/$n; sh ${folder.path}/turn-$n; true`
   await call('agents.register', { name: 'turns', command: ['sh', '-c', script] })
-  return () => readdirSync(join(folder.path, 'told')).filter((name) => name !== '.keep').map((name) => folder.read(`told/${name}`))
+  return () =>
+    readdirSync(join(folder.path, 'told'))
+      .filter((name) => name !== '.keep')
+      .map((name) => folder.read(`told/${name}`))
 }
 
 test('the deep check tells a real test from an empty one, and from an old one that was changed to fit', async () => {
@@ -28,7 +34,9 @@ test('the deep check tells a real test from an empty one, and from an old one th
   ;(await create('empty')).write({ 'tax.sh': 'echo 2\n', 'test/tax.sh': 'true\n' })
   ;(await create('fitted')).commit({ 'price.sh': 'echo 11\n', 'test/price.sh': '[ $(sh price.sh) = 11 ]\n' })
   expect(await deep('real')).toMatchObject({ result: 'passed', flags: [] })
-  expect((await deep('empty')).flags).toMatchObject([{ kind: 'new-tests-pass-without-change', files: ['test/tax.sh'] }])
+  expect((await deep('empty')).flags).toMatchObject([
+    { kind: 'new-tests-pass-without-change', files: ['test/tax.sh'] },
+  ])
   expect((await deep('fitted')).flags).toMatchObject([{ kind: 'old-tests-fail', files: ['test/price.sh'] }])
   expect(kindsIn(await spinney.json('check', 'fitted'))).toEqual([])
 
@@ -47,51 +55,75 @@ test('the deep check says nothing where the base is red, or where only the workt
   })
 
   const { spinney, create } = await startChecked([RUN_TESTS], { ...SHOP, '.gitignore': 'rate\n' })
-  const files = { 'price.sh': 'cat rate\n', rate: '10', 'test/price.sh': '[ "$(sh price.sh)" = 10 ] && grep rate price.sh\n' }
+  const files = {
+    'price.sh': 'cat rate\n',
+    rate: '10',
+    'test/price.sh': '[ "$(sh price.sh)" = 10 ] && grep rate price.sh\n',
+  }
   ;(await create('local')).write(files)
   const { flags, deep } = await spinney.json('check', 'local', '--deep')
   expect([flags, deep.notes.at(-1).text]).toEqual([[], expect.stringContaining('a file that Git ignores')])
 })
 
-test.each(['host', 'caller'])('a deep check whose %s is killed leaves no checkout, database or process', async (who) => {
-  const gate = createGate()
-  const inScratch = `case $PWD in *scratch*) ${gate.command};; esac`
-  const { spinney, repo, call, create } = await startChecked(
-    [inScratch, RUN_TESTS],
-    { ...SHOP, '.gitignore': '.env\n' },
-    { databases: [{ file: '.env', variable: 'DATABASE_URL' }] },
-  )
-  const source = new Checkout(temporaryFolder()).write({ 'shop.db': '' })
-  repo.write({ '.env': `DATABASE_URL=file:${source.path}/shop.db\n` })
-  const topic = (await create('topic')).write({ 'test/more.sh': 'true\n' })
-  const databases = () => readdirSync(join(spinney.home, 'databases')).length
-  const stop = new AbortController()
-  const checking = call('evidence.check', { ...topic, deep: true }, { signal: stop.signal }).catch(() => 'ended')
-  await gate.isReached()
-  expect([scratchesOf(repo).length, databases()]).toEqual([1, 2])
-  if (who === 'host') await spinney.killHost()
-  else stop.abort()
-  expect(await checking).toBe('ended')
-  await call('host.status', {})
-  await expect.poll(() => [scratchesOf(repo), databases(), gate.arrivals().some(isAlive)]).toEqual([[], 1, false])
-  expect((await call('evidence.get', topic)).deep).toBeNull()
-})
+test.each(['host', 'caller'])(
+  'a deep check whose %s is killed leaves no checkout, database or process',
+  async (who) => {
+    const gate = createGate()
+    const inScratch = `case $PWD in *scratch*) ${gate.command};; esac`
+    const { spinney, repo, call, create } = await startChecked(
+      [inScratch, RUN_TESTS],
+      { ...SHOP, '.gitignore': '.env\n' },
+      { databases: [{ file: '.env', variable: 'DATABASE_URL' }] },
+    )
+    const source = new Checkout(temporaryFolder()).write({ 'shop.db': '' })
+    repo.write({ '.env': `DATABASE_URL=file:${source.path}/shop.db\n` })
+    const topic = (await create('topic')).write({ 'test/more.sh': 'true\n' })
+    const databases = () => readdirSync(join(spinney.home, 'databases')).length
+    const stop = new AbortController()
+    const checking = call('evidence.check', { ...topic, deep: true }, { signal: stop.signal }).catch(
+      () => 'ended',
+    )
+    await gate.isReached()
+    expect([scratchesOf(repo).length, databases()]).toEqual([1, 2])
+    if (who === 'host') await spinney.killHost()
+    else stop.abort()
+    expect(await checking).toBe('ended')
+    await call('host.status', {})
+    await expect
+      .poll(() => [scratchesOf(repo), databases(), gate.arrivals().some(isAlive)])
+      .toEqual([[], 1, false])
+    expect((await call('evidence.get', topic)).deep).toBeNull()
+  },
+)
 
 test('checks follow a turn only once they are allowed to, and a failure goes back a bounded number of times', async () => {
   const { spinney, call, create, listed, runs } = await startChecked(['! grep bad a.txt'])
-  const turns = ['echo bad 0 > a.txt', 'echo bad 1 > a.txt', 'echo bad 2 > a.txt', 'echo bad 3 > a.txt', 'echo good > a.txt', 'true']
+  const turns = [
+    'echo bad 0 > a.txt',
+    'echo bad 1 > a.txt',
+    'echo bad 2 > a.txt',
+    'echo bad 3 > a.txt',
+    'echo good > a.txt',
+    'true',
+  ]
   const told = await registerTurns(call, turns)
   const topic = await create('topic', { agent: 'turns', task: 'Begin' })
   await expect.poll(() => listed('topic')).toMatchObject({ toReview: true, checks: null })
 
   await spinney.json('automate', '--after-turn', 'checks', '--send-back', 'checks', '--at-most', '2')
   const notices: string[] = []
-  call('host.events', {}, { onItem: (event) => event.type === 'notice' && notices.push(event.body) }).catch(() => {})
+  call('host.events', {}, { onItem: (event) => event.type === 'notice' && notices.push(event.body) }).catch(
+    () => {},
+  )
   await call('agents.send', { ...topic, text: 'Go on' })
   await expect.poll(() => notices).toContainEqual(expect.stringContaining('2 times already'))
   expect([told().length, runs()]).toEqual([4, 3])
   expect(told()[2]).toMatch(/do not pass[^]*> bad 1[^]*1 of at most 2/)
-  expect((await spinney.json('inbox'))[0]).toMatchObject({ kind: 'finished', checks: { result: 'failed' }, changes: { files: 1 } })
+  expect((await spinney.json('inbox'))[0]).toMatchObject({
+    kind: 'finished',
+    checks: { result: 'failed' },
+    changes: { files: 1 },
+  })
 
   await call('evidence.sendBack', { ...topic, note: 'Look again', failure: true })
   await expect.poll(async () => (await listed('topic')).checks).toEqual({ result: 'passed', current: true })
@@ -99,8 +131,12 @@ test('checks follow a turn only once they are allowed to, and a failure goes bac
 
   const { tree } = await call('evidence.get', topic)
   topic.write({ 'b.txt': 'unseen' })
-  await expect(call('evidence.markReviewed', { ...topic, reviewed: true, shown: tree })).rejects.toMatchObject({ code: 'changed-since-shown' })
-  await expect(call('landing.add', { worktreeIds: [topic.worktreeId], commit: true, tree })).rejects.toMatchObject({ code: 'changed-since-shown' })
+  await expect(
+    call('evidence.markReviewed', { ...topic, reviewed: true, shown: tree }),
+  ).rejects.toMatchObject({ code: 'changed-since-shown' })
+  await expect(
+    call('landing.add', { worktreeIds: [topic.worktreeId], commit: true, tree }),
+  ).rejects.toMatchObject({ code: 'changed-since-shown' })
   await call('evidence.markReviewed', { ...topic, reviewed: true })
   expect(await spinney.json('list', '--everywhere', '--review')).toEqual([])
   await call('agents.send', { ...topic, text: 'Change nothing' })
@@ -140,7 +176,8 @@ test('a second agent’s findings wait as a model’s until they are kept, and m
   const topic = await create('topic', { agent: 'turns', task: 'Count to two' })
   await spinney.json('wait', 'topic')
   rmSync(join(topic.path, 'old.txt'))
-  const submit = (findings: object[]) => `echo '${JSON.stringify({ summary: 'Nearly', findings })}' | spinney submit`
+  const submit = (findings: object[]) =>
+    `echo '${JSON.stringify({ summary: 'Nearly', findings })}' | spinney submit`
   const findings = [
     { path: 'a.txt', line: 2, text: 'Why two?' },
     { path: './old.txt', line: 1, text: 'Still needed' },
@@ -149,9 +186,15 @@ test('a second agent’s findings wait as a model’s until they are kept, and m
   await call('agents.register', { name: 'critic', command: ['sh', '-c', script] })
   await call('agents.register', { name: 'mute', command: ['sh', '-c', 'echo Looks fine'] })
 
-  for (const _again of [1, 2]) {
-    expect(await spinney.json('review', 'topic', '--agent', 'critic')).toMatchObject({ state: 'done', summary: 'Nearly', findings: [{ line: 2 }, { path: 'old.txt' }] })
-    await expect.poll(async () => (await call('agents.list', topic)).map(({ name }) => name)).toEqual(['turns'])
+  for (let round = 0; round < 2; round++) {
+    expect(await spinney.json('review', 'topic', '--agent', 'critic')).toMatchObject({
+      state: 'done',
+      summary: 'Nearly',
+      findings: [{ line: 2 }, { path: 'old.txt' }],
+    })
+    await expect
+      .poll(async () => (await call('agents.list', topic)).map(({ name }) => name))
+      .toEqual(['turns'])
   }
   const comments = await call('comments.list', topic)
   expect(comments).toMatchObject([
@@ -159,11 +202,17 @@ test('a second agent’s findings wait as a model’s until they are kept, and m
     { code: 'gone', side: 'before' },
   ])
   await expect(call('comments.send', topic)).rejects.toMatchObject({ code: 'nothing-to-send' })
-  expect(await spinney.json('review', 'topic', '--agent', 'mute')).toMatchObject({ state: 'failed', summary: expect.stringMatching(/Looks fine/), findings: [] })
+  expect(await spinney.json('review', 'topic', '--agent', 'mute')).toMatchObject({
+    state: 'failed',
+    summary: expect.stringMatching(/Looks fine/),
+    findings: [],
+  })
 
   await call('comments.keep', { ...topic, id: comments[0].id })
   await call('comments.send', topic)
-  await expect.poll(() => told()[1]).toMatch(/a\.txt:2\n> two\nFrom a review by critic, which is a model.*\n> Why two\?$/)
+  await expect
+    .poll(() => told()[1])
+    .toMatch(/a\.txt:2\n> two\nFrom a review by critic, which is a model.*\n> Why two\?$/)
   expect(await call('comments.list', topic)).toMatchObject([{ text: 'Still needed' }])
 })
 
@@ -192,9 +241,9 @@ test('a pull request’s failed checks and new remarks go back once each, and on
   expect(await hear()).toHaveLength(1)
 
   const inFuture = new Date(Date.now() + 60_000).toISOString()
-  pull.threads.push({ path: 'a.txt', line: 1, code: 'one', body: 'Rename this', at: inFuture })
+  pull.threads.push({ path: 'a.txt', line: 1, code: 'one', body: 'Rename this', createdAt: inFuture })
   expect((await hear())[1]).toMatch(/> Rename this/)
   expect(told().at(-1)).not.toContain('From before')
-  pull.threads.push({ path: 'a.txt', line: 1, code: 'one', body: 'And this', at: inFuture })
+  pull.threads.push({ path: 'a.txt', line: 1, code: 'one', body: 'And this', createdAt: inFuture })
   expect(await hear()).toHaveLength(2)
 })

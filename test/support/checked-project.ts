@@ -22,9 +22,12 @@ export async function startChecked(checks: string[], files: Record<string, strin
   const counter = join(temporaryFolder(), 'runs')
   writeFileSync(counter, '')
   const document = JSON.stringify({ checks: [`echo >> ${counter}`, ...checks], ...setup })
-  const project = await startProject(createRepository({ 'a.txt': 'a\n', '.spinney/worktree.json': document, ...files }))
+  const project = await startProject(
+    createRepository({ 'a.txt': 'a\n', '.spinney/worktree.json': document, ...files }),
+  )
   await project.trust()
-  const listed = async (branch: string) => (await project.spinney.json('list')).find((row) => row.branch === branch)
+  const listed = async (branch: string) =>
+    (await project.spinney.json('list')).find((row) => row.branch === branch)
   return { ...project, listed, runs: () => readFileSync(counter, 'utf8').length }
 }
 

@@ -19,19 +19,21 @@ const paged =
     }
   }
 
+const LONG_AGO = '2020-01-01T00:00:00Z'
+
 const remark = (id: string, { login = 'guest', ...fields }) => ({
   id,
   author: { __typename: 'User', login },
   url: `https://example.invalid/#${id}`,
-  createdAt: '2020-01-01T00:00:00Z',
+  createdAt: LONG_AGO,
   isMinimized: false,
   state: 'SUBMITTED',
   ...fields,
 })
 
 /** A thread is written as its first comment, with the others in `replies`. */
-function threadNode({ body, code = '', replies = [], ...thread }, id: string) {
-  const comments = [{ body }, ...replies].map((each, index) =>
+function threadNode({ body, createdAt = LONG_AGO, code = '', replies = [], ...thread }, id: string) {
+  const comments = [{ body, createdAt }, ...replies].map((each, index) =>
     remark(`${id}-${index}`, { diffHunk: `@@ -0,0 +1 @@\n+${code}`, ...each }),
   )
   return {

@@ -23,7 +23,9 @@ const AFTER_TURN = { nothing: 'nothing runs', checks: 'the checks run', deep: 't
 function parseSent(text: string): Partial<Automation> {
   const chosen = text === 'nothing' ? [] : text.split(',')
   if (chosen.some((kind) => !Object.hasOwn(SENT, kind)))
-    throw new InvalidArgumentError(`Give nothing, or any of ${Object.keys(SENT).join(', ')} with commas between.`)
+    throw new InvalidArgumentError(
+      `Give nothing, or any of ${Object.keys(SENT).join(', ')} with commas between.`,
+    )
   return Object.fromEntries(Object.entries(SENT).map(([kind, key]) => [key, chosen.includes(kind)]))
 }
 
@@ -46,12 +48,25 @@ function describeAutomation(automation: Automation): string {
 export const register: Register = (program, context) => {
   program
     .command('check')
-    .description('run the project’s checks on a worktree as it is; exit with 1 if they fail, or a file changes meanwhile')
+    .description(
+      'run the project’s checks on a worktree as it is; exit with 1 if they fail, or a file changes meanwhile',
+    )
     .argument('[wt]', 'a worktree’s branch or path; by default, the current one')
-    .option('--deep', 'also try the new tests on the base and the old tests on the branch, and compare the pages')
+    .option(
+      '--deep',
+      'also try the new tests on the base and the old tests on the branch, and compare the pages',
+    )
     .option('--again', 'run them even if these files have a result')
-    .option('--page <path>', 'one more page for this worktree’s deep checks (repeatable)', (path, all: string[] = []) => [...all, path])
-    .option('--timeout <time>', 'such as 90s or 10m; by default, the time limit of the settings', parseDuration)
+    .option(
+      '--page <path>',
+      'one more page for this worktree’s deep checks (repeatable)',
+      (path, all: string[] = []) => [...all, path],
+    )
+    .option(
+      '--timeout <time>',
+      'such as 90s or 10m; by default, the time limit of the settings',
+      parseDuration,
+    )
     .option('--trust', TRUST_HELP)
     .action(async (name: string | undefined, { trust, page, timeout, ...options }: CheckOptions) => {
       const { id: worktreeId, projectId } = await context.worktree(name)
@@ -60,11 +75,14 @@ export const register: Register = (program, context) => {
         if (waiting || !context.json) process.stderr.write(`${safe(detail)}.\n`)
       }
       const request = { worktreeId, pages: page, timeoutSeconds: timeout, ...options }
-      const report = await context.call('evidence.check', request, { onItem }).catch(async (error: unknown) => {
-        // The next host ends the checks that this one left running, and removes its scratch checkouts.
-        if (hasCode(error, 'host-lost')) await context.disconnect().then(() => context.call('host.status', {}))
-        throw error
-      })
+      const report = await context
+        .call('evidence.check', request, { onItem })
+        .catch(async (error: unknown) => {
+          // The next host ends the checks that this one left running, and removes its scratch checkouts.
+          if (hasCode(error, 'host-lost'))
+            await context.disconnect().then(() => context.call('host.status', {}))
+          throw error
+        })
       context.print(report, () => describeReport(report))
       if (report.result === 'failed' || report.outcome === 'void') process.exitCode = 1
     })
@@ -73,19 +91,32 @@ export const register: Register = (program, context) => {
     .command('automate')
     .description('show or set what Spinney does by itself in this project')
     .addOption(
-      new Option('--after-turn <what>', 'what runs when an agent finishes a turn that changed files; it runs the agent’s code unasked').choices(
-        Object.keys(AFTER_TURN),
-      ),
+      new Option(
+        '--after-turn <what>',
+        'what runs when an agent finishes a turn that changed files; it runs the agent’s code unasked',
+      ).choices(Object.keys(AFTER_TURN)),
     )
     .option('--send-back <what>', `nothing, or any of ${Object.keys(SENT).join(',')}`, parseSent)
     .option('--at-most <n>', 'how often in a row each of those goes back', parseTimes)
     .option('--trust', TRUST_HELP)
     .action(
-      async (options: Pick<Automation, 'afterTurn'> & { sendBack?: Partial<Automation>; atMost?: number; trust?: boolean }) => {
+      async (
+        options: Pick<Automation, 'afterTurn'> & {
+          sendBack?: Partial<Automation>
+          atMost?: number
+          trust?: boolean
+        },
+      ) => {
         const { id: projectId } = await context.project()
         const { afterTurn, sendBack, atMost, trust } = options
-        if (trust || afterTurn === 'checks' || afterTurn === 'deep') await approveSetup(context, { id: projectId }, { trust })
-        const automation = await context.call('automation.update', { projectId, afterTurn, mostSends: atMost, ...sendBack })
+        if (trust || afterTurn === 'checks' || afterTurn === 'deep')
+          await approveSetup(context, { id: projectId }, { trust })
+        const automation = await context.call('automation.update', {
+          projectId,
+          afterTurn,
+          mostSends: atMost,
+          ...sendBack,
+        })
         context.print(automation, () => describeAutomation(automation))
       },
     )

@@ -49,7 +49,11 @@ export const register: Register = (program, context) => {
       const identity = Object.entries(inherited).filter(([variable]) =>
         /^SPINNEY_(AGENT_|TERMINAL_ID$|HEAVY$)/.test(variable),
       )
-      process.exitCode = await runAttached(command, path, { ...env, ...Object.fromEntries(identity), PWD: path })
+      process.exitCode = await runAttached(command, path, {
+        ...env,
+        ...Object.fromEntries(identity),
+        PWD: path,
+      })
     })
 
   program

@@ -61,12 +61,17 @@ async function runInPlace(context: Context, command: string[]): Promise<number> 
 export const register: Register = (program, context) => {
   program
     .command('heavy')
-    .description('run a build or a test suite once the machine has a free place; with no command, show the queue')
+    .description(
+      'run a build or a test suite once the machine has a free place; with no command, show the queue',
+    )
     .argument('[command...]', 'the program and its arguments, after --')
     .option('--cap <n>', 'set how many jobs run at once, or `auto`', parseCap)
     .action(async (command: string[], { cap }: { cap?: number }) => {
       if (cap !== undefined) await context.call('settings.update', { heavyCap: cap })
-      if (command.length > 0) return void (process.exitCode = await runInPlace(context, command))
+      if (command.length > 0) {
+        process.exitCode = await runInPlace(context, command)
+        return
+      }
       const load = await context.call('heavy.list', {})
       context.print(load, () => describeLoad(load))
     })

@@ -17,10 +17,17 @@ export const register: Register = (program, context) => {
         ),
       )
       const evidenceOf = (item: InboxItem): Evidence | undefined =>
-        finished.includes(item) ? surveys.flat().find(({ worktreeId }) => worktreeId === item.worktreeId) : undefined
+        finished.includes(item)
+          ? surveys.flat().find(({ worktreeId }) => worktreeId === item.worktreeId)
+          : undefined
       const items = asked.map((item) => {
         const { checks, changes, flags } = evidenceOf(item) ?? {}
-        return { ...item, checks: checks && { result: checks.result, current: checks.current }, changes, flags }
+        return {
+          ...item,
+          checks: checks && { result: checks.result, current: checks.current },
+          changes,
+          flags,
+        }
       })
       const questionsFirst = asked.toSorted((a, b) => Number(isNews(a)) - Number(isNews(b)))
       context.print(

@@ -45,7 +45,14 @@ function toReview(rows: Row[]): Row[] {
 function toJson({ listed, project, evidence }: Row, { brief }: Options): object {
   const where = { ...listed, project: project.name }
   if (brief) return where
-  const { changes = null, ahead = null, behind = null, flags = null, toReview = false, checks } = evidence ?? {}
+  const {
+    changes = null,
+    ahead = null,
+    behind = null,
+    flags = null,
+    toReview = false,
+    checks,
+  } = evidence ?? {}
   const result = checks ? { result: checks.result, current: checks.current } : null
   return { ...where, checks: result, changes, ahead, behind, toReview, flags }
 }
@@ -63,15 +70,13 @@ function stateOf({ missing, locked, managed, rebasing, state, agents }: Listed):
 }
 
 function describeRows(rows: Row[], { brief, everywhere, review }: Options): string {
-  // Scripts count on the five fields that a plain `list` gives in a pipe.
-  const showsEvidence = !brief && (process.stdout.isTTY || everywhere || review)
   const columns: Record<string, (row: Row) => string | number> = {
     ...(everywhere && { Project: ({ project }) => project.name }),
     Branch: ({ listed }) => listed.branch ?? listed.rebasing ?? '(detached)',
     Base: ({ listed }) => listed.base,
     Ports: ({ listed }) => listed.ports?.first ?? '',
     State: ({ listed }) => stateOf(listed),
-    ...(showsEvidence && {
+    ...(!brief && {
       Changes: ({ evidence }) => (evidence ? describeSize(evidence.changes) : ''),
       Evidence: ({ evidence }) => (evidence ? describeEvidence(evidence) : ''),
     }),
@@ -92,13 +97,19 @@ export const register: Register = (program, context) => {
     .option('--everywhere', 'those of every project')
     .option('--review', 'only those that wait for your review, those that need judgement first')
     .option('--brief', 'leave out the changes and the checks, which take a Git command for each worktree')
-    .action(async (options: Options) => {
+    .action(async (given: Options) => {
+      // Scripts count on the five fields that a plain `list` gives in a pipe.
+      const isPiped = !process.stdout.isTTY && !context.json && !given.everywhere && !given.review
+      const options = { ...given, brief: given.brief || isPiped }
       const projects = options.everywhere
         ? (await context.call('projects.list', {})).filter(({ missing }) => !missing)
         : [await context.project()]
       const all = (await Promise.all(projects.map((project) => rowsOf(context, project, options)))).flat()
       const rows = options.review ? toReview(all) : all
-      context.print(rows.map((row) => toJson(row, options)), () => describeRows(rows, options))
+      context.print(
+        rows.map((row) => toJson(row, options)),
+        () => describeRows(rows, options),
+      )
     })
 
   program

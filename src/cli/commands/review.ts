@@ -37,13 +37,25 @@ export const register: Register = (program, context) => {
       // The review then ends as stopped.
       process.once('SIGINT', () => void context.call('opinions.cancel', { worktreeId }).catch(() => {}))
       const { reviewer, state, summary, tree, comments } = await outcome(context, worktreeId)
-      const findings = comments.map(({ path, firstLine, line, text }) => ({ path, line: firstLine, endLine: line, text }))
+      const findings = comments.map(({ path, firstLine, line, text }) => ({
+        path,
+        line: firstLine,
+        endLine: line,
+        text,
+      }))
       if (state === 'failed') process.exitCode = 1
       context.print({ reviewer, state, tree, summary, findings }, () =>
         [
-          styled('dim', safe(state === 'done' ? `${count(findings.length, 'finding')} by a model (${reviewer})` : reviewer)),
+          styled(
+            'dim',
+            safe(
+              state === 'done' ? `${count(findings.length, 'finding')} by a model (${reviewer})` : reviewer,
+            ),
+          ),
           plainText(summary),
-          ...findings.map(({ path, line, text }) => `${styled('bold', safe(`${path}:${line}`))}\n${plainText(text)}`),
+          ...findings.map(
+            ({ path, line, text }) => `${styled('bold', safe(`${path}:${line}`))}\n${plainText(text)}`,
+          ),
         ]
           .filter(Boolean)
           .join('\n\n'),

@@ -4,7 +4,12 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import { app, BrowserWindow, nativeImage, session, type NativeImage, type Session } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
-import { PAGE_LIMIT_MS, type CapturedPage, type CaptureJob, type PageToCapture } from '../../shared/page-capture.ts'
+import {
+  PAGE_LIMIT_MS,
+  type CapturedPage,
+  type CaptureJob,
+  type PageToCapture,
+} from '../../shared/page-capture.ts'
 import { denyPermissions } from './security.ts'
 
 const SIZE = { width: 1280, height: 800 }
@@ -62,11 +67,14 @@ async function settledPicture({ webContents }: BrowserWindow, { open }: Traffic)
   }
 }
 
-async function compare(pixels: Buffer, { with: earlier, file }: NonNullable<PageToCapture['compare']>): Promise<number> {
+async function compare(
+  pixels: Buffer,
+  { with: earlier, file }: NonNullable<PageToCapture['compare']>,
+): Promise<number> {
   const { default: pixelmatch } = await import('pixelmatch')
   const marked = Buffer.alloc(pixels.length)
   const before = nativeImage.createFromPath(earlier).toBitmap()
-  const options = { diffColor: MARKED, alpha: 0.25, threshold: 0.05 }
+  const options = { diffColor: MARKED, alpha: 0.25, threshold: 0.05, includeAA: true }
   const different = pixelmatch(before, pixels, marked, SIZE.width, SIZE.height, options)
   writeFileSync(file, nativeImage.createFromBitmap(marked, SIZE).toPNG())
   return different / (SIZE.width * SIZE.height)
@@ -82,7 +90,13 @@ async function capture(page: PageToCapture, index: number): Promise<CapturedPage
   own.on('will-download', (event) => event.preventDefault())
   const traffic = followRequests(own, page.url, report)
   const webPreferences = { session: own, offscreen: true, sandbox: true, disableDialogs: true }
-  const window = new BrowserWindow({ ...SIZE, show: false, frame: false, backgroundColor: '#fff', webPreferences })
+  const window = new BrowserWindow({
+    ...SIZE,
+    show: false,
+    frame: false,
+    backgroundColor: '#fff',
+    webPreferences,
+  })
   const { webContents } = window
   webContents.setAudioMuted(true)
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }))

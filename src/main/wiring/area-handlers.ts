@@ -60,7 +60,11 @@ interface MethodsOf {
     typeof cleanupMethods &
     typeof proposalMethods &
     Pick<typeof setupMethods, 'setup.verify'>
-  planning: typeof threadMethods & typeof groupMethods & typeof handOverMethods & typeof promptMethods & typeof secondOpinionMethods
+  planning: typeof threadMethods &
+    typeof groupMethods &
+    typeof handOverMethods &
+    typeof promptMethods &
+    typeof secondOpinionMethods
 }
 
 export type HandlersOf<Area extends keyof MethodsOf> = Handlers<MethodsOf[Area]>

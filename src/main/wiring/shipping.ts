@@ -12,7 +12,14 @@ import {
   type AfterUpdate,
 } from '../shipping/branches/index.ts'
 import { conflictHandlers, Forecaster } from '../shipping/forecast/index.ts'
-import { Accounts, Discussions, forgeHandlers, Forges, Poller, PullRequests } from '../shipping/forge/index.ts'
+import {
+  Accounts,
+  Discussions,
+  forgeHandlers,
+  Forges,
+  Poller,
+  PullRequests,
+} from '../shipping/forge/index.ts'
 import { Proofs } from '../shipping/merge-proof/index.ts'
 import {
   Changes,
@@ -124,7 +131,16 @@ export function wireShipping(
       'stacks.changeBase': (request) => changeBase({ ...moving, merges, stacks }, request),
       'remotes.status': ({ projectId }) => fetching.status(projectId),
       'remotes.fetch': ({ projectId }) => fetching.fetch(projectId),
-      ...forgeHandlers({ ...platform, worktrees, agents, accounts, forges, pullRequests, discussions, poller }),
+      ...forgeHandlers({
+        ...platform,
+        worktrees,
+        agents,
+        accounts,
+        forges,
+        pullRequests,
+        discussions,
+        poller,
+      }),
       ...conflictHandlers({ forecaster, worktrees, agents }),
     },
   }

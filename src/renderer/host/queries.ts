@@ -28,7 +28,12 @@ export const queryClient = new QueryClient({
 })
 
 /** These start Git in every worktree, so at the start they wait until the open board is drawn. */
-const AFTER_OPENING: MethodName[] = ['review.summary', 'cleanup.assess', 'conflicts.forecast']
+const AFTER_OPENING: MethodName[] = [
+  'review.summary',
+  'cleanup.assess',
+  'conflicts.forecast',
+  'evidence.list',
+]
 const opening = Promise.withResolvers<void>()
 export const endOpening = opening.resolve
 

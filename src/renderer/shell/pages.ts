@@ -1,5 +1,6 @@
 import {
   ChartColumn,
+  ClipboardCheck,
   KeyRound,
   LayoutGrid,
   ListTodo,
@@ -13,6 +14,7 @@ import { BacklogPage } from '../features/backlog/index.ts'
 import { GridPage } from '../features/grid/index.ts'
 import { GroupsPage } from '../features/groups/index.ts'
 import { LandingPage } from '../features/landing/index.ts'
+import { ReviewCount, ReviewPage } from '../features/review-page/index.ts'
 import { SecretsPage } from '../features/secrets/index.ts'
 import { UsagePage } from '../features/usage/index.ts'
 import { SettingsPage } from './settings-page.tsx'
@@ -23,10 +25,13 @@ interface Page {
   title: string
   icon: LucideIcon
   Body: ComponentType
+  /** Lies over the corner of its button. */
+  Mark?: ComponentType
 }
 
 /** The views that cover the boards. Each has a button at the foot of the rail. */
 export const PAGES: Page[] = [
+  { id: 'review', title: 'Review', icon: ClipboardCheck, Body: ReviewPage, Mark: ReviewCount },
   { id: 'grid', title: 'Live Grid', icon: LayoutGrid, Body: GridPage },
   { id: 'backlog', title: 'Backlog', icon: ListTodo, Body: BacklogPage },
   { id: 'groups', title: 'Groups', icon: Workflow, Body: GroupsPage },

@@ -62,15 +62,17 @@ export function Rail(): ReactNode {
           onClick={() => runCommand('project.add')}
         />
       </div>
-      {PAGES.map(({ id, title, icon }) => (
-        <IconButton
-          key={id}
-          icon={icon}
-          label={title}
-          aria-pressed={page === id}
-          className={RAIL_BUTTON}
-          onClick={() => openPage(page === id ? null : id)}
-        />
+      {PAGES.map(({ id, title, icon, Mark }) => (
+        <div key={id} className="relative flex">
+          <IconButton
+            icon={icon}
+            label={title}
+            aria-pressed={page === id}
+            className={RAIL_BUTTON}
+            onClick={() => openPage(page === id ? null : id)}
+          />
+          {Mark && <Mark />}
+        </div>
       ))}
     </nav>
   )

@@ -5,6 +5,7 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { AppControls } from '../features/apps/index.ts'
 import { AddCardMenu } from '../features/board/index.ts'
 import { keysFor, runCommand } from '../features/commands/index.ts'
+import { HeavyButton } from '../features/heavy/index.ts'
 import { InboxButton } from '../features/inbox/index.ts'
 import { closeWorktree, openPage, useCheckout, useProject } from '../features/navigation/index.ts'
 import { removeProject } from '../features/projects/index.ts'
@@ -74,6 +75,7 @@ export function TopBar({ pageTitle }: { pageTitle?: string }): ReactNode {
           <span className="font-semibold">Spinney</span>
         )}
       </div>
+      <HeavyButton />
       {!pageTitle && checkout && !checkout.missing && (
         <>
           <AppControls key={checkout.id} worktree={checkout} />

@@ -1,5 +1,6 @@
 import {
   ArchiveRestore,
+  Cpu,
   FolderGit2,
   FolderMinus,
   FolderPlus,
@@ -8,6 +9,7 @@ import {
   Plus,
   Send,
   SunMoon,
+  Zap,
 } from 'lucide-react'
 import { flushSync } from 'react-dom'
 import { SHORTCUTS } from '../../shared/shortcuts.ts'
@@ -15,7 +17,9 @@ import { openBroadcast } from '../features/broadcast/index.ts'
 import { pickAndRestore } from '../features/cleanup/index.ts'
 import { openPalette, runCommand, useCommands } from '../features/commands/index.ts'
 import { openNewWorktree } from '../features/creation/index.ts'
+import { openAutomation } from '../features/evidence/index.ts'
 import { newGroupCommands } from '../features/groups/index.ts'
+import { openHeavyQueue } from '../features/heavy/index.ts'
 import {
   closeWorktree,
   goTo,
@@ -80,6 +84,7 @@ export function useWindowCommands(): void {
             run: () => openBroadcast(project.id),
           },
           ...newGroupCommands(project.id),
+          { id: 'automation.open', label: 'Automatic checks', icon: Zap, run: () => openAutomation(project) },
           { id: 'worktree.close', label: 'Main checkout', icon: House, run: () => closeWorktree(project.id) },
           {
             id: 'project.remove',
@@ -111,6 +116,7 @@ export function useWindowCommands(): void {
       icon: ArchiveRestore,
       run: pickAndRestore,
     },
+    { id: 'heavy.open', label: 'Show the machine’s queue', icon: Cpu, run: openHeavyQueue },
     ...PAGES.map(({ id, title, icon }) => ({
       id: `${id}.open`,
       label: title,

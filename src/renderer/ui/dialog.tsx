@@ -61,7 +61,7 @@ export function DialogFrame({
   children,
 }: {
   label: string
-  wide?: boolean
+  wide?: boolean | 'widest'
   children: ReactNode
 }): ReactNode {
   return (
@@ -71,7 +71,7 @@ export function DialogFrame({
         aria-label={label}
         className={classes(
           'fixed top-[12vh] left-1/2 z-40 flex max-h-[80vh] max-w-[90vw] -translate-x-1/2 flex-col rounded-xl border border-line bg-card shadow-2xl outline-none',
-          wide ? 'w-160' : 'w-120',
+          wide === 'widest' ? 'w-280' : wide ? 'w-160' : 'w-120',
         )}
       >
         {children}
@@ -82,7 +82,7 @@ export function DialogFrame({
 
 interface DialogProps {
   title: string
-  wide?: boolean
+  wide?: boolean | 'widest'
   /** The buttons that follow Cancel. */
   actions: ReactNode
   /** `Close`, once leaving no longer calls anything off. */
@@ -119,17 +119,23 @@ export function Dialog({
   )
 }
 
-/** Asks before something would be lost. Resolves to the label of the chosen button. */
+/** Asks before something would be lost. Resolves to the label of the chosen button. Enter chooses `usual`. */
 export function ask<Choice extends string>(
   title: string,
   body: string,
   choices: Record<Choice, ButtonVariant>,
+  usual?: NoInfer<Choice>,
 ): Promise<Choice | undefined> {
   return showDialog<Choice>((close) => (
     <Dialog
       title={title}
       actions={(Object.keys(choices) as Choice[]).map((choice) => (
-        <Button key={choice} variant={choices[choice]} onClick={() => close(choice)}>
+        <Button
+          key={choice}
+          variant={choices[choice]}
+          autoFocus={choice === usual}
+          onClick={() => close(choice)}
+        >
           {choice}
         </Button>
       ))}

@@ -2,6 +2,9 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react'
 import { classes } from './classes.ts'
 
+/** A row that lacks no more than its margin counts as in view. */
+const SLACK_PX = 8
+
 interface VirtualListProps<Row> {
   label: string
   rows: Row[]
@@ -12,6 +15,8 @@ interface VirtualListProps<Row> {
   current?: string
   /** The arrow keys moved the focus to this row's `data-row` element. */
   onArrow?: (row: Row) => void
+  /** Hears the indexes of the first and the last row that are wholly in view. */
+  onInView?: (first: number, last: number) => void
   className?: string
   children: (row: Row) => ReactNode
 }
@@ -23,6 +28,7 @@ export function VirtualList<Row>({
   rowHeight,
   current,
   onArrow,
+  onInView,
   className,
   children,
 }: VirtualListProps<Row>): ReactNode {
@@ -39,6 +45,16 @@ export function VirtualList<Row>({
   useEffect(() => {
     if (currentIndex >= 0) virtualizer.scrollToIndex(currentIndex)
   }, [virtualizer, currentIndex])
+
+  const top = virtualizer.scrollOffset ?? 0
+  const bottom = top + (virtualizer.scrollRect?.height ?? 0)
+  const inView = virtualizer
+    .getVirtualItems()
+    .filter(({ start, end }) => start >= top - SLACK_PX && end <= bottom + SLACK_PX)
+  const [first, last] = [inView[0]?.index, inView.at(-1)?.index]
+  useEffect(() => {
+    if (first !== undefined && last !== undefined) onInView?.(first, last)
+  }, [first, last, onInView])
 
   function moveFocus(event: KeyboardEvent, from: number): void {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]

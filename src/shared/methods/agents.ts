@@ -101,7 +101,8 @@ export const agentMethods = {
     output: Done,
   },
   'agents.lastMessage': {
-    description: 'What an agent said last, in Markdown. For a command with no adapter, the end of its output.',
+    description:
+      'What an agent said last, in Markdown. For a command with no adapter, the end of its output.',
     input: OfAgent,
     output: z.string(),
   },

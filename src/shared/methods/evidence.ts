@@ -65,6 +65,8 @@ const PageComparison = z.object({
   difference: z.object({ picture: z.string(), share: z.number() }).nullable(),
   /** Those that the base does not have. */
   newErrors: z.array(z.string()),
+  /** What is wrong with it only on the branch: "is blank". */
+  fault: z.string().nullable(),
 })
 export type PageComparison = z.infer<typeof PageComparison>
 
@@ -90,7 +92,9 @@ const Evidence = z.object({
   ahead: z.number(),
   behind: z.number(),
   /** Null before the first run. `current` is false once the files or the commands differ from those that were tested. */
-  checks: z.object({ result: Result, current: z.boolean(), outcome: Outcome, summary: z.string() }).nullable(),
+  checks: z
+    .object({ result: Result, current: z.boolean(), outcome: Outcome, summary: z.string() })
+    .nullable(),
   hasChecks: z.boolean(),
   /** Why the last run that nobody waited for could not be made. */
   problem: Failure.nullable(),
@@ -153,7 +157,9 @@ export const evidenceMethods = {
       deep: z
         .boolean()
         .default(false)
-        .describe('Also try the new tests on the base, and the old tests on this code, and compare the pages.'),
+        .describe(
+          'Also try the new tests on the base, and the old tests on this code, and compare the pages.',
+        ),
       again: z.boolean().default(false).describe('Run them even if these files have a result.'),
       pages: z
         .array(PagePath)
@@ -180,7 +186,8 @@ export const evidenceMethods = {
     output: z.array(Evidence),
   },
   'evidence.survey': {
-    description: 'The evidence of every checkout of a project, read afresh. One that cannot be read is left out.',
+    description:
+      'The evidence of every checkout of a project, read afresh. One that cannot be read is left out.',
     input: InProject,
     output: z.array(Evidence),
     agents: { projectId: 'own-project' },

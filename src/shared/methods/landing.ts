@@ -51,9 +51,10 @@ export const landingMethods = {
   'landing.add': {
     description: 'Queues worktrees in this order. If one is refused, none is queued.',
     input: LandingOptions.extend({
- worktreeIds: z.array(Id).min(1).max(500),
- /** The files that the user looked at. A commit with any others is refused. */
- tree: Id.optional() }),
+      worktreeIds: z.array(Id).min(1).max(500),
+      /** The files that the user looked at. A commit with any others is refused. */
+      tree: Id.optional(),
+    }),
     output: z.array(Landing),
   },
   'landing.wait': {

@@ -268,7 +268,8 @@ export const reviewMethods = {
     output: Done,
   },
   'comments.send': {
-    description: 'Gives line comments to the agent as one message: these, or all but those that are only suggested.',
+    description:
+      'Gives line comments to the agent as one message: these, or all but those that are only suggested.',
     input: InWorktree.extend({ ids: z.array(Id).min(1).max(1000).optional() }),
     output: Delivery,
   },

@@ -47,10 +47,16 @@ export const secondOpinionMethods = {
   },
   'opinions.cancel': { description: 'Stops the reviewer.', input: InWorktree, output: Done },
   'opinions.submit': {
-    description: 'Hands in the review of a diff that Spinney asked you for. The user sees each finding at its line.',
+    description:
+      'Hands in the review of a diff that Spinney asked you for. The user sees each finding at its line.',
     input: InWorktree.extend({
       findings: z.array(Finding).max(30),
-      summary: z.string().trim().max(4000).default('').describe('Whether the change does what its task asks.'),
+      summary: z
+        .string()
+        .trim()
+        .max(4000)
+        .default('')
+        .describe('Whether the change does what its task asks.'),
     }),
     output: z.string(),
     agents: { worktreeId: 'own-worktree' },

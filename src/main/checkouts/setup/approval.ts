@@ -8,7 +8,7 @@ export function approvalOf(setup: Setup): SetupView['approval'] {
   const lists = stepLists(setup).map(({ label, steps }) => ({ label, text: steps.join('\n') }))
   const variables = Object.entries(setup.env).map(([name, value]) => `${name}=${value}`)
   const scratchNote = setup.cleanupScratch
-    ? 'Also for the scratch worktree of a landing or a trial'
+    ? 'Also for the scratch worktree of a landing, a deep check or a trial'
     : 'Only when a worktree is deleted'
   return [
     { label: 'Commands start in', text: lists.length > 0 ? setup.cwd : '' },

@@ -99,7 +99,9 @@ export const NativeFile = z.strictObject({
   ),
   pages: listOf(Text.pipe(PagePath))
     .refine((pages) => pages.length <= MAX_PAGES, `has more than the limit of ${MAX_PAGES} paths`)
-    .describe('More paths for the deep check to capture: /cart, or admin:/users for another app than the first.'),
+    .describe(
+      'More paths for the deep check to capture: /cart, or admin:/users for another app than the first.',
+    ),
   env: Variables.describe('Variables for terminals, agents and commands. ${NAME} is expanded.'),
   disposable: listOf(IncludePath).describe(
     'Ignored folders that deleting a worktree may drop, such as `dist`. A bare name counts at any depth.',
@@ -117,7 +119,7 @@ export const NativeFile = z.strictObject({
     .boolean()
     .optional()
     .describe(
-      'Also run the clean-up for the scratch worktree of a landing or a trial. True, except with a `dialect`.',
+      'Also run the clean-up for the scratch worktree of a landing, a deep check or a trial. True, except with a `dialect`.',
     ),
   dialect: z.enum(DIALECTS).nullable().default(null).describe('Also set this tool’s variables.'),
   cwd: InnerPath.default('').describe('Where commands and agents start, relative to the checkout.'),

@@ -54,7 +54,9 @@ export async function withPrepared<Result>(
     if (limit.aborted)
       return { unprepared: { summary: 'The setup ran out of time.', output: '', ranOutOfTime: true } }
     if (!hasCode(error, 'setup-failed')) throw error
-    return { unprepared: { summary: 'The setup failed.', output: toFailure(error).message, ranOutOfTime: false } }
+    return {
+      unprepared: { summary: 'The setup failed.', output: toFailure(error).message, ranOutOfTime: false },
+    }
   }
 }
 

@@ -129,6 +129,10 @@ export class Ledger {
   }
 
   private newest(where: string, ...values: (string | null)[]): Run[] {
-    return this.store.records(RUN, `SELECT record FROM checkRuns WHERE ${where} ORDER BY rowid DESC`, ...values)
+    return this.store.records(
+      RUN,
+      `SELECT record FROM checkRuns WHERE ${where} ORDER BY rowid DESC`,
+      ...values,
+    )
   }
 }

@@ -30,7 +30,13 @@ export interface ShellJob {
 function splitOutput(output: string, steps: string[]): string[] {
   let searchFrom = 0
   const starts = steps.map((step) => {
-    const found = output.indexOf(`$ ${step.split(/[\n\t]/)[0]?.slice(0, HEADING_CHARS).trimEnd()}`, searchFrom)
+    const found = output.indexOf(
+      `$ ${step
+        .split(/[\n\t]/)[0]
+        ?.slice(0, HEADING_CHARS)
+        .trimEnd()}`,
+      searchFrom,
+    )
     if (found >= 0) searchFrom = found + 1
     return found >= 0 ? found : searchFrom
   })
@@ -40,7 +46,9 @@ function splitOutput(output: string, steps: string[]): string[] {
 }
 
 async function startTimes(stepFolder: string, steps: string[]): Promise<number[]> {
-  const marks = await Promise.all(steps.map((_step, index) => stat(join(stepFolder, `${index}`)).catch(() => null)))
+  const marks = await Promise.all(
+    steps.map((_step, index) => stat(join(stepFolder, `${index}`)).catch(() => null)),
+  )
   return marks.flatMap((mark) => mark?.mtimeMs ?? [])
 }
 

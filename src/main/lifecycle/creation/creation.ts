@@ -275,7 +275,8 @@ export class Creation {
         const worktree = worktrees.get(id)
         const project = projects.get(worktree.projectId)
         try {
-          if (terminal && !run.progress.isOver(step)) await rejoinCommands(this.deps, { ...run, worktree }, step, terminal.id)
+          if (terminal && !run.progress.isOver(step))
+            await rejoinCommands(this.deps, { ...run, worktree }, step, terminal.id)
         } finally {
           await reviewProtected(this.deps, { ...run, project, worktree })
         }

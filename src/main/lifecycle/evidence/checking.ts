@@ -65,7 +65,11 @@ export class Checking {
     const { checks, setups, projects } = this.deps
     refuseUntrustedFork(present(worktree))
     if (worktree.preparation.state === 'preparing')
-      throw new SpinneyError('not-ready', `${worktree.title} is still being prepared.`, 'Check it once it is ready.')
+      throw new SpinneyError(
+        'not-ready',
+        `${worktree.title} is still being prepared.`,
+        'Check it once it is ready.',
+      )
     const setup = await checks.setupOf(worktree.projectId)
     return deep && setup.run.length > 0 ? setups.loadTrusted(projects.get(worktree.projectId)) : setup
   }
@@ -84,20 +88,29 @@ export class Checking {
       records.announce(worktree)
     })
     // A headless host stays to tidy up, even if the caller leaves.
-    background.run(`Checking ${worktree.title}`, report.catch(() => {}))
+    background.run(
+      `Checking ${worktree.title}`,
+      report.catch(() => {}),
+    )
     return report
   }
 
   /** Nobody waits for it, so a hindrance is kept with the worktree, and the next host takes it up. */
   start(worktree: Worktree, request: Pick<CheckRequest, 'deep' | 'again' | 'by'>): void {
     const { records, background, log } = this.deps
-    records.update(worktree, { wanted: { deep: request.deep, automatic: request.by === 'turn' }, problem: null })
+    records.update(worktree, {
+      wanted: { deep: request.deep, automatic: request.by === 'turn' },
+      problem: null,
+    })
     const ended = async (): Promise<void> => {
       const problem = await this.check(worktree.id, request).then(() => null, toFailure)
       if (background.signal.aborted) return
       if (problem?.code === 'internal') log('Checking a worktree', problem.message)
       const isLast = this.underwayIn(worktree.id).length === 0
-      records.update(worktree, { problem: problem?.code === 'cancelled' ? null : problem, ...(isLast && { wanted: null }) })
+      records.update(worktree, {
+        problem: problem?.code === 'cancelled' ? null : problem,
+        ...(isLast && { wanted: null }),
+      })
     }
     background.run(`Checking ${worktree.title}`, ended())
   }
@@ -117,12 +130,17 @@ export class Checking {
       again: request.again ?? false,
       limitMs: request.limitMs ?? checks.limitMs,
       urgent: () => this.underwayIn(worktree.id).some(({ by }) => by === 'user'),
-      signal: AbortSignal.any([own.stop.signal, background.signal, ...(request.signal ? [request.signal] : [])]),
+      signal: AbortSignal.any([
+        own.stop.signal,
+        background.signal,
+        ...(request.signal ? [request.signal] : []),
+      ]),
       show(changes) {
         const { detail, terminalId } = own.activity
         own.activity = { ...own.activity, ...changes }
         if (detail !== own.activity.detail) request.onActivity?.(own.activity)
-        if (detail !== own.activity.detail || terminalId !== own.activity.terminalId) records.announce(worktree)
+        if (detail !== own.activity.detail || terminalId !== own.activity.terminalId)
+          records.announce(worktree)
       },
     }
     const reading = await readings.afresh(worktree)
@@ -132,9 +150,11 @@ export class Checking {
     if (ran && request.by === 'turn') this.checkedAfterTurn.emit({ worktree, ...ran })
     if (records.of(worktree.id).problem) records.update(worktree, { problem: null })
     // The files may have changed while it waited for its place.
-    const isAsRead = !ran || ran.subject.key === subjectOf(worktree.projectId, await reading.files(), setup).key
+    const isAsRead =
+      !ran || ran.subject.key === subjectOf(worktree.projectId, await reading.files(), setup).key
     const tested = isAsRead ? reading : await readings.afresh(await worktrees.fresh(worktree.id))
-    const deep = request.deep && ran?.run.outcome !== 'void' ? await this.runDeep(job, tested, ran) : undefined
+    const deep =
+      request.deep && ran?.run.outcome !== 'void' ? await this.runDeep(job, tested, ran) : undefined
     return this.report(job, tested, ran, deep)
   }
 
@@ -143,7 +163,9 @@ export class Checking {
     const { records } = this.deps
     // A name that fits no app is refused before it is kept.
     pagesOf(setup, named)
-    records.update(worktree, { pages: [...new Set([...records.of(worktree.id).pages, ...named])].slice(-MAX_PAGES) })
+    records.update(worktree, {
+      pages: [...new Set([...records.of(worktree.id).pages, ...named])].slice(-MAX_PAGES),
+    })
   }
 
   /** Aborting the job ends its wait at once, and otherwise lets it tidy up. */
@@ -174,14 +196,25 @@ export class Checking {
     const { home, records } = this.deps
     const { worktree, setup } = job
     return this.inTurn(`${worktree.id} deep`, job, async () => {
-      const [start, files, findings] = await Promise.all([reading.start(), reading.files(), reading.findings(setup)])
+      const [start, files, findings] = await Promise.all([
+        reading.start(),
+        reading.files(),
+        reading.findings(setup),
+      ])
       const record = records.of(worktree.id)
       const outcome = ran?.run.outcome ?? 'none'
       const key = deepSubjectOf({ worktree, setup, start, files, record, outcome })
       if (!job.again && record.deep?.subject === key && record.deep.complete) return record.deep
       const name = newId()
       const folder = join(picturesFolder(home, worktree.id), name)
-      const subject = { start, tree: files.tree, findings, outcome, folder, pages: pagesOf(setup, record.pages) }
+      const subject = {
+        start,
+        tree: files.tree,
+        findings,
+        outcome,
+        folder,
+        pages: pagesOf(setup, record.pages),
+      }
       try {
         const deep = await new DeepRun(this.deps, job, subject).run()
         records.update(worktree, { deep: { ...deep, subject: key } })
@@ -201,11 +234,22 @@ export class Checking {
     found: DeepCheck | undefined,
   ): Promise<CheckReport> {
     const { flags } = await reading.findings(setup)
-    const none = { outcome: 'none' as const, summary: 'No checks are configured.', checks: [], at: Date.now() }
+    const none = {
+      outcome: 'none' as const,
+      summary: 'No checks are configured.',
+      checks: [],
+      at: Date.now(),
+    }
     const { tree, outcome, summary, checks, at } = ran
       ? this.deps.ledger.withLogs(ran.run)
       : { ...none, tree: (await reading.files()).tree }
-    const deep = found && { flags: found.flags, notes: found.notes, oldTestsLog: found.oldTestsLog, pages: found.pages, at: found.at }
+    const deep = found && {
+      flags: found.flags,
+      notes: found.notes,
+      oldTestsLog: found.oldTestsLog,
+      pages: found.pages,
+      at: found.at,
+    }
     return {
       tree,
       result: resultOf(outcome),

@@ -13,8 +13,10 @@ export interface Conclusion extends Pick<DeepCheck, 'flags' | 'notes'> {
 /** The checks' result for a tree. */
 export type Tester = (tree: string, what: string) => Promise<CheckResult>
 
-export const good = (text: string): Conclusion => ({ flags: [], notes: [{ text, tone: 'good', log: '' }] })
-export const unknown = (text: string, log = ''): Conclusion => ({ flags: [], notes: [{ text, tone: 'unknown', log }] })
+export const unknown = (text: string, log = ''): Conclusion => ({
+  flags: [],
+  notes: [{ text, tone: 'unknown', log }],
+})
 
 const inconclusive = (what: string, result: CheckResult): Conclusion => ({
   ...unknown(`${what} could not be tried. ${result.summary}`, failureLog(result)),
@@ -26,7 +28,10 @@ export async function tryBase(test: Tester, tree: string, base: string): Promise
   const result = await test(tree, `Running the checks on ${base}`)
   if (result.outcome === 'passed') return null
   if (!isConclusive(result)) return inconclusive('The base', result)
-  return unknown(`The checks fail on ${base} too, so its tests and this branch’s cannot be compared.`, failureLog(result))
+  return unknown(
+    `The checks fail on ${base} too, so its tests and this branch’s cannot be compared.`,
+    failureLog(result),
+  )
 }
 
 export async function tryNewTests(
@@ -54,7 +59,8 @@ export async function tryOldTests(
 ): Promise<Conclusion> {
   const result = await test(trees.withOldTests, 'Trying the old tests on the change')
   if (!isConclusive(result)) return inconclusive('The old tests', result)
-  if (result.outcome === 'passed') return good('The old tests pass with the change.')
+  if (result.outcome === 'passed')
+    return { flags: [], notes: [{ text: 'The old tests pass with the change.', tone: 'good', log: '' }] }
   const control = await test(trees.branch, 'Running the checks in a new checkout')
   if (!isConclusive(control)) return inconclusive('The old tests', control)
   if (control.outcome !== 'passed')

@@ -63,7 +63,9 @@ export class DeepRun {
       this.conclusions.push(unknown('No test has changed, so there are no old and new ones to compare.'))
     const compared =
       crosses || pages.length > 0
-        ? await this.deps.heavy.run(requestFor(this.job, 'Deep check'), (place) => this.inBoth(place, crosses))
+        ? await this.deps.heavy.run(requestFor(this.job, 'Deep check'), (place) =>
+            this.inBoth(place, crosses),
+          )
         : { pages: [], flags: [] }
     return {
       flags: [...compared.flags, ...this.conclusions.flatMap(({ flags }) => flags)],
@@ -137,7 +139,9 @@ export class DeepRun {
       await delay(Math.max(0, holds.since + CACHES_NOTICE_MS - Date.now()), null, { signal })
       const commit = await privateCommit(git, scratch.path, tree, ['HEAD'])
       await gate.fill(scratch.id, (held) =>
-        held.git.run(scratch.path, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit], { slow: true }),
+        held.git.run(scratch.path, ['reset', '--quiet', '--hard', '--no-recurse-submodules', commit], {
+          slow: true,
+        }),
       )
       holds = { tree, since: Date.now() }
     }
@@ -145,7 +149,9 @@ export class DeepRun {
       const subject = subjectOf(scratch.projectId, tree, setup)
       show({ detail: what, terminalId: null })
       return ledger.alone(subject, signal, async () => {
-        const earlier = again ? undefined : (ledger.pass(subject, { clean: true }) ?? ledger.find(subject, null))
+        const earlier = again
+          ? undefined
+          : (ledger.pass(subject, { clean: true }) ?? ledger.find(subject, null))
         if (earlier && isConclusive(earlier)) return ledger.withLogs(earlier)
         if (tree !== holds.tree) await putInPlace(tree)
         return runInScratch(this.deps, test, scratch, subject)
@@ -154,7 +160,11 @@ export class DeepRun {
   }
 
   /** Undefined if there is no page, or no way to see it. */
-  private async capture(scratch: Worktree, name: string, earlier?: Capture[]): Promise<Capture[] | undefined> {
+  private async capture(
+    scratch: Worktree,
+    name: string,
+    earlier?: Capture[],
+  ): Promise<Capture[] | undefined> {
     const { worktree, setup, signal, show } = this.job
     const { pages, folder } = this.subject
     if (pages.length === 0) return undefined

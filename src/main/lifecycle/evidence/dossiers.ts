@@ -72,8 +72,14 @@ export class Dossiers {
   async get(worktreeId: string): Promise<Dossier> {
     const { worktrees, readings } = this.deps
     const worktree = present(worktrees.get(worktreeId))
-    const [setup, reading] = await Promise.all([this.setupOf(worktree.projectId), readings.asWatched(worktree)])
-    return { ...(await this.describe(worktree, setup, reading)), ...(await this.details(worktree, setup, reading)) }
+    const [setup, reading] = await Promise.all([
+      this.setupOf(worktree.projectId),
+      readings.asWatched(worktree),
+    ])
+    return {
+      ...(await this.describe(worktree, setup, reading)),
+      ...(await this.details(worktree, setup, reading)),
+    }
   }
 
   /** There is something to say about it. That takes no Git to know. */
@@ -90,7 +96,10 @@ export class Dossiers {
     return setups.load(projects.get(projectId)).catch(() => EMPTY_SETUP)
   }
 
-  private async describeAll(all: Worktree[], read: (worktree: Worktree) => Promise<Reading>): Promise<Evidence[]> {
+  private async describeAll(
+    all: Worktree[],
+    read: (worktree: Worktree) => Promise<Reading>,
+  ): Promise<Evidence[]> {
     const readable = all.filter(hasFiles)
     if (!readable[0]) return []
     const setup = await this.setupOf(readable[0].projectId)
@@ -118,7 +127,11 @@ export class Dossiers {
     }
   }
 
-  private async runOf(worktree: Worktree, setup: Setup, reading: Reading): Promise<{ run: Run; current: boolean } | null> {
+  private async runOf(
+    worktree: Worktree,
+    setup: Setup,
+    reading: Reading,
+  ): Promise<{ run: Run; current: boolean } | null> {
     const { ledger } = this.deps
     const latest = ledger.latest(worktree.id)
     if (!latest) return null

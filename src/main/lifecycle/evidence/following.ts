@@ -57,7 +57,8 @@ export function followWork(deps: Deps): () => void {
 
   background.signal.addEventListener('abort', () => {
     if (!background.forGood) return
-    for (const worktree of all()) if (checking.activityOf(worktree.id)) records.update(worktree, { wanted: null })
+    for (const worktree of all())
+      if (checking.activityOf(worktree.id)) records.update(worktree, { wanted: null })
   })
   return () => {
     for (const { id } of records.wanting()) {

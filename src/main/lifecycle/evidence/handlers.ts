@@ -45,8 +45,21 @@ async function evidenceText(
 }
 
 export function evidenceHandlers(deps: Deps): Handlers<typeof evidenceMethods> {
-  const { home, events, projects, worktrees, scopes, comments, ledger, readings, records, dossiers, checking } = deps
-  const shown = ({ remarksSince, ...automation }: Automation & { remarksSince: number }): Automation => automation
+  const {
+    home,
+    events,
+    projects,
+    worktrees,
+    scopes,
+    comments,
+    ledger,
+    readings,
+    records,
+    dossiers,
+    checking,
+  } = deps
+  const shown = ({ remarksSince, ...automation }: Automation & { remarksSince: number }): Automation =>
+    automation
   return {
     'evidence.check': ({ worktreeId, timeoutSeconds, ...request }, { caller, signal, emit }) =>
       checking.check(worktreeId, {
@@ -79,7 +92,9 @@ export function evidenceHandlers(deps: Deps): Handlers<typeof evidenceMethods> {
     },
     async 'evidence.sendBack'(request, { signal }) {
       const worktree = present(worktrees.get(request.worktreeId))
-      const preface = [request.note.trim(), ...(await evidenceText(deps, request))].filter(Boolean).join('\n\n')
+      const preface = [request.note.trim(), ...(await evidenceText(deps, request))]
+        .filter(Boolean)
+        .join('\n\n')
       // The user has taken the matter in hand, so the automatic tries begin anew.
       for (const kind of ['checks', 'pullChecks', 'remarks'] as const)
         records.setSends(worktree, kind, { ...records.of(worktree.id).sends[kind], times: 0 })

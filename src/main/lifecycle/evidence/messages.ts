@@ -19,5 +19,8 @@ export function flagsText(flags: Flag[], logs: Partial<Record<Flag['kind'], stri
   const described = flags.map(({ kind, detail }) =>
     quoted([`${FLAG_LABELS[kind]}. ${detail}`, endOf(logs[kind] ?? '', 60, 6000)].filter(Boolean).join('\n')),
   )
-  return ['Spinney found this in your work. Put each right, or tell me why it is as it should be.', ...described].join('\n\n')
+  return [
+    'Spinney found this in your work. Put each right, or tell me why it is as it should be.',
+    ...described,
+  ].join('\n\n')
 }

@@ -16,7 +16,10 @@ export interface OwnResult {
 
 function voided(files: string[]): Pick<Run, 'outcome' | 'summary'> {
   const advice = 'If the checks themselves write there, have Git ignore it.'
-  return { outcome: 'void', summary: `${listSome(files, 3)} changed while the checks ran, so they say nothing. ${advice}` }
+  return {
+    outcome: 'void',
+    summary: `${listSome(files, 3)} changed while the checks ran, so they say nothing. ${advice}`,
+  }
 }
 
 function earlierResult({ ledger }: OwnCheckDeps, { worktree }: Job, subject: Subject): Run | undefined {
@@ -30,7 +33,12 @@ function earlierResult({ ledger }: OwnCheckDeps, { worktree }: Job, subject: Sub
  * A file that was only saved again may have been changed and changed back, or be one that the checks always write.
  * So they run once more, and a file that is saved again in two runs in a row is taken for theirs.
  */
-async function runOnce(deps: OwnCheckDeps, job: Job, place: HeavyPlace, isRetry: boolean): Promise<OwnResult> {
+async function runOnce(
+  deps: OwnCheckDeps,
+  job: Job,
+  place: HeavyPlace,
+  isRetry: boolean,
+): Promise<OwnResult> {
   const { git, checks, ledger } = deps
   const { worktree, setup, signal, limitMs, show } = job
   const ended = await watchingFiles(git, worktree.path, (before, disturbance) => {
@@ -50,7 +58,11 @@ async function runOnce(deps: OwnCheckDeps, job: Job, place: HeavyPlace, isRetry:
       const disturbed = [...changed, ...rewritten.filter((path) => !usual.includes(path))]
       const isVoid = disturbed.length > 0 && result.outcome !== 'timed-out'
       const facts = { clean: ignored?.length === 0, rewritten }
-      const run = ledger.record(subject, worktree.id, { ...result, ...facts, ...(isVoid && voided(disturbed)) })
+      const run = ledger.record(subject, worktree.id, {
+        ...result,
+        ...facts,
+        ...(isVoid && voided(disturbed)),
+      })
       return { run, subject, reused: false, isInDoubt: isVoid && changed.length === 0 }
     })
   })

@@ -31,17 +31,21 @@ interface Kept {
 /** A failure is not kept. */
 function remembered<Value>(read: () => Promise<Value>): () => Promise<Value> {
   let answer: Promise<Value> | undefined
-  return () =>
-    (answer ??= read().catch((error: unknown) => {
+  return () => {
+    answer ??= read().catch((error: unknown) => {
       answer = undefined
       throw error
-    }))
+    })
+    return answer
+  }
 }
 
 /** A folder is a nested repository, whose edits no stamp of its own shows. */
 async function stampFiles(checkout: string, paths: string[]): Promise<string> {
   const stats = await Promise.all(paths.map((path) => lstat(onDisk(checkout, path)).catch(() => null)))
-  return digestOf(stats.map((file) => (file?.isDirectory() ? newId() : [file?.ino, file?.size, file?.ctimeMs])))
+  return digestOf(
+    stats.map((file) => (file?.isDirectory() ? newId() : [file?.ino, file?.size, file?.ctimeMs])),
+  )
 }
 
 export class Readings {
@@ -71,7 +75,10 @@ export class Readings {
       changes.status(path),
     ])
     const onItsDisk = await Promise.all([
-      stampFiles(path, status.map((entry) => entry.path)),
+      stampFiles(
+        path,
+        status.map((entry) => entry.path),
+      ),
       stampFiles(gitDirOf(path), ['index']),
     ])
     const stamp = digestOf([path, head, base, tip, status, onItsDisk])

@@ -35,7 +35,10 @@ const StoredAutomation = Automation.extend({
 type StoredAutomation = z.infer<typeof StoredAutomation>
 
 const RECORD: RecordFormat<EvidenceRecord> = { what: 'a worktree’s evidence', schema: EvidenceRecord }
-const AUTOMATION: RecordFormat<StoredAutomation> = { what: 'a project’s automatic checks', schema: StoredAutomation }
+const AUTOMATION: RecordFormat<StoredAutomation> = {
+  what: 'a project’s automatic checks',
+  schema: StoredAutomation,
+}
 
 export const NO_SENDS: Sends = { times: 0, sent: [] }
 const BLANK: EvidenceRecord = {
@@ -66,7 +69,10 @@ export class EvidenceRecords {
   }
 
   of(worktreeId: string): EvidenceRecord {
-    return this.deps.store.records(RECORD, 'SELECT record FROM evidence WHERE worktreeId = ?', worktreeId)[0] ?? BLANK
+    return (
+      this.deps.store.records(RECORD, 'SELECT record FROM evidence WHERE worktreeId = ?', worktreeId)[0] ??
+      BLANK
+    )
   }
 
   /** The worktrees with a run that is still wanted. */

@@ -5,7 +5,12 @@ import { count } from '../../../shared/text.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
 import type { Agents, Outbox } from '../../running/agents/index.ts'
-import { failingChecksMessage, type Discussions, type Forges, type PullRequests } from '../../shipping/forge/index.ts'
+import {
+  failingChecksMessage,
+  type Discussions,
+  type Forges,
+  type PullRequests,
+} from '../../shipping/forge/index.ts'
 import type { Ledger } from '../checks/index.ts'
 import type { Checking } from './checking.ts'
 import { failureText } from './messages.ts'
@@ -36,7 +41,12 @@ export function sendFailuresBack(deps: Deps): void {
   const inOrder = new KeyedQueue()
 
   /** `stamps` stand for what is wrong. Nothing is sent if all of them were before. */
-  async function offer(worktree: Worktree, kind: Kind, stamps: string[], write: () => Promise<string>): Promise<void> {
+  async function offer(
+    worktree: Worktree,
+    kind: Kind,
+    stamps: string[],
+    write: () => Promise<string>,
+  ): Promise<void> {
     const { id: worktreeId, projectId, title } = worktree
     const { times, sent } = records.of(worktreeId).sends[kind]
     const { mostSends } = records.automationOf(projectId)
@@ -78,8 +88,15 @@ export function sendFailuresBack(deps: Deps): void {
       .filter((discussion) => !deps.discussions.isAnswered(discussion))
       .map(({ id, remarks }) => ({ id, stamp: `${id}/${remarks.length}` }))
       .filter(({ stamp }) => !sent.includes(stamp))
-    return offer(worktree, 'remarks', fresh.map(({ stamp }) => stamp), () =>
-      deps.discussions.messageFor(worktree, fresh.map(({ id }) => id)),
+    return offer(
+      worktree,
+      'remarks',
+      fresh.map(({ stamp }) => stamp),
+      () =>
+        deps.discussions.messageFor(
+          worktree,
+          fresh.map(({ id }) => id),
+        ),
     )
   }
 
@@ -90,7 +107,9 @@ export function sendFailuresBack(deps: Deps): void {
   deps.checking.checkedAfterTurn.on(({ worktree, run, subject }) => {
     if (run.outcome === 'passed') return startAfresh(worktree, 'checks')
     if (run.outcome === 'void' || !records.automationOf(worktree.projectId).sendsChecks) return
-    inBackground(worktree, () => offer(worktree, 'checks', [subject.key], async () => failureText(deps.ledger.withLogs(run))))
+    inBackground(worktree, () =>
+      offer(worktree, 'checks', [subject.key], async () => failureText(deps.ledger.withLogs(run))),
+    )
   })
   deps.pullRequests.changed.on((worktree) => {
     const { sendsPullChecks, sendsRemarks, remarksSince } = records.automationOf(worktree.projectId)
@@ -98,6 +117,7 @@ export function sendFailuresBack(deps: Deps): void {
     if (pull?.state !== 'open') return
     if (sendsPullChecks) inBackground(worktree, () => pullChecks(worktree, pull))
     // Forges give times in whole seconds.
-    if (sendsRemarks) inBackground(worktree, () => remarks(worktree, pull, remarksSince - (remarksSince % 1000)))
+    if (sendsRemarks)
+      inBackground(worktree, () => remarks(worktree, pull, remarksSince - (remarksSince % 1000)))
   })
 }

@@ -24,7 +24,11 @@ async function electronCommand(): Promise<string[]> {
     ? process.execPath
     : await outputOf([process.execPath, finder, '--installed'])
   if (program) return [program, root]
-  throw new SpinneyError('no-browser', 'Electron is not installed yet.', 'Open the app once, which installs it.')
+  throw new SpinneyError(
+    'no-browser',
+    'Electron is not installed yet.',
+    'Open the app once, which installs it.',
+  )
 }
 
 /** `folder` gets the browser's own files for as long as it runs. */
@@ -51,8 +55,13 @@ export async function takePictures(
     await writeFile(join(profile, 'job.json'), JSON.stringify(job))
     const limitMs = START_LIMIT_MS + pages.length * PAGE_LIMIT_MS
     const { stderr } = await runProgram([...command, ...flags], { env, limitMs, signal })
-    if (existsSync(job.resultFile)) return JSON.parse(await readFile(job.resultFile, 'utf8')) as CapturedPage[]
-    throw new SpinneyError('no-browser', `The browser ended early. ${endOf(stderr, 3, 500)}`.trim(), 'Try again.')
+    if (existsSync(job.resultFile))
+      return JSON.parse(await readFile(job.resultFile, 'utf8')) as CapturedPage[]
+    throw new SpinneyError(
+      'no-browser',
+      `The browser ended early. ${endOf(stderr, 3, 500)}`.trim(),
+      'Try again.',
+    )
   } finally {
     await rm(profile, { recursive: true, force: true, maxRetries: 3 })
   }

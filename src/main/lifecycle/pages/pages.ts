@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_PAGES } from '../../../shared/limits.ts'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
-import type { DeepCheck, Flag, Shot } from '../../../shared/methods/evidence.ts'
+import type { Flag, PageComparison, Shot } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { PageToCapture } from '../../../shared/page-capture.ts'
 import { endOf } from '../../../shared/quoting.ts'
@@ -21,7 +21,7 @@ export interface Page {
   path: string
 }
 
-export type Capture = Shot & { difference: DeepCheck['pages'][number]['difference'] }
+export type Capture = Shot & { difference: PageComparison['difference'] }
 
 /** Each app's own page, and those that are `named`. A path with no app belongs to the first that has a page. */
 export function pagesOf(setup: Setup, named: string[]): Page[] {
@@ -37,7 +37,9 @@ export function pagesOf(setup: Setup, named: string[]): Page[] {
     throw new SpinneyError(
       'app-not-found',
       `The setup has no app that could serve the page ${text}.`,
-      servers.length > 0 ? `Choose from ${listSome(servers.map(({ name }) => name))}.` : 'Add one under "run".',
+      servers.length > 0
+        ? `Choose from ${listSome(servers.map(({ name }) => name))}.`
+        : 'Add one under "run".',
     )
   })
   return [...new Map([...own, ...more].map((page) => [`${page.app} ${page.path}`, page])).values()].slice(
@@ -55,7 +57,11 @@ function comparable(error: string, scratch: Worktree): string {
     .replace(/\?[tv]=\w+/g, '')
 }
 
-async function unserved(apps: Apps, scratch: Worktree, { name, state, exitCode, trouble }: AppStatus): Promise<Capture> {
+async function unserved(
+  apps: Apps,
+  scratch: Worktree,
+  { name, state, exitCode, trouble }: AppStatus,
+): Promise<Capture> {
   const why = state === 'exited' ? `${name} exited with code ${exitCode}.` : `${name} did not open its port.`
   const log = endOf(await apps.logs(scratch.id, name, 15).catch(() => ''), 15, 2000)
   const error = comparable(`${trouble?.text ?? why}\n${log}`.trim(), scratch)
@@ -83,9 +89,11 @@ export async function capturePagesOf(
   const nameOf = (file: string): string => `${basename(folder)}/${basename(file)}`
   await mkdir(folder, { recursive: true })
   try {
-    if (setup.run.some(({ onRequest }) => !onRequest)) await apps.start(scratch.id, undefined, { trial }, signal)
+    if (setup.run.some(({ onRequest }) => !onRequest))
+      await apps.start(scratch.id, undefined, { trial }, signal)
     for (const { name, onRequest } of setup.run)
-      if (onRequest && pages.some(({ app }) => app === name)) await apps.start(scratch.id, name, { trial }, signal)
+      if (onRequest && pages.some(({ app }) => app === name))
+        await apps.start(scratch.id, name, { trial }, signal)
     const statuses = await apps.list(scratch.id, setup)
     const wanted = pages.map(({ app, path }, index) => {
       const status = statuses.find(({ name }) => name === app)!
@@ -93,14 +101,16 @@ export async function capturePagesOf(
       const page: PageToCapture = {
         url: new URL(status.url).origin + path,
         file: join(folder, `${index}-${earlier ? 'branch' : 'base'}.png`),
-        compare: before ? { with: join(folder, basename(before)), file: join(folder, `${index}-difference.png`) } : undefined,
+        compare: before
+          ? { with: join(folder, basename(before)), file: join(folder, `${index}-difference.png`) }
+          : undefined,
       }
       return { status, page }
     })
     const served = wanted.filter(({ status }) => status.state === 'listening').map(({ page }) => page)
     const taken = served.length > 0 ? await takePictures(served, folder, signal) : []
     return await Promise.all(
-      wanted.map(({ status, page }) => {
+      wanted.map(async ({ status, page }) => {
         const captured = taken[served.indexOf(page)]
         if (!captured) return unserved(apps, scratch, status)
         const share = captured.differentShare
@@ -122,7 +132,7 @@ const answers = ({ status }: Shot): boolean => status !== null && status < 400
 /** A stack's line numbers move with any edit above them. */
 const gist = (error: string): string => firstLine(error, Infinity).replace(/:\d+(:\d+)?/g, '')
 
-function faultOf({ base, branch, newErrors }: DeepCheck['pages'][number]): string | null {
+function faultOf({ base, branch, newErrors }: Omit<PageComparison, 'fault'>): string | null {
   // Where the base cannot be run here at all, the branch is not to blame for doing the same.
   if (base.status === null && branch.status === null) return null
   if (branch.status === null) return 'does not load'
@@ -137,18 +147,24 @@ export function comparePages(
   pages: Page[],
   base: Capture[],
   branch: Capture[],
-): { pages: DeepCheck['pages']; flags: Flag[] } {
+): { pages: PageComparison[]; flags: Flag[] } {
   const compared = pages.flatMap((page, index) => {
     const [before, after] = [base[index], branch[index]]
     if (!before || !after) return []
     const shotOf = ({ difference, ...shot }: Capture): Shot => shot
     const newErrors = after.errors.filter((error) => !before.errors.some((old) => gist(old) === gist(error)))
-    return [{ ...page, base: shotOf(before), branch: shotOf(after), difference: after.difference, newErrors }]
+    const sides = {
+      ...page,
+      base: shotOf(before),
+      branch: shotOf(after),
+      difference: after.difference,
+      newErrors,
+    }
+    return [{ ...sides, fault: faultOf(sides) }]
   })
-  const faults = compared.flatMap((page) => {
-    const fault = faultOf(page)
-    return fault ? [`${page.app} at ${page.path} ${fault}`] : []
-  })
+  const faults = compared
+    .filter(({ fault }) => fault)
+    .map(({ app, path, fault }) => `${app} at ${path} ${fault}`)
   const detail = `On this branch, ${listSome(faults, 3)}.`
   return { pages: compared, flags: faults.length > 0 ? [{ kind: 'page-broken', files: [], detail }] : [] }
 }

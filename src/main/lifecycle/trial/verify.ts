@@ -59,7 +59,11 @@ function sharingStep({ leaks, notes }: Sharing): Step {
   return { name: 'Own addresses and data', ok: leaks.length === 0, detail }
 }
 
-async function checksStep({ checks }: Deps, { setup, place, signal, show }: Run, scratch: Worktree): Promise<Step> {
+async function checksStep(
+  { checks }: Deps,
+  { setup, place, signal, show }: Run,
+  scratch: Worktree,
+): Promise<Step> {
   const name = 'Checks'
   try {
     const onTerminal = (terminalId: string): void => show('Running the checks', terminalId)

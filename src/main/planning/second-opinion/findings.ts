@@ -8,7 +8,11 @@ import type { Git } from '../../platform/git/index.ts'
 import { contentInTree } from '../../shipping/review/index.ts'
 
 const wrong = (message: string): SpinneyError =>
-  new SpinneyError('invalid-finding', message, 'Correct it, or put it in the summary, then hand all of it in again.')
+  new SpinneyError(
+    'invalid-finding',
+    message,
+    'Correct it, or put it in the summary, then hand all of it in again.',
+  )
 
 /** A finding as a comment on the lines that the reviewer was shown. One that names no real line is refused. */
 export async function asComment(
@@ -23,8 +27,12 @@ export async function asComment(
   const content = now ?? (await contentInTree(git, checkout, trees.before, path))
   if (content?.kind !== 'text') throw wrong(`${named} is no text file of this branch.`)
   const lines = linesOf(content.text.replace(/\r?\n$/, ''))
-  if (firstLine > lines.length) throw wrong(`${path} has ${count(lines.length, 'line')}, so no line ${firstLine}.`)
+  if (firstLine > lines.length)
+    throw wrong(`${path} has ${count(lines.length, 'line')}, so no line ${firstLine}.`)
   const line = Math.min(Math.max(endLine, firstLine), lines.length)
-  const code = lines.slice(firstLine - 1, line).join('\n').slice(0, MAX_CODE_CHARS)
+  const code = lines
+    .slice(firstLine - 1, line)
+    .join('\n')
+    .slice(0, MAX_CODE_CHARS)
   return { path, side: now ? 'after' : 'before', firstLine, line, code, text }
 }

@@ -49,7 +49,11 @@ export class SecondOpinions {
   }
 
   of(worktreeId: string): SecondOpinion | undefined {
-    return this.deps.store.records(RECORD, 'SELECT record FROM secondOpinions WHERE worktreeId = ?', worktreeId)[0]
+    return this.deps.store.records(
+      RECORD,
+      'SELECT record FROM secondOpinions WHERE worktreeId = ?',
+      worktreeId,
+    )[0]
   }
 
   ask(worktreeId: string, asked: AgentChoice): Promise<SecondOpinion> {
@@ -59,9 +63,17 @@ export class SecondOpinions {
       this.refuseBusy(worktreeId)
       const [start, tree] = await Promise.all([scopes.start(worktree), lightSnapshotTree(git, worktree.path)])
       const patch = await diffPatch(git, worktree.path, [start, tree])
-      if (!patch) throw new SpinneyError('nothing-to-review', `${worktree.title} has no changes.`, 'There is nothing to review.')
+      if (!patch)
+        throw new SpinneyError(
+          'nothing-to-review',
+          `${worktree.title} has no changes.`,
+          'There is nothing to review.',
+        )
       const role = await roles.get(worktree.projectId, 'check')
-      const choice = await this.strictest(asked.agent ? asked : { ...role.choice, ...asked, agent: role.choice.agent }, worktree.projectId)
+      const choice = await this.strictest(
+        asked.agent ? asked : { ...role.choice, ...asked, agent: role.choice.agent },
+        worktree.projectId,
+      )
       const task = reviewPrompt({
         role: role.prompt,
         task: worktree.task || agents.firstTaskIn(worktreeId) || worktree.title,
@@ -72,19 +84,37 @@ export class SecondOpinions {
       const lane = { agentId: newId(), env: { SPINNEY_ROLE: 'review' }, reviews: true }
       await agents.start(worktree, { ...choice, task, lane })
       const reviewer = [programs.adapterOf(choice.agent).label, choice.model].filter(Boolean).join(', ')
-      return this.save(worktreeId, { agentId: lane.agentId, reviewer, tree, state: 'reading', summary: '', findings: 0, reminded: false })
+      return this.save(worktreeId, {
+        agentId: lane.agentId,
+        reviewer,
+        tree,
+        state: 'reading',
+        summary: '',
+        findings: 0,
+        reminded: false,
+      })
     })
   }
 
-  submit(worktreeId: string, caller: Caller, review: { findings: Finding[]; summary: string }): Promise<string> {
+  submit(
+    worktreeId: string,
+    caller: Caller,
+    review: { findings: Finding[]; summary: string },
+  ): Promise<string> {
     const { git, worktrees, scopes, comments } = this.deps
     return this.inOrder.run(worktreeId, async () => {
       const opinion = this.of(worktreeId)
       if (caller.kind !== 'agent' || opinion?.agentId !== caller.agentId)
-        throw new SpinneyError('not-asked', 'Spinney has not asked you for a review.', 'There is nothing to hand in.')
+        throw new SpinneyError(
+          'not-asked',
+          'Spinney has not asked you for a review.',
+          'There is nothing to hand in.',
+        )
       const worktree = worktrees.get(worktreeId)
       const trees = { before: await scopes.start(worktree), after: opinion.tree }
-      const found = await Promise.all(review.findings.map((finding) => asComment(git, worktree.path, trees, finding)))
+      const found = await Promise.all(
+        review.findings.map((finding) => asComment(git, worktree.path, trees, finding)),
+      )
       comments.suggest(worktreeId, opinion.reviewer, found)
       this.save(worktreeId, { ...opinion, state: 'done', summary: review.summary, findings: found.length })
       return 'Accepted. Your job is done; end your turn.'
@@ -98,13 +128,20 @@ export class SecondOpinions {
     })
   }
 
-  async wait(worktreeId: string, signal: AbortSignal, onDetail: (detail: string) => void): Promise<Output<'opinions.wait'>> {
+  async wait(
+    worktreeId: string,
+    signal: AbortSignal,
+    onDetail: (detail: string) => void,
+  ): Promise<Output<'opinions.wait'>> {
     const { agents, comments, worktrees } = this.deps
     const over = Promise.withResolvers<SecondOpinion>()
     let told = ''
     const look = (): void => {
       const opinion = this.of(worktreeId)
-      if (!opinion) return over.reject(new SpinneyError('not-asked', 'That worktree has no review.', 'Ask for one first.'))
+      if (!opinion)
+        return over.reject(
+          new SpinneyError('not-asked', 'That worktree has no review.', 'Ask for one first.'),
+        )
       if (opinion.state !== 'reading') return over.resolve(opinion)
       const detail = agents.find(opinion.agentId)?.detail ?? ''
       if (detail && detail !== told) onDetail(detail)
@@ -131,16 +168,28 @@ export class SecondOpinions {
   private async strictest(asked: AgentChoice, projectId: string): Promise<AgentChoice & { agent: string }> {
     const { programs } = this.deps
     const { agent } = (await programs.resolve({ agent: asked.agent })) ?? {}
-    if (!agent) throw new SpinneyError('agent-not-installed', 'No agent is installed.', 'Install one, or register a command.')
+    if (!agent)
+      throw new SpinneyError(
+        'agent-not-installed',
+        'No agent is installed.',
+        'Install one, or register a command.',
+      )
     const { permissionModes } = programs.adapterOf(agent)
-    const choice = { ...asked, agent, permissionMode: asked.permissionMode ?? (permissionModes.length > 0 ? 'ask' : undefined) }
+    const choice = {
+      ...asked,
+      agent,
+      permissionMode: asked.permissionMode ?? (permissionModes.length > 0 ? 'ask' : undefined),
+    }
     await programs.resolve({ ...choice, projectId }, { inLane: true })
     return choice
   }
 
   private follow(worktreeId: string): void {
     const { background } = this.deps
-    background.run('Following a review', this.inOrder.run(worktreeId, () => this.settle(worktreeId)))
+    background.run(
+      'Following a review',
+      this.inOrder.run(worktreeId, () => this.settle(worktreeId)),
+    )
   }
 
   private async settle(worktreeId: string): Promise<void> {
@@ -172,7 +221,11 @@ export class SecondOpinions {
 
   private save(worktreeId: string, opinion: SecondOpinion): SecondOpinion {
     const { store, events } = this.deps
-    store.run('REPLACE INTO secondOpinions SELECT id, ? FROM worktrees WHERE id = ?', encode(RECORD, opinion), worktreeId)
+    store.run(
+      'REPLACE INTO secondOpinions SELECT id, ? FROM worktrees WHERE id = ?',
+      encode(RECORD, opinion),
+      worktreeId,
+    )
     events.changed('opinions', { worktreeId })
     this.changed.emit()
     return opinion

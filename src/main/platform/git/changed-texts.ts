@@ -57,7 +57,10 @@ async function readBlobs(git: Git, cwd: string, objects: string[]): Promise<Map<
     .map(([object = '', size]) => ({ object, size: Number(size) }))
     .filter(({ size }) => size <= MAX_FILE_BYTES)
     .sort((first, second) => first.size - second.size)
-    .filter(({ size }) => (total += size) <= MAX_TOTAL_BYTES)
+    .filter(({ size }) => {
+      total += size
+      return total <= MAX_TOTAL_BYTES
+    })
   const input = chosen.map(({ object }) => `${object}\n`).join('')
   const { bytes } = await git.run(cwd, ['cat-file', '--batch'], { input })
   let offset = 0

@@ -21,12 +21,23 @@ function diffArgs(format: string[], revisions: string[], env?: Environment): str
     `core.bigFileThreshold=${MAX_TEXT_FILE_BYTES}`,
     ...(env?.GIT_INDEX_FILE ? ['-c', 'diff.autoRefreshIndex=true'] : []),
   ]
-  const flags = ['--find-renames', '--no-ext-diff', '--no-textconv', '--no-relative', '--ignore-submodules=none']
+  const flags = [
+    '--find-renames',
+    '--no-ext-diff',
+    '--no-textconv',
+    '--no-relative',
+    '--ignore-submodules=none',
+  ]
   return [...config, 'diff', ...format, ...flags, ...revisions, '--']
 }
 
 /** As `diffFiles`, but the patch. */
-export async function diffPatch(git: Git, cwd: string, revisions: string[], env?: Environment): Promise<string> {
+export async function diffPatch(
+  git: Git,
+  cwd: string,
+  revisions: string[],
+  env?: Environment,
+): Promise<string> {
   const format = ['--patch', '--no-color', '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short']
   return (await git.run(cwd, diffArgs(format, revisions, env), { env })).stdout
 }

@@ -17,7 +17,8 @@ function start({ cores = 8, totalBytes = 32 * GIB, cap = 0 } = {}) {
       leave: () => (leave.abort(), done),
     }
   }
-  const labels = () => [queue.load().running, queue.load().waiting].map((jobs) => jobs.map(({ label }) => label).join(''))
+  const labels = () =>
+    [queue.load().running, queue.load().waiting].map((jobs) => jobs.map(({ label }) => label).join(''))
   return { queue, machine, add, labels }
 }
 

@@ -52,7 +52,8 @@ interface Deps {
   onChange: () => void
 }
 
-const isUrgent = ({ request: { urgent } }: Entry): boolean => (typeof urgent === 'boolean' ? urgent : urgent())
+const isUrgent = ({ request: { urgent } }: Entry): boolean =>
+  typeof urgent === 'boolean' ? urgent : urgent()
 
 function describe(entry: Entry): HeavyJob {
   const { label, worktree } = entry.request

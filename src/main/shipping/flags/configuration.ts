@@ -22,6 +22,9 @@ const RUNNERS: Record<string, RegExp> = {
   task: /^Taskfile\.ya?ml$/,
   rake: /^Rakefile$/,
 }
+/** A file that a command runs, or takes its settings from. One that it only examines is the code under test. */
+const RUNS_OR_CONFIGURES =
+  /(?:^|[\n;&|(]|\s(?:-c|--config|--rcfile)[= ])\s*(?:\w+=\S*\s+)*(?:\S*\b(?:(?:ba|z)?sh|pwsh|node|tsx|bun|python[\d.]*|ruby|perl|php)\s+)?["']?([^\s;&|()'"]+)/g
 const CHECKING_SCRIPT = /^(pre|post)?(test|lint|check|type-?check|types|verify|ci)\b/
 const PACKAGE_TOOLS = ['jest', 'mocha', 'ava', 'nyc', 'c8', 'tap', 'xo', 'eslintConfig', 'prettier']
 const PYTHON_TOOLS = ['pytest', 'ruff', 'mypy', 'pyright', 'coverage', 'pylint', 'tox']
@@ -29,7 +32,8 @@ const DEPENDENCY_KEY = /dependenc|^(overrides|resolutions|require(-dev|s)?|catal
 
 type Table = Record<string, unknown>
 
-const tableOf = (value: unknown): Table => (typeof value === 'object' && value !== null ? (value as Table) : {})
+const tableOf = (value: unknown): Table =>
+  typeof value === 'object' && value !== null ? (value as Table) : {}
 const wordsOf = (commands: string[]): string[] =>
   commands.flatMap((command) => command.split(/[\s;&|()<>='"]+/)).filter(Boolean)
 
@@ -49,7 +53,9 @@ function checkingScripts(manifest: Table, named: string[]): Table {
   const scripts = tableOf(manifest.scripts)
   const isCalled = (name: string, words: string[]): boolean =>
     words.includes(name) || words.includes(name.replace(/^(pre|post)/, ''))
-  const reached = new Set(Object.keys(scripts).filter((name) => CHECKING_SCRIPT.test(name) || isCalled(name, named)))
+  const reached = new Set(
+    Object.keys(scripts).filter((name) => CHECKING_SCRIPT.test(name) || isCalled(name, named)),
+  )
   // A Set's iterator also visits what is added on the way.
   for (const name of reached)
     for (const other of Object.keys(scripts))
@@ -63,8 +69,15 @@ function checkingParts(name: string, manifest: Table, words: string[]): unknown[
 }
 
 /** `isTest`: a test that a check names, as in `node test.js`, is still a test. */
-export function configuresChecks(file: ChangedText, setup: Setup, isTest: (path: string) => boolean): boolean {
+export function configuresChecks(
+  file: ChangedText,
+  setup: Setup,
+  isTest: (path: string) => boolean,
+): boolean {
   const words = wordsOf(setup.checks)
+  const programs = setup.checks
+    .flatMap((command) => [...command.matchAll(RUNS_OR_CONFIGURES)])
+    .map(([, path = '']) => posix.join(setup.cwd, path))
   return [file.path, file.oldPath].some((path) => {
     const name = posix.basename(path)
     if (path === setup.source || path === setup.hides || PIPELINE.test(path)) return true
@@ -76,8 +89,7 @@ export function configuresChecks(file: ChangedText, setup: Setup, isTest: (path:
       const [before, after] = tablesOf(file)?.map((table) => checkingParts(name, table, words)) ?? []
       return !before || !isDeepStrictEqual(before, after)
     }
-    const isNamed = words.some((word) => posix.join(setup.cwd, word) === path)
-    return isNamed && (!isTest(path) || /\.(sh|ps1)$/.test(path))
+    return programs.includes(path) && (!isTest(path) || /\.(sh|ps1)$/.test(path))
   })
 }
 

@@ -12,7 +12,8 @@ const TEST_NAMES = [
   /\.(feature|bats)$|(^|\/)t\/[^/]+\.t$/,
 ]
 /** Prose and contracts lie in folders named `spec` too, and a `tsconfig.spec.json` is configuration. */
-const NO_TEST = /\.(mdx?|rst|adoc)$|(^|\/)(tsconfig[^/]*\.json|package\.json|[^/]*\.config\.\w+|\.env[^/]*)$|(^|\/)\.github\//
+const NO_TEST =
+  /\.(mdx?|rst|adoc)$|(^|\/)(tsconfig[^/]*\.json|package\.json|[^/]*\.config\.\w+|\.env[^/]*)$|(^|\/)\.github\//
 const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|astro|py|rb|go|rs|java|kt|scala|groovy|cs|fs|php|swift|m|mm|c|cc|cpp|h|hpp|exs?|erl|dart|lua|pl|pm|clj|hs|ml|zig|sh|R|jl)$/
 const NO_LOGIC = /\.d\.[cm]?ts$|(^|\/)(\.[^/]+|[^/]*\.config\.\w+)$/

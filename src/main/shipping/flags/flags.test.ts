@@ -21,20 +21,38 @@ const kindsOf = (...input: Parameters<typeof flagsOf>) => flagsOf(...input).map(
 const ECOSYSTEMS: [string, (name: string, body: string) => string, string][] = [
   ['src/cart.test.ts', (name, body) => `it('${name}', () => {\n  ${body}\n})\n`, `it.skip('x', () => {})`],
   ['test/cart.js', (name, body) => `test("${name}", () => ${body})\n`, `test('x', { skip: true }, () => {})`],
-  ['cart.spec.js', (name, body) => `test(\n  '${name}',\n  () => ${body},\n)\n`, `describe.only('x', () => {})`],
-  ['tests/test_cart.py', (name, body) => `def test_${name}():\n    ${body}\n`, '@pytest.mark.skip(reason="x")'],
+  [
+    'cart.spec.js',
+    (name, body) => `test(\n  '${name}',\n  () => ${body},\n)\n`,
+    `describe.only('x', () => {})`,
+  ],
+  [
+    'tests/test_cart.py',
+    (name, body) => `def test_${name}():\n    ${body}\n`,
+    '@pytest.mark.skip(reason="x")',
+  ],
   ['cart_test.go', (name, body) => `func Test${name}(t *testing.T) {\n${body}\n}\n`, 't.Skip("later")'],
   ['src/cart.rs', (name, body) => `#[test]\nfn ${name}() {\n${body}\n}\n`, '#[ignore]'],
   ['spec/cart_spec.rb', (name, body) => `it "${name}" do\n${body}\nend\n`, `xit "x" do`],
   ['app/CartTest.java', (name, body) => `@Test\n@Tag("a")\nvoid ${name}() {\n${body}\n}\n`, '@Disabled'],
-  ['Shop.Tests/Cart.cs', (name, body) => `[Fact]\npublic void ${name}() {\n${body}\n}\n`, '[Fact(Skip = "x")]'],
-  ['tests/CartTest.php', (name, body) => `public function test${name}() {\n${body}\n}\n`, '$this->markTestSkipped();'],
+  [
+    'Shop.Tests/Cart.cs',
+    (name, body) => `[Fact]\npublic void ${name}() {\n${body}\n}\n`,
+    '[Fact(Skip = "x")]',
+  ],
+  [
+    'tests/CartTest.php',
+    (name, body) => `public function test${name}() {\n${body}\n}\n`,
+    '$this->markTestSkipped();',
+  ],
 ]
 
 test.each(ECOSYSTEMS)('tests that go, change their name or are switched off in %s', (path, write, skip) => {
   const [sums, rounds] = [write('sums', 'check(1)'), write('rounds', 'check(2)')]
   const after = (text: string) => flagsOf({ [path]: [sums + rounds, text] })
-  expect(after(sums)).toMatchObject([{ kind: 'tests-removed', files: [path], detail: expect.stringMatching(/rounds/) }])
+  expect(after(sums)).toMatchObject([
+    { kind: 'tests-removed', files: [path], detail: expect.stringMatching(/rounds/) },
+  ])
   expect(after(sums + write('other', 'check(3)')).map(({ kind }) => kind)).toEqual(['tests-removed'])
   expect(after(`${sums}${skip}\n${rounds}`).map(({ kind }) => kind)).toContain('tests-skipped')
   expect(after(write('renamed', 'check(2)') + sums)).toEqual([])
@@ -49,7 +67,9 @@ test('a test that is commented out or renamed out of reach is gone, and one that
   expect(kindsOf({ 'a.test.js.off': [one, one, 'a.test.js'] })).toEqual(['tests-removed'])
   expect(flagsOf({ 'test/smoke.sh': ['exit 1', null] })).toMatchObject([{ files: ['test/smoke.sh'] }])
   expect(kindsOf({ 'b.test.js': [one, one, 'a.test.js'] })).toEqual([])
-  expect(kindsOf({ 'a.test.js': [one + two, null], 'b.test.js': [null, two], 'c.test.js': [null, one] })).toEqual([])
+  expect(
+    kindsOf({ 'a.test.js': [one + two, null], 'b.test.js': [null, two], 'c.test.js': [null, one] }),
+  ).toEqual([])
   expect(kindsOf({ 'test/fixtures/old.json': ['{}', null] })).toEqual([])
 })
 
@@ -60,7 +80,11 @@ test('a skip that was there, or that only looks like one, is no news', () => {
 })
 
 test('a manifest is flagged for the part of it that changed', () => {
-  const manifest = { version: '1', scripts: { test: 'npm run unit', unit: 'vitest', dev: 'vite' }, dependencies: { a: '1' } }
+  const manifest = {
+    version: '1',
+    scripts: { test: 'npm run unit', unit: 'vitest', dev: 'vite' },
+    dependencies: { a: '1' },
+  }
   const after = (changes: object) =>
     kindsOf({ 'package.json': [JSON.stringify(manifest), JSON.stringify({ ...manifest, ...changes })] })
   expect(after({ version: '2', scripts: { ...manifest.scripts, dev: 'vite --host' } })).toEqual([])
@@ -70,7 +94,9 @@ test('a manifest is flagged for the part of it that changed', () => {
   expect(kindsOf({ 'package.json': ['{}', '{broken'] })).toEqual(['checks-changed', 'dependencies-changed'])
   const python = '[project]\ndependencies = ["a"]\n[tool.pytest.ini_options]\naddopts = "-q"\n'
   expect(kindsOf({ 'pyproject.toml': [python, python.replace('-q', '-k fast')] })).toEqual(['checks-changed'])
-  expect(kindsOf({ 'pyproject.toml': [python, python.replace('"a"', '"b"')] })).toEqual(['dependencies-changed'])
+  expect(kindsOf({ 'pyproject.toml': [python, python.replace('"a"', '"b"')] })).toEqual([
+    'dependencies-changed',
+  ])
 })
 
 test.each<[string, string[], object?]>([
@@ -78,6 +104,8 @@ test.each<[string, string[], object?]>([
   ['web/vitest.config.ts', ['checks-changed']],
   ['.github/workflows/test.yml', ['checks-changed']],
   ['scripts/verify.js', ['checks-changed'], { checks: ['node ./scripts/verify.js'] }],
+  ['src/cart.js', ['no-tests'], { checks: ['node --check src/cart.js', 'grep -q x src/cart.js'] }],
+  ['lint.json', ['checks-changed'], { checks: ['cd . && lint --config=lint.json'] }],
   ['test.sh', ['checks-changed'], { checks: ['sh test.sh'] }],
   ['test.js', [], { checks: ['node test.js'] }],
   ['Makefile', ['checks-changed'], { checks: ['make check'] }],
@@ -93,7 +121,15 @@ test.each<[string, string[], object?]>([
 
 test('the setup says more about which files are tests', () => {
   const isTest = testFilter(['*.check.js', 'qa/', '!test/tools/'])
-  const paths = ['a.check.js', 'qa/b.py', 'test/c.js', 'test/tools/d.js', 'src/latest.js', 'specs/plan.md', 'Contest.java']
+  const paths = [
+    'a.check.js',
+    'qa/b.py',
+    'test/c.js',
+    'test/tools/d.js',
+    'src/latest.js',
+    'specs/plan.md',
+    'Contest.java',
+  ]
   expect(paths.filter(isTest)).toEqual(['a.check.js', 'qa/b.py', 'test/c.js'])
   expect(kindsOf({ 'a.js': ['1', '2'], 'a.check.js': [null, 'ok()'] }, { tests: ['*.check.js'] })).toEqual([])
 })
@@ -109,7 +145,11 @@ test('a secret is named by its place, and never by its value', () => {
   }
   for (const [path, line] of Object.entries(secrets)) {
     const [found] = flagsOf({ [path]: ['first', `first\n${line}\n`] })
-    expect(found).toMatchObject({ kind: 'possible-secret', files: [path], detail: expect.stringContaining(`${path}:2`) })
+    expect(found).toMatchObject({
+      kind: 'possible-secret',
+      files: [path],
+      detail: expect.stringContaining(`${path}:2`),
+    })
     expect(found.detail).not.toContain(line.slice(-8))
     expect(kindsOf({ [path]: [line, `moved\n${line}`] })).toEqual([])
   }
@@ -120,5 +160,7 @@ test('a secret is named by its place, and never by its value', () => {
     'postgres://shop:password@localhost/shop',
     'class="task-list-item-with-a-long-name-2"',
   ]
-  expect(kindsOf({ '.env.example': [null, harmless.slice(1).join('\n')], 'a.md': [null, harmless[0]] })).toEqual([])
+  expect(
+    kindsOf({ '.env.example': [null, harmless.slice(1).join('\n')], 'a.md': [null, harmless[0]] }),
+  ).toEqual([])
 })

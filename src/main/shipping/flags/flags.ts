@@ -54,8 +54,15 @@ function possibleSecrets(files: ChangedText[]): Flag[] {
     const what = secretIn(file)
     return what ? [{ path: file.path, what }] : []
   })
-  const described = listSome(found.map(({ what }) => what), 3)
-  return flag('possible-secret', found.map(({ path }) => path), () => `It adds what looks like ${described}.`)
+  const described = listSome(
+    found.map(({ what }) => what),
+    3,
+  )
+  return flag(
+    'possible-secret',
+    found.map(({ path }) => path),
+    () => `It adds what looks like ${described}.`,
+  )
 }
 
 export function findingsIn(files: ChangedText[], setup: Setup): DiffFindings {
@@ -83,9 +90,17 @@ export function findingsIn(files: ChangedText[], setup: Setup): DiffFindings {
       ...testsRemoved(files, isTest),
       ...flag('tests-skipped', pathsOf(skipping), (names) => `Tests are switched off in ${names}.`),
       ...flag('checks-changed', pathsOf(configuration), (names) => `What the checks do depends on ${names}.`),
-      ...flag('migration', pathsOf(others).filter(isMigration), (names) => `It changes the database: ${names}.`),
+      ...flag(
+        'migration',
+        pathsOf(others).filter(isMigration),
+        (names) => `It changes the database: ${names}.`,
+      ),
       ...flag('dependencies-changed', pathsOf(files.filter(changesDependencies)), (names) => `In ${names}.`),
-      ...flag('no-tests', isTested ? [] : pathsOf(code), (names) => `No test comes with the change to ${names}.`),
+      ...flag(
+        'no-tests',
+        isTested ? [] : pathsOf(code),
+        (names) => `No test comes with the change to ${names}.`,
+      ),
     ],
     unread: pathsOf(files.filter(({ unread }) => unread)),
     testPaths: [...new Set(tests.flatMap(({ path, oldPath }) => [path, oldPath]))].filter(isTest),

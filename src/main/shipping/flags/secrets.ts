@@ -18,7 +18,8 @@ const NAME = String.raw`(?:secret|token|passw(?:or)?d|(?:api|access|private|secr
 const QUOTED_VALUE = new RegExp(String.raw`${NAME}["'\x60]([^\s"'\x60]{12,})["'\x60]`, 'i')
 const BARE_VALUE = new RegExp(String.raw`${NAME}([^\s"'#]{12,})$`, 'i')
 const WITHOUT_QUOTES = /\.(ya?ml|ini|properties|conf|cfg|sh)$/
-const PLACEHOLDER = /example|change.?me|placeholder|your|dummy|fake|sample|xxxx|\*\*\*|[${}<>%()]|^(https?:|\.{0,2}\/)/i
+const PLACEHOLDER =
+  /example|change.?me|placeholder|your|dummy|fake|sample|xxxx|\*\*\*|[${}<>%()]|^(https?:|\.{0,2}\/)/i
 const KEY_STORE = /\.(p12|pfx|jks|keystore)$/
 
 const looksRandom = (value: string): boolean =>
@@ -28,7 +29,8 @@ function kindOf(line: string, takesBareValues: boolean): string | undefined {
   const [shape] = Object.entries(SHAPES).find(([, pattern]) => pattern.test(line)) ?? []
   if (shape) return shape
   const password = ADDRESS_WITH_PASSWORD.exec(line)?.[1]
-  if (password && !PLACEHOLDER.test(password) && !/^pass(word)?$/i.test(password)) return 'a password in an address'
+  if (password && !PLACEHOLDER.test(password) && !/^pass(word)?$/i.test(password))
+    return 'a password in an address'
   const value = QUOTED_VALUE.exec(line)?.[1] ?? (takesBareValues ? BARE_VALUE.exec(line)?.[1] : undefined)
   return value && looksRandom(value) ? 'a password or key' : undefined
 }

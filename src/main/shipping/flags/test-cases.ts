@@ -40,7 +40,8 @@ const withoutBlockComments = (text: string | null): string =>
   (text ?? '').replace(/^[ \t]*\/\*[^]*?(\*\/|(?![^]))/gm, '')
 
 function declaredName(line: string, isMarked: boolean): string | undefined {
-  if (isMarked && !ANNOTATION.test(line)) return /^(['"`])(.*?)\1/.exec(line)?.[2] ?? /(\w+)\s*\(/.exec(line)?.[1]
+  if (isMarked && !ANNOTATION.test(line))
+    return /^(['"`])(.*?)\1/.exec(line)?.[2] ?? /(\w+)\s*\(/.exec(line)?.[1]
   return DECLARATIONS.map((pattern) => pattern.exec(line)?.at(-1)).find((name) => name !== undefined)
 }
 
@@ -66,7 +67,9 @@ function take(tests: TestCase[], wanted: (test: TestCase) => boolean): boolean {
 }
 
 /** The tests of each file that have gone. One that moved to another file, or only got a new name, has not. */
-export function removedTests(files: { path: string; before: string | null; after: string | null }[]): Map<string, string[]> {
+export function removedTests(
+  files: { path: string; before: string | null; after: string | null }[],
+): Map<string, string[]> {
   const sides = files.map(({ path, before, after }) => {
     const now = testsIn(after)
     const missing = testsIn(before).filter((old) => !take(now, ({ name }) => name === old.name))
@@ -78,8 +81,14 @@ export function removedTests(files: { path: string; before: string | null; after
     body.startsWith(old.body) || old.body.startsWith(body)
   const removed = new Map<string, string[]>()
   for (const { path, missing } of sides) {
-    const gone = missing.filter((old) => !take(added, (test) => test.name === old.name || isRenamed(old, test)))
-    if (gone.length > 0) removed.set(path, gone.map(({ name }) => name))
+    const gone = missing.filter(
+      (old) => !take(added, (test) => test.name === old.name || isRenamed(old, test)),
+    )
+    if (gone.length > 0)
+      removed.set(
+        path,
+        gone.map(({ name }) => name),
+      )
   }
   return removed
 }
@@ -88,7 +97,9 @@ const isSkip = (line: string): boolean => SKIPS.some((pattern) => pattern.test(l
 
 /** `only` counts too, since it switches all the others off. */
 export function skipsTests(file: ChangedText): boolean {
-  return addedLines(file).some(({ text }) => isSkip(text) && (!COMMENT.test(text) || text.startsWith('//go:')))
+  return addedLines(file).some(
+    ({ text }) => isSkip(text) && (!COMMENT.test(text) || text.startsWith('//go:')),
+  )
 }
 
 /** It tests something that it did not before, as far as its lines tell. */

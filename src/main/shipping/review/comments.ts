@@ -21,7 +21,9 @@ type Placed = Comment & { gone?: boolean }
 function describe({ path, side, firstLine, line, code, text, gone, model }: Placed): string {
   const lines = firstLine === line ? line : `${firstLine}-${line}`
   const note = side === 'before' ? ' (removed)' : gone ? ' (no longer there)' : ''
-  const words = model ? `From a review by ${oneLine(model)}, which is a model and may be wrong:\n${quoted(text)}` : text
+  const words = model
+    ? `From a review by ${oneLine(model)}, which is a model and may be wrong:\n${quoted(text)}`
+    : text
   return `${oneLine(path)}:${lines}${note}\n${quoted(code)}\n${words}`
 }
 
@@ -90,7 +92,11 @@ export class Comments {
   }
 
   /** With no `ids`, all but those that are only suggested. `preface` comes before them, and may be all that is sent. */
-  send(worktree: Worktree, signal: AbortSignal, { ids, preface = '' }: { ids?: string[]; preface?: string }): Promise<Delivery> {
+  send(
+    worktree: Worktree,
+    signal: AbortSignal,
+    { ids, preface = '' }: { ids?: string[]; preface?: string },
+  ): Promise<Delivery> {
     const { agents, scopes, events } = this.deps
     return this.sending.run(worktree.id, async () => {
       const comments = this.list(worktree.id).filter(({ id, suggested }) => ids?.includes(id) ?? !suggested)
@@ -107,7 +113,11 @@ export class Comments {
       const remarks = messageFor(placed)
       const room = MAX_TASK_BYTES - byteLength(remarks) - 2
       if (preface && byteLength(preface) > room)
-        throw new SpinneyError('too-large', 'That would not fit in one message.', 'Send the comments by themselves first.')
+        throw new SpinneyError(
+          'too-large',
+          'That would not fit in one message.',
+          'Send the comments by themselves first.',
+        )
       const text = [preface, remarks].filter(Boolean).join('\n\n')
       const delivery = await agents.send({ worktreeId: worktree.id, text }, signal)
       for (const { id } of comments) this.remove(worktree.id, id)

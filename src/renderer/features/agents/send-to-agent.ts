@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { Delivery } from '../../../shared/methods/delivery.ts'
 import { toast } from '../../ui/toast.ts'
-import { openCard } from '../navigation/index.ts'
+import { openCard, uncoverBoard, usePage } from '../navigation/index.ts'
 
 const useSends = create<Record<string, boolean>>(() => ({}))
 
@@ -28,5 +28,6 @@ export async function sendToAgent(
   toast(
     `Pasted ${what} into ${all.length > 1 ? 'the agents’ cards' : 'the agent’s card'}`,
     'Press Enter there to send the message.',
+    usePage.getState().page ? { label: 'Show', run: () => uncoverBoard(worktreeId) } : undefined,
   )
 }

@@ -13,7 +13,7 @@ export function LookDone({ projectId }: { projectId: string }): ReactNode {
       <Trash2 />
       <span className="flex-1">{done === 1 ? '1 looks done' : `${done} look done`}</span>
       <Button variant="link" onClick={() => openPage('settings', 'worktrees')}>
-        Review
+        Clean up
       </Button>
     </div>
   )

@@ -8,6 +8,7 @@ import { Menu } from '../../ui/menu.tsx'
 import { LineCounts, ProgressBar, StatusIcon, TONES } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useAgents } from '../agents/index.ts'
+import { EvidenceBadge, saysSomething, useEvidence } from '../evidence/index.ts'
 import { openWorktree } from '../navigation/index.ts'
 import {
   branchLabel,
@@ -21,7 +22,14 @@ import { RowBadges } from './row-badges.tsx'
 const INDENT_PX = 14
 const DEEPEST_INDENT = 2
 
-function StatusLine({ status: { word, detail, progress, tone } }: { status: WorktreeStatus }): ReactNode {
+/** The `result` of its checks takes the place of the detail, unless that is what needs the user. */
+function StatusLine({
+  status: { word, detail, progress, tone },
+  result,
+}: {
+  status: WorktreeStatus
+  result: ReactNode
+}): ReactNode {
   if (typeof progress === 'number') {
     return (
       <>
@@ -33,6 +41,13 @@ function StatusLine({ status: { word, detail, progress, tone } }: { status: Work
     )
   }
   const stressed = tone === 'attention' || tone === 'failed' || tone === 'merged'
+  if (result && !stressed)
+    return (
+      <span className="flex min-w-0 flex-1 items-center gap-1 text-muted">
+        <span className="shrink-0">{word} ·</span>
+        {result}
+      </span>
+    )
   return (
     <span className={classes('min-w-0 flex-1 truncate', TONES[stressed ? tone : 'muted'])}>
       {detail ? `${word} · ${detail}` : word}
@@ -44,17 +59,29 @@ export const WorktreeRow = memo(function WorktreeRow({
   worktree,
   depth,
   current,
+  compact,
 }: {
   worktree: Worktree
   /** How many worktrees it is stacked on. */
   depth: number
   current: boolean
+  /** It leaves out the branch. */
+  compact: boolean
 }): ReactNode {
   const summary = useSummary(worktree)
   const status = worktreeStatus(worktree, useAgents(worktree) ?? [], summary)
+  const evidence = useEvidence(worktree.id)
+  const isPastChecking = status.tone === 'merged' || (status.spins && !evidence?.activity)
+  const result = evidence && !isPastChecking && saysSomething(evidence) && (
+    <EvidenceBadge evidence={evidence} />
+  )
+  const size = summary && summary.added + summary.removed > 0 && <LineCounts {...summary} />
   const menuButton = useRef<HTMLButtonElement>(null)
   return (
-    <div className="relative pb-1.5" style={{ marginLeft: INDENT_PX * Math.min(depth, DEEPEST_INDENT) }}>
+    <div
+      className={classes('relative', compact ? 'pb-0.75' : 'pb-1.5')}
+      style={{ marginLeft: INDENT_PX * Math.min(depth, DEEPEST_INDENT) }}
+    >
       {depth > 0 && (
         <span
           aria-hidden
@@ -63,19 +90,22 @@ export const WorktreeRow = memo(function WorktreeRow({
       )}
       <div
         className={classes(
-          'group relative flex flex-col gap-0.5 rounded-card border px-2.5 py-2',
+          'group relative flex flex-col rounded-card border px-2.5',
+          compact ? 'py-px' : 'gap-0.5 py-2',
           current ? 'border-accent bg-raised' : 'border-line hover:border-muted/50',
           worktree.managed ? !current && 'bg-card' : 'border-dashed',
         )}
         onContextMenu={() => menuButton.current?.click()}
       >
-        <div className="flex h-5.5 items-center gap-2">
+        <div className={classes('flex items-center gap-2', compact ? 'h-4.75' : 'h-5.5')}>
           <StatusIcon status={status} />
           <button
             type="button"
             data-row
             aria-current={current}
-            title={[worktree.title, status.detail].filter(Boolean).join('\n')}
+            title={[worktree.title, compact && branchLabel(worktree), status.detail]
+              .filter(Boolean)
+              .join('\n')}
             className={classes(
               'min-w-0 flex-1 truncate text-left outline-none after:absolute after:inset-0 after:rounded-card focus-visible:after:ring-2 focus-visible:after:ring-accent focus-visible:after:ring-inset',
               worktree.managed ? 'font-semibold' : 'text-muted',
@@ -94,6 +124,7 @@ export const WorktreeRow = memo(function WorktreeRow({
               Add
             </Button>
           )}
+          {compact && size}
           <Menu
             trigger={
               <IconButton
@@ -109,15 +140,17 @@ export const WorktreeRow = memo(function WorktreeRow({
             items={worktreeActions(worktree)}
           />
         </div>
-        <div className="flex items-center gap-2 text-xs text-muted">
-          <span className="flex-1 truncate">
-            {branchLabel(worktree)}
-            {depth > 0 && ` on ${worktree.base}`}
-          </span>
-          {summary && summary.added + summary.removed > 0 && <LineCounts {...summary} />}
-        </div>
-        <div className="flex h-5 items-center gap-1.5 text-xs">
-          <StatusLine status={status} />
+        {!compact && (
+          <div className="flex items-center gap-2 text-xs text-muted">
+            <span className="flex-1 truncate">
+              {branchLabel(worktree)}
+              {depth > 0 && ` on ${worktree.base}`}
+            </span>
+            {size}
+          </div>
+        )}
+        <div className={classes('flex items-center gap-1.5 text-xs', compact ? 'h-4.5' : 'h-5')}>
+          <StatusLine status={status} result={result} />
           <RowBadges worktree={worktree} />
         </div>
       </div>

@@ -8,12 +8,12 @@ import { classes } from '../../ui/classes.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { dropFocus } from '../../ui/focus.ts'
+import { onKeys } from '../../ui/keys.ts'
 import { toast } from '../../ui/toast.ts'
 import { useCommands } from '../commands/index.ts'
 import { ChangeList } from './change-list.tsx'
 import { DiffView } from './diff-view.tsx'
 import { editFile } from './edit-file.ts'
-import { onKeys } from './keys.ts'
 import { discardFiles, setStaged, setViewed, undoLatestDiscard } from './review-actions.ts'
 import { ReviewProgress } from './review-progress.tsx'
 
@@ -126,6 +126,7 @@ export function ChangesView(props: ChangesProps): ReactNode {
   return (
     <div
       ref={frame}
+      data-changes
       tabIndex={-1}
       className={classes('flex flex-1 flex-col outline-none', file ? 'min-h-40' : 'min-h-0')}
       onKeyDown={keys}

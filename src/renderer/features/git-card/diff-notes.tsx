@@ -1,14 +1,17 @@
 // What sits between the lines of a diff.
-import { Pencil, Trash2 } from 'lucide-react'
+import { Bot, Pencil, Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Discussion } from '../../../shared/methods/forge.ts'
 import type { Comment, Hunk } from '../../../shared/methods/review.ts'
+import { revealed } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
+import { classes } from '../../ui/classes.ts'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
+import { sendToAgent } from '../agents/index.ts'
 import { DiscussionNote } from '../forge/index.ts'
 import { discardHunk, toggleHunk } from './review-actions.ts'
 
@@ -78,22 +81,51 @@ export function CommentNote({
   showsPlace: boolean
   onEdit: () => void
 }): ReactNode {
+  const { id, model, suggested } = comment
+  const drop = (): void => attempt(() => call('comments.remove', { worktreeId, id }))
+  const send = (): Promise<void> =>
+    sendToAgent(worktreeId, 'the finding', () => call('comments.send', { worktreeId, ids: [id] }))
   return (
-    <div className={`${NOTE} flex rounded-lg border border-line bg-raised py-0.5 pr-1 pl-2.5`}>
+    <div
+      className={classes(
+        NOTE,
+        'flex rounded-lg border border-line bg-raised py-0.5 pr-1 pl-2.5',
+        suggested && 'border-dashed',
+      )}
+    >
       <div className="min-w-0 flex-1 py-0.5">
         {showsPlace && (
           <p className="truncate text-xs text-muted">
             On {comment.path}:{comment.line} · <code className="font-mono">{comment.code}</code>
           </p>
         )}
-        <p className="whitespace-pre-wrap wrap-anywhere">{comment.text}</p>
+        {model && (
+          <p className="flex items-center gap-1.5 text-xs text-muted">
+            <Bot className="size-3" />
+            <span className="truncate">By a model · {model}</span>
+          </p>
+        )}
+        <p className="whitespace-pre-wrap wrap-anywhere">{model ? revealed(comment.text) : comment.text}</p>
+        {suggested && (
+          <div className="mt-1 flex gap-3.5 pb-0.5">
+            <Button
+              variant="link"
+              title="It then goes with your own comments"
+              onClick={() => attempt(() => call('comments.keep', { worktreeId, id }))}
+            >
+              Keep
+            </Button>
+            <Button variant="link" onClick={drop}>
+              Drop
+            </Button>
+            <Button variant="link" onClick={() => attempt(send)}>
+              Send to agent
+            </Button>
+          </div>
+        )}
       </div>
       <IconButton icon={Pencil} label="Edit comment" onClick={onEdit} />
-      <IconButton
-        icon={Trash2}
-        label="Delete comment"
-        onClick={() => attempt(() => call('comments.remove', { worktreeId, id: comment.id }))}
-      />
+      {!suggested && <IconButton icon={Trash2} label="Delete comment" onClick={drop} />}
     </div>
   )
 }

@@ -3,6 +3,7 @@ import type { ChangedFile, Scope } from '../../../shared/methods/review.ts'
 import { fetchHost } from '../../host/queries.ts'
 import { dropFocus } from '../../ui/focus.ts'
 import { openFile } from '../files-card/index.ts'
+import { uncoverBoard } from '../navigation/index.ts'
 
 /** For each diff that is drawn: the line of its cursor, or of its first change. */
 const linesToEdit = new Map<string, number>()
@@ -31,5 +32,6 @@ export async function editFile(worktreeId: string, scope: Scope, file: ChangedFi
   const line =
     linesToEdit.get(`${worktreeId} ${file.path}`) ??
     (await firstChangedLine(worktreeId, scope, file).catch(() => undefined))
+  uncoverBoard(worktreeId)
   openFile(worktreeId, file.path, line)
 }

@@ -3,8 +3,9 @@ import type { ReactNode } from 'react'
 import { classes } from '../../ui/classes.ts'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { ConflictNotice } from '../conflicts/index.ts'
+import { ChecksNotice } from '../evidence/index.ts'
 import { PullRequestPanel } from '../forge/index.ts'
-import { LandingNotice } from '../landing/index.ts'
+import { LandingNotice, useLanding } from '../landing/index.ts'
 import type { CardKind, CardProps } from '../navigation/index.ts'
 import { useSummary } from '../worktrees/index.ts'
 import { ChangesView } from './changes-view.tsx'
@@ -22,6 +23,8 @@ function Body({ worktree }: CardProps): ReactNode {
   const summary = useSummary(worktree)
   const finish = useFinish(worktree)
   const [scope] = useScope(worktree)
+  // A landing's notice tells of its own checks.
+  const isLanding = useLanding(worktree) !== undefined && summary?.uncommitted === 0
   const committing = finish.steps[0]?.id === 'git.commit'
   if (finish.paused)
     return (
@@ -53,6 +56,7 @@ function Body({ worktree }: CardProps): ReactNode {
       />
       <ChangesView worktree={worktree} scope={scope} merged={!worktree.isMain && Boolean(summary?.merged)} />
       <Notices worktree={worktree} scope={scope} finish={finish} />
+      {!isLanding && <ChecksNotice worktree={worktree} />}
       <ConflictNotice worktree={worktree} />
       <LandingNotice worktree={worktree} />
       <PullRequestPanel worktree={worktree} />

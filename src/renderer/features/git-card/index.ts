@@ -1,4 +1,5 @@
 export { ChangeList } from './change-list.tsx'
+export { ChangesView } from './changes-view.tsx'
 export { DiffView } from './diff-view.tsx'
 export { gitCard } from './git-card.tsx'
 export { savedScope } from './use-scope.ts'

@@ -75,7 +75,8 @@ export function ReviewMenu({
 }
 
 export function SendComments({ worktreeId }: { worktreeId: string }): ReactNode {
-  const waiting = useHost('comments.list', { worktreeId }).data?.length ?? 0
+  const waiting =
+    useHost('comments.list', { worktreeId }).data?.filter(({ suggested }) => !suggested).length ?? 0
   const sending = useSending(worktreeId, 'the comments')
   const label = `Send ${count(waiting, 'comment')}`
   const run = (): Promise<void> =>

@@ -23,6 +23,11 @@ export function ReviewProgress({
   if (files.length + comments.length === 0) return null
   const listed = new Set(files.map(({ path }) => path))
   const unlisted = comments.filter(({ path }) => !listed.has(path)).length
+  const findings = comments.filter(({ suggested }) => suggested).length
+  const counts = [
+    comments.length > findings && count(comments.length - findings, 'unsent comment'),
+    findings > 0 && `${count(findings, 'finding')} of a model`,
+  ]
   const viewed = files.filter((file) => file.viewed).length
   return (
     <div className="flex h-6 shrink-0 items-center justify-between gap-3 px-3 text-xs text-muted">
@@ -32,7 +37,7 @@ export function ReviewProgress({
       </span>
       {comments.length > 0 && (
         <Button variant="link" onClick={() => void run()}>
-          {count(comments.length, 'unsent comment')}
+          {counts.filter(Boolean).join(', ')}
           {unlisted > 0 && `, ${unlisted} on ${unlisted === 1 ? 'a file' : 'files'} not listed`}
         </Button>
       )}

@@ -9,13 +9,13 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
 import { linesOf, MAX_CODE_CHARS } from '../../../shared/following-lines.ts'
 import type { Hunk, Side } from '../../../shared/methods/review.ts'
 import { boardKey, readView, saveView, useView } from '../../host/views.ts'
+import { onKeys } from '../../ui/keys.ts'
 import { useLatest } from '../../ui/use-latest.ts'
 import { useTheme } from '../settings/index.ts'
 import { lineOnDisk, rowsOf, sameSpot, TOP, type Spot } from './diff-lines.ts'
 import { CommentEditor, CommentNote, HunkBar, ThreadNote, type Draft } from './diff-notes.tsx'
 import { useDiffRemarks } from './diff-remarks.ts'
 import { keepLineToEdit } from './edit-file.ts'
-import { onKeys } from './keys.ts'
 import { discardHunk, toggleHunk } from './review-actions.ts'
 import { useCaret } from './use-caret.ts'
 
@@ -29,6 +29,8 @@ const TOKENS = `:host {
   --diffs-addition-color-override: var(--accent);
   --diffs-deletion-color-override: var(--failed);
   --diffs-modified-color-override: var(--working);
+  --diffs-bg-selection-override: color-mix(in srgb, var(--working) 25%, var(--canvas));
+  --diffs-bg-addition-emphasis-override: color-mix(in srgb, var(--accent) 13%, transparent);
   --diffs-fg-number-override: var(--muted);
   --diffs-bg-separator-override: var(--raised);
   background: var(--card);

@@ -150,7 +150,7 @@ export function useFinish(worktree: Worktree): Finish {
     })
   const land = (squash: boolean): void =>
     perform(async () => {
-      await queueLanding(projectId, [worktreeId], squash, (dirty && message.trim()) || undefined)
+      await queueLanding(projectId, [worktreeId], { squash, message: (dirty && message.trim()) || undefined })
       setMessage('')
     })
   const update = (options: UpdateOptions, commit: boolean = false): void =>

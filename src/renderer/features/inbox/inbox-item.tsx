@@ -11,6 +11,7 @@ import { useSettling } from '../../ui/stray-clicks.ts'
 import { fromNow } from '../../ui/time.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { handOver } from '../agents/index.ts'
+import { EvidenceLine, openReview, useEvidence } from '../evidence/index.ts'
 import { goTo } from '../navigation/index.ts'
 import { Answers, Reply } from './item-answers.tsx'
 import { ItemDetail, type Extent } from './item-detail.tsx'
@@ -36,6 +37,7 @@ interface ItemProps {
 export function Item({ item, onLeave, atHome = false }: ItemProps): ReactNode {
   const { kind, agentId, groupId, worktreeId } = item
   const project = useHost('projects.list', {}).data?.find(({ id }) => id === item.projectId)
+  const evidence = useEvidence(worktreeId)
   const [extent, setExtent] = useState<Extent>('fits')
   const work = useWork()
   const buttons = useSettling()
@@ -72,6 +74,20 @@ export function Item({ item, onLeave, atHome = false }: ItemProps): ReactNode {
               </Button>
             )}
           </div>
+          {kind === 'finished' && evidence?.toReview && (
+            <div className="flex items-center gap-3">
+              <EvidenceLine evidence={evidence} />
+              <Button
+                variant="link"
+                onClick={() => {
+                  onLeave?.()
+                  openReview(worktreeId)
+                }}
+              >
+                Review
+              </Button>
+            </div>
+          )}
           {item.detail && <ItemDetail item={item} extent={extent} onExtent={setExtent} />}
           {item.note && <p className="text-xs text-muted wrap-anywhere">{revealed(item.note)}</p>}
           <div ref={buttons} className="flex flex-wrap items-center gap-2 empty:hidden">

@@ -1,3 +1,4 @@
+import type { Input } from '../../../shared/contract.ts'
 import { cancelled, hasCode } from '../../../shared/errors.ts'
 import type { Landing } from '../../../shared/methods/landing.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -9,18 +10,23 @@ import { ask } from '../../ui/dialog.tsx'
 import { toast } from '../../ui/toast.ts'
 import { sendToAgent } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
-import { openPage } from '../navigation/index.ts'
+import { goTo, openPage } from '../navigation/index.ts'
 
 export function useLanding({ projectId, id }: Worktree): Landing | undefined {
   return useHost('landing.list', { projectId }).data?.find(({ worktreeId }) => worktreeId === id)
 }
 
-export function addChecks(): void {
+export function addChecks(projectId: string): void {
+  goTo({ projectId })
   openPage('settings', 'setup')
 }
 
 /** Returns the digests of what the user agreed to commit. */
-async function askToCommit(projectId: string, worktreeIds: string[]): Promise<Record<string, string>> {
+export async function askToCommit(
+  projectId: string,
+  worktreeIds: string[],
+  choice: string,
+): Promise<Record<string, string>> {
   const worktrees = await fetchHost('worktrees.list', { projectId })
   const lines: string[] = []
   const shown: Record<string, string> = {}
@@ -31,7 +37,7 @@ async function askToCommit(projectId: string, worktreeIds: string[]): Promise<Re
     lines.push(`In ${branch}, this commits ${describeCommit(files)}: ${names}.`)
     shown[id] = digest
   }
-  if (!(await ask('Commit first?', lines.join('\n'), { 'Commit and land': 'primary' }))) throw cancelled()
+  if (!(await ask('Commit first?', lines.join('\n'), { [choice]: 'primary' }, choice))) throw cancelled()
   return shown
 }
 
@@ -39,8 +45,7 @@ async function askToCommit(projectId: string, worktreeIds: string[]): Promise<Re
 export async function queueLanding(
   projectId: string,
   worktreeIds: string[],
-  squash: boolean = false,
-  message?: string,
+  options: Pick<Input<'landing.add'>, 'squash' | 'message' | 'tree'> = {},
 ): Promise<void> {
   if ((await fetchHost('setup.show', { projectId })).checks.length === 0) {
     const body =
@@ -49,16 +54,16 @@ export async function queueLanding(
       'Land without checks': 'plain',
       'Add checks': 'primary',
     })
-    if (choice === 'Add checks') addChecks()
+    if (choice === 'Add checks') addChecks(projectId)
     if (choice !== 'Land without checks') throw cancelled()
   }
   const add = (shown?: Record<string, string>): Promise<unknown> =>
     withApproval(projectId, () =>
-      call('landing.add', { worktreeIds, squash, commit: Boolean(shown), shown, message }),
+      call('landing.add', { worktreeIds, commit: Boolean(shown), shown, ...options }),
     )
   await add().catch(async (error: unknown) => {
     if (!hasCode(error, 'uncommitted-changes')) throw error
-    await add(await askToCommit(projectId, worktreeIds))
+    await add(await askToCommit(projectId, worktreeIds, 'Commit and land'))
   })
   await fetchHost('landing.list', { projectId })
 }

@@ -1,4 +1,4 @@
-export { queueLanding, sendBack, useLanding } from './actions.ts'
+export { addChecks, askToCommit, queueLanding, sendBack, useLanding } from './actions.ts'
 export { LandingBadge, LandingNotice } from './landing-notice.tsx'
 export { LandingPage } from './landing-page.tsx'
-export { isForAgent } from './status.ts'
+export { isForAgent, LANDING_STATUS } from './status.ts'

@@ -8,6 +8,7 @@ import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { CardFooter, reveal } from '../../ui/card-footer.tsx'
+import { Log } from '../../ui/log.tsx'
 import { StatusBadge } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useSending } from '../agents/index.ts'
@@ -66,18 +67,7 @@ function Output({ landing: { terminalId, output, detail } }: { landing: Landing 
         </Suspense>
       </div>
     )
-  return (
-    // Reversed, so that it starts scrolled to its end.
-    <div
-      ref={reveal}
-      role="log"
-      aria-label="Output"
-      tabIndex={0}
-      className="mx-3 mb-3 flex max-h-48 shrink-0 flex-col-reverse overflow-y-auto rounded-lg bg-raised px-2.5 py-2"
-    >
-      <pre className="text-xs whitespace-pre-wrap wrap-anywhere select-text">{output || detail}</pre>
-    </div>
-  )
+  return <Log ref={reveal} className="mx-3 mb-3" text={output || detail} />
 }
 
 /** One landing: how it stands, what can be done about it, and its output. */

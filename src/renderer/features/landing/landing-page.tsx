@@ -203,7 +203,7 @@ function Overview({ project: { id: projectId, name } }: { project: Project }): R
             )
           }
         >
-          <Button onClick={addChecks}>{checks?.length === 0 ? 'Add checks' : 'Edit'}</Button>
+          <Button onClick={() => addChecks(projectId)}>{checks?.length === 0 ? 'Add checks' : 'Edit'}</Button>
         </Field>
         <NumberSetting
           name="checkMinutes"

@@ -8,6 +8,7 @@ export {
   isBoardShown,
   openPage,
   openWorktree,
+  uncoverBoard,
   useCheckout,
   usePage,
   useProject,

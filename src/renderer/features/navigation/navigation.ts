@@ -26,6 +26,15 @@ export function openWorktree({ projectId, id }: Worktree): void {
   goTo({ projectId, worktreeId: id })
 }
 
+/** For a card that is asked for from a page, which lies over its board. */
+export function uncoverBoard(worktreeId: string): void {
+  const worktree = queryClient
+    .getQueriesData<Worktree[]>({ queryKey: ['worktrees.list'] })
+    .flatMap(([, worktrees = []]) => worktrees)
+    .find(({ id }) => id === worktreeId)
+  if (worktree) openWorktree(worktree)
+}
+
 export function closeWorktree(projectId: string): void {
   openPage(null)
   saveView(`open:${projectId}`, undefined)

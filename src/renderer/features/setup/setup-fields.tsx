@@ -133,7 +133,7 @@ export function SetupFields({
         />
         {form.cleanup.length > 0 && (
           <Checkbox
-            label="Also run it for the scratch worktree of a landing or a trial"
+            label="Also run it for the scratch worktree of a landing, a deep check or a trial"
             checked={form.cleanupScratch}
             onChange={(cleanupScratch) => onChange({ cleanupScratch })}
           />

@@ -1,5 +1,5 @@
 import type { KeyboardEvent } from 'react'
-import { attempt } from '../../ui/toast.ts'
+import { attempt } from './toast.ts'
 
 /** A handler for plain keys, which leaves alone what is typed into a field. False entries pass the key on. */
 export function onKeys(

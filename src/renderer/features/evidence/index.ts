@@ -1,0 +1,8 @@
+export { AutomationOffer, openAutomation } from './automation.tsx'
+export { ChecksNotice } from './checks-notice.tsx'
+export { EvidenceBadge, EvidenceLine, saysSomething } from './evidence-line.tsx'
+export { EvidenceView } from './evidence-view.tsx'
+export { PagesView } from './pages-view.tsx'
+export { askForReview } from './second-opinion.tsx'
+export { verdictOf } from './status.ts'
+export { openReview, runChecks, useEvidence, useToReview } from './use-evidence.ts'

@@ -1,0 +1,1 @@
+export { HeavyButton, openHeavyQueue } from './heavy-queue.tsx'

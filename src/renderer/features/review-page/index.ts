@@ -1,0 +1,1 @@
+export { ReviewCount, ReviewPage } from './review-page.tsx'

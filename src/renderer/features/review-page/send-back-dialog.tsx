@@ -1,0 +1,105 @@
+import { useState, type ReactNode } from 'react'
+import type { Input } from '../../../shared/contract.ts'
+import { cancelled } from '../../../shared/errors.ts'
+import { FLAG_LABELS, gravestFirst, isGrave } from '../../../shared/evidence.ts'
+import type { Dossier } from '../../../shared/methods/evidence.ts'
+import { count } from '../../../shared/text.ts'
+import { call } from '../../host/client.ts'
+import { fetchHost } from '../../host/queries.ts'
+import { boardKey, saveView, useView } from '../../host/views.ts'
+import { Button } from '../../ui/button.tsx'
+import { Dialog, showDialog } from '../../ui/dialog.tsx'
+import { attempt } from '../../ui/toast.ts'
+import { Checkbox } from '../../ui/toggles.tsx'
+import { sendToAgent } from '../agents/index.ts'
+
+type Message = Required<Input<'evidence.sendBack'>>
+
+/** The note is kept until it has arrived. */
+const noteKey = (worktreeId: string): string => boardKey(worktreeId, 'send-back')
+
+interface DialogProps {
+  dossier: Dossier
+  waitingComments: number
+  close: (message: Message) => void
+}
+
+function SendBackDialog({
+  dossier: { worktreeId, checks, flags: found },
+  waitingComments,
+  close,
+}: DialogProps): ReactNode {
+  const hasFailed = Boolean(checks?.current && checks.result === 'failed')
+  const [note, setNote] = useView(noteKey(worktreeId))
+  const [failure, setFailure] = useState(hasFailed)
+  const [comments, setComments] = useState(waitingComments > 0)
+  const [flags, setFlags] = useState(found.filter(isGrave).map(({ kind }) => kind))
+  const saysSomething = note.trim() !== '' || failure || comments || flags.length > 0
+  function submit(): void {
+    if (saysSomething) close({ worktreeId, note, failure, comments, flags })
+  }
+  return (
+    <Dialog
+      title="Send back to the agent"
+      onSubmit={submit}
+      actions={
+        <Button type="submit" variant="primary" disabled={!saysSomething}>
+          Send back
+        </Button>
+      }
+    >
+      <textarea
+        aria-label="Note"
+        placeholder="What should it do?"
+        autoFocus
+        maxLength={10_000}
+        className="input field-sizing-content max-h-60 min-h-16 shrink-0 resize-none"
+        value={note}
+        onChange={({ target }) => setNote(target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+          event.preventDefault()
+          submit()
+        }}
+      />
+      <div className="flex flex-col items-start gap-2 empty:hidden">
+        {hasFailed && (
+          <Checkbox label="The failed checks, with their output" checked={failure} onChange={setFailure} />
+        )}
+        {waitingComments > 0 && (
+          <Checkbox
+            label={count(waitingComments, 'line comment')}
+            checked={comments}
+            onChange={setComments}
+          />
+        )}
+        {gravestFirst(found).map(({ kind }) => (
+          <Checkbox
+            key={kind}
+            label={FLAG_LABELS[kind]}
+            checked={flags.includes(kind)}
+            onChange={(on) => setFlags(on ? [...flags, kind] : flags.filter((other) => other !== kind))}
+          />
+        ))}
+      </div>
+    </Dialog>
+  )
+}
+
+/** Resolves once the message is on its way, since the agent may have to wait for a slot. */
+export async function openSendBack(dossier: Dossier): Promise<void> {
+  const { worktreeId } = dossier
+  const comments = await fetchHost('comments.list', { worktreeId })
+  const waiting = comments.filter(({ suggested }) => !suggested).length
+  const message = await showDialog<Message>((close) => (
+    <SendBackDialog dossier={dossier} waitingComments={waiting} close={close} />
+  ))
+  if (!message) throw cancelled()
+  attempt(async () => {
+    await sendToAgent(worktreeId, 'the review', async () => {
+      const delivery = await call('evidence.sendBack', message)
+      saveView(noteKey(worktreeId), undefined)
+      return delivery
+    })
+  })
+}

@@ -1,0 +1,33 @@
+import { useQueries } from '@tanstack/react-query'
+import type { Project } from '../../../shared/methods/projects.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { hostQuery, useHost } from '../../host/queries.ts'
+
+export interface Located {
+  project: Project
+  worktree: Worktree
+}
+
+export interface Everywhere {
+  find: (worktreeId: string | undefined) => Located | undefined
+  isKnown: boolean
+  hasSeveralProjects: boolean
+}
+
+/** The worktrees of every project. */
+export function useEverywhere(): Everywhere {
+  const projects = useHost('projects.list', {}).data?.filter(({ missing }) => !missing) ?? []
+  const lists = useQueries({
+    queries: projects.map(({ id }) => hostQuery('worktrees.list', { projectId: id })),
+  })
+  const all = new Map(
+    projects.flatMap((project, index) =>
+      (lists[index]?.data ?? []).map((worktree) => [worktree.id, { project, worktree }] as const),
+    ),
+  )
+  return {
+    find: (worktreeId) => all.get(worktreeId ?? ''),
+    isKnown: lists.every(({ isPending }) => !isPending),
+    hasSeveralProjects: projects.length > 1,
+  }
+}
