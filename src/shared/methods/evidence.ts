@@ -101,7 +101,7 @@ const Evidence = z.object({
   activity: Activity.nullable(),
   /** Its agent has finished, it has work to land, and the user has yet to decide on it. */
   toReview: z.boolean(),
-  /** Null in a list, unless it is to be reviewed. */
+  /** Null in a list, unless it is to be reviewed or has a result. */
   flags: z.array(Flag).nullable(),
   finishedAt: z.number().nullable(),
   /** The agent whose work it is. */

@@ -9,7 +9,7 @@ import { endOf } from '../../../shared/quoting.ts'
 import type { Setup } from '../../checkouts/setup/index.ts'
 import { present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import { abortable, KeyedQueue, newId, Signal } from '../../platform/system/index.ts'
-import { subjectOf } from '../checks/index.ts'
+import { isConclusive, subjectOf } from '../checks/index.ts'
 import { pagesOf } from '../pages/index.ts'
 import { DeepRun, type DeepDeps } from './deep-check.ts'
 import { deepSubjectOf, resultOf } from './dossiers.ts'
@@ -143,16 +143,18 @@ export class Checking {
           records.announce(worktree)
       },
     }
-    const reading = await readings.afresh(worktree)
-    // They are read while the checks run.
-    reading.findings(setup).catch(() => {})
-    const ran = setup.checks.length > 0 ? await this.runOwn(job, reading) : null
+    const ran = setup.checks.length > 0 ? await this.runOwn(job) : null
     if (ran && request.by === 'turn') this.checkedAfterTurn.emit({ worktree, ...ran })
     if (records.of(worktree.id).problem) records.update(worktree, { problem: null })
-    // The files may have changed while it waited for its place.
-    const isAsRead =
-      !ran || ran.subject.key === subjectOf(worktree.projectId, await reading.files(), setup).key
-    const tested = isAsRead ? reading : await readings.afresh(await worktrees.fresh(worktree.id))
+    const tested = await readings.afresh(await worktrees.fresh(worktree.id))
+    const isAsTested =
+      !ran || ran.subject.key === subjectOf(worktree.projectId, await tested.files(), setup).key
+    if (!isAsTested && isConclusive(ran.run))
+      throw new SpinneyError(
+        'changed-since-checked',
+        'A file changed just as the checks ended.',
+        'Run them again.',
+      )
     const deep =
       request.deep && ran?.run.outcome !== 'void' ? await this.runDeep(job, tested, ran) : undefined
     return this.report(job, tested, ran, deep)
@@ -181,15 +183,22 @@ export class Checking {
     return done
   }
 
-  private async runOwn(job: Job, reading: Reading): Promise<OwnResult> {
+  private runOwn(job: Job): Promise<OwnResult> {
     const { worktrees, readings } = this.deps
-    const { id } = job.worktree
-    const waits = this.turns.isBusy(id)
-    if (waits) job.show({ detail: 'Waiting for the run that is under way', waiting: true })
-    return this.inTurn(id, job, async () => {
-      const now = waits ? await readings.afresh(await worktrees.fresh(id)) : reading
-      return checkInPlace(this.deps, job, await now.files())
-    })
+    const { worktree, setup } = job
+    const read = async (): Promise<Reading> => readings.afresh(await worktrees.fresh(worktree.id))
+    if (this.turns.isBusy(worktree.id))
+      job.show({ detail: 'Waiting for the run that is under way', waiting: true })
+    return this.inTurn(worktree.id, job, () =>
+      checkInPlace(this.deps, job, {
+        filesNow: async () => (await read()).files(),
+        // The flags are then ready when the checks end.
+        onRunning: () =>
+          void read()
+            .then((reading) => reading.findings(setup))
+            .catch(() => {}),
+      }),
+    )
   }
 
   private runDeep(job: Job, reading: Reading, ran: OwnResult | null): Promise<DeepCheck> {

@@ -114,7 +114,7 @@ export class Dossiers {
   private standing(
     { id: worktreeId, isMain }: Worktree,
     { finishedAt, reviewed }: EvidenceRecord,
-  ): { awaitsReview: boolean; agentId: string | null } {
+  ): { awaitsReview: boolean; goesOn: boolean; agentId: string | null } {
     const { agents } = this.deps
     const all = [...agents.list({ worktreeId, closed: true }), ...agents.list({ worktreeId })]
     const coders = all.filter(({ job }) => job !== 'review')
@@ -123,6 +123,7 @@ export class Dossiers {
     const goesOn = coders.some((agent) => isAtWork(agent) || agent.limit?.resumes)
     return {
       awaitsReview: !isMain && hasFinished && !reviewed && !goesOn,
+      goesOn,
       agentId: own.findLast(({ turns }) => turns > 0)?.id ?? null,
     }
   }
@@ -146,9 +147,11 @@ export class Dossiers {
     const [summary, found] = await Promise.all([reading.summary(), this.runOf(worktree, setup, reading)])
     const { files, added, removed, ahead, behind, merged, uncommitted } = summary
     const record = records.of(worktree.id)
-    const { awaitsReview, agentId } = this.standing(worktree, record)
+    const { awaitsReview, goesOn, agentId } = this.standing(worktree, record)
     const toReview = awaitsReview && files > 0 && (!merged || uncommitted > 0)
-    const details = toReview ? await this.details(worktree, setup, reading) : null
+    // A pass is never shown without its flags. While an agent works, they would be read again at every edit.
+    const hasFlags = toReview || (found !== null && (found.current || !goesOn))
+    const details = hasFlags ? await this.details(worktree, setup, reading) : null
     return {
       worktreeId: worktree.id,
       projectId: worktree.projectId,

@@ -14,6 +14,11 @@ export interface OwnResult {
   reused: boolean
 }
 
+interface Hooks {
+  filesNow: () => Promise<FilesState>
+  onRunning: () => void
+}
+
 function voided(files: string[]): Pick<Run, 'outcome' | 'summary'> {
   const advice = 'If the checks themselves write there, have Git ignore it.'
   return {
@@ -33,21 +38,24 @@ function earlierResult({ ledger }: OwnCheckDeps, { worktree }: Job, subject: Sub
  * A file that was only saved again may have been changed and changed back, or be one that the checks always write.
  * So they run once more, and a file that is saved again in two runs in a row is taken for theirs.
  */
-async function runOnce(
+function runOnce(
   deps: OwnCheckDeps,
   job: Job,
   place: HeavyPlace,
-  isRetry: boolean,
-): Promise<OwnResult> {
+  { onRunning }: Hooks,
+): Promise<OwnResult & { isInDoubt: boolean }> {
   const { git, checks, ledger } = deps
   const { worktree, setup, signal, limitMs, show } = job
-  const ended = await watchingFiles(git, worktree.path, (before, disturbance) => {
+  return watchingFiles(git, worktree.path, (before, disturbance) => {
     const subject = subjectOf(worktree.projectId, before, setup)
     return ledger.alone(subject, signal, async () => {
       const earlier = job.again ? undefined : earlierResult(deps, job, subject)
       if (earlier) return { run: earlier, subject, reused: true, isInDoubt: false }
       show({ detail: 'Running the checks', waiting: false })
-      const onTerminal = (terminalId: string): void => show({ terminalId })
+      function onTerminal(terminalId: string): void {
+        show({ terminalId })
+        onRunning()
+      }
       const [result, ignored] = await Promise.all([
         checks.run(worktree, { setup, place, signal, limitMs, onTerminal, pastFailures: true }),
         // Beside the run, which can only add to them.
@@ -66,13 +74,17 @@ async function runOnce(
       return { run, subject, reused: false, isInDoubt: isVoid && changed.length === 0 }
     })
   })
-  return ended.isInDoubt && !isRetry ? runOnce(deps, job, place, true) : ended
 }
 
-/** `files` are as they were just read. If they have a result, no place is waited for. */
-export async function checkInPlace(deps: OwnCheckDeps, job: Job, files: FilesState): Promise<OwnResult> {
-  const subject = subjectOf(job.worktree.projectId, files, job.setup)
-  const earlier = job.again ? undefined : earlierResult(deps, job, subject)
-  if (earlier) return { run: earlier, subject, reused: true }
-  return deps.heavy.run(requestFor(job, 'Checks'), (place) => runOnce(deps, job, place, false))
+export async function checkInPlace(deps: OwnCheckDeps, job: Job, hooks: Hooks): Promise<OwnResult> {
+  // Files that have a result need not wait for a place.
+  if (!job.again && !deps.heavy.hasRoom()) {
+    const subject = subjectOf(job.worktree.projectId, await hooks.filesNow(), job.setup)
+    const earlier = earlierResult(deps, job, subject)
+    if (earlier) return { run: earlier, subject, reused: true }
+  }
+  return deps.heavy.run(requestFor(job, 'Checks'), async (place) => {
+    const first = await runOnce(deps, job, place, hooks)
+    return first.isInDoubt ? runOnce(deps, job, place, hooks) : first
+  })
 }

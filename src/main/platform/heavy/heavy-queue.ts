@@ -146,6 +146,13 @@ export class HeavyQueue {
     this.deps.onChange()
   }
 
+  /** One job always runs, however little memory there is. */
+  hasRoom(): boolean {
+    if (this.taken() >= this.cap()) return false
+    if (this.taken() === 0 || this.deps.usersCap() > 0) return true
+    return this.deps.capacity.freeBytes() >= FREE_BYTES_TO_START
+  }
+
   private admit(entry: Entry): void {
     this.waiting.delete(entry)
     this.running.add(entry)
@@ -165,12 +172,5 @@ export class HeavyQueue {
 
   private taken(): number {
     return [...this.running].filter(({ lent }) => lent === 0).length
-  }
-
-  /** One job always runs, however little memory there is. */
-  private hasRoom(): boolean {
-    if (this.taken() >= this.cap()) return false
-    if (this.taken() === 0 || this.deps.usersCap() > 0) return true
-    return this.deps.capacity.freeBytes() >= FREE_BYTES_TO_START
   }
 }

@@ -66,7 +66,7 @@ export function OpinionPart({ worktree, tree }: { worktree: Worktree; tree: stri
     isReading ? call('opinions.cancel', { worktreeId }) : askForReview(worktree)
   return (
     <Part
-      title="A second agent’s review"
+      title="Second opinion"
       actions={
         <Button variant="link" onClick={() => attempt(act)}>
           {isReading ? 'Stop' : 'Ask for a review'}

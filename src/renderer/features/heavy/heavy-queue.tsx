@@ -32,7 +32,7 @@ function Job({
       <span className="min-w-0 flex-1 truncate text-muted">{worktree}</span>
       <span className="shrink-0 text-xs text-muted">
         {status.word} since {clockTime(since)}
-        {status === WAITING && urgent && ' · goes first'}
+        {status === WAITING && urgent && ' · for you'}
       </span>
     </li>
   )

@@ -8,6 +8,7 @@ import {
   type Ref,
 } from 'react'
 import { flushSync } from 'react-dom'
+import { isGrave } from '../../../shared/evidence.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost, useHost } from '../../host/queries.ts'
@@ -23,7 +24,7 @@ import { useWork } from '../../ui/use-work.ts'
 import { isAtWork, useAgents } from '../agents/index.ts'
 import { useCommands } from '../commands/index.ts'
 import { ConflictNotice } from '../conflicts/index.ts'
-import { askForReview, EvidenceView, PagesView, runChecks, verdictOf } from '../evidence/index.ts'
+import { askForReview, EvidenceView, PagesView, runChecks } from '../evidence/index.ts'
 import { PullRequestPanel } from '../forge/index.ts'
 import { ChangesView } from '../git-card/index.ts'
 import { LandingNotice } from '../landing/index.ts'
@@ -150,7 +151,9 @@ export function Detail({
     },
   }))
 
-  const needsWork = dossier && ['failed', 'attention'].includes(verdictOf(dossier).tone)
+  const needsWork =
+    dossier &&
+    (dossier.flags.some(isGrave) || (dossier.checks?.current && dossier.checks.result === 'failed'))
   const likeliest = needsWork ? 'review.sendBack' : 'review.land'
   const facts = [
     project.name,

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { Evidence } from '../../../shared/methods/evidence.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
+import { useInView } from '../../ui/in-view.ts'
 import { LineCounts, StatusIcon, TONES } from '../../ui/status.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
 import { openAutomation, openReview, verdictOf } from '../evidence/index.ts'
@@ -17,6 +18,7 @@ interface RowProps extends Located {
 
 function Row({ evidence, worktree, project, current, namesProject }: RowProps): ReactNode {
   const landing = useLanding(worktree)
+  useInView(evidence.agentId ?? undefined)
   const verdict = verdictOf(evidence)
   const status = landing ? LANDING_STATUS[landing.state] : verdict
   const word = landing ? `Landing: ${status.word.toLowerCase()}` : status.word
