@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { createGate, isAlive, startChecked } from './support/checked-project.ts'
 import { startProject } from './support/project.ts'
-import { createRepository } from './support/repository.ts'
+import { Checkout, createRepository } from './support/repository.ts'
 
 test('a result belongs to a tree and its commands, and no tree is tested twice', async () => {
   const { spinney, repo, create, trust, listed, runs } = await startChecked(['! grep -q bad a.txt'])
@@ -155,4 +155,15 @@ test.each([
   expect(report.checks[1].log.length).toBeLessThan(10_000)
   expect(isAlive(Number(readFileSync(join(spinney.home, 'pid'), 'utf8')))).toBe(false)
   expect(runs()).toBe(1)
+})
+
+test('a pass that follows a failure of the same files says so', async () => {
+  const { spinney, create } = await startChecked(['ls $SPINNEY_HOME/mended'])
+  await create('topic')
+  expect((await spinney.json('check', 'topic')).result).toBe('failed')
+  new Checkout(spinney.home).write({ mended: '' })
+  expect((await spinney.json('check', 'topic')).result).toBe('failed')
+  expect((await spinney.run(['check', 'topic', '--again'])).stdout).toContain(
+    'passed, though these same files failed before',
+  )
 })

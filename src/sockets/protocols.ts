@@ -10,11 +10,12 @@ interface Versions {
 }
 
 /**
- * Version 2 of each asks for a credential and names its capabilities. Raise `newest` for a change that an older
+ * Version 2 of each asks for a credential and names its capabilities. The host's version 3 has the
+ * evidence and the heavy queue, which the window asks for. Raise `newest` for a change that an older
  * peer must know of, and `oldest` only when one can no longer be served.
  */
 export const PROTOCOLS: Record<Service, Versions> = {
-  host: { oldest: 1, newest: 2 },
+  host: { oldest: 1, newest: 3 },
   terminals: { oldest: 1, newest: 2 },
 }
 

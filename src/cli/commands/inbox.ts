@@ -3,6 +3,7 @@ import type { Evidence } from '../../shared/methods/evidence.ts'
 import type { InboxItem } from '../../shared/methods/inbox.ts'
 import type { Register } from '../context.ts'
 import { describeItem } from '../inbox-items.ts'
+import { surveyOf } from '../survey.ts'
 
 export const register: Register = (program, context) => {
   program
@@ -13,7 +14,7 @@ export const register: Register = (program, context) => {
       const finished = asked.filter(({ kind }) => kind === 'finished')
       const surveys = await Promise.all(
         [...new Set(finished.map(({ projectId }) => projectId))].map((projectId) =>
-          context.call('evidence.survey', { projectId }).catch(() => []),
+          surveyOf(context, projectId),
         ),
       )
       const evidenceOf = (item: InboxItem): Evidence | undefined =>

@@ -5,6 +5,7 @@ import type { Context, Register } from '../context.ts'
 import { describeEvidence, describeSize } from '../evidence-text.ts'
 import { safe, table } from '../format.ts'
 import { toListed, type Listed } from '../listing.ts'
+import { surveyOf } from '../survey.ts'
 
 interface Options {
   all?: boolean
@@ -25,7 +26,7 @@ async function rowsOf(context: Context, project: Project, { all, brief, review }
   const [worktrees, agents, survey] = await Promise.all([
     context.call('worktrees.list', { projectId }),
     context.call('agents.list', { projectId }),
-    brief && !review ? [] : context.call('evidence.survey', { projectId }),
+    brief && !review ? [] : surveyOf(context, projectId),
   ])
   return worktrees
     .filter(({ isMain }) => all || !isMain)

@@ -29,6 +29,6 @@ export function wireEvidence(
   sendFailuresBack({ ...known, checking, agents, outbox, forges, pullRequests, discussions })
   return {
     handlers: evidenceHandlers({ ...known, scopes, comments, dossiers, checking }),
-    recover: followWork({ ...known, watcher, agents, turnSnapshots, dossiers, checking }),
+    recover: followWork({ ...known, watcher, agents, turnSnapshots, checking }),
   }
 }

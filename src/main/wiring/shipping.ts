@@ -99,7 +99,7 @@ export function wireShipping(
     platform.background.run('Following a stack', stacks.follow(projectId)),
   )
   const discussions = new Discussions({ ...platform, forges, pullRequests })
-  const poller = new Poller({ projects, worktrees, pullRequests })
+  const poller = new Poller({ projects, worktrees, forges, pullRequests })
   platform.background.signal.addEventListener('abort', () => poller.stop())
   const forecaster = new Forecaster({ ...platform, projects, worktrees, watcher, proofs, footings })
   return {

@@ -42,6 +42,8 @@ export const CheckRun = z.object({
   /** One sentence. */
   summary: z.string(),
   checks: z.array(Check),
+  /** It is a pass, and these same files had failed here before. */
+  failedBefore: z.boolean().optional(),
   at: z.number(),
 })
 export type CheckRun = z.infer<typeof CheckRun>

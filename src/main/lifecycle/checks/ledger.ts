@@ -99,7 +99,7 @@ export class Ledger {
   record(
     { projectId, tree, key }: Subject,
     worktreeId: string | null,
-    result: CheckResult & Partial<Pick<Run, 'clean' | 'rewritten'>>,
+    result: CheckResult & Partial<Pick<Run, 'clean' | 'rewritten' | 'failedBefore'>>,
   ): Run {
     const { store } = this
     const checks = result.checks.map(({ log, ...check }) => check)

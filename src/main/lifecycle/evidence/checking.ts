@@ -128,7 +128,8 @@ export class Checking {
       worktree,
       setup,
       again: request.again ?? false,
-      limitMs: request.limitMs ?? checks.limitMs,
+      // Only the user can give them more time than the settings do.
+      limitMs: Math.min(request.limitMs ?? checks.limitMs, request.by === 'user' ? Infinity : checks.limitMs),
       urgent: () => this.underwayIn(worktree.id).some(({ by }) => by === 'user'),
       signal: AbortSignal.any([
         own.stop.signal,

@@ -83,7 +83,7 @@ export class Dossiers {
   }
 
   /** There is something to say about it. That takes no Git to know. */
-  isOfInterest(worktree: Worktree): boolean {
+  private isOfInterest(worktree: Worktree): boolean {
     const { ledger, records, activityOf } = this.deps
     if (activityOf(worktree.id) || ledger.latest(worktree.id)) return true
     const record = records.of(worktree.id)

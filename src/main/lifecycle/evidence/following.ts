@@ -7,7 +7,6 @@ import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import type { TurnSnapshots } from '../../shipping/review/index.ts'
 import type { Checking } from './checking.ts'
-import type { Dossiers } from './dossiers.ts'
 import type { EvidenceRecords } from './records.ts'
 
 type Deps = Foundations & {
@@ -18,20 +17,19 @@ type Deps = Foundations & {
   agents: Agents
   turnSnapshots: TurnSnapshots
   records: EvidenceRecords
-  dossiers: Dossiers
   checking: Checking
 }
 
 /** Returns how to take up the runs that the last host left. */
 export function followWork(deps: Deps): () => void {
-  const { projects, worktrees, watcher, setups, agents, turnSnapshots, records, dossiers, checking } = deps
+  const { projects, worktrees, watcher, setups, agents, turnSnapshots, records, checking } = deps
   const { events, background } = deps
   const all = (): Worktree[] => projects.list().flatMap(({ id }) => worktrees.known(id))
 
   watcher.changed.on((worktree) => {
     // The setup is read from the main checkout.
     if (worktree.isMain) events.changed('evidence', { projectId: worktree.projectId })
-    else if (dossiers.isOfInterest(worktree)) records.announce(worktree)
+    else records.announce(worktree)
   })
   setups.changed.on((projectId) => events.changed('evidence', { projectId }))
   worktrees.changed.on((projectId) => events.changed('evidence', { projectId }))

@@ -19,6 +19,11 @@ interface Hooks {
   onRunning: () => void
 }
 
+const PASSED_AFTER_ALL = {
+  failedBefore: true,
+  summary: 'The checks passed, though these same files failed before.',
+}
+
 function voided(files: string[]): Pick<Run, 'outcome' | 'summary'> {
   const advice = 'If the checks themselves write there, have Git ignore it.'
   return {
@@ -65,7 +70,10 @@ function runOnce(
       const usual = ledger.lastRewritten(worktree.projectId)
       const disturbed = [...changed, ...rewritten.filter((path) => !usual.includes(path))]
       const isVoid = disturbed.length > 0 && result.outcome !== 'timed-out'
-      const facts = { clean: ignored?.length === 0, rewritten }
+      // Running them until they pass must not make a failure vanish.
+      const last = ledger.find(subject, worktree.id)
+      const failedBefore = result.outcome === 'passed' && (last?.outcome === 'failed' || last?.failedBefore)
+      const facts = { clean: ignored?.length === 0, rewritten, ...(failedBefore && PASSED_AFTER_ALL) }
       const run = ledger.record(subject, worktree.id, {
         ...result,
         ...facts,

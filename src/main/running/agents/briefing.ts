@@ -26,7 +26,7 @@ export function briefingFor(
     ...(preparation.notes ?? []).map((note) => `- ${oneLine(note)}`),
     `- Any ${databases.length > 0 ? 'other ' : ''}database, container or simulator that you need must be one of your own. Put ${env.SPINNEY_WORKTREE_ID} ($SPINNEY_WORKTREE_ID) in its name.`,
     `- Other processes are not yours to stop. End only what you started, by its id, never by name or port.`,
-    `- Run builds and whole test suites as \`spinney heavy -- <command>\`, which waits until the machine has room. The tool run_checks, or \`spinney check\`, runs the project's own checks that way.`,
+    `- Run builds and whole test suites as \`spinney heavy -- <command>\`, which waits until the machine has room; never a server or a watcher. The tool run_checks, or \`spinney check\`, runs the project's own checks that way.`,
     `- Do not use \`git stash\`: all worktrees share one stash. Commit instead.`,
     `- Spinney's tools (the MCP server "spinney", or the \`spinney\` command) start this checkout's apps and read their logs, look at its Browser card, start side work in a new worktree, and notify the user.`,
   ].join('\n')

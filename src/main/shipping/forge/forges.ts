@@ -68,6 +68,11 @@ export class Forges {
     return hosting
   }
 
+  /** As `of` last found it. */
+  async knowsOfNone(projectId: string): Promise<boolean> {
+    return (await this.found.get(projectId)?.hosting) === null
+  }
+
   async require(projectId: string): Promise<Hosting & { forge: Forge }> {
     const hosting = await this.of(projectId)
     if (hosting?.forge) return { ...hosting, forge: hosting.forge }

@@ -1,11 +1,14 @@
+import { stat } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import { untilAborted } from '../../../shared/peer.ts'
 import { standingOf } from '../../../shared/pull-requests.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import type { Forges } from './forges.ts'
 import type { PullRequests } from './pull-requests.ts'
 
-type Deps = { projects: Projects; worktrees: Worktrees; pullRequests: PullRequests }
+type Deps = { projects: Projects; worktrees: Worktrees; forges: Forges; pullRequests: PullRequests }
 
 const PAUSES_MS = { afterAction: 3000, waiting: 20_000, quiet: 120_000, hidden: 600_000 }
 
@@ -21,6 +24,8 @@ export class Poller {
   private readonly windows = new Set<{ visible: boolean }>()
   private readonly askedAt = new Map<string, number>()
   private readonly stirred = new Set<string>()
+  /** For each project that has no forge, the time of the Git configuration that said so. */
+  private readonly forgeless = new Map<string, number>()
   private timer: NodeJS.Timeout | undefined
 
   constructor(deps: Deps) {
@@ -54,6 +59,15 @@ export class Poller {
     return pulls.some(changesSoon) ? PAUSES_MS.waiting : PAUSES_MS.quiet
   }
 
+  /** A project with no forge starts no Git until its remotes may have changed. */
+  private async ask(projectId: string): Promise<void> {
+    const { projects, forges, pullRequests } = this.deps
+    const { mtimeMs } = await stat(join(projects.get(projectId).commonDir, 'config'))
+    if (this.forgeless.get(projectId) === mtimeMs) return
+    await pullRequests.refresh(projectId)
+    if (await forges.knowsOfNone(projectId)) this.forgeless.set(projectId, mtimeMs)
+  }
+
   private plan(): void {
     clearTimeout(this.timer)
     if (this.windows.size === 0) return
@@ -65,8 +79,7 @@ export class Poller {
         this.askedAt.set(id, Date.now())
         this.stirred.delete(id)
         // A failure is kept for the window to show.
-        void this.deps.pullRequests
-          .refresh(id)
+        void this.ask(id)
           .catch(() => {})
           .then(() => this.plan())
       }

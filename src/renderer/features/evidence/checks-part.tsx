@@ -76,6 +76,7 @@ export function ChecksPart({ worktree, dossier }: { worktree: Worktree; dossier:
     none: 'This project has no checks, so nothing shows that the change works.',
     unchecked: 'They have not run on this work.',
     outdated: `Out of date: the files or the commands have changed since they ran ${run && fromNow(run.at).replace('now', 'just now')}.`,
+    passed: run?.failedBefore ? run.summary : undefined,
     void: run?.summary,
     hindered: problem?.message,
   }
