@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { startKeychain } from '../test/support/keychain.ts'
-import { test } from './support/spinney.ts'
+import { setupFile, test } from './support/spinney.ts'
 
 test('the app puts its command on the PATH, and that command opens the app and uses the keychain', async ({
   spinney,
@@ -36,4 +36,15 @@ test('the app puts its command on the PATH, and that command opens the app and u
       complete_line() { COMP_WORDS=(spinney "$@"); COMP_CWORD=$#; _spinney; echo "\${COMPREPLY[@]}"; }
       complete_line secr; complete_line secret grant KEY t; complete_line merge --sq`),
   ).toBe('[secret:KEY]\nsecret\ntopic\n--squash\n')
+})
+
+test('its own Electron takes a picture of a page, with no window open', async ({ spinney }) => {
+  const server = `require('node:http').createServer((_, response) => response.end('Shop')).listen(process.env.PORT, '127.0.0.1')`
+  const repository = spinney.repository({
+    'server.js': server,
+    ...setupFile({ run: [{ name: 'web', page: '/', steps: ['node server.js'] }] }),
+  })
+  await spinney.cli(repository, 'new', 'topic', '--agent', 'none', '--trust')
+  const { deep } = await spinney.cli(repository, 'check', 'topic', '--deep')
+  expect(deep).toMatchObject({ notes: [], pages: [{ branch: { status: 200 }, difference: { share: 0 } }] })
 })

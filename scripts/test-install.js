@@ -88,7 +88,7 @@ runScript(() => {
           'test:e2e',
           '--',
           '--grep',
-          'from a task to a merged branch|puts its command on the PATH',
+          'from a task to a merged branch|puts its command on the PATH|takes a picture of a page',
         ],
         ROOT,
         install(folder),

@@ -73,4 +73,19 @@ test('Merge stops at what it has just learned from a real Gitea, and the CLI war
   third.git('push', '-q')
   expect((await spinney.cli(repository, 'pr', 'third', '--status')).state).toBe('merged')
   expect((await spinney.cli(repository, 'proof', 'third')).verdict).toBe('not-held')
+
+  // From the Review page, the pull request gets the uncommitted work that was shown.
+  await spinney.cli(null, 'agent', 'add', 'writer', '--', 'sh', '-c', 'echo new > fourth.txt')
+  await spinney.cli(repository, 'new', 'fourth', '--agent', 'writer', '--task', 'Fourth')
+  await expect(page.getByRole('status', { name: '1 worktree to review' })).toBeVisible()
+  await spinney.shortcut('KeyR')
+  await expect(async () => {
+    await page.keyboard.press('o')
+    await expect(spinney.button('Commit and go on')).toBeFocused({ timeout: 2000 })
+  }).toPass()
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused()
+  await page.keyboard.press('Enter')
+  await expect(page.getByText('Nothing to review')).toBeVisible()
+  expect(await api('GET', '/pulls/4/files')).toMatchObject([{ filename: 'fourth.txt' }])
 })
