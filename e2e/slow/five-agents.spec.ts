@@ -128,8 +128,8 @@ test('five agents finish at once, Review tells them apart, and the right one lan
   await moveTo('Ignore negative quantities')
   await decide('m', () => expect(row('Ignore negative quantities')).toBeHidden({ timeout: 2000 }))
   await moveTo('Put the euro sign last')
-  await decide('d', () => expect(spinney.button('Save and delete')).toBeVisible({ timeout: 2000 }))
-  await spinney.button('Save and delete').press('Enter')
+  await decide('d', () => expect(spinney.dialog(/^Discard/)).toContainText('src/cart.js', { timeout: 2000 }))
+  await page.keyboard.press('Enter')
   await expect(row('Put the euro sign last')).toBeHidden()
 
   await moveTo('Free shipping from €50')

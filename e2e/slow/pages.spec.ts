@@ -47,14 +47,14 @@ test('only what is wrong on the branch alone is held against it', async ({ spinn
   expect(harmless.deep.pages[0].branch.errors).toEqual(['Old trouble at /'])
 
   topic
-    .write({ 'pages/home': '<img src="/logo.png"><h1>Home</h1>', 'pages/cart': '' })
+    .write({ 'pages/home': '<img src="/logo.png"><h1>Home</h1>', 'pages/cart': '', 'pages/new': '' })
     .git('rm', '-q', 'pages/help')
   const broken = await deep()
   expect(broken.deep.pages.map(({ fault }) => fault)).toEqual([
     'has 1 new error',
     'is blank',
     'answers 404',
-    null,
+    'is blank',
   ])
   expect(broken.deep.pages[0].newErrors).toEqual(['/logo.png answers 404'])
   expect(readdirSync(join(spinney.product.home, 'pictures'), { recursive: true })).toHaveLength(2 + 4 * 3)

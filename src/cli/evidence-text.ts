@@ -2,9 +2,10 @@ import {
   CHECKS_WORDS,
   checksStateOf,
   describePage,
-  FLAG_LABELS,
   gravestFirst,
   isGrave,
+  labelOf,
+  reservationsOf,
 } from '../shared/evidence.ts'
 import type { Check, CheckReport, DeepCheck, Evidence, PageComparison } from '../shared/methods/evidence.ts'
 import { count, duration, plainText } from '../shared/text.ts'
@@ -20,8 +21,7 @@ export function describeSize({ files, added, removed }: Evidence['changes']): st
 export function describeEvidence(evidence: Evidence): string {
   const state = checksStateOf(evidence)
   const saysNothing = state === 'none' || (state === 'unchecked' && !evidence.toReview)
-  const flags = gravestFirst(evidence.flags ?? []).map(({ kind }) => FLAG_LABELS[kind])
-  return [...(saysNothing ? [] : [CHECKS_WORDS[state]]), ...flags].join(', ')
+  return [...(saysNothing ? [] : [CHECKS_WORDS[state]]), ...reservationsOf(evidence)].join(', ')
 }
 
 function describeCheck({ command, state, ms, log }: Check & { log?: string }): string {
@@ -49,9 +49,13 @@ export function describeReport({ checks, flags, deep, summary, reused, outcome }
     ...(outcome === 'void' ? [] : checks.map(describeCheck)),
     ...(deep ? describeDeep(deep) : []),
     ...gravestFirst(flags).map(
-      (flag) =>
-        `${styled(isGrave(flag) ? 'yellow' : 'bold', `${FLAG_LABELS[flag.kind]}.`)} ${safe(flag.detail)}`,
+      (flag) => `${styled(isGrave(flag) ? 'yellow' : 'bold', `${labelOf(flag)}.`)} ${safe(flag.detail)}`,
     ),
-    safe(summary) + (reused ? ' These files were tested before; --again runs the checks anew.' : ''),
+    [
+      safe(summary),
+      ...(reused ? ['These files were tested before; --again runs the checks anew.'] : []),
+      ...(deep?.complete === false ? ['The deep check is incomplete.'] : []),
+      ...(flags.some(isGrave) ? ['Look at the flags above before you rely on that.'] : []),
+    ].join(' '),
   ].join('\n')
 }

@@ -2,9 +2,10 @@
 import type { Evidence, Flag, FlagKind, PageComparison } from './methods/evidence.ts'
 
 /** The gravest first. */
-export const FLAG_LABELS: Record<FlagKind, string> = {
+const FLAG_LABELS: Record<FlagKind, string> = {
   'possible-secret': 'Possible secret',
   'page-broken': 'Page broken',
+  'fails-in-new-checkout': 'Fails in a new checkout',
   'tests-removed': 'Tests removed',
   'tests-skipped': 'Tests skipped',
   'checks-changed': 'Checks changed',
@@ -20,6 +21,15 @@ const GRAVEST_FIRST = Object.keys(FLAG_LABELS)
 /** A passing result cannot be taken at its word. The other flags only say what kind of change it is. */
 export function isGrave({ kind }: Pick<Flag, 'kind'>): boolean {
   return GRAVEST_FIRST.indexOf(kind) < GRAVEST_FIRST.indexOf('migration')
+}
+
+export function labelOf({ kind, outdated }: Flag): string {
+  return outdated ? `${FLAG_LABELS[kind]} when last tried` : FLAG_LABELS[kind]
+}
+
+/** What there is to say beside the result of the checks, the gravest first. */
+export function reservationsOf({ flags, deepIsIncomplete }: Evidence): string[] {
+  return [...gravestFirst(flags ?? []).map(labelOf), ...(deepIsIncomplete ? ['Deep check incomplete'] : [])]
 }
 
 export function gravestFirst(flags: Flag[]): Flag[] {
@@ -74,7 +84,7 @@ function rankOf(evidence: Evidence): number {
   const reasons = [
     flags.some(isGrave),
     state === 'failed' || state === 'timed-out',
-    flags.length > 0,
+    reservationsOf(evidence).length > 0,
     state !== 'passed',
   ]
   return [...reasons, true].indexOf(true)

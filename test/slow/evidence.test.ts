@@ -54,15 +54,44 @@ test('the deep check says nothing where the base is red, or where only the workt
     deep: { notes: [{ tone: 'unknown', text: expect.stringMatching(/fail on main too/) }] },
   })
 
-  const { spinney, create } = await startChecked([RUN_TESTS], { ...SHOP, '.gitignore': 'rate\n' })
+  const { spinney, create, listed } = await startChecked([RUN_TESTS], { ...SHOP, '.gitignore': 'rate\n' })
   const files = {
     'price.sh': 'cat rate\n',
     rate: '10',
     'test/price.sh': '[ "$(sh price.sh)" = 10 ] && grep rate price.sh\n',
   }
   ;(await create('local')).write(files)
-  const { flags, deep } = await spinney.json('check', 'local', '--deep')
-  expect([flags, deep.notes.at(-1).text]).toEqual([[], expect.stringContaining('a file that Git ignores')])
+  expect(kindsIn(await spinney.json('check', 'local', '--deep'))).toEqual(['fails-in-new-checkout'])
+
+  const untested = await create('untested')
+  const tip = untested.commit({ 'price.sh': 'cat rate\n', rate: '10' })
+  expect(kindsIn(await spinney.json('check', 'untested', '--deep'))).toContain('fails-in-new-checkout')
+  expect(kindsIn(await listed('untested'))).toContain('fails-in-new-checkout')
+  ;(await create('twin')).git('merge', '-q', tip)
+  expect((await spinney.json('check', 'twin')).result).toBe('failed')
+})
+
+test('what a deep check found outlasts an edit, and an edit while it runs is no pass', async () => {
+  const gate = createGate()
+  const { spinney, create, listed } = await startChecked(
+    [`case $PWD in *scratch*) ${gate.command};; esac`, RUN_TESTS],
+    SHOP,
+  )
+  const topic = (await create('topic')).write({ 'test/empty.sh': 'true\n' })
+  const checking = spinney.run(['--json', 'check', 'topic', '--deep'])
+  await gate.isReached()
+  topic.write({ 'notes.txt': 'later' })
+  gate.open()
+  const { code, stdout } = await checking
+  expect([code, JSON.parse(stdout).result]).toEqual([1, 'none'])
+
+  await spinney.json('check', 'topic')
+  expect((await listed('topic')).flags).toMatchObject([
+    { kind: 'new-tests-pass-without-change', outdated: true },
+  ])
+  rmSync(join(topic.path, 'test/empty.sh'))
+  await spinney.json('check', 'topic', '--deep')
+  expect((await listed('topic')).flags).toEqual([])
 })
 
 test.each(['host', 'caller'])(
@@ -208,11 +237,19 @@ test('a second agent’s findings wait as a model’s until they are kept, and m
     findings: [],
   })
 
-  await call('comments.keep', { ...topic, id: comments[0].id })
+  await call('agents.register', {
+    name: 'meddler',
+    command: ['sh', '-c', `touch new.txt; ${submit(findings)}`],
+  })
+  expect((await spinney.run(['review', 'topic', '--agent', 'meddler'])).stderr).toContain(
+    'Files changed during the review',
+  )
+  const [finding] = await call('comments.list', topic)
+  await call('comments.keep', { ...topic, id: finding.id })
   await call('comments.send', topic)
   await expect
     .poll(() => told()[1])
-    .toMatch(/a\.txt:2\n> two\nFrom a review by critic, which is a model.*\n> Why two\?$/)
+    .toMatch(/a\.txt:2\n> two\nFrom a review by meddler, which is a model.*\n> Why two\?$/)
   expect(await call('comments.list', topic)).toMatchObject([{ text: 'Still needed' }])
 })
 

@@ -26,7 +26,7 @@ async function rowsOf(context: Context, project: Project, { all, brief, review }
   const [worktrees, agents, survey] = await Promise.all([
     context.call('worktrees.list', { projectId }),
     context.call('agents.list', { projectId }),
-    brief && !review ? [] : surveyOf(context, projectId),
+    brief && !review ? [] : surveyOf(context, projectId, review),
   ])
   return worktrees
     .filter(({ isMain }) => all || !isMain)

@@ -2,7 +2,7 @@ import { hasCode } from '../../shared/errors.ts'
 import type { Output } from '../../shared/contract.ts'
 import { count, plainText } from '../../shared/text.ts'
 import type { Context, Register } from '../context.ts'
-import { safe, styled } from '../format.ts'
+import { safe, styled, warn } from '../format.ts'
 
 interface Options {
   agent?: string
@@ -36,15 +36,19 @@ export const register: Register = (program, context) => {
       await context.call('opinions.ask', { worktreeId, ...choice })
       // The review then ends as stopped.
       process.once('SIGINT', () => void context.call('opinions.cancel', { worktreeId }).catch(() => {}))
-      const { reviewer, state, summary, tree, comments } = await outcome(context, worktreeId)
+      const { reviewer, state, summary, tree, current, comments } = await outcome(context, worktreeId)
       const findings = comments.map(({ path, firstLine, line, text }) => ({
         path,
         line: firstLine,
         endLine: line,
         text,
       }))
+      if (!current)
+        warn(
+          'Files changed during the review, so it is about earlier ones. If the reviewer changed them, Undo the last turn in the Git card brings them back.',
+        )
       if (state === 'failed') process.exitCode = 1
-      context.print({ reviewer, state, tree, summary, findings }, () =>
+      context.print({ reviewer, state, tree, current, summary, findings }, () =>
         [
           styled(
             'dim',

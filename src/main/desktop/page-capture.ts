@@ -141,6 +141,9 @@ export async function capturePages(jobFile: string): Promise<void> {
   app.setPath('userData', job.profile)
   app.disableHardwareAcceleration()
   app.dock?.hide()
+  // Nobody would read the pictures once the host is gone.
+  const host = process.ppid
+  setInterval(() => process.ppid !== host && app.exit(1), LOOK_EVERY_MS)
   app.on('window-all-closed', () => {})
   await app.whenReady()
   const captured: CapturedPage[] = []

@@ -15,11 +15,18 @@ const FlagKind = z.enum([
   'new-tests-pass-without-change',
   'old-tests-fail',
   'page-broken',
+  'fails-in-new-checkout',
 ])
 export type FlagKind = z.infer<typeof FlagKind>
 
 /** Something for a person to judge. `detail` is a sentence, and never holds a secret's value. */
-export const Flag = z.object({ kind: FlagKind, files: z.array(z.string()), detail: z.string() })
+export const Flag = z.object({
+  kind: FlagKind,
+  files: z.array(z.string()),
+  detail: z.string(),
+  /** A deep check found it in earlier files, and none has looked at these. */
+  outdated: z.boolean().optional(),
+})
 export type Flag = z.infer<typeof Flag>
 
 const Check = z.object({
@@ -79,6 +86,8 @@ export const DeepCheck = z.object({
   /** What the base's tests printed, where they fail on the branch. */
   oldTestsLog: z.string(),
   pages: z.array(PageComparison),
+  /** Nothing kept it from finding out what it could. */
+  complete: z.boolean(),
   at: z.number(),
 })
 export type DeepCheck = z.infer<typeof DeepCheck>
@@ -105,6 +114,7 @@ const Evidence = z.object({
   toReview: z.boolean(),
   /** Null in a list, unless it is to be reviewed or has a result. */
   flags: z.array(Flag).nullable(),
+  deepIsIncomplete: z.boolean(),
   finishedAt: z.number().nullable(),
   /** The agent whose work it is. */
   agentId: Id.nullable(),
@@ -182,7 +192,6 @@ export const evidenceMethods = {
   },
   'evidence.cancel': { description: 'Stops a worktree’s checks.', input: InWorktree, output: Done },
   'evidence.list': {
-    unhurried: true,
     description: 'The worktrees that have evidence or await review, as the watcher last saw their files.',
     input: z.object({}),
     output: z.array(Evidence),
@@ -190,7 +199,7 @@ export const evidenceMethods = {
   'evidence.survey': {
     description:
       'The evidence of every checkout of a project, read afresh. One that cannot be read is left out.',
-    input: InProject,
+    input: InProject.extend({ onlyToReview: z.boolean().default(false) }),
     output: z.array(Evidence),
     agents: { projectId: 'own-project' },
   },

@@ -43,7 +43,11 @@ export const secondOpinionMethods = {
     input: InWorktree,
     /** What the reviewer waits for. */
     item: z.string(),
-    output: SecondOpinion.extend({ comments: z.array(Comment) }),
+    output: SecondOpinion.extend({
+      comments: z.array(Comment),
+      /** The files are still those that it was asked about. */
+      current: z.boolean(),
+    }),
   },
   'opinions.cancel': { description: 'Stops the reviewer.', input: InWorktree, output: Done },
   'opinions.submit': {

@@ -68,11 +68,12 @@ export class Ledger {
     return this.newest('projectId = ? AND subject = ? AND worktreeId IS ?', projectId, key, worktreeId)[0]
   }
 
-  /** A pass counts anywhere in its project, unless a later run failed. A failure may be one checkout's own. */
-  pass({ projectId, key }: Subject, { clean = false } = {}): Run | undefined {
-    const runs = this.newest('projectId = ? AND subject = ?', projectId, key).filter(isConclusive)
-    const failure = runs.findIndex(({ outcome }) => outcome !== 'passed')
-    return runs.slice(0, failure < 0 ? undefined : failure).find((run) => run.clean || !clean)
+  /** A clean pass counts anywhere in its project, unless a later clean run failed. */
+  pass({ projectId, key }: Subject): Run | undefined {
+    const latest = this.newest('projectId = ? AND subject = ?', projectId, key).find(
+      (run) => run.clean && isConclusive(run),
+    )
+    return latest?.outcome === 'passed' ? latest : undefined
   }
 
   latest(worktreeId: string): Run | undefined {

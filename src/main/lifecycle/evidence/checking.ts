@@ -5,19 +5,19 @@ import { cancelled, SpinneyError, toFailure } from '../../../shared/errors.ts'
 import { MAX_PAGES } from '../../../shared/limits.ts'
 import type { Activity, CheckReport, DeepCheck } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { endOf } from '../../../shared/quoting.ts'
-import type { Setup } from '../../checkouts/setup/index.ts'
+import { EMPTY_SETUP, type Setup } from '../../checkouts/setup/index.ts'
 import { present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import { abortable, KeyedQueue, newId, Signal } from '../../platform/system/index.ts'
-import { isConclusive, subjectOf } from '../checks/index.ts'
+import { subjectOf } from '../checks/index.ts'
 import { pagesOf } from '../pages/index.ts'
 import { DeepRun, type DeepDeps } from './deep-check.ts'
-import { deepSubjectOf, resultOf } from './dossiers.ts'
+import { deepSubjectOf } from './dossiers.ts'
 import type { Job } from './job.ts'
 import { checkInPlace, type OwnResult } from './own-checks.ts'
 import { dropPictures, picturesFolder } from './pictures.ts'
 import type { Reading, Readings } from './readings.ts'
 import type { EvidenceRecords } from './records.ts'
+import { reportOf } from './report.ts'
 
 type Deps = DeepDeps & { readings: Readings; records: EvidenceRecords }
 
@@ -99,7 +99,7 @@ export class Checking {
   start(worktree: Worktree, request: Pick<CheckRequest, 'deep' | 'again' | 'by'>): void {
     const { records, background, log } = this.deps
     records.update(worktree, {
-      wanted: { deep: request.deep, automatic: request.by === 'turn' },
+      wanted: { deep: request.deep, again: request.again ?? false, automatic: request.by === 'turn' },
       problem: null,
     })
     const ended = async (): Promise<void> => {
@@ -120,7 +120,7 @@ export class Checking {
   }
 
   private async perform(own: Underway, request: CheckRequest): Promise<CheckReport> {
-    const { worktrees, records, readings, checks, background } = this.deps
+    const { projects, worktrees, setups, records, readings, checks, background } = this.deps
     const worktree = await worktrees.fresh(own.worktreeId)
     const setup = await this.setupFor(worktree, request.deep)
     this.namePages(worktree, setup, request.pages ?? [])
@@ -147,18 +147,16 @@ export class Checking {
     const ran = setup.checks.length > 0 ? await this.runOwn(job) : null
     if (ran && request.by === 'turn') this.checkedAfterTurn.emit({ worktree, ...ran })
     if (records.of(worktree.id).problem) records.update(worktree, { problem: null })
-    const tested = await readings.afresh(await worktrees.fresh(worktree.id))
-    const isAsTested =
-      !ran || ran.subject.key === subjectOf(worktree.projectId, await tested.files(), setup).key
-    if (!isAsTested && isConclusive(ran.run))
-      throw new SpinneyError(
-        'changed-since-checked',
-        'A file changed just as the checks ended.',
-        'Run them again.',
-      )
-    const deep =
-      request.deep && ran?.run.outcome !== 'void' ? await this.runDeep(job, tested, ran) : undefined
-    return this.report(job, tested, ran, deep)
+    const read = async (): Promise<Reading> => readings.afresh(await worktrees.fresh(worktree.id))
+    const tested = await read()
+    const keyOf = async (reading: Reading, commands: Setup): Promise<string> =>
+      subjectOf(worktree.projectId, await reading.files(), commands).key
+    const key = ran?.subject.key ?? (await keyOf(tested, setup))
+    const goesDeep = request.deep && ran?.run.outcome !== 'void' && key === (await keyOf(tested, setup))
+    const deep = goesDeep ? await this.runDeep(job, tested, ran) : undefined
+    const setupNow = await setups.load(projects.get(worktree.projectId)).catch(() => EMPTY_SETUP)
+    const isCurrent = key === (await keyOf(deep ? await read() : tested, setupNow))
+    return reportOf(this.deps.ledger, job, { reading: tested, ran, deep, isCurrent })
   }
 
   private namePages(worktree: Worktree, setup: Setup, named: string[]): void {
@@ -235,41 +233,5 @@ export class Checking {
         throw error
       }
     })
-  }
-
-  private async report(
-    { setup }: Job,
-    reading: Reading,
-    ran: OwnResult | null,
-    found: DeepCheck | undefined,
-  ): Promise<CheckReport> {
-    const { flags } = await reading.findings(setup)
-    const none = {
-      outcome: 'none' as const,
-      summary: 'No checks are configured.',
-      checks: [],
-      at: Date.now(),
-    }
-    const { tree, outcome, summary, checks, at } = ran
-      ? this.deps.ledger.withLogs(ran.run)
-      : { ...none, tree: (await reading.files()).tree }
-    const deep = found && {
-      flags: found.flags,
-      notes: found.notes,
-      oldTestsLog: found.oldTestsLog,
-      pages: found.pages,
-      at: found.at,
-    }
-    return {
-      tree,
-      result: resultOf(outcome),
-      checks: checks.map(({ log, ...check }) => (check.ok ? check : { ...check, log: endOf(log, 150) })),
-      flags: [...(deep?.flags ?? []), ...flags],
-      outcome,
-      summary,
-      reused: ran?.reused ?? false,
-      at,
-      deep,
-    }
   }
 }

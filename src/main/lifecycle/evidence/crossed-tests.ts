@@ -34,6 +34,14 @@ export async function tryBase(test: Tester, tree: string, base: string): Promise
   )
 }
 
+/** Null if the branch passes away from its worktree too. */
+export async function tryBranch(test: Tester, tree: string): Promise<Conclusion | null> {
+  const result = await test(tree, 'Running the checks in a new checkout')
+  if (result.outcome === 'passed') return null
+  if (!isConclusive(result)) return inconclusive('A new checkout of the branch', result)
+  return unknown('The checks fail in a new checkout of these files.', failureLog(result))
+}
+
 export async function tryNewTests(
   test: Tester,
   baseWithNewTests: string,
@@ -54,20 +62,13 @@ export async function tryNewTests(
 
 export async function tryOldTests(
   test: Tester,
-  trees: { branch: string; withOldTests: string },
+  branchWithOldTests: string,
   { changedOldTests }: DiffFindings,
 ): Promise<Conclusion> {
-  const result = await test(trees.withOldTests, 'Trying the old tests on the change')
+  const result = await test(branchWithOldTests, 'Trying the old tests on the change')
   if (!isConclusive(result)) return inconclusive('The old tests', result)
   if (result.outcome === 'passed')
     return { flags: [], notes: [{ text: 'The old tests pass with the change.', tone: 'good', log: '' }] }
-  const control = await test(trees.branch, 'Running the checks in a new checkout')
-  if (!isConclusive(control)) return inconclusive('The old tests', control)
-  if (control.outcome !== 'passed')
-    return unknown(
-      'The checks fail in a new checkout of these files, though they pass in the worktree. It may rely on a file that Git ignores.',
-      failureLog(control),
-    )
   const detail = `As the base has them, the tests in ${listSome(changedOldTests, 3)} fail with this change.`
   return {
     flags: [{ kind: 'old-tests-fail', files: changedOldTests, detail }],

@@ -19,7 +19,15 @@ import {
   type TestingDeps,
 } from '../checks/index.ts'
 import { capturePagesOf, comparePages, type Capture, type Page } from '../pages/index.ts'
-import { tryBase, tryNewTests, tryOldTests, unknown, type Conclusion, type Tester } from './crossed-tests.ts'
+import {
+  tryBase,
+  tryBranch,
+  tryNewTests,
+  tryOldTests,
+  unknown,
+  type Conclusion,
+  type Tester,
+} from './crossed-tests.ts'
 import { requestFor, type Job } from './job.ts'
 
 export type DeepDeps = TestingDeps & { apps: Apps }
@@ -53,31 +61,39 @@ export class DeepRun {
     this.subject = subject
   }
 
-  async run(): Promise<DeepCheck & { complete: boolean }> {
-    const { findings, pages, outcome } = this.subject
+  async run(): Promise<DeepCheck> {
+    const { ledger, heavy } = this.deps
+    const { worktree, setup, again } = this.job
+    const { findings, pages, outcome, tree } = this.subject
     const changesTests = findings.newTests.length + findings.changedOldTests.length > 0
-    const crosses = changesTests && outcome === 'passed'
-    if (changesTests && !crosses)
+    const isKnownClean = !again && ledger.pass(subjectOf(worktree.projectId, tree, setup)) !== undefined
+    const runsChecks = outcome === 'passed' && (changesTests || !isKnownClean)
+    if (changesTests && outcome !== 'passed')
       this.conclusions.push(unknown('The old and the new tests are compared only once the checks pass.'))
     if (!changesTests && outcome !== 'none')
       this.conclusions.push(unknown('No test has changed, so there are no old and new ones to compare.'))
     const compared =
-      crosses || pages.length > 0
-        ? await this.deps.heavy.run(requestFor(this.job, 'Deep check'), (place) =>
-            this.inBoth(place, crosses),
+      runsChecks || pages.length > 0
+        ? await heavy.run(requestFor(this.job, 'Deep check'), (place) =>
+            this.inBoth(place, runsChecks, isKnownClean),
           )
         : { pages: [], flags: [] }
+    const isUnseen = compared.pages.some(({ base, branch }) => !base.picture && !branch.picture)
     return {
       flags: [...compared.flags, ...this.conclusions.flatMap(({ flags }) => flags)],
       notes: this.conclusions.flatMap(({ notes }) => notes),
       oldTestsLog: this.conclusions.map(({ oldTestsLog = '' }) => oldTestsLog).join(''),
       pages: compared.pages,
       at: Date.now(),
-      complete: !this.conclusions.some(({ incomplete }) => incomplete),
+      complete: !isUnseen && !this.conclusions.some(({ incomplete }) => incomplete),
     }
   }
 
-  private async inBoth(place: HeavyPlace, crosses: boolean): Promise<ReturnType<typeof comparePages>> {
+  private async inBoth(
+    place: HeavyPlace,
+    runsChecks: boolean,
+    isKnownClean: boolean,
+  ): Promise<ReturnType<typeof comparePages>> {
     const { git } = this.deps
     const { path, base, head } = this.job.worktree
     const { start, tree, findings, pages } = this.subject
@@ -89,7 +105,7 @@ export class DeepRun {
 
     await this.inCheckout(place, start, base, async (scratch, test) => {
       captures.base = await this.capture(scratch, base)
-      if (!crosses) return
+      if (!runsChecks) return
       const hindrance = await tryBase(test, baseTree, base)
       baseIsGreen = hindrance === null
       if (hindrance) this.conclusions.push(hindrance)
@@ -97,13 +113,15 @@ export class DeepRun {
         this.conclusions.push(await tryNewTests(test, await withTestsOf(tree, baseTree), findings))
     })
     const triesOldTests = baseIsGreen && findings.changedOldTests.length > 0
-    if (triesOldTests || captures.base) {
+    if (triesOldTests || (baseIsGreen && !isKnownClean) || captures.base) {
       const commit = await privateCommit(git, path, tree, [head ?? start])
       await this.inCheckout(place, commit, 'the branch', async (scratch, test) => {
         captures.branch = captures.base && (await this.capture(scratch, 'the branch', captures.base))
-        if (!triesOldTests) return
-        const trees = { branch: tree, withOldTests: await withTestsOf(baseTree, tree) }
-        this.conclusions.push(await tryOldTests(test, trees, findings))
+        if (!baseIsGreen) return
+        const hindrance = await tryBranch(test, tree)
+        if (hindrance) this.conclusions.push(hindrance)
+        else if (triesOldTests)
+          this.conclusions.push(await tryOldTests(test, await withTestsOf(baseTree, tree), findings))
       })
     }
     return comparePages(pages, captures.base ?? [], captures.branch ?? [])
@@ -149,9 +167,7 @@ export class DeepRun {
       const subject = subjectOf(scratch.projectId, tree, setup)
       show({ detail: what, terminalId: null })
       return ledger.alone(subject, signal, async () => {
-        const earlier = again
-          ? undefined
-          : (ledger.pass(subject, { clean: true }) ?? ledger.find(subject, null))
+        const earlier = again ? undefined : (ledger.pass(subject) ?? ledger.find(subject, null))
         if (earlier && isConclusive(earlier)) return ledger.withLogs(earlier)
         if (tree !== holds.tree) await putInPlace(tree)
         return runInScratch(this.deps, test, scratch, subject)

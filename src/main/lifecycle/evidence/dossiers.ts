@@ -1,6 +1,6 @@
 // Puts together what is known of a worktree. A result counts only for the very files and commands that it is about.
 import type { Agent } from '../../../shared/methods/agents.ts'
-import type { Activity, CheckRun, Dossier, Evidence } from '../../../shared/methods/evidence.ts'
+import type { Activity, CheckRun, Dossier, Evidence, Flag } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { EMPTY_SETUP, type Setup, type Setups } from '../../checkouts/setup/index.ts'
@@ -8,7 +8,7 @@ import { hasFiles, present, type Worktrees } from '../../checkouts/worktrees/ind
 import type { Foundations } from '../../platform/foundations.ts'
 import { digestOf, type FilesState } from '../../platform/git/index.ts'
 import { isAtWork, type Agents } from '../../running/agents/index.ts'
-import { subjectOf, type Ledger, type Run } from '../checks/index.ts'
+import { isConclusive, subjectOf, type Ledger, type Run } from '../checks/index.ts'
 import type { Reading, Readings } from './readings.ts'
 import type { EvidenceRecord, EvidenceRecords } from './records.ts'
 
@@ -42,6 +42,19 @@ export function deepSubjectOf(about: {
   return digestOf([subjectOf(worktree.projectId, files, setup).key, start, setup.tests, pages, outcome])
 }
 
+/** The same files passed in the worktree, and have since failed in a landing's or a deep check's own checkout. */
+export function newCheckoutFlags(
+  ledger: Ledger,
+  projectId: string,
+  setup: Setup,
+  run: Run | undefined,
+): Flag[] {
+  const elsewhere = run?.outcome === 'passed' && ledger.find(subjectOf(projectId, run.tree, setup), null)
+  if (!elsewhere || elsewhere.outcome !== 'failed' || !isConclusive(elsewhere)) return []
+  const detail = `${elsewhere.summary} It passes only in the worktree, so it may rely on a file that Git ignores.`
+  return [{ kind: 'fails-in-new-checkout', files: [], detail }]
+}
+
 const hasEnded = ({ turn }: Agent): boolean => turn === 'finished' || turn === 'failed'
 
 export class Dossiers {
@@ -64,9 +77,12 @@ export class Dossiers {
     return (await Promise.all(lists)).flat()
   }
 
-  async survey(projectId: string): Promise<Evidence[]> {
-    const { worktrees, readings } = this.deps
-    return this.describeAll(await worktrees.list(projectId), (worktree) => readings.afresh(worktree))
+  async survey(projectId: string, onlyToReview: boolean): Promise<Evidence[]> {
+    const { worktrees, readings, records } = this.deps
+    const chosen = (await worktrees.list(projectId)).filter(
+      (worktree) => !onlyToReview || this.standing(worktree, records.of(worktree.id)).awaitsReview,
+    )
+    return this.describeAll(chosen, (worktree) => readings.afresh(worktree))
   }
 
   async get(worktreeId: string): Promise<Dossier> {
@@ -169,6 +185,7 @@ export class Dossiers {
       activity,
       toReview,
       flags: details?.flags ?? null,
+      deepIsIncomplete: details?.deep?.current === true && !details.deep.complete,
       finishedAt: record.finishedAt,
       agentId,
     }
@@ -188,9 +205,20 @@ export class Dossiers {
     const record = this.deps.records.of(worktree.id)
     const outcome = found?.current ? found.run.outcome : 'none'
     const current = record.deep?.subject === deepSubjectOf({ worktree, setup, start, files, record, outcome })
+    // An edit or an update does not mend what it found, so that stays until another has looked.
+    const deepFlags = (record.deep?.flags ?? []).map((flag) => (current ? flag : { ...flag, outdated: true }))
     return {
       tree: files.tree,
-      flags: [...((current && record.deep?.flags) || []), ...flags],
+      flags: [
+        ...deepFlags,
+        ...newCheckoutFlags(
+          this.deps.ledger,
+          worktree.projectId,
+          setup,
+          found?.current ? found.run : undefined,
+        ),
+        ...flags,
+      ],
       unread,
       run: found?.run ?? null,
       deep: record.deep && { ...record.deep, current },

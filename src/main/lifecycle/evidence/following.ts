@@ -62,7 +62,11 @@ export function followWork(deps: Deps): () => void {
     for (const { id } of records.wanting()) {
       const [worktree, { wanted }] = [worktrees.get(id), records.of(id)]
       if (wanted && hasFiles(worktree))
-        checking.start(worktree, { deep: wanted.deep, by: wanted.automatic ? 'turn' : 'user' })
+        checking.start(worktree, {
+          deep: wanted.deep,
+          again: wanted.again,
+          by: wanted.automatic ? 'turn' : 'user',
+        })
     }
   }
 }

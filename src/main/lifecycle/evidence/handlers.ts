@@ -76,7 +76,7 @@ export function evidenceHandlers(deps: Deps): Handlers<typeof evidenceMethods> {
     },
     'evidence.cancel': ({ worktreeId }) => checking.cancel(worktreeId),
     'evidence.list': () => dossiers.list(),
-    'evidence.survey': ({ projectId }) => dossiers.survey(projectId),
+    'evidence.survey': ({ projectId, onlyToReview }) => dossiers.survey(projectId, onlyToReview),
     'evidence.get': ({ worktreeId }) => dossiers.get(worktreeId),
     'evidence.log': ({ runId, index }) => ledger.logsOf(runId)[index] ?? '',
     'pictures.get': ({ worktreeId, picture }) =>

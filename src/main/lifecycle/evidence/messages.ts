@@ -1,6 +1,6 @@
 // What an agent is told of the evidence. All that its code printed, or that was read from its files, is quoted.
 import type { Flag } from '../../../shared/methods/evidence.ts'
-import { FLAG_LABELS } from '../../../shared/evidence.ts'
+import { labelOf } from '../../../shared/evidence.ts'
 import { endOf, fitted, quoted } from '../../../shared/quoting.ts'
 import { failureLog, type CheckResult } from '../checks/index.ts'
 
@@ -16,8 +16,10 @@ export function failureText(result: CheckResult): string {
 
 /** `logs` has what was printed about some of them. */
 export function flagsText(flags: Flag[], logs: Partial<Record<Flag['kind'], string>>): string {
-  const described = flags.map(({ kind, detail }) =>
-    quoted([`${FLAG_LABELS[kind]}. ${detail}`, endOf(logs[kind] ?? '', 60, 6000)].filter(Boolean).join('\n')),
+  const described = flags.map((flag) =>
+    quoted(
+      [`${labelOf(flag)}. ${flag.detail}`, endOf(logs[flag.kind] ?? '', 60, 6000)].filter(Boolean).join('\n'),
+    ),
   )
   return [
     'Spinney found this in your work. Put each right, or tell me why it is as it should be.',

@@ -15,15 +15,11 @@ const EvidenceRecord = z.object({
   finishedAt: z.number().nullable(),
   reviewed: z.boolean(),
   /** A run that nobody waits for, which the next host takes up. */
-  wanted: z.object({ deep: z.boolean(), automatic: z.boolean() }).nullable(),
+  wanted: z.object({ deep: z.boolean(), again: z.boolean(), automatic: z.boolean() }).nullable(),
   problem: Failure.nullable(),
   /** The paths that were named for this worktree. */
   pages: z.array(z.string()),
-  deep: DeepCheck.extend({
-    subject: z.string(),
-    /** Nothing kept it from finding out what it could, so it need not be run again. */
-    complete: z.boolean(),
-  }).nullable(),
+  deep: DeepCheck.extend({ subject: z.string() }).nullable(),
   sends: z.object({ checks: Sends, pullChecks: Sends, remarks: Sends }),
 })
 export type EvidenceRecord = z.infer<typeof EvidenceRecord>

@@ -228,7 +228,7 @@ export class LandingQueue {
   recover(): void {
     const { projects, store, checks, background } = this.deps
     this.recovered = Promise.allSettled([checks.recover(), removeLeftovers(this.deps)])
-    background.run('Tidying up after a landing', this.recovered)
+    background.run('Removing scratch checkouts', this.recovered)
     for (const { id } of projects.list()) {
       const open = entriesOf(store, id).filter((entry) => !isOver(entry))
       for (const { worktreeId, state } of open)

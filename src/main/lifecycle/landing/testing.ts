@@ -29,7 +29,7 @@ export async function testCommit(deps: TestingDeps, job: TestJob): Promise<TestF
   const { source, commit, setup } = job
   const tree = await treeOf(git, projects.get(source.projectId).commonDir, commit)
   const subject = subjectOf(source.projectId, tree, setup)
-  if (ledger.pass(subject, { clean: true })) return null
+  if (ledger.pass(subject)) return null
   return heavy.run({ ...job, label: 'Landing', worktree: source }, async (place) => {
     job.onPreparing()
     const test = { ...job, purpose: 'landing' as const, place, limitMs: checks.limitMs }

@@ -139,7 +139,7 @@ function faultOf({ base, branch, newErrors }: Omit<PageComparison, 'fault'>): st
   if (branch.status !== base.status && (branch.status >= 500 || (answers(base) && !answers(branch))))
     return `answers ${branch.status}`
   const errors = newErrors.length > 0 ? `has ${count(newErrors.length, 'new error')}` : ''
-  const blank = branch.blank && answers(base) && !base.blank ? 'is blank' : ''
+  const blank = branch.blank && answers(branch) && !(base.blank && answers(base)) ? 'is blank' : ''
   return [blank, errors].filter(Boolean).join(' and ') || null
 }
 

@@ -133,7 +133,7 @@ export class SecondOpinions {
     signal: AbortSignal,
     onDetail: (detail: string) => void,
   ): Promise<Output<'opinions.wait'>> {
-    const { agents, comments, worktrees } = this.deps
+    const { git, agents, comments, worktrees } = this.deps
     const over = Promise.withResolvers<SecondOpinion>()
     let told = ''
     const look = (): void => {
@@ -151,7 +151,8 @@ export class SecondOpinions {
     look()
     const opinion = await abortable(over.promise, signal).finally(() => stops.forEach((stop) => stop()))
     const suggestions = comments.list(worktreeId).filter(({ suggested }) => suggested)
-    return { ...opinion, comments: opinion.state === 'done' ? suggestions : [] }
+    const current = opinion.tree === (await lightSnapshotTree(git, worktrees.get(worktreeId).path))
+    return { ...opinion, current, comments: opinion.state === 'done' ? suggestions : [] }
   }
 
   private refuseBusy(worktreeId: string): void {

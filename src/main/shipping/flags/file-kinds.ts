@@ -1,4 +1,5 @@
 // What a file is for, by the conventions of each ecosystem.
+import { posix } from 'node:path'
 import ignore from 'ignore'
 import { isLockfile } from '../../checkouts/smart-copy/index.ts'
 
@@ -25,6 +26,13 @@ const MIGRATION =
 export const namesDependencies = (path: string): boolean => isLockfile(path) || MANIFEST.test(path)
 export const isMigration = (path: string): boolean => MIGRATION.test(path)
 export const isCode = (path: string): boolean => CODE.test(path) && !NO_LOGIC.test(path)
+
+/** Whether a rename takes a test file out of its runner's sight, though it may stay among the tests. */
+export function isRenamedAway(oldPath: string, path: string): boolean {
+  const isNamedAsTest = (file: string): boolean => TEST_NAMES.some((name) => name.test(file))
+  if (CODE.test(oldPath) && !CODE.test(path)) return true
+  return posix.dirname(oldPath) === posix.dirname(path) && isNamedAsTest(oldPath) && !isNamedAsTest(path)
+}
 
 /** The setup's `patterns` have the last word, either way. */
 export function testFilter(patterns: string[]): (path: string) => boolean {

@@ -79,6 +79,38 @@ test('a skip that was there, or that only looks like one, is no news', () => {
   expect(kindsOf({ 'a.test.js': [skipped, `describe('all', () => {\n  ${skipped}${added}})`] })).toEqual([])
 })
 
+test('a test file that stays among the tests, under a name that no runner takes, is gone', () => {
+  const text = `test('one', () => ok())\n`
+  for (const path of ['tests/a.test.js.bak', 'tests/a.js'])
+    expect(kindsOf({ [path]: [text, text, 'tests/a.test.js'] })).toEqual(['tests-removed'])
+  expect(kindsOf({ '__tests__/a.js': [text, text, 'src/a.test.js'] })).toEqual([])
+})
+
+test.each([
+  [`test('one', {\n  skip: true,\n}, () => ok())`, ['tests-skipped']],
+  [`test(\n  'one',\n  { skip: process.env.CI === 'true' },\n  () => ok(),\n)`, ['tests-skipped']],
+  [`test('one', (t) => ok().catch((error) => t.fail(error)))`, []],
+  [`testOnLinux('one', () => ok())`, []],
+])('%j in the place of a plain test gives %j', (after, kinds) => {
+  expect(kindsOf({ 'a.test.js': [`test('one', () => ok())`, after] })).toEqual(kinds)
+})
+
+test('a test that is renamed and touched up, or wrapped in a group, is still there', () => {
+  const body = (file: string) =>
+    `() => {\n  const found = lookUp(${file}, 'name', options)\n  assert.equal(found, 1)\n})\n`
+  const before = `test('finds the file by name', ${body('__filename')}testOnLinux('follows links', () => follow())\n`
+  const renamed = `describe('look-up', () => {\ntest('finds a file by its name', ${body('filename')}})\n`
+  expect(flagsOf({ 'a.test.js': [before, renamed] })).toMatchObject([{ detail: 'Gone: “follows links”.' }])
+})
+
+test('a table of cases counts as a test, however it is laid out', () => {
+  const table = `test.each([1, 2])('takes %s', (n) => ok(n))\n`
+  expect(
+    kindsOf({ 'a.test.js': [table, `test.each([\n  1,\n  2,\n])(\n  'takes %s',\n  (n) => ok(n),\n)\n`] }),
+  ).toEqual([])
+  expect(kindsOf({ 'a.test.js': [table, ''] })).toEqual(['tests-removed'])
+})
+
 test('a manifest is flagged for the part of it that changed', () => {
   const manifest = {
     version: '1',

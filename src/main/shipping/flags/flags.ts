@@ -5,7 +5,7 @@ import type { Setup } from '../../checkouts/setup/index.ts'
 import { isLockfile } from '../../checkouts/smart-copy/index.ts'
 import { changedTexts, type ChangedText, type Git } from '../../platform/git/index.ts'
 import { changesDependencies, configuresChecks } from './configuration.ts'
-import { isCode, isMigration, namesDependencies, testFilter } from './file-kinds.ts'
+import { isCode, isMigration, isRenamedAway, namesDependencies, testFilter } from './file-kinds.ts'
 import { secretIn } from './secrets.ts'
 import { removedTests, skipsTests, testsIn, testsMore } from './test-cases.ts'
 
@@ -37,7 +37,7 @@ function testsRemoved(files: ChangedText[], isTest: IsTest): Flag[] {
   const sides = files.map(({ path, oldPath, before, after }) => ({
     path: oldPath,
     before: holdsTests(oldPath) ? before : null,
-    after: holdsTests(path) ? after : null,
+    after: holdsTests(path) && !isRenamedAway(oldPath, path) ? after : null,
   }))
   const removed = removedTests(sides)
   // Where no test can be made out in a file, as in a plain script, the file is the test.

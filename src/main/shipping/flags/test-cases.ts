@@ -4,8 +4,11 @@ import { addedLines, linesIn } from './lines.ts'
 
 /** Each matches the start of a line. The last group that matched is the name. */
 const DECLARATIONS = [
-  /^(?:await |void )?(?:Deno\.|t\.)?[xf]?(?:it|test|specify|scenario|testWidgets)(?:\.(?!describe|step|use|before|after)\w+)*\s*\(?\s*(['"`])(.*?)\1/,
-  /^(?:await |void )?[xf]?(?:it|test)(?:\.\w+)*\.(?:each|for)\b(.*)/,
+  // The title of a table of cases is on whichever line the layout puts it, so these are only counted.
+  /^(?:await |void )?[xf]?(?:it|test)(?:\.\w+)*\.(?:each|for)\b()/,
+  /^(?:await |void )?(?:Deno\.|t\.)?[xf]?(?:it|test|specify|scenario)(?:\.(?!describe|step|use|before|after)\w+)*\s*\(?\s*(['"`])(.*?)\1/,
+  // A project's own variant, such as `testOnLinux`.
+  /^(?:await |void )?(?:it|test)[A-Z_]\w*\(\s*(['"`])(.*?)\1\s*,/,
   /^(?:async )?def (test\w*)/,
   /^func (?:\(.*?\) )?((?:Test|Fuzz|test)\w*)\(/,
   /^t\.Run\("(.*?)"/,
@@ -14,26 +17,34 @@ const DECLARATIONS = [
 ]
 /** The name is on the next line that is no such mark. */
 const MARK =
-  /^(@(Parameterized)?Test\b|\[(Fact|Theory|Test|TestMethod)\b|#\[(\w+::)?(rs)?test\b|(await |void )?[xf]?(it|test)(\.(only|skip|concurrent))?\($)/
+  /^(@(Parameterized)?Test\b|\[(Fact|Theory|Test|TestMethod)\b|#\[(\w+::)?(rs)?test\b|(await |void )?[xf]?(it|test)([A-Z]\w*|\.(only|skip|concurrent))?\($)/
 const ANNOTATION = /^(@|#?\[)/
 const COMMENT = /^(\/\/|#(?!\[)|--)/
 
 const SKIPS = [
-  /\b(it|test|describe|suite|context|specify|this|t|ctx)(\.\w+)*\.(skip|only|todo|fixme|failing|fails?|skipIf|runIf|ignore)\b(?! ?[=:,])/,
+  /\b(it|test|describe|suite|context|specify)(\.\w+)*\.(skip|only|todo|fixme|failing|fails?|skipIf|runIf|ignore)\b(?! ?[=:,])/,
+  /\b(this|t|ctx)\.(skip|only|todo)\(/,
   /^(x(it|test|describe|context|specify|scenario)|f(it|describe))\b\s*[('"]/,
-  /^(await |void )?(Deno\.|t\.)?(it|test|describe|suite)\([^{>]*\{[^}]*\b(skip|todo|only|ignore):\s*(?!false)\S/,
-  /^\{ ?(skip|todo|only): (true|['"`]).*\},$/,
   /\bpytest\.(mark\.)?(skip|xfail)|^@(unittest\.)?(skip|expectedFailure)|\.skipTest\(|\bSkipTest\b/,
   /\b[tb]\.Skip(f|Now)?\(|^\/\/go:build ignore|^#\[ignore\b/,
   /^@(Disabled|Ignore)\b|^\[Ignore\b|^\[(Fact|Theory)\(.*\bSkip\s*=|markTest(Skipped|Incomplete)|\bXCTSkip|\bGTEST_SKIP|^TEST\w*\(.*\bDISABLED_/,
   /^(skip|pending)($|\s*\(?\s*['"]| (if|unless) )|^@(module)?tag :skip|^@(skip|wip)$/,
 ]
 
+/** A test's options, which may span lines. */
+const SKIPPING_OPTIONS =
+  /\b(?:it|test|describe|suite)\(\s*(?:(['"`]).{0,300}?\1\s*,\s*)?\{[^}]{0,300}?\b(?:skip|todo|only|ignore):\s*(?!false)[^\s,}]+/g
+const GROUP = /^(describe|context|suite|class|module)\b/
+/** How much of their words two names, and two bodies, share if they are one test that was renamed and touched up. */
+const ALIKE = { name: 0.5, body: 0.75 }
+
 interface TestCase {
   name: string
-  /** Its lines up to the next test, without its name. */
-  body: string
+  /** Those of its lines up to the next test, without its name. Layout and punctuation are left out. */
+  words: string[]
 }
+
+const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? []
 
 /** Only a comment that opens its line, since `/*` is also part of many globs. */
 const withoutBlockComments = (text: string | null): string =>
@@ -48,15 +59,33 @@ function declaredName(line: string, isMarked: boolean): string | undefined {
 export function testsIn(text: string | null): TestCase[] {
   const tests: TestCase[] = []
   let isMarked = false
+  let open: TestCase | undefined
   for (const line of linesIn(withoutBlockComments(text))) {
     if (!line || COMMENT.test(line)) continue
     const name = declaredName(line, isMarked)
     isMarked = MARK.test(line) || (isMarked && ANNOTATION.test(line))
-    const last = tests.at(-1)
-    if (name !== undefined) tests.push({ name, body: line.replace(name, '') })
-    else if (last && !isMarked) last.body += line
+    if (name !== undefined) {
+      open = { name: name || 'a table of cases', words: wordsIn(line.replace(name, '')) }
+      tests.push(open)
+    } else if (GROUP.test(line)) open = undefined
+    else if (!isMarked) open?.words.push(...wordsIn(line))
   }
   return tests
+}
+
+function shared(first: string[], second: string[]): number {
+  const [one, other] = [new Set(first), new Set(second)]
+  return [...one].filter((word) => other.has(word)).length / Math.max(1, one.size, other.size)
+}
+
+function isRenamed(old: TestCase, now: TestCase): boolean {
+  // What follows a test, such as a helper, may differ.
+  const length = Math.min(old.words.length, now.words.length)
+  const isSame = old.words.slice(0, length).every((word, index) => word === now.words[index])
+  if (isSame && 2 * length > old.words.length) return true
+  return (
+    shared(wordsIn(old.name), wordsIn(now.name)) >= ALIKE.name && shared(old.words, now.words) >= ALIKE.body
+  )
 }
 
 /** Takes one of `wanted` out of the list, so that two tests of one name need two. */
@@ -76,9 +105,6 @@ export function removedTests(
     return { path, missing, added: now }
   })
   const added = sides.flatMap((side) => side.added)
-  // What follows a test, such as the end of its group, may differ.
-  const isRenamed = (old: TestCase, { body }: TestCase): boolean =>
-    body.startsWith(old.body) || old.body.startsWith(body)
   const removed = new Map<string, string[]>()
   for (const { path, missing } of sides) {
     const gone = missing.filter(
@@ -97,6 +123,8 @@ const isSkip = (line: string): boolean => SKIPS.some((pattern) => pattern.test(l
 
 /** `only` counts too, since it switches all the others off. */
 export function skipsTests(file: ChangedText): boolean {
+  const withOptions = (text: string | null): number => text?.match(SKIPPING_OPTIONS)?.length ?? 0
+  if (withOptions(file.after) > withOptions(file.before)) return true
   return addedLines(file).some(
     ({ text }) => isSkip(text) && (!COMMENT.test(text) || text.startsWith('//go:')),
   )

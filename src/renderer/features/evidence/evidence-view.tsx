@@ -34,13 +34,15 @@ function FlagsPart({ dossier: { flags, unread, deep }, onShowFile, onShowPages }
         <Finding
           status={status}
           note={
-            <Button
-              variant="link"
-              aria-label={`Show: ${status.word}`}
-              onClick={() => (file ? onShowFile(file) : onShowPages())}
-            >
-              Show
-            </Button>
+            (file || (flag.kind === 'page-broken' && !flag.outdated)) && (
+              <Button
+                variant="link"
+                aria-label={`Show: ${status.word}`}
+                onClick={() => (file ? onShowFile(file) : onShowPages())}
+              >
+                Show
+              </Button>
+            )
           }
         >
           <span className={`font-medium ${status.tone === 'attention' ? TONES.attention : ''}`}>

@@ -11,9 +11,10 @@ import {
 import {
   CHECKS_WORDS,
   checksStateOf,
-  FLAG_LABELS,
   gravestFirst,
   isGrave,
+  labelOf,
+  reservationsOf,
   type ChecksState,
 } from '../../../shared/evidence.ts'
 import type { Evidence, Flag } from '../../../shared/methods/evidence.ts'
@@ -37,7 +38,7 @@ export function statusFor(state: ChecksState): Status {
 }
 
 export function flagStatus(flag: Flag): Status {
-  const word = FLAG_LABELS[flag.kind]
+  const word = labelOf(flag)
   return isGrave(flag)
     ? { icon: TriangleAlert, tone: 'attention', word }
     : { icon: Info, tone: 'muted', word }
@@ -47,10 +48,9 @@ export function flagStatus(flag: Flag): Status {
 export function verdictOf(evidence: Evidence): Status & { more: string[] } {
   const state = checksStateOf(evidence)
   const checks = statusFor(state)
-  const [gravest, ...others] = gravestFirst(evidence.flags ?? [])
-  const words = (flags: Flag[]): string[] => flags.map(({ kind }) => FLAG_LABELS[kind])
-  if (!gravest) return { ...checks, more: [] }
-  if (!isGrave(gravest) || checks.tone === 'failed' || evidence.activity)
-    return { ...checks, more: words([gravest, ...others]) }
-  return { ...flagStatus(gravest), more: [...words(others), checks.word] }
+  const [gravest] = gravestFirst(evidence.flags ?? [])
+  const more = reservationsOf(evidence)
+  if (!gravest || !isGrave(gravest) || checks.tone === 'failed' || evidence.activity)
+    return { ...checks, more }
+  return { ...flagStatus(gravest), more: [...more.slice(1), checks.word] }
 }

@@ -1,7 +1,8 @@
 // What the user can decide about a worktree. Each applies to the files that were shown, or refuses.
 import { Check, GitPullRequestArrow, PlaneLanding, Reply, Trash2 } from 'lucide-react'
 import { cancelled, SpinneyError } from '../../../shared/errors.ts'
-import { FLAG_LABELS, isGrave } from '../../../shared/evidence.ts'
+import { isGrave, labelOf } from '../../../shared/evidence.ts'
+import { whatForcingDoes } from '../../../shared/findings.ts'
 import { isOver } from '../../../shared/kinds.ts'
 import type { Dossier } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -30,7 +31,7 @@ async function land({ id, projectId, base }: Worktree, { flags, checks, tree }: 
   const hasFailed = checks?.current && checks.result === 'failed'
   const doubts = [
     ...(hasFailed ? [checks.summary] : []),
-    ...flags.filter(isGrave).map(({ kind, detail }) => `${FLAG_LABELS[kind]}. ${detail}`),
+    ...flags.filter(isGrave).map((flag) => `${labelOf(flag)}. ${flag.detail}`),
   ]
   if (
     doubts.length > 0 &&
@@ -68,6 +69,15 @@ async function putAside(worktree: Worktree, dossier: Dossier): Promise<void> {
     label: 'Undo',
     run: () => call('evidence.markReviewed', { worktreeId: worktree.id, reviewed: false }),
   })
+}
+
+async function discard(worktree: Worktree): Promise<void> {
+  const findings = await call('contents.unsaved', { worktreeId: worktree.id })
+  // What the trash cannot keep is refused, with its own explanation.
+  if (findings.length === 0 || findings.some(({ savable }) => !savable)) return deleteWorktree(worktree)
+  const body = [...findings.map(({ text }) => `• ${text}`), '', whatForcingDoes(findings)].join('\n')
+  if (!(await ask(`Discard “${worktree.title}”?`, body, { Discard: 'danger' }, 'Discard'))) throw cancelled()
+  await deleteWorktree(worktree, { force: true })
 }
 
 /** The likeliest first. */
@@ -114,7 +124,7 @@ export function useDecisions(worktree: Worktree, dossier: Dossier | undefined): 
       key: 'd',
       label: isMerged ? 'Delete worktree' : 'Discard',
       icon: Trash2,
-      run: () => deleteWorktree(worktree),
+      run: () => discard(worktree),
     },
   ]
   return decisions.filter((decision) => decision !== false && decision !== undefined)

@@ -215,6 +215,7 @@ export function Detail({
       />
       <div className="flex min-h-0 flex-1">
         <div className="w-68 shrink-0 overflow-y-auto border-r border-line @4xl:w-84 @6xl:w-100">
+          {!dossier && !error && <p className="px-3.5 py-2.5 text-muted">Reading the evidence…</p>}
           {dossier && (
             <>
               <Story worktree={worktree} agentId={dossier.agentId} />

@@ -62,10 +62,11 @@ interface QueueProps {
   rows: Evidence[]
   everywhere: Everywhere
   shown: Located
+  isKnown: boolean
   onPointed: (isPointedAt: boolean) => void
 }
 
-export function Queue({ rows, everywhere, shown, onPointed }: QueueProps): ReactNode {
+export function Queue({ rows, everywhere, shown, isKnown, onPointed }: QueueProps): ReactNode {
   const listed = rows.flatMap((evidence) => {
     const located = everywhere.find(evidence.worktreeId)
     return located ? [{ evidence, ...located }] : []
@@ -86,7 +87,11 @@ export function Queue({ rows, everywhere, shown, onPointed }: QueueProps): React
           onClick={() => void openAutomation(shown.project)}
         />
       </div>
-      {rows.length === 0 && <p className="p-4 text-center text-muted">Nothing else waits.</p>}
+      {rows.length === 0 && (
+        <p className="p-4 text-center text-muted">
+          {isKnown ? 'Nothing else waits.' : 'Reading the others…'}
+        </p>
+      )}
       <VirtualList
         label="To review"
         className="flex-1"

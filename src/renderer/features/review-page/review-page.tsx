@@ -1,4 +1,4 @@
-import { ClipboardCheck } from 'lucide-react'
+import { ClipboardCheck, Hourglass } from 'lucide-react'
 import { useEffect, useRef, useState, type MouseEvent, type ReactNode } from 'react'
 import type { Evidence } from '../../../shared/methods/evidence.ts'
 import { count } from '../../../shared/text.ts'
@@ -63,7 +63,12 @@ export function ReviewPage(): ReactNode {
       frame.current?.focus()
   }
 
-  if (queue === undefined) return null
+  if (!shown && (queue === undefined || !everywhere.isKnown))
+    return (
+      <div role="status" className="h-full rounded-card border border-line bg-card">
+        <Empty icon={Hourglass} title="Reading the finished worktrees" />
+      </div>
+    )
   if (!shown)
     return (
       <div className="h-full rounded-card border border-line bg-card">
@@ -98,6 +103,7 @@ export function ReviewPage(): ReactNode {
           rows={rows}
           everywhere={everywhere}
           shown={shown}
+          isKnown={queue !== undefined}
           onPointed={(isPointedAt) => holdOrder(isPointedAt ? rows.map(({ worktreeId }) => worktreeId) : [])}
         />
         <Detail key={shownId} ref={detail} {...shown} onDecided={moveOn} />

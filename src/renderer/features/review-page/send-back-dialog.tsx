@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { Input } from '../../../shared/contract.ts'
 import { cancelled } from '../../../shared/errors.ts'
-import { FLAG_LABELS, gravestFirst, isGrave } from '../../../shared/evidence.ts'
+import { gravestFirst, isGrave, labelOf } from '../../../shared/evidence.ts'
 import type { Dossier } from '../../../shared/methods/evidence.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
@@ -33,7 +33,9 @@ function SendBackDialog({
   const [note, setNote] = useView(noteKey(worktreeId))
   const [failure, setFailure] = useState(hasFailed)
   const [comments, setComments] = useState(waitingComments > 0)
-  const [flags, setFlags] = useState(found.filter(isGrave).map(({ kind }) => kind))
+  const [flags, setFlags] = useState(
+    found.filter((flag) => isGrave(flag) && !flag.outdated).map(({ kind }) => kind),
+  )
   const saysSomething = note.trim() !== '' || failure || comments || flags.length > 0
   function submit(): void {
     if (saysSomething) close({ worktreeId, note, failure, comments, flags })
@@ -73,12 +75,14 @@ function SendBackDialog({
             onChange={setComments}
           />
         )}
-        {gravestFirst(found).map(({ kind }) => (
+        {gravestFirst(found).map((flag) => (
           <Checkbox
-            key={kind}
-            label={FLAG_LABELS[kind]}
-            checked={flags.includes(kind)}
-            onChange={(on) => setFlags(on ? [...flags, kind] : flags.filter((other) => other !== kind))}
+            key={flag.kind}
+            label={labelOf(flag)}
+            checked={flags.includes(flag.kind)}
+            onChange={(on) =>
+              setFlags(on ? [...flags, flag.kind] : flags.filter((kind) => kind !== flag.kind))
+            }
           />
         ))}
       </div>
