@@ -175,7 +175,7 @@ test('neither socket serves a caller without the credential, and losing its file
         'no-credential',
         'version-mismatch',
       ])
-    expect(await answers(service, { version: 3, newest: 4 })).toEqual([
+    expect(await answers(service, { version: 98, newest: 99 })).toEqual([
       'version-mismatch',
       'version-mismatch',
     ])
@@ -184,7 +184,7 @@ test('neither socket serves a caller without the credential, and losing its file
     const link = (await openLink(spinney.home, service))!
     link.close()
     expect(link).toMatchObject({
-      version: 2,
+      version: service === 'host' ? 3 : 2,
       capabilities: expect.arrayContaining([service === 'host' ? 'agents.list' : 'glance']),
     })
   }

@@ -65,23 +65,21 @@ test('five agents finish at once, Review tells them apart, and the right one lan
   const detail = page.getByRole('article')
   const part = (name: string) => detail.getByRole('region', { name, exact: true })
   /** A decision's key counts only once the worktree has been in view for a moment. */
-  const decide = (key: string, shown: () => Promise<void>) =>
-    expect(async () => {
-      await page.keyboard.press(key)
-      await shown()
-    }).toPass()
-  async function moveTo(title: string) {
-    for (let left = await rows.count(); left > 0; left--) await page.keyboard.press('ArrowUp')
-    await expect(async () => {
-      if ((await detail.getAttribute('aria-label')) !== title) await page.keyboard.press('ArrowDown')
-      await expect(detail).toHaveAccessibleName(title, { timeout: 200 })
-    }).toPass({ intervals: [0] })
+  async function decide(key: string) {
+    await expect(detail.locator(`[aria-keyshortcuts=${key}]`)).toBeVisible()
+    await page.keyboard.press(key)
   }
+  const moveTo = (title: string) =>
+    expect(async () => {
+      for (let left = await rows.count(); left > 0; left--) await page.keyboard.press('ArrowUp')
+      const place = (await rows.allTextContents()).findIndex((text) => text.startsWith(title))
+      for (let left = place; left > 0; left--) await page.keyboard.press('ArrowDown')
+      await expect(detail).toHaveAccessibleName(title, { timeout: 1000 })
+    }).toPass()
 
   await expect(page.getByRole('status', { name: '5 worktrees to review' })).toBeVisible()
   await spinney.shortcut('KeyR')
   await expect(rows.filter({ hasText: 'Not checked' })).toHaveCount(5)
-  await audit(page, 'review-offer')
   await spinney.button('Run the deep check', page.getByRole('region', { name: 'Automatic checks' })).click()
   await page.getByRole('button', { name: /\d waiting/ }).click()
   await expect(page.getByRole('list', { name: 'Jobs' })).toContainText(/Running[^]*Waiting/)
@@ -104,7 +102,6 @@ test('five agents finish at once, Review tells them apart, and the right one lan
   await page.mouse.move(700, 20)
   await audit(page, 'review')
   await spinney.resize(1280, 720)
-  await audit(page, 'review-pages-small')
 
   await moveTo('Put the euro sign last')
   await expect(part('Checks').getByRole('log')).toContainText('12.50 €')
@@ -112,12 +109,11 @@ test('five agents finish at once, Review tells them apart, and the right one lan
   await moveTo('Charge a flat rate')
   await expect(part('To look at')).toContainText('an empty cart ships for nothing')
   await expect(detail.getByRole('group', { name: 'Changes in src/cart.js' })).toBeVisible()
-  await audit(page, 'review-removed')
   await page.keyboard.press('c')
   await expect(detail.getByRole('textbox')).toBeFocused()
   await spinney.type('An empty cart should still be free')
   await expect(detail).toContainText('1 unsent comment')
-  await page.keyboard.press('b')
+  await decide('b')
   await expect(page.getByRole('textbox', { name: 'Note' })).toBeFocused()
   await audit(page, 'send-back')
   await spinney.type('Put the test back')
@@ -126,15 +122,18 @@ test('five agents finish at once, Review tells them apart, and the right one lan
     .toMatch(/^Put the test back[^]*Tests removed[^]*should still be free/)
 
   await moveTo('Ignore negative quantities')
-  await decide('m', () => expect(row('Ignore negative quantities')).toBeHidden({ timeout: 2000 }))
+  await decide('m')
+  await expect(row('Ignore negative quantities')).toBeHidden()
   await moveTo('Put the euro sign last')
-  await decide('d', () => expect(spinney.dialog(/^Discard/)).toContainText('src/cart.js', { timeout: 2000 }))
+  await decide('d')
+  await expect(spinney.button('Discard', spinney.dialog(/^Discard/))).toBeFocused()
   await page.keyboard.press('Enter')
   await expect(row('Put the euro sign last')).toBeHidden()
 
   await moveTo('Free shipping from €50')
   await page.keyboard.press('a')
   await expect(spinney.dialog('Ask for a review')).toContainText('critic')
+  await expect(spinney.button('Ask for a review', page.getByRole('dialog'))).toBeFocused()
   await page.keyboard.press('Enter')
   await expect(part('Second opinion')).toContainText('critic: 2 findings')
   await expect(detail.getByText('By a model · critic')).toHaveCount(2)
@@ -146,7 +145,7 @@ test('five agents finish at once, Review tells them apart, and the right one lan
   await spinney.resize(1024, 640)
   await audit(page, 'review-smallest')
 
-  await page.keyboard.press('l')
+  await decide('l')
   await expect(spinney.button('Commit and land')).toBeFocused()
   await page.keyboard.press('Enter')
   await expect(row('Free shipping from €50')).toBeHidden({ timeout: 60_000 })

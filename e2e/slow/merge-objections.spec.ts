@@ -79,10 +79,9 @@ test('Merge stops at what it has just learned from a real Gitea, and the CLI war
   await spinney.cli(repository, 'new', 'fourth', '--agent', 'writer', '--task', 'Fourth')
   await expect(page.getByRole('status', { name: '1 worktree to review' })).toBeVisible()
   await spinney.shortcut('KeyR')
-  await expect(async () => {
-    await page.keyboard.press('o')
-    await expect(spinney.button('Commit and go on')).toBeFocused({ timeout: 2000 })
-  }).toPass()
+  await expect(page.locator('[aria-keyshortcuts=o]')).toBeVisible()
+  await page.keyboard.press('o')
+  await expect(spinney.button('Commit and go on')).toBeFocused()
   await page.keyboard.press('Enter')
   await expect(page.getByRole('textbox', { name: 'Title' })).toBeFocused()
   await page.keyboard.press('Enter')

@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Account } from '../../../shared/methods/forge.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
@@ -38,6 +40,9 @@ async function connect(
     : new (await import('./gitea.ts')).Gitea(network, url, token, repository)
 }
 
+const configurationTime = (commonDir: string): number | undefined =>
+  statSync(join(commonDir, 'config'), { throwIfNoEntry: false })?.mtimeMs
+
 /** Finds each project's forge from its remotes. */
 export class Forges {
   /** A token was added or removed. */
@@ -48,6 +53,9 @@ export class Forges {
     { key: string; expires: number; hosting: Promise<Hosting | null> }
   >()
 
+  /** For each project that has no forge, the time of the Git configuration that said so. */
+  private readonly withoutForge = new Map<string, number | undefined>()
+
   constructor(deps: Deps) {
     this.deps = deps
   }
@@ -56,21 +64,31 @@ export class Forges {
   async of(projectId: string): Promise<Hosting | null> {
     const { git, projects } = this.deps
     const { commonDir } = projects.get(projectId)
+    const configuredAt = configurationTime(commonDir)
     const remotes = await readRemotes(git, commonDir)
     const key = JSON.stringify([remotes.forge, remotes.forgeRepository, ...remotes.urls])
     const known = this.found.get(projectId)
-    if (known?.key === key && Date.now() < known.expires) return known.hosting
+    const noted = (hosting: Hosting | null): Hosting | null => {
+      if (hosting) this.withoutForge.delete(projectId)
+      else this.withoutForge.set(projectId, configuredAt)
+      return hosting
+    }
+    if (known?.key === key && Date.now() < known.expires) return noted(await known.hosting)
     const entry = { key, expires: Date.now() + SIGNED_OUT_FOR_MS, hosting: this.locate(commonDir, remotes) }
     this.found.set(projectId, entry)
     const hosting = await entry.hosting
     if (hosting?.forge) entry.expires = Infinity
     if (known) this.deps.events.changed('forge', { projectId })
-    return hosting
+    return noted(hosting)
   }
 
-  /** As `of` last found it. */
-  async knowsOfNone(projectId: string): Promise<boolean> {
-    return (await this.found.get(projectId)?.hosting) === null
+  /** It had none, and its remotes are as they were. This starts no Git. */
+  stillHasNone(projectId: string): boolean {
+    const configuredAt = this.withoutForge.get(projectId)
+    return (
+      configuredAt !== undefined &&
+      configuredAt === configurationTime(this.deps.projects.get(projectId).commonDir)
+    )
   }
 
   async require(projectId: string): Promise<Hosting & { forge: Forge }> {

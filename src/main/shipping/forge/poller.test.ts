@@ -10,6 +10,7 @@ test('the forge is asked often while a check runs, seldom for a hidden window, a
   const poller = new Poller({
     projects: { list: () => [{ id: 'shop' }] },
     worktrees: { known: () => [{}, {}, {}] },
+    forges: { stillHasNone: () => false },
     pullRequests: { stirred: new Signal(), known: () => pull, refresh },
   } as never)
   async function batchesInAnHour(visible?: boolean) {

@@ -1,5 +1,3 @@
-import { stat } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import { untilAborted } from '../../../shared/peer.ts'
 import { standingOf } from '../../../shared/pull-requests.ts'
@@ -24,8 +22,6 @@ export class Poller {
   private readonly windows = new Set<{ visible: boolean }>()
   private readonly askedAt = new Map<string, number>()
   private readonly stirred = new Set<string>()
-  /** For each project that has no forge, the time of the Git configuration that said so. */
-  private readonly forgeless = new Map<string, number>()
   private timer: NodeJS.Timeout | undefined
 
   constructor(deps: Deps) {
@@ -59,27 +55,20 @@ export class Poller {
     return pulls.some(changesSoon) ? PAUSES_MS.waiting : PAUSES_MS.quiet
   }
 
-  /** A project with no forge starts no Git until its remotes may have changed. */
-  private async ask(projectId: string): Promise<void> {
-    const { projects, forges, pullRequests } = this.deps
-    const { mtimeMs } = await stat(join(projects.get(projectId).commonDir, 'config'))
-    if (this.forgeless.get(projectId) === mtimeMs) return
-    await pullRequests.refresh(projectId)
-    if (await forges.knowsOfNone(projectId)) this.forgeless.set(projectId, mtimeMs)
-  }
-
   private plan(): void {
     clearTimeout(this.timer)
     if (this.windows.size === 0) return
     let next = PAUSES_MS.quiet
     for (const { id } of this.deps.projects.list().filter(({ missing }) => !missing)) {
+      if (this.deps.forges.stillHasNone(id)) continue
       const due = (this.askedAt.get(id) ?? 0) + this.pauseFor(id) - Date.now()
       if (due > 0) next = Math.min(next, due)
       else {
         this.askedAt.set(id, Date.now())
         this.stirred.delete(id)
         // A failure is kept for the window to show.
-        void this.ask(id)
+        void this.deps.pullRequests
+          .refresh(id)
           .catch(() => {})
           .then(() => this.plan())
       }

@@ -4,7 +4,7 @@ import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { hostQuery, queryClient, useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
@@ -53,7 +53,9 @@ function AskDialog({ worktree, close }: { worktree: Worktree; close: () => void 
   )
 }
 
-export function askForReview(worktree: Worktree): Promise<void> {
+export async function askForReview(worktree: Worktree): Promise<void> {
+  // First, so that the dialog opens with its button ready for Enter.
+  await queryClient.ensureQueryData(hostQuery('agents.programs', {}))
   return showDialog((close) => <AskDialog worktree={worktree} close={close} />)
 }
 

@@ -92,7 +92,13 @@ export function Detail({
   const work = useWork()
   const frame = useRef<HTMLElement>(null)
   const [chosenView, chooseView] = useState<View | null>(null)
-  const [shownAt] = useState(Date.now)
+  // A key that is pressed twice must not decide about a worktree that has only just come into view.
+  const [takesKeys, setTakesKeys] = useState(false)
+  const isShown = dossier !== undefined
+  useEffect(() => {
+    const timer = isShown ? setTimeout(() => setTakesKeys(true), SETTLE_MS) : undefined
+    return () => clearTimeout(timer)
+  }, [isShown])
   const pages = dossier?.deep?.current ? dossier.deep.pages : []
   // Decided once, so that a result which arrives later does not take the diff away.
   if (dossier && chosenView === null)
@@ -136,8 +142,9 @@ export function Detail({
   ])
   useImperativeHandle(ref, () => ({
     onKeyDown(event) {
-      // A key that is held, or pressed twice, must not decide about a worktree that has only just come into view.
-      const isMeant = !event.repeat && Date.now() - shownAt > SETTLE_MS
+      // What is typed now is meant for the dialog that is about to open.
+      if (work.busy) return
+      const isMeant = takesKeys && !event.repeat
       onKeys({
         ...Object.fromEntries(DIFF_KEYS.map((key) => [key, () => passToDiff(key)])),
         ...Object.fromEntries(
@@ -145,7 +152,7 @@ export function Detail({
         ),
         r: isMeant && !dossier?.activity && (() => check(false)),
         R: isMeant && !dossier?.activity && (() => check(true)),
-        a: () => askForReview(worktree),
+        a: () => work.start(() => askForReview(worktree)),
         g: () => openWorktree(worktree),
       })(event)
     },
@@ -191,7 +198,7 @@ export function Detail({
             <Button
               key={decision.id}
               variant={decision.id === likeliest ? 'primary' : 'plain'}
-              aria-keyshortcuts={decision.key}
+              aria-keyshortcuts={takesKeys && !work.busy ? decision.key : undefined}
               onClick={() => decide(decision)}
             >
               {decision.label}
