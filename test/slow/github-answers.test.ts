@@ -85,6 +85,15 @@ test('rulesets narrow the methods, a refusal ends a landing, and a stack merges 
   expect([(await spinney.json('merge', 'topic')).commit, pull.merging.sha]).toEqual([pull.mergeCommit, head])
 })
 
+test('a merge waits while the forge is still testing whether it can be made', async () => {
+  const { spinney, model, head, pull } = await startWithPull()
+  model.setCheckRun(head, 'tests', 'SUCCESS')
+  const refusals = ['Please try again later', 'Please try again later']
+  pull.beforeMerge = () => (pull.refusal = refusals.pop())
+  expect([(await spinney.json('merge', 'topic')).commit, refusals]).toEqual([pull.mergeCommit, []])
+  expect(pull.mergeCommit).toMatch(/^[0-9a-f]{40}$/)
+})
+
 test('the repository is the one that gh was told, under whatever name it has now', async () => {
   const { spinney, call, projectId, repo, create, github, model } = await startOnGitHub()
   const named = async () => (await call('forge.status', { projectId })).repository?.name

@@ -5,6 +5,12 @@ import { standingOf } from '../../../shared/pull-requests.ts'
 /** How GitHub and Gitea word a refusal that passes by itself. */
 const PASSING = /try (the merge )?again|in progress|is expected|are expected/i
 
+/** Gitea tests a pull request again after each push, some time later, and refuses to merge it meanwhile. */
+export function isStillTesting(error: unknown, now: PullRequest | null): boolean {
+  const mayMerge = now?.state === 'open' && (now.mergeable === 'unknown' || now.mergeable === 'yes')
+  return mayMerge && hasCode(error, 'not-mergeable') && /try again later/i.test(toFailure(error).message)
+}
+
 /** The method to merge it by. Refuses what the forge is known to refuse. */
 export function methodFor(pull: PullRequest, method: MergeMethod | undefined): MergeMethod {
   if (pull.draft)

@@ -21,8 +21,11 @@ import { recordMergedPull } from '../merge-proof/index.ts'
 import { awaitingChecks } from './checks.ts'
 import type { Lookup, Purpose } from './forge.ts'
 import type { Forges, Hosting } from './forges.ts'
-import { methodFor, refusalOf } from './mergeability.ts'
+import { isStillTesting, methodFor, refusalOf } from './mergeability.ts'
 import { propose } from './proposal.ts'
+
+const MOST_MERGE_TRIES = 10
+const MERGE_RETRY_MS = 1000
 
 /** The rest is text that a forge may leave out, which must not hide the pull request. */
 const Essentials = PullRequest.pick({
@@ -195,13 +198,18 @@ export class PullRequests {
     const chosen = methodFor(pull, method)
     const [title, ...body] = message?.split('\n') ?? []
     const { forge } = await this.deps.forges.require(worktree.projectId)
-    try {
-      await forge.merge(pull, { head, method: chosen, title, body: message && body.join('\n').trim() })
-    } catch (error) {
-      // Only the answer may have been lost.
-      const now = await this.reread(worktree, pull.number).catch(() => null)
-      if (now?.state === 'merged' && now.head === head) return now
-      throw refusalOf(error, now)
+    const merging = { head, method: chosen, title, body: message && body.join('\n').trim() }
+    for (let tries = 1; ; tries++) {
+      try {
+        await forge.merge(pull, merging)
+        break
+      } catch (error) {
+        // Only the answer may have been lost.
+        const now = await this.reread(worktree, pull.number).catch(() => null)
+        if (now?.state === 'merged' && now.head === head) return now
+        if (tries === MOST_MERGE_TRIES || !isStillTesting(error, now)) throw refusalOf(error, now)
+        await delay(MERGE_RETRY_MS)
+      }
     }
     this.stirred.emit(worktree.projectId)
     return this.reread(worktree, pull.number)
