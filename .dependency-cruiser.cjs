@@ -1,5 +1,5 @@
 /** From the bottom up. An area imports only those before it. */
-const AREAS = ['platform', 'checkouts', 'running', 'shipping', 'lifecycle', 'planning']
+const AREAS = ['platform', 'checkouts', 'running', 'shipping', 'lifecycle', 'planning', 'remote']
 const FEATURE = `src/(?:main/(?:${AREAS.join('|')})|renderer/features)/[^/]+`
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to })
@@ -27,13 +27,13 @@ module.exports = {
     ),
     forbid(
       'other-processes-import-only-shared-and-sockets',
-      { path: '^src/(cli|terminal-host|sockets)/' },
+      { path: '^src/(bridge|cli|terminal-host|sockets)/' },
       { path: '^src/', pathNot: '^src/($1|shared|sockets)/' },
     ),
     forbid(
       'host-imports-no-other-process',
       { path: '^src/main/' },
-      { path: '^src/(cli|renderer|preload|terminal-host)/' },
+      { path: '^src/(bridge|cli|renderer|preload|terminal-host)/' },
     ),
     ...AREAS.map((area, index) =>
       forbid(

@@ -4,6 +4,7 @@ import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
+import { BUILT_AT_FILE } from './src/shared/remote.ts'
 
 // Each `name.program.ts` runs as a process or worker of its own; see src/main/platform/system/programs.ts.
 const programs = globSync('src/**/*.program.ts').map((file) => [basename(file, '.program.ts'), file])
@@ -28,8 +29,17 @@ const preloadWindow: Plugin = {
       })),
 }
 
+/** Another machine keeps whichever build is newer. */
+const stampBuild: Plugin = {
+  name: 'stamp-build',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: BUILT_AT_FILE, source: String(Date.now()) })
+  },
+}
+
 export default defineConfig({
   main: {
+    plugins: [stampBuild],
     build: {
       target: 'node20',
       rollupOptions: {

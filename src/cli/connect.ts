@@ -1,13 +1,10 @@
 import type { Duplex } from 'node:stream'
 import type { Call } from '../shared/contract.ts'
-import { fromFailure, hasCode, SpinneyError } from '../shared/errors.ts'
+import { hasCode, SpinneyError } from '../shared/errors.ts'
 import { dataFolder } from '../sockets/data-folder.ts'
-import { awaitLink, greet, openLink, type Link } from '../sockets/link.ts'
+import { greet, openLink, type Link } from '../sockets/link.ts'
 import { warn } from './format.ts'
 
-const START_LIMIT_MS = 60_000
-/** A host that found the lock taken leaves quietly; if the holder was on its way out, start another after this long. */
-const RESTART_AFTER_MS = 1000
 /** How sandboxes refuse the socket, or the folder that it is in. */
 const BLOCKED = ['EPERM', 'EACCES', 'EROFS', 'EAFNOSUPPORT', 'bad-data-folder']
 
@@ -51,22 +48,8 @@ export async function runningHost(): Promise<Link | null> {
 
 export async function startHeadlessHost(): Promise<Link> {
   const { HEADLESS_PROGRAM, hostRuntime } = await import('./installation.ts')
-  const { spawnDetached } = await import('../sockets/spawn-detached.ts')
-  const { takeStartFailure } = await import('../sockets/start-failure.ts')
-  const home = dataFolder()
-  const runtime = hostRuntime()
-  const deadline = Date.now() + START_LIMIT_MS
-  let child = spawnDetached(runtime, HEADLESS_PROGRAM, home)
-  let startedAt = Date.now()
-  const giveUp = (): boolean => {
-    if (child.exitCode === 0 && Date.now() - startedAt > RESTART_AFTER_MS) {
-      child = spawnDetached(runtime, HEADLESS_PROGRAM, home)
-      startedAt = Date.now()
-    }
-    return Boolean(child.exitCode) || Date.now() > deadline
-  }
-  const link = await awaitLink(home, 'host', giveUp, asking)
-  if (!link) throw fromFailure(takeStartFailure(home))
+  const { startAndConnect } = await import('../sockets/start-host.ts')
+  const link = await startAndConnect(hostRuntime(), HEADLESS_PROGRAM, dataFolder(), asking)
   // It may have had to restore its database.
   if (!token) for (const news of await (link.call as Call)('machine.takeNews', {})) warn(news)
   return link

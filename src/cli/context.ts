@@ -1,4 +1,4 @@
-import { resolve } from 'node:path'
+import { posix, resolve } from 'node:path'
 import type { Command } from 'commander'
 import type { Call } from '../shared/contract.ts'
 import { hasCode, messageOf } from '../shared/errors.ts'
@@ -9,6 +9,7 @@ import type { Link } from '../sockets/link.ts'
 import { runningHost, startHeadlessHost } from './connect.ts'
 import { safe } from './format.ts'
 import { confirm } from './prompt.ts'
+import { runAttached } from './run-attached.ts'
 
 /** What each file in `commands/` exports as `register`. */
 export type Register = (program: Command, context: Context) => void
@@ -17,6 +18,7 @@ export type Register = (program: Command, context: Context) => void
 export class Context {
   private readonly program: Command
   private link: Promise<Link> | undefined
+  private remote: { name: string; cwd: string; hopeless: AbortSignal } | undefined
 
   constructor(program: Command) {
     this.program = program
@@ -26,8 +28,24 @@ export class Context {
     return this.program.opts().json === true
   }
 
+  /** The other machine that `--on` names. */
+  get machine(): string | undefined {
+    return this.program.opts().on
+  }
+
+  /** On the machine that the command is for. */
   get cwd(): string {
-    return resolve(this.program.opts().C ?? '.')
+    return this.remote?.cwd ?? resolve(this.program.opts().C ?? '.')
+  }
+
+  /** On the machine that the command is for. */
+  resolve(path: string): string {
+    return (this.remote ? posix.resolve : resolve)(this.cwd, path)
+  }
+
+  /** For a file that the command itself reads. */
+  resolveHere(path: string): string {
+    return this.remote ? resolve(path) : this.resolve(path)
   }
 
   /** Whether a person is there to answer a question. */
@@ -35,12 +53,55 @@ export class Context {
     return process.stdin.isTTY && process.stderr.isTTY && !this.json && !process.env.SPINNEY_AGENT_TOKEN
   }
 
-  private readonly rawCall: RawCall = async (method, input, options) => {
+  private readonly rawCallHere: RawCall = async (method, input, options) => {
     this.link ??= this.connect()
     return (await this.link).call(method, input, options)
   }
 
+  private readonly rawCall: RawCall = async (method, input, options) => {
+    if (!this.remote) return this.rawCallHere(method, input, options)
+    const { name: machine, hopeless } = this.remote
+    const signal = AbortSignal.any([hopeless, ...(options?.signal ? [options.signal] : [])])
+    try {
+      return await this.rawCallHere('machines.call', { machine, method, input }, { ...options, signal })
+    } catch (error) {
+      hopeless.throwIfAborted()
+      throw error
+    }
+  }
+
+  /** The host of the machine that the command is for. */
   readonly call = this.rawCall as Call
+  /** This machine's host, also with `--on`. */
+  readonly callHere = this.rawCallHere as Call
+
+  /** Lets the person at the terminal answer what ssh asks during `login`. */
+  async loggingIn<Result>(name: string, login: () => Promise<Result>): Promise<Result> {
+    const canAsk = process.stdin.isTTY && process.stderr.isTTY
+    return canAsk ? (await import('./machine.ts')).answeringSsh(this.callHere, name, login) : login()
+  }
+
+  /** From here on, calls go to that machine. With no `-C`, they are about its project if it has only one. */
+  async reach(name: string, patience: { isPatient: boolean }): Promise<void> {
+    const onItem = (step: string): void => {
+      if (this.interactive && step !== 'Logging in') process.stderr.write(`${safe(name)}: ${safe(step)}\n`)
+    }
+    const { home } = await this.loggingIn(name, () => this.callHere('machines.connect', { name }, { onItem }))
+    const { watchLink } = await import('./machine.ts')
+    const given: string | undefined = this.program.opts().C
+    const cwd = posix.resolve(home, given?.replace(/^~(?=$|\/)/, '.') ?? '.')
+    this.remote = { name, cwd, hopeless: watchLink(this.callHere, name, patience) }
+    const [only, other] = given === undefined ? await this.call('projects.list', {}) : []
+    if (only && !other) this.remote.cwd = only.path
+  }
+
+  /** For a command whose own process must run there, on this terminal. Resolves with its exit code. */
+  async runThere(name: string, words: string[]): Promise<number> {
+    const terminal = process.stdin.isTTY === true && process.stdout.isTTY === true
+    const args = ['-C', this.cwd, ...(this.json ? ['--json'] : []), ...words]
+    const command = await this.callHere('machines.command', { name, args, terminal })
+    return runAttached(command, process.cwd(), process.env)
+  }
 
   project(): Promise<Project> {
     return this.offeringRelink(() => this.call('projects.add', { path: this.cwd }))

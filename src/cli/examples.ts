@@ -62,6 +62,8 @@ export const EXAMPLES: Record<string, string[]> = {
   push: ['spinney push csv'],
   remove: ['spinney remove csv', 'spinney remove csv --force --remote'],
   relink: ['spinney relink', 'spinney relink --as-new'],
+  'remote add': ['spinney remote add box me@build.example.com'],
+  'remote remove': ['spinney remote remove box'],
   review: ['spinney review csv --agent codex'],
   restore: ['spinney restore 3f9c1a7be2'],
   handover: ['spinney handover csv --agent codex'],

@@ -20,10 +20,10 @@ export async function ask(question: string, signal?: AbortSignal): Promise<strin
 }
 
 /** What is typed is not shown. */
-export async function askUnseen(question: string): Promise<string> {
+export async function askUnseen(question: string, signal?: AbortSignal): Promise<string> {
   process.stderr.write(question)
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
-  return readLine('', nowhere).finally(() => process.stderr.write('\n'))
+  return readLine('', nowhere, signal).finally(() => process.stderr.write('\n'))
 }
 
 export async function confirm(question: string): Promise<boolean> {

@@ -1,14 +1,14 @@
 // A task that is too long for a command line, and the files that go with it.
 import { createReadStream } from 'node:fs'
-import { basename, resolve } from 'node:path'
+import { basename } from 'node:path'
 import { hasCode, messageOf, SpinneyError } from '../shared/errors.ts'
 import { MAX_ATTACHMENT_BYTES, MAX_TASK_FILE_BYTES } from '../shared/limits.ts'
 import { readAtMost } from '../shared/read-at-most.ts'
 import type { Context } from './context.ts'
 
 /** A stream, since the file may be a pipe, or have no end. */
-function readFile({ cwd }: Context, file: string, maxBytes: number): Promise<Uint8Array | null> {
-  const path = resolve(cwd, file)
+function readFile(context: Context, file: string, maxBytes: number): Promise<Uint8Array | null> {
+  const path = context.resolveHere(file)
   return readAtMost(createReadStream(path), maxBytes).catch((error: unknown) => {
     if (hasCode(error, 'ENOENT', 'ENOTDIR'))
       throw new SpinneyError('file-not-found', `There is no file ${path}.`, 'Check its path.')

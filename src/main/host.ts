@@ -4,9 +4,11 @@ import { listen } from '../sockets/link.ts'
 import { takeLock } from '../sockets/lock.ts'
 import { createLog } from '../sockets/log.ts'
 import { Mailbox } from '../sockets/mailbox.ts'
+import { isRemoteHome } from '../sockets/remote-identity.ts'
 import { isInUntrustedFork, knownCheckouts } from './checkouts/worktrees/index.ts'
 import { Git, GitProcesses, withinChanges } from './platform/git/index.ts'
 import { HeavyQueue } from './platform/heavy/index.ts'
+import { Lender } from './platform/lender/index.ts'
 import { settingsReader } from './platform/settings/index.ts'
 import { migrations, openStore } from './platform/store/index.ts'
 import {
@@ -25,7 +27,7 @@ import { wireFeatures } from './wiring/features.ts'
 export interface Host {
   /** Calls as the user. */
   call: RawCall
-  /** Whether an agent, an app or work in the background needs a host. Shells do not. */
+  /** Whether an agent, an app, work in the background or a caller whose link broke needs a host. Shells do not. */
   hasWork: () => boolean
   clients: () => number
   /** The answer of `hasWork` or `clients` may have changed. */
@@ -80,6 +82,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     git: new Git(new GitProcesses(home, loginEnvironment, (folder) => isInUntrustedFork(store, folder))),
     events,
     heavy,
+    lender: isRemoteHome(home) ? new Lender() : null,
   }
   const features = wireFeatures(foundations, stopRequested.resolve)
   await features.recover()
@@ -87,6 +90,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
   const needsChanged = new Signal<void>()
   terminals.changes.on(() => needsChanged.emit())
   background.changed.on(() => needsChanged.emit())
+  features.sessions.changed.on(() => needsChanged.emit())
   const asUser = features.dispatch({ kind: 'user' })
   const listener = await listen(home, 'host', {
     capabilities: Object.keys(contract),
@@ -109,6 +113,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
   return {
     call: asUser,
     hasWork: () =>
+      features.sessions.areOpen ||
       background.labels().length > 0 ||
       terminals.list().some(({ kind, exitCode }) => kind !== 'shell' && exitCode === null),
     clients: listener.connections,

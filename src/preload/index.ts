@@ -16,6 +16,8 @@ const bridge: Bridge = {
   pathOf: (file) => webUtils.getPathForFile(file as File),
   pickFolder: () => ipcRenderer.invoke(CHANNELS.desktop, 'pickFolder'),
   openLink: (url) => ipcRenderer.invoke(CHANNELS.desktop, 'openLink', url),
+  routeBrowser: (worktreeId, machine) =>
+    ipcRenderer.invoke(CHANNELS.desktop, 'routeBrowser', worktreeId, machine),
   readClipboard: () => ipcRenderer.invoke(CHANNELS.desktop, 'readClipboard'),
   writeClipboard: (text) => ipcRenderer.invoke(CHANNELS.desktop, 'writeClipboard', text),
   paste: () => ipcRenderer.invoke(CHANNELS.desktop, 'paste'),

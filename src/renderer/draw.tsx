@@ -1,9 +1,11 @@
 import { QueryClientProvider } from '@tanstack/react-query'
 import { createRoot } from 'react-dom/client'
 import { toFailure } from '../shared/errors.ts'
+import { askWhatSshAsks } from './features/machines/index.ts'
+import { HERE } from './host/places.ts'
 import { queryClient } from './host/queries.ts'
 import { App } from './shell/app.tsx'
-import { tellNews } from './shell/news.tsx'
+import { followNews, tellNews } from './shell/news.tsx'
 import { FailureNote } from './ui/failure-note.tsx'
 
 export async function draw(opened: Promise<void>): Promise<void> {
@@ -15,7 +17,9 @@ export async function draw(opened: Promise<void>): Promise<void> {
         <App />
       </QueryClientProvider>,
     )
-    await tellNews()
+    askWhatSshAsks()
+    followNews()
+    await tellNews(HERE)
   } catch (error) {
     root.render(
       <FailureNote

@@ -14,6 +14,8 @@ import { heavyMethods } from './methods/heavy.ts'
 import { hostMethods } from './methods/host.ts'
 import { inboxMethods } from './methods/inbox.ts'
 import { landingMethods } from './methods/landing.ts'
+import { linkMethods, missedNewsMethods } from './methods/link.ts'
+import { machinesMethods } from './methods/machines.ts'
 import { machineMethods } from './methods/machine.ts'
 import { finishingMethods, mergeMethods } from './methods/merge.ts'
 import { projectMethods } from './methods/projects.ts'
@@ -51,7 +53,10 @@ const methods = {
   ...hostMethods,
   ...inboxMethods,
   ...landingMethods,
+  ...linkMethods,
   ...machineMethods,
+  ...machinesMethods,
+  ...missedNewsMethods,
   ...mergeMethods,
   ...finishingMethods,
   ...projectMethods,

@@ -14,6 +14,8 @@ export interface DesktopActions {
   pickFolder: () => Promise<string | null>
   /** HTTP(S) and mailto only. */
   openLink: (url: string) => Promise<void>
+  /** Makes another machine the `localhost` of a worktree's Browser card. */
+  routeBrowser: (worktreeId: string, machine: string) => Promise<void>
   readClipboard: () => Promise<string>
   writeClipboard: (text: string) => Promise<void>
   /** Pastes into the focused element as the system's Paste does, images included. */

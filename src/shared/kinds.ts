@@ -7,7 +7,7 @@ export const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/
 
 /** An inbox item that asks nothing. */
 export function isNews({ kind }: { kind: string }): boolean {
-  return kind === 'finished' || kind === 'failed' || kind === 'resuming'
+  return ['finished', 'failed', 'resuming', 'news'].includes(kind)
 }
 
 /** An inbox item in which Spinney itself asks for leave, so that no terminal shows it. */

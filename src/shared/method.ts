@@ -17,6 +17,8 @@ export interface Method {
   output: z.ZodType
   /** What the call streams before it returns: progress, or a subscription's items. */
   item?: z.ZodType
+  /** It lasts until it is cancelled and changes nothing, so it is simply made again after a break in the link. */
+  subscription?: boolean
   /** Agents may call it too, this far. Otherwise it is the user's alone. */
   agents?: AgentScope
   /** The window asks it of many worktrees at once, so it gives way to other calls. */

@@ -15,10 +15,18 @@ export interface PageToCapture {
 
 export interface CaptureJob {
   pages: PageToCapture[]
+  /** The port of a SOCKS proxy that stands for `localhost`, when the pages are another machine's. */
+  proxy?: number
   /** For the browser's own files. */
   profile: string
   /** Gets a list of `CapturedPage`, in the same order. */
   resultFile: string
+}
+
+/** The pictures themselves, as base64, for a page that the user's own machine has captured for another. */
+export interface SentPage extends CapturedPage {
+  picture: string | null
+  difference: string | null
 }
 
 export interface CapturedPage {

@@ -27,7 +27,7 @@ export type TerminalEvent =
 export interface TerminalHostCalls {
   watch: { input: object; item: TerminalEvent; output: void }
   start: { input: TerminalLaunch; output: Terminal }
-  attach: { input: { id: string; scrollback?: number }; item: TerminalOutput; output: void }
+  attach: { input: { id: string; scrollback?: number; skips?: boolean }; item: TerminalOutput; output: void }
   acknowledge: { input: { id: string; viewerId: number; chars: number }; output: void }
   write: { input: { id: string; data: string }; output: void }
   resize: { input: { id: string; cols: number; rows: number }; output: void }

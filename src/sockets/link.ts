@@ -30,7 +30,7 @@ interface Serving {
   mailbox?: Mailbox
 }
 
-type Asking = Pick<Hello, 'token' | 'withinChanges' | 'heavyPlace'>
+export type Asking = Pick<Hello, 'token' | 'withinChanges' | 'heavyPlace'>
 
 export interface Listener {
   connections: () => number

@@ -86,16 +86,20 @@ export class Session {
     })
   }
 
-  attach(send: (output: TerminalOutput) => void, scrollback?: number): () => void {
+  attach(
+    send: (output: TerminalOutput) => void,
+    { scrollback, skips = false }: { scrollback?: number; skips?: boolean } = {},
+  ): () => void {
     const { emulator } = this.screen
-    const detach = this.viewers.add(send, (viewerId) => ({
+    const screenFor = (viewerId: number): TerminalOutput => ({
       type: 'screen',
       viewerId,
       cols: emulator.cols,
       rows: emulator.rows,
       data: this.screen.serialize(scrollback),
       hasOlderLines: emulator.buffer.normal.baseY > (scrollback ?? Infinity),
-    }))
+    })
+    const detach = this.viewers.add(send, screenFor, skips)
     if (this.terminal.exitCode !== null) send({ type: 'exit', exitCode: this.terminal.exitCode })
     return detach
   }

@@ -46,9 +46,9 @@ const handlers: Handlers = {
     announce({ type: 'started', terminal: started.terminal })
     return started.terminal
   },
-  async attach({ id, scrollback }, { signal, onItem }) {
+  async attach({ id, ...viewer }, { signal, onItem }) {
     const attached = session(id)
-    const detach = attached.attach(onItem, scrollback)
+    const detach = attached.attach(onItem, viewer)
     await Promise.race([untilAborted(signal), attached.closed.promise])
     detach()
   },

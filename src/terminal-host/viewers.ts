@@ -10,6 +10,8 @@ interface Viewer {
   send: (output: TerminalOutput) => void
   screenFor: (viewerId: number) => TerminalOutput
   unacknowledged: number
+  /** It is dropped as soon as it is behind. */
+  skips: boolean
   /** Set while it holds the program up. */
   stallTimer?: NodeJS.Timeout
   dropped: boolean
@@ -34,9 +36,9 @@ export class Viewers {
   }
 
   /** Returns how to remove it. */
-  add(send: Viewer['send'], screenFor: Viewer['screenFor']): () => void {
+  add(send: Viewer['send'], screenFor: Viewer['screenFor'], skips: boolean = false): () => void {
     const id = ++this.lastId
-    const viewer: Viewer = { send, screenFor, unacknowledged: 0, dropped: false }
+    const viewer: Viewer = { send, screenFor, skips, unacknowledged: 0, dropped: false }
     this.all.set(id, viewer)
     send(screenFor(id))
     return () => {
@@ -51,7 +53,9 @@ export class Viewers {
       else if (!viewer.dropped) {
         viewer.send(output)
         viewer.unacknowledged += output.data.length
-        if (viewer.unacknowledged > PAUSE_AT_CHARS && !viewer.stallTimer) this.hold(viewer)
+        if (viewer.unacknowledged <= PAUSE_AT_CHARS) continue
+        if (viewer.skips) viewer.dropped = true
+        else if (!viewer.stallTimer) this.hold(viewer)
       }
     }
   }

@@ -42,6 +42,10 @@ export const register: Register = (program, context) => {
     .argument('<command...>', 'the program and its arguments, after --')
     .action(async (name: string, command: string[]) => {
       const { id: worktreeId, path } = await context.worktree(name)
+      if (context.machine) {
+        process.exitCode = await context.runThere(context.machine, ['exec', path, '--', ...command])
+        return
+      }
       const inherited = process.env as Record<string, string>
       const env = await context.call('worktrees.commandEnvironment', { worktreeId, inherited })
       await context.disconnect()

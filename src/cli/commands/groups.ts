@@ -1,4 +1,4 @@
-import { relative, resolve } from 'node:path'
+import { relative } from 'node:path'
 import { InvalidArgumentError, type Command } from 'commander'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Group } from '../../shared/methods/groups.ts'
@@ -96,7 +96,7 @@ export const register: Register = (program, context) => {
     .description('run a task file: each task goes Plan, Implement, Check, PR in its own worktree')
     .argument('[file]', 'by default, worktree.yaml in the main checkout')
     .action(async (given: string | undefined, { trust, ...options }: RunOptions) => {
-      const file = given && relative((await context.project()).path, resolve(context.cwd, given))
+      const file = given && relative((await context.project()).path, context.resolve(given))
       await follow(
         await context.call('groups.parallel', { projectId: await trusted(trust), file, ...options }),
       )

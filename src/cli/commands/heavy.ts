@@ -69,7 +69,9 @@ export const register: Register = (program, context) => {
     .action(async (command: string[], { cap }: { cap?: number }) => {
       if (cap !== undefined) await context.call('settings.update', { heavyCap: cap })
       if (command.length > 0) {
-        process.exitCode = await runInPlace(context, command)
+        process.exitCode = await (context.machine
+          ? context.runThere(context.machine, ['heavy', '--', ...command])
+          : runInPlace(context, command))
         return
       }
       const load = await context.call('heavy.list', {})

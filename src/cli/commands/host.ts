@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Call } from '../../shared/contract.ts'
+import type { Call, Output } from '../../shared/contract.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { runningHost } from '../connect.ts'
 import type { Register } from '../context.ts'
@@ -18,14 +18,18 @@ async function untilGone(pid: number): Promise<void> {
   }
 }
 
+async function statusHere(): Promise<Output<'host.status'> | null> {
+  const link = await runningHost()
+  return link && (link.call as Call)('host.status', {}).finally(link.close)
+}
+
 export const register: Register = (program, context) => {
   const host = program.command('host').description('the process that runs Spinney, with or without a window')
   host
     .command('status')
     .description('whether a host runs, and what it is running')
     .action(async () => {
-      const link = await runningHost()
-      const status = link && (await (link.call as Call)('host.status', {}).finally(link.close))
+      const status = await (context.machine ? context.call('host.status', {}) : statusHere())
       context.print(status ?? { pid: null }, () =>
         status
           ? [`Running as process ${status.pid}.`, ...status.running.map((work) => `  ${safe(work)}`)].join(
@@ -39,6 +43,10 @@ export const register: Register = (program, context) => {
     .description('stop the host; agents and terminals go on')
     .option('--all', 'end every terminal too')
     .action(async ({ all }: { all?: boolean }) => {
+      if (context.machine) {
+        await context.call('host.stop', { all })
+        return context.print({ pid: null }, () => 'Stopped. Another starts when it is needed.')
+      }
       const link = await runningHost()
       link?.close()
       // Terminals can outlive their host, and it takes one to end all that they started.

@@ -25,7 +25,8 @@ export const register: Register = (program, context) => {
       const { id: worktreeId, projectId, title, branch } = await context.worktree(name)
       if (!options.skipCleanup && (await context.call('setup.show', { projectId })).cleanup.length > 0)
         await approveSetup(context, { id: projectId }, { trust })
-      const removal = await context.call('cleanup.remove', { worktreeId, callerPid: process.pid, ...options })
+      const callerPid = context.machine ? undefined : process.pid
+      const removal = await context.call('cleanup.remove', { worktreeId, callerPid, ...options })
       const gone = [
         `Deleted ${title}`,
         removal.branchDeleted && `the branch ${branch}`,

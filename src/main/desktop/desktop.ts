@@ -6,6 +6,7 @@ import type { Place } from '../../shared/methods/host.ts'
 import { dataFolder } from '../../sockets/data-folder.ts'
 import { createLog } from '../../sockets/log.ts'
 import { clearBrowserData } from './browser-data.ts'
+import { browserRoutes } from './browser-routes.ts'
 import { serveBrowserTools } from './browser-tools.ts'
 import { HostConnection } from './host-connection.ts'
 import { serveWindows } from './ipc.ts'
@@ -57,7 +58,8 @@ function start(home: string): void {
       )
     }
   })
-  serveWindows(host.rawCall)
+  host.remoteEvents.on((event) => event.type === 'forgotten' && clearBrowserData(event.worktreeId))
+  serveWindows(host.rawCall, browserRoutes(host))
   relayNotices(host, showPlace)
   serveBrowserTools(host)
   keepAwakeForAgents(host)

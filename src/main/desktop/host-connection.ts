@@ -13,6 +13,8 @@ const RETRY_MS = 50
 /** The app's host: its own, or one that was running already, which it takes over from when that ends. */
 export class HostConnection {
   readonly events = new Signal<HostEvent>()
+  /** Those of the hosts on other machines. */
+  readonly remoteEvents = new Signal<HostEvent>()
   /** Its own host was told to stop, or no host could be had. */
   readonly ended = new Signal<unknown>()
   private readonly home: string
@@ -40,11 +42,16 @@ export class HostConnection {
   private connect(): Promise<RawCall> {
     const found = this.find()
     found.then(
-      (call) =>
-        call('host.events', {}, { onItem: (event) => this.events.emit(event as HostEvent) }).catch(() => {}),
+      (call) => this.listen(call as Call),
       (error: unknown) => this.ended.emit(error),
     )
     return found
+  }
+
+  private listen(call: Call): void {
+    call('host.events', {}, { onItem: (event) => this.events.emit(event) }).catch(() => {})
+    const onItem = ({ item }: { item: unknown }): void => this.remoteEvents.emit(item as HostEvent)
+    call('machines.follow', { method: 'host.events', input: {} }, { onItem }).catch(() => {})
   }
 
   private async find(): Promise<RawCall> {

@@ -17,7 +17,7 @@ function isFromApp({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent): 
   return sender.getType() === 'window' && senderFrame === sender.mainFrame && isAppPage(senderFrame.url)
 }
 
-function actionsFor(contents: WebContents): DesktopActions {
+function actionsFor(contents: WebContents, routeBrowser: DesktopActions['routeBrowser']): DesktopActions {
   return {
     async pickFolder() {
       const window = BrowserWindow.fromWebContents(contents)
@@ -27,6 +27,7 @@ function actionsFor(contents: WebContents): DesktopActions {
       return picked?.filePaths[0] ?? null
     },
     openLink: (url) => openLink(String(url)),
+    routeBrowser: (worktreeId, machine) => routeBrowser(String(worktreeId), String(machine)),
     readClipboard: async () => clipboard.readText(),
     writeClipboard: async (text) => clipboard.writeText(String(text)),
     paste: async () => contents.paste(),
@@ -34,7 +35,7 @@ function actionsFor(contents: WebContents): DesktopActions {
 }
 
 /** Relays the window's calls to the host, and answers its few requests of the desktop. */
-export function serveWindows(call: RawCall): void {
+export function serveWindows(call: RawCall, routeBrowser: DesktopActions['routeBrowser']): void {
   const peers = new WeakMap<WebContents, Peer>()
 
   function peerOf(contents: WebContents): Peer {
@@ -58,9 +59,9 @@ export function serveWindows(call: RawCall): void {
   ipcMain.on(CHANNELS.host, (event, message: Message) => {
     if (isFromApp(event)) peerOf(event.sender).receive(message)
   })
-  ipcMain.handle(CHANNELS.desktop, (event, name: keyof DesktopActions, argument: string) => {
-    const actions = actionsFor(event.sender)
+  ipcMain.handle(CHANNELS.desktop, (event, name: keyof DesktopActions, first: string, second: string) => {
+    const actions = actionsFor(event.sender, routeBrowser)
     if (!isFromApp(event) || !Object.hasOwn(actions, name)) throw new Error('Refused')
-    return actions[name](argument)
+    return actions[name](first, second)
   })
 }

@@ -1,5 +1,5 @@
 import { BrowserWindow, Notification } from 'electron'
-import type { Place } from '../../shared/methods/host.ts'
+import type { HostEvent, Place } from '../../shared/methods/host.ts'
 import type { HostConnection } from './host-connection.ts'
 
 /** Linux notification servers read a body as markup. */
@@ -11,7 +11,7 @@ function asText(body: string): string {
 export function relayNotices(host: HostConnection, open: (place: Place) => void): void {
   // One that is collected no longer reports its click.
   const shown = new Set<Notification>()
-  host.events.on((event) => {
+  function relay(event: HostEvent): void {
     if (event.type !== 'notice' || BrowserWindow.getFocusedWindow() || !Notification.isSupported()) return
     const { type, title, body, ...place } = event
     const notify = async (): Promise<void> => {
@@ -23,5 +23,7 @@ export function relayNotices(host: HostConnection, open: (place: Place) => void)
       notification.show()
     }
     notify().catch(() => {})
-  })
+  }
+  host.events.on(relay)
+  host.remoteEvents.on(relay)
 }

@@ -10,6 +10,7 @@ import {
   type CaptureJob,
   type PageToCapture,
 } from '../../shared/page-capture.ts'
+import { routeThrough } from './browser-routes.ts'
 import { denyPermissions } from './security.ts'
 
 const SIZE = { width: 1280, height: 800 }
@@ -80,13 +81,14 @@ async function compare(
   return different / (SIZE.width * SIZE.height)
 }
 
-async function capture(page: PageToCapture, index: number): Promise<CapturedPage> {
+async function capture(page: PageToCapture, index: number, proxy: number | undefined): Promise<CapturedPage> {
   const errors = new Set<string>()
   const report = (error: string): void => {
     if (errors.size < MAX_ERRORS) errors.add(error.slice(0, MAX_ERROR_CHARS))
   }
   const own = session.fromPartition(`capture-${index}`)
   denyPermissions(own)
+  if (proxy) await routeThrough(own, proxy)
   own.on('will-download', (event) => event.preventDefault())
   const traffic = followRequests(own, page.url, report)
   const webPreferences = { session: own, offscreen: true, sandbox: true, disableDialogs: true }
@@ -147,7 +149,7 @@ export async function capturePages(jobFile: string): Promise<void> {
   app.on('window-all-closed', () => {})
   await app.whenReady()
   const captured: CapturedPage[] = []
-  for (const [index, page] of job.pages.entries()) captured.push(await capture(page, index))
+  for (const [index, page] of job.pages.entries()) captured.push(await capture(page, index, job.proxy))
   writeFileSync(job.resultFile, JSON.stringify(captured))
   app.exit(0)
 }

@@ -2,6 +2,7 @@ import type { Log } from '../../sockets/log.ts'
 import type { Mailbox } from '../../sockets/mailbox.ts'
 import type { Git } from './git/index.ts'
 import type { HeavyQueue } from './heavy/index.ts'
+import type { Lender } from './lender/index.ts'
 import type { Store } from './store/index.ts'
 import type { Background, Events, LoginEnvironment, Network } from './system/index.ts'
 import type { Terminals } from './terminals/index.ts'
@@ -19,5 +20,7 @@ export interface Foundations {
   loginEnvironment: LoginEnvironment
   network: Network
   mailbox: Mailbox
+  /** Null on the user's own machine. */
+  lender: Lender | null
   log: Log
 }

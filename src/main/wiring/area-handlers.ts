@@ -11,6 +11,8 @@ import type { handOverMethods } from '../../shared/methods/hand-over.ts'
 import type { heavyMethods } from '../../shared/methods/heavy.ts'
 import type { inboxMethods } from '../../shared/methods/inbox.ts'
 import type { landingMethods } from '../../shared/methods/landing.ts'
+import type { linkMethods, missedNewsMethods } from '../../shared/methods/link.ts'
+import type { machinesMethods } from '../../shared/methods/machines.ts'
 import type { machineMethods } from '../../shared/methods/machine.ts'
 import type { finishingMethods, mergeMethods } from '../../shared/methods/merge.ts'
 import type { projectMethods } from '../../shared/methods/projects.ts'
@@ -65,6 +67,7 @@ interface MethodsOf {
     typeof handOverMethods &
     typeof promptMethods &
     typeof secondOpinionMethods
+  remote: typeof machinesMethods & typeof linkMethods & typeof missedNewsMethods
 }
 
 export type HandlersOf<Area extends keyof MethodsOf> = Handlers<MethodsOf[Area]>

@@ -3,21 +3,25 @@
 // a function here.
 import type { Contract } from '../../shared/contract.ts'
 import type { Handlers } from '../../shared/method.ts'
+import type { RawCall } from '../../shared/peer.ts'
 import { createDispatcher, type Dispatcher } from '../api/dispatcher.ts'
 import { hostHandlers } from '../api/host-handlers.ts'
 import { Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
+import type { Sessions } from '../remote/visits/index.ts'
 import type { Agents } from '../running/agents/index.ts'
 import { diagnose } from '../running/machine/index.ts'
 import { wireCheckouts, type Checkouts } from './checkouts.ts'
 import { wireLifecycle } from './lifecycle.ts'
 import { wirePlanning } from './planning.ts'
+import { wireRemote } from './remote.ts'
 import { wireRunning } from './running.ts'
 import { wireShipping, type Shipping } from './shipping.ts'
 
 export interface Features {
   dispatch: Dispatcher
   agents: Agents
+  sessions: Sessions
   /** Finishes or takes back what the last host left half-way. */
   recover: () => Promise<void>
   stop: () => Promise<void>
@@ -34,6 +38,8 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
   })
   const lifecycle = wireLifecycle(platform, checkouts, running, shipping)
   const planning = wirePlanning(platform, checkouts, running, shipping, lifecycle, threads)
+  const asUser: RawCall = (...request) => dispatch({ kind: 'user' })(...request)
+  const remote = wireRemote(platform, checkouts, running, shipping, asUser)
 
   const { projects, worktrees, watcher, setups, smartCopy } = checkouts
   const { agents, keychain, programs } = running
@@ -44,6 +50,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
     ...shipping.handlers,
     ...lifecycle.handlers,
     ...planning.handlers,
+    ...remote.handlers,
     ...hostHandlers({
       ...platform,
       watcher,
@@ -52,7 +59,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
       stop: stopHost,
     }),
   }
-  const dispatch = createDispatcher(handlers, {
+  const dispatch: Dispatcher = createDispatcher(handlers, {
     log: platform.log,
     projects,
     worktrees,
@@ -65,7 +72,9 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
   return {
     dispatch,
     agents,
+    sessions: remote.sessions,
     async recover() {
+      remote.start()
       smartCopy.recover()
       void checkouts.deletedFiles.expire()
       await running.start(dispatch)
@@ -77,7 +86,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
     async stop() {
       planning.stop()
       running.stop()
-      await watcher.stop()
+      await Promise.all([watcher.stop(), remote.stop()])
     },
   }
 }

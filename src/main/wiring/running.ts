@@ -3,7 +3,8 @@ import type { Dispatcher } from '../api/dispatcher.ts'
 import { openLoopback, type Loopback } from '../api/loopback.ts'
 import type { Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
-import { Keychain } from '../platform/system/index.ts'
+import { BorrowedKeychain } from '../platform/lender/index.ts'
+import { SystemKeychain, type Keychain } from '../platform/system/index.ts'
 import {
   agentHandlers,
   AgentRows,
@@ -25,6 +26,7 @@ import { appHandlers, Apps } from '../running/apps/index.ts'
 import { Inbox, inboxHandlers } from '../running/inbox/index.ts'
 import { heavyHandlers, machineHandlers } from '../running/machine/index.ts'
 import {
+  Borrowing,
   Broker,
   Gateway,
   GrantRequests,
@@ -41,6 +43,9 @@ import type { Checkouts } from './checkouts.ts'
 
 export interface Running {
   keychain: Keychain
+  vault: Vault
+  /** Null on the user's own machine. */
+  borrowing: Borrowing | null
   programs: Programs
   inbox: Inbox
   usage: Usage
@@ -112,7 +117,8 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   const outbox = new Outbox({ ...following, agents })
   mirrorInInbox({ ...following, runs, stoppages, labelOf })
 
-  const keychain = new Keychain(platform.home)
+  const borrowed = platform.lender && new BorrowedKeychain(platform.lender)
+  const keychain = borrowed ?? new SystemKeychain(platform.home)
   const threadOf = (worktreeId: string): Thread | null => threads.of(worktreeId)
   const grants = new Grants({ ...platform, threadOf })
   const vault = new Vault({ ...platform, keychain })
@@ -147,6 +153,8 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   })
   return {
     keychain,
+    vault,
+    borrowing: borrowed && new Borrowing({ keychain: borrowed, vault, grants }),
     programs,
     inbox,
     usage,

@@ -45,6 +45,7 @@ export interface Shipping {
   stacks: Stacks
   merges: Merges
   updates: Updates
+  accounts: Accounts
   forges: Forges
   pullRequests: PullRequests
   discussions: Discussions
@@ -113,6 +114,7 @@ export function wireShipping(
     stacks,
     merges,
     updates,
+    accounts,
     forges,
     pullRequests,
     discussions,

@@ -3,6 +3,7 @@ import {
   QueryClient,
   queryOptions,
   skipToken,
+  useQueries,
   useQuery,
   type UseQueryOptions,
   type UseQueryResult,
@@ -12,7 +13,12 @@ import type { Input, MethodName, Output } from '../../shared/contract.ts'
 import { hasCode } from '../../shared/errors.ts'
 import type { Place } from '../../shared/methods/host.ts'
 import { Covered } from '../ui/covered.ts'
-import { call } from './client.ts'
+import { on } from './client.ts'
+import { untilConnected, useMachineNames } from './machines.ts'
+import { HERE, machineOf, type Placed } from './places.ts'
+
+/** Time for word of the machine's state to come, after which the query waits for it. */
+const OFFLINE_RETRY_MS = 200
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -21,8 +27,8 @@ export const queryClient = new QueryClient({
       staleTime: Infinity,
       gcTime: 60_000,
       networkMode: 'always',
-      retry: (_failures, error) => hasCode(error, 'host-lost'),
-      retryDelay: 0,
+      retry: (_failures, error) => hasCode(error, 'host-lost', 'machine-offline'),
+      retryDelay: (_failures, error) => (hasCode(error, 'machine-offline') ? OFFLINE_RETRY_MS : 0),
     },
   },
 })
@@ -37,53 +43,110 @@ const AFTER_OPENING: MethodName[] = [
 const opening = Promise.withResolvers<void>()
 export const endOpening = opening.resolve
 
-export function hostQuery<Name extends MethodName>(
+/** While another machine is out of reach its queries wait, and so its views keep what they last showed. */
+export function hostQueryOn<Name extends MethodName>(
+  machine: string,
   method: Name,
   input: Input<Name> | null,
 ): UseQueryOptions<Output<Name>> {
   return queryOptions<Output<Name>>({
-    queryKey: [method, input],
+    queryKey: [method, input, machine],
     queryFn:
       input === null
         ? skipToken
         : async ({ signal }) => {
             if (AFTER_OPENING.includes(method)) await opening.promise
-            return call(method, input, { signal })
+            if (machine !== HERE) await untilConnected(machine, signal)
+            return on(machine).call(method, input, { signal })
           },
   })
 }
 
+/** Of the host of the place that the input names. */
+export function hostQuery<Name extends MethodName>(
+  method: Name,
+  input: (Input<Name> & Placed) | null,
+): UseQueryOptions<Output<Name>> {
+  return hostQueryOn(machineOf(input), method, input)
+}
+
 /** A method's answer, kept current. A null input asks nothing; `keepPrevious` bridges a change of input. */
-export function useHost<Name extends MethodName>(
+export function useHostOn<Name extends MethodName>(
+  machine: string,
   method: Name,
   input: Input<Name> | null,
   { keepPrevious = false } = {},
 ): UseQueryResult<Output<Name>> {
   return useQuery({
-    ...hostQuery(method, input),
+    ...hostQueryOn(machine, method, input),
     subscribed: !use(Covered),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   })
 }
 
+export function useHost<Name extends MethodName>(
+  method: Name,
+  input: (Input<Name> & Placed) | null,
+  options?: { keepPrevious: boolean },
+): UseQueryResult<Output<Name>> {
+  return useHostOn(machineOf(input), method, input, options)
+}
+
+/** Each machine's answer as it comes, this one's first. None waits for another. */
+export function useEveryHost<Name extends MethodName>(
+  method: Name,
+  input: Input<Name>,
+): { machine: string; data: Output<Name> | undefined; error: Error | null }[] {
+  const machines = useMachineNames()
+  const results = useQueries({
+    queries: machines.map((machine) => hostQueryOn(machine, method, input)),
+    subscribed: !use(Covered),
+  })
+  return results.map(({ data, error }, index) => ({ machine: machines[index] ?? HERE, data, error }))
+}
+
+type Listing = { [Name in MethodName]: Output<Name> extends unknown[] ? Name : never }[MethodName]
+
+/** One list of what all machines have answered. Undefined until this one has. */
+export function useListEverywhere<Name extends Listing>(
+  method: Name,
+  input: Input<Name>,
+): Output<Name> | undefined {
+  const answers = useEveryHost(method, input)
+  return answers[0]?.data && (answers.flatMap(({ data }): unknown[] => data ?? []) as Output<Name>)
+}
+
 /** Asks afresh, and shares the answer with every component that shows it. */
-export async function fetchHost<Name extends MethodName>(
+export async function fetchHostOn<Name extends MethodName>(
+  machine: string,
   method: Name,
   input: Input<Name>,
 ): Promise<Output<Name>> {
-  const answer = await call(method, input)
-  queryClient.setQueryData<unknown>([method, input], answer)
+  const answer = await on(machine).call(method, input)
+  queryClient.setQueryData<unknown>(hostQueryOn(machine, method, input).queryKey, answer)
   return answer
 }
 
-/** Marks a topic's answers stale; the topic `host` stands for all of them. */
-export function invalidate(topic: string, place: Place = {}): void {
+export function fetchHost<Name extends MethodName>(
+  method: Name,
+  input: Input<Name> & Placed,
+): Promise<Output<Name>> {
+  return fetchHostOn(machineOf(input), method, input)
+}
+
+export function forgetAnswersOf(machine: string): void {
+  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[2] === machine })
+}
+
+/** Marks a topic's answers stale, by default on every machine. The topic `host` stands for all topics. */
+export function invalidate(topic: string, place: Place = {}, machine?: string): void {
   const isStale = ({ queryKey }: { queryKey: readonly unknown[] }): boolean => {
-    const [method, input] = queryKey as [string, Place | null]
+    const [method, input, askedOf] = queryKey as [string, Place | null, string]
     const elsewhere = (key: keyof Place): boolean =>
       Boolean(place[key] && input?.[key] && place[key] !== input[key])
     return (
       (topic === 'host' || method.startsWith(`${topic}.`)) &&
+      askedOf === (machine ?? askedOf) &&
       !elsewhere('projectId') &&
       !elsewhere('worktreeId')
     )

@@ -2,7 +2,8 @@
 import { create } from 'zustand'
 import { hasCode } from '../../shared/errors.ts'
 import { toastFailure } from '../ui/toast.ts'
-import { call } from './client.ts'
+import { here } from './client.ts'
+import { copyDraft, isDraftKey } from './remote-drafts.ts'
 
 /** Typing and dragging change a value many times a second. */
 const SAVE_EVERY_MS = 200
@@ -12,15 +13,16 @@ const unsaved = new Set<string>()
 let pause: ReturnType<typeof setTimeout> | undefined
 
 /** Resolves once the host has all that was changed here. */
-export async function flushViews(): Promise<void> {
+async function flushViews(): Promise<void> {
   clearTimeout(pause)
   pause = unsaved.size > 0 ? setTimeout(flushViews, SAVE_EVERY_MS) : undefined
   const saves = [...unsaved].map((key) =>
-    call('views.save', { key, value: readView(key) ?? null }).catch((error: unknown) => {
+    here.call('views.save', { key, value: readView(key) ?? null }).catch((error: unknown) => {
       if (hasCode(error, 'host-lost')) saveSoon(key)
       else toastFailure(error)
     }),
   )
+  for (const key of unsaved) void copyDraft(key, () => readView(key))
   unsaved.clear()
   await Promise.all(saves)
 }
@@ -31,7 +33,7 @@ function saveSoon(key: string): void {
 }
 
 export async function loadViews(): Promise<void> {
-  useViews.setState(await call('views.all', {}))
+  useViews.setState(await here.call('views.all', {}))
   window.addEventListener('beforeunload', () => void flushViews())
 }
 
@@ -39,7 +41,24 @@ export async function loadViews(): Promise<void> {
 export async function loadBoardViews(worktreeId: string): Promise<void> {
   const isMissing = ([key]: [string, string]): boolean =>
     key.startsWith(boardKey(worktreeId)) && readView(key) === undefined
-  useViews.setState(Object.fromEntries(Object.entries(await call('views.all', {})).filter(isMissing)))
+  useViews.setState(Object.fromEntries(Object.entries(await here.call('views.all', {})).filter(isMissing)))
+}
+
+function keysOfBoard(worktreeId: string): string[] {
+  const isOwn = (key: string): boolean => `${key}:`.startsWith(boardKey(worktreeId, ''))
+  return Object.keys(useViews.getState()).filter((key) => isOwn(key) && readView(key) !== undefined)
+}
+
+/** Resolves once a worktree's own host has all its unsaved edits. */
+export async function flushBoard(worktreeId: string): Promise<void> {
+  await flushViews()
+  await Promise.all(keysOfBoard(worktreeId).map((key) => copyDraft(key, () => readView(key))))
+}
+
+/** For a worktree of another machine, whose host cannot do that. Unsaved edits stay for when it is restored. */
+export function forgetBoardViews(worktreeId: string): void {
+  const keys = keysOfBoard(worktreeId)
+  if (!keys.some(isDraftKey)) for (const key of keys) saveView(key, undefined)
 }
 
 export function readView(key: string): string | undefined {

@@ -3,7 +3,8 @@ import { useAgentCommands } from '../features/agents/index.ts'
 import { Boards } from '../features/board/index.ts'
 import { Column } from '../features/column/index.ts'
 import { useShortcuts } from '../features/commands/index.ts'
-import { useCheckout, usePage, useProject } from '../features/navigation/index.ts'
+import { LinkNotices } from '../features/machines/index.ts'
+import { useCheckout, usePage, useProject, useShownMachine } from '../features/navigation/index.ts'
 import { addProject, FirstRun, ProjectTrouble } from '../features/projects/index.ts'
 import { useTheme } from '../features/settings/index.ts'
 import { desktop } from '../host/client.ts'
@@ -31,10 +32,12 @@ function Workspace(): ReactNode {
   const checkout = useCheckout()
   const pageId = usePage(({ page }) => page)
   const page = PAGES.find(({ id }) => id === pageId)
+  const machine = useShownMachine()
   useAgentCommands()
   return (
     <div className="flex min-w-0 flex-1 flex-col pr-2 pb-2">
       <TopBar pageTitle={page?.title} />
+      <LinkNotices className="mb-2" only={page?.spansMachines ? undefined : machine} />
       <div className="flex min-h-0 flex-1 gap-2">
         <main className="relative min-w-0 flex-1">
           <Boards shown={page ? undefined : checkout} />

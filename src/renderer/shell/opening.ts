@@ -4,9 +4,12 @@ import { savedScope } from '../features/git-card/index.ts'
 import { chosenCheckout, chosenProject } from '../features/navigation/index.ts'
 import { hasFiles } from '../features/worktrees/index.ts'
 import { call } from '../host/client.ts'
-import { endOpening, fetchHost, hostQuery, invalidate, queryClient } from '../host/queries.ts'
+import { loadMachines } from '../host/machines.ts'
+import { HERE, machineOf } from '../host/places.ts'
+import { knownProjects } from '../host/projects.ts'
+import { endOpening, fetchHost, fetchHostOn, hostQuery, invalidate, queryClient } from '../host/queries.ts'
 import { loadViews, readView } from '../host/views.ts'
-import { followHost, watchCheckouts } from './follow-host.ts'
+import { followHosts, watchCheckouts } from './follow-host.ts'
 
 /** Text that is laid out before its font is there makes Chromium search the system's fonts. */
 const FONTS = ['13px "Inter Variable"', '13px "JetBrains Mono Variable"']
@@ -21,7 +24,7 @@ async function fetchBoard({ id: projectId }: Project): Promise<void> {
     fetchHost('groups.list', { projectId }),
     fetchHost('landing.list', { projectId }),
   ])
-  if (known.length > 0) queryClient.setQueryData(['worktrees.list', { projectId }], known)
+  if (known.length > 0) queryClient.setQueryData(hostQuery('worktrees.list', { projectId }).queryKey, known)
   const checkout = chosenCheckout(known, readView(`open:${projectId}`))
   if (checkout && hasFiles(checkout))
     void queryClient.prefetchQuery(
@@ -44,17 +47,20 @@ async function startTheRest(): Promise<void> {
 /** Resolves when the first paint would be the right place in the right theme. */
 export async function openWindow(): Promise<void> {
   const views = loadViews()
-  followHost(views)
+  followHosts(views)
   const fonts = Promise.allSettled(FONTS.map((font) => document.fonts.load(font)))
-  const [projects] = await Promise.all([
-    fetchHost('projects.list', {}),
-    fetchHost('settings.get', {}),
-    fetchHost('agents.list', {}),
-    fetchHost('inbox.list', {}),
+  await Promise.all([
+    fetchHostOn(HERE, 'projects.list', {}),
+    fetchHostOn(HERE, 'settings.get', {}),
+    fetchHostOn(HERE, 'agents.list', {}),
+    fetchHostOn(HERE, 'inbox.list', {}),
+    loadMachines(),
     views,
   ])
-  const project = chosenProject(projects, readView('project'))
+  const project = chosenProject(knownProjects(), readView('project'))
+  // The window never waits for another machine.
+  const isAtHand = project && !project.missing && machineOf({ projectId: project.id }) === HERE
   // A failure is left to the part of the window that shows the answer.
-  await Promise.allSettled([project && !project.missing && fetchBoard(project), fonts])
+  await Promise.allSettled([isAtHand && fetchBoard(project), fonts])
   void startTheRest()
 }

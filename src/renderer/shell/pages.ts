@@ -27,16 +27,25 @@ interface Page {
   Body: ComponentType
   /** Lies over the corner of its button. */
   Mark?: ComponentType
+  /** It shows what is on every machine. */
+  spansMachines?: boolean
 }
 
 /** The views that cover the boards. Each has a button at the foot of the rail. */
 export const PAGES: Page[] = [
-  { id: 'review', title: 'Review', icon: ClipboardCheck, Body: ReviewPage, Mark: ReviewCount },
-  { id: 'grid', title: 'Live Grid', icon: LayoutGrid, Body: GridPage },
+  {
+    id: 'review',
+    title: 'Review',
+    icon: ClipboardCheck,
+    Body: ReviewPage,
+    Mark: ReviewCount,
+    spansMachines: true,
+  },
+  { id: 'grid', title: 'Live Grid', icon: LayoutGrid, Body: GridPage, spansMachines: true },
   { id: 'backlog', title: 'Backlog', icon: ListTodo, Body: BacklogPage },
   { id: 'groups', title: 'Groups', icon: Workflow, Body: GroupsPage },
   { id: 'landing', title: 'Landing', icon: PlaneLanding, Body: LandingPage },
-  { id: 'usage', title: 'Usage', icon: ChartColumn, Body: UsagePage },
+  { id: 'usage', title: 'Usage', icon: ChartColumn, Body: UsagePage, spansMachines: true },
   { id: 'secrets', title: 'Secrets', icon: KeyRound, Body: SecretsPage },
   { id: 'settings', title: 'Settings', icon: Settings, Body: SettingsPage },
 ]

@@ -4,10 +4,14 @@ import type { Project } from '../../shared/methods/projects.ts'
 import { UnreadMark } from '../features/agents/index.ts'
 import { runCommand } from '../features/commands/index.ts'
 import { useInbox } from '../features/inbox/index.ts'
+import { statusOfLink } from '../features/machines/index.ts'
 import { goTo, openPage, usePage, useProject } from '../features/navigation/index.ts'
-import { useHost } from '../host/queries.ts'
+import { useMachine } from '../host/machines.ts'
+import { machineOf } from '../host/places.ts'
+import { projectLabel, useProjects } from '../host/projects.ts'
 import { IconButton } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
+import { StatusIcon, TONES } from '../ui/status.tsx'
 import { PAGES } from './pages.ts'
 
 const RAIL_BUTTON = 'size-8.5! rounded-card! [&>svg]:size-4'
@@ -15,21 +19,38 @@ const RAIL_BUTTON = 'size-8.5! rounded-card! [&>svg]:size-4'
 function ProjectButton({ project, current }: { project: Project; current: boolean }): ReactNode {
   const { questions, news } = useInbox(({ projectId }) => projectId === project.id)
   const waiting = questions.length
+  const machine = useMachine(machineOf({ projectId: project.id }))
+  const link = machine && statusOfLink(machine)
+  const isAway = machine && machine.state !== 'connected'
+  const label = projectLabel(project) + (isAway ? `, ${link?.word.toLowerCase()}` : '')
   const [first = '', second = ''] = project.name
   return (
     <button
       type="button"
-      aria-label={waiting > 0 ? `${project.name}, ${waiting} waiting for you` : project.name}
+      aria-label={waiting > 0 ? `${label}, ${waiting} waiting for you` : label}
       aria-current={current}
-      title={project.missing ? `${project.name} (missing)` : project.name}
+      title={project.missing ? `${label} (missing)` : label}
       className={classes(
         'relative size-8.5 shrink-0 rounded-card border bg-raised font-semibold hover:text-text',
         current ? 'border-accent ring-1 ring-accent' : 'border-line text-muted',
         project.missing && 'border-dashed line-through',
+        machine && 'mb-3.5',
       )}
       onClick={() => goTo({ projectId: project.id })}
     >
       <span data-text={first.toUpperCase() + second} className="before:content-[attr(data-text)]" />
+      {machine && link && (
+        <span
+          aria-hidden
+          className={classes(
+            'absolute top-full left-1/2 mt-1 flex max-w-13 -translate-x-1/2 items-center gap-0.5 text-[10px] leading-3 font-normal',
+            TONES[link.tone],
+          )}
+        >
+          {isAway && <StatusIcon status={link} className="size-2.5" />}
+          <span className="truncate">{machine.name}</span>
+        </span>
+      )}
       {waiting > 0 && (
         <span className="absolute -top-1.5 -right-1.5 min-w-4 rounded-full bg-attention px-1 text-[10px] leading-4 text-canvas">
           {waiting}
@@ -46,7 +67,7 @@ function ProjectButton({ project, current }: { project: Project; current: boolea
 }
 
 export function Rail(): ReactNode {
-  const projects = useHost('projects.list', {}).data ?? []
+  const projects = useProjects() ?? []
   const current = useProject()
   const page = usePage((state) => state.page)
   return (

@@ -1,9 +1,10 @@
 import {
   Bot,
   Copy,
-  Gauge,
   FolderGit2,
+  Gauge,
   Keyboard,
+  Server,
   SlidersHorizontal,
   Stethoscope,
   UserRound,
@@ -15,6 +16,7 @@ import type { ComponentType } from 'react'
 import { WorktreeSettings } from '../features/cleanup/index.ts'
 import { AccountSettings } from '../features/forge/index.ts'
 import { RoleSettings } from '../features/groups/index.ts'
+import { MachineSettings } from '../features/machines/index.ts'
 import {
   Activity,
   AgentSettings,
@@ -41,6 +43,7 @@ export const SETTINGS_PARTS: SettingsPart[] = [
   { id: 'worktrees', title: 'Worktrees', icon: FolderGit2, Body: WorktreeSettings },
   { id: 'activity', title: 'Activity', icon: Gauge, Body: Activity },
   { id: 'accounts', title: 'Accounts', icon: UserRound, Body: AccountSettings },
+  { id: 'machines', title: 'Other machines', icon: Server, Body: MachineSettings },
   { id: 'shortcuts', title: 'Shortcuts', icon: Keyboard, Body: ShortcutList },
   { id: 'doctor', title: 'This machine', icon: Stethoscope, Body: Doctor },
 ]

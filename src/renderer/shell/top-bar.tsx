@@ -7,10 +7,12 @@ import { AddCardMenu } from '../features/board/index.ts'
 import { keysFor, runCommand } from '../features/commands/index.ts'
 import { HeavyButton } from '../features/heavy/index.ts'
 import { InboxButton } from '../features/inbox/index.ts'
+import { MachineBadge } from '../features/machines/index.ts'
 import { closeWorktree, openPage, useCheckout, useProject } from '../features/navigation/index.ts'
 import { removeProject } from '../features/projects/index.ts'
 import { branchLabel, openInEditor } from '../features/worktree-actions/index.ts'
 import { useLinkedWorktrees } from '../features/worktrees/index.ts'
+import { machineOf } from '../host/places.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { leaveFocus } from '../ui/focus.ts'
 import { Menu } from '../ui/menu.tsx'
@@ -38,6 +40,7 @@ function Location({ project, checkout }: { project: Project; checkout?: Worktree
           { label: 'Take off the rail', icon: FolderMinus, run: () => removeProject(project) },
         ]}
       />
+      <MachineBadge machine={machineOf({ projectId: project.id })} />
       {checkout && (
         <>
           <span className="text-muted">/</span>

@@ -8,6 +8,7 @@ import {
   House,
   Plus,
   Send,
+  Server,
   SunMoon,
   Zap,
 } from 'lucide-react'
@@ -28,10 +29,16 @@ import {
   usePage,
   useProject,
 } from '../features/navigation/index.ts'
-import { chooseProject, removeProject } from '../features/projects/index.ts'
+import {
+  addMachineAndProject,
+  chooseProject,
+  chooseProjectOn,
+  removeProject,
+} from '../features/projects/index.ts'
 import { updateSettings, useTheme } from '../features/settings/index.ts'
 import { useLinkedWorktrees } from '../features/worktrees/index.ts'
-import { useHost } from '../host/queries.ts'
+import { useOtherMachines } from '../host/machines.ts'
+import { projectLabel, useProjects } from '../host/projects.ts'
 import { PAGES } from './pages.ts'
 import { SETTINGS_PARTS } from './settings-parts.ts'
 
@@ -51,7 +58,8 @@ const UNDER_A_PAGE = SHORTCUTS.filter(({ command }) => OPENS_CARD.includes(comma
 
 /** The commands that work whatever is on screen. */
 export function useWindowCommands(): void {
-  const projects = useHost('projects.list', {}).data ?? []
+  const projects = useProjects() ?? []
+  const machines = useOtherMachines()
   const project = useProject()
   const worktrees = useLinkedWorktrees(project && !project.missing ? project.id : null)
   const otherTheme = useTheme() === 'dark' ? 'light' : 'dark'
@@ -101,14 +109,27 @@ export function useWindowCommands(): void {
       icon: GitBranch,
       run: () => openWorktree(worktree),
     })),
-    ...projects.map(({ id, name }) => ({
-      id: `project.open.${id}`,
-      label: name,
+    ...projects.map((each) => ({
+      id: `project.open.${each.id}`,
+      label: projectLabel(each),
       detail: 'Project',
       icon: FolderGit2,
-      run: () => goTo({ projectId: id }),
+      run: () => goTo({ projectId: each.id }),
     })),
     { id: 'project.add', label: 'Add a repository', icon: FolderPlus, run: chooseProject },
+    ...machines.map(({ name }) => ({
+      id: `project.add.${name}`,
+      label: `Add a repository on ${name}`,
+      icon: FolderPlus,
+      run: () => chooseProjectOn(name),
+    })),
+    {
+      id: 'machine.add',
+      label: 'Add a machine',
+      detail: 'Over SSH',
+      icon: Server,
+      run: addMachineAndProject,
+    },
     {
       id: 'worktree.restore',
       label: 'Restore a worktree',

@@ -113,11 +113,17 @@ export const fileMethods = {
       'Until it is cancelled, announces changes to these files and to what these folders list, ignored or not.',
     input: InWorktree.extend({ paths: z.array(Word).max(MAX_WATCHED_PATHS) }),
     output: Done,
+    subscription: true,
   },
   'files.searchText': {
     description: 'The first lines that hold a text, in any case unless the text has a capital.',
     input: InWorktree.extend({ text: Word.regex(/^[^\n]+$/, 'must be one line') }),
     output: z.object({ hits: z.array(TextHit), more: z.boolean() }),
+  },
+  'files.locate': {
+    description: 'Where a file or folder of a checkout really is.',
+    input: AtPath,
+    output: z.object({ path: z.string(), isFolder: z.boolean() }),
   },
   'files.openInEditor': {
     description: "Opens a file or folder in the user's editor.",

@@ -127,6 +127,7 @@ export const forgeMethods = {
     description: 'Keeps pull requests current until cancelled, less often for a hidden window.',
     input: z.object({ visible: z.boolean() }),
     output: Done,
+    subscription: true,
   },
   'forge.pullRequest': {
     description:

@@ -19,6 +19,8 @@ const HostEvent = z.discriminatedUnion('type', [
     title: z.string(),
     body: z.string(),
     failed: z.boolean().optional(),
+    /** It is of no use to someone who comes later. */
+    fleeting: z.boolean().optional(),
     /** What about its worktree it tells of, so that a view which shows the same can do without it. */
     about: z.literal('landing').optional(),
   }),
@@ -45,11 +47,13 @@ export const hostMethods = {
     input: z.object({ window: z.boolean().default(false) }),
     item: HostEvent,
     output: Done,
+    subscription: true,
   },
   'host.watch': {
     description: 'Watches every checkout for changes on disk, until cancelled.',
     input: Nothing,
     output: Done,
+    subscription: true,
   },
   'host.status': {
     description: 'The running host, and what it is running.',

@@ -3,7 +3,7 @@ import { Done, Id, Nothing, Word, type Methods } from '../method.ts'
 
 const InboxItem = z.object({
   id: Id,
-  /** Which feature asks; `finished`, `failed` and `resuming` are news rather than questions. */
+  /** Which feature asks; `finished`, `failed`, `resuming` and `news` are news rather than questions. */
   kind: z.string(),
   title: z.string(),
   /** All that is to be approved: the exact command, say. */

@@ -20,6 +20,7 @@ export const machineMethods = {
     input: Nothing,
     item: z.array(Load),
     output: Done,
+    subscription: true,
   },
   'machine.takeNews': {
     description:

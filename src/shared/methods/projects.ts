@@ -21,6 +21,23 @@ export const projectMethods = {
     output: Project,
     agents: { path: 'project-folder' },
   },
+  'projects.clone': {
+    description: 'Clones a repository into a new folder inside `parent`, and adds it.',
+    input: z.object({ url: Word.min(1), parent: Word }),
+    output: Project,
+  },
+  'folders.list': {
+    description: 'The folders in a folder of the host’s machine. A path starts from the home folder.',
+    input: z.object({ path: Word }),
+    output: z.object({
+      path: z.string(),
+      parent: z.string().nullable(),
+      isRepository: z.boolean(),
+      folders: z.array(z.object({ name: z.string(), path: z.string(), isRepository: z.boolean() })),
+      /** How many more there are. */
+      leftOut: z.number(),
+    }),
+  },
   'projects.relink': {
     description:
       'After `repository-moved`: takes the project, with its worktrees, plans and trash, to the repository’s new place.',

@@ -50,10 +50,15 @@ export const terminalMethods = {
   },
   'terminals.attach': {
     description: 'Streams the screen, then live output, until cancelled or the terminal is closed.',
-    /** How many lines above the screen to send. By default, all. */
-    input: OfTerminal.extend({ scrollback: z.int().min(0).optional() }),
+    input: OfTerminal.extend({
+      /** How many lines above the screen to send. By default, all. */
+      scrollback: z.int().min(0).optional(),
+      /** If it falls behind, it skips ahead to a fresh screen, and never holds the program up. */
+      skips: z.boolean().optional(),
+    }),
     item: TerminalOutput,
     output: Done,
+    subscription: true,
   },
   'terminals.acknowledge': {
     description: 'Tells the terminal how many more characters this viewer has drawn.',

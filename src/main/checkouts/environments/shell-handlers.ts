@@ -41,8 +41,8 @@ export function terminalHandlers({
         env,
       })
     },
-    'terminals.attach': ({ terminalId: id, scrollback }, { signal, emit }) =>
-      terminals.call('attach', { id, scrollback }, { signal, onItem: emit }),
+    'terminals.attach': ({ terminalId: id, ...viewer }, { signal, emit }) =>
+      terminals.call('attach', { id, ...viewer }, { signal, onItem: emit }),
     'terminals.acknowledge': ({ terminalId: id, ...rest }) => terminals.call('acknowledge', { id, ...rest }),
     'terminals.write': ({ terminalId, data }) => terminals.type(terminalId, data),
     'terminals.resize': ({ terminalId: id, ...size }) => terminals.call('resize', { id, ...size }),

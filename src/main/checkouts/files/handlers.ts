@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import fuzzysort from 'fuzzysort'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
@@ -138,6 +139,10 @@ export function fileHandlers({
     },
     'files.searchText': ({ worktreeId, text }, { signal }) =>
       searchText(git, checkoutOf(worktreeId), text, signal),
+    'files.locate'({ worktreeId, path }) {
+      const { file } = locate(worktreeId, path)
+      return { path: file, isFolder: statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false }
+    },
     'files.openInEditor': async ({ worktreeId, path }) =>
       openInEditor(
         settings().editor,

@@ -1,1 +1,3 @@
+export { clone } from './clone.ts'
+export { listFolders } from './folders.ts'
 export { Projects, type Move } from './projects.ts'

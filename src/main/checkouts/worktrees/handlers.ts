@@ -5,7 +5,7 @@ import type { worktreeMethods } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { detectBase, HEADS, listRefs, splitRef, type Fetcher } from '../../platform/git/index.ts'
 import type { Ports } from '../ports/index.ts'
-import type { Projects } from '../projects/index.ts'
+import { clone, listFolders, type Projects } from '../projects/index.ts'
 import { relinkAll } from './relinking.ts'
 import type { Worktrees } from './worktrees.ts'
 
@@ -26,6 +26,9 @@ export function projectHandlers({
   return {
     'projects.list': () => projects.list(),
     'projects.add': ({ path }) => projects.add(path),
+    'projects.clone': async ({ url, parent }, { signal }) =>
+      projects.add(await clone(git, url, parent, signal)),
+    'folders.list': ({ path }) => listFolders(path),
     'projects.relink': ({ path, asNew }) =>
       asNew ? projects.add(path, true) : projects.relink(path, (move) => relinkAll(git, move)),
     async 'projects.remove'({ projectId }) {

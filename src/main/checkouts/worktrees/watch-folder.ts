@@ -19,11 +19,12 @@ async function subscribe(
   onError: (error: unknown) => void,
 ): Promise<() => unknown> {
   const skipped = new Set(paths.map((path) => join(folder, path, '.')))
-  if (process.platform === 'linux') {
+  // Spinney's bundle for other machines comes without it.
+  const library = process.platform === 'linux' ? null : await import('@parcel/watcher').catch(() => null)
+  if (!library) {
     const isSkipped = (path: string): boolean => skipped.has(path) || names.includes(basename(path))
     return watchTree(folder, { isSkipped, onPath, onError })
   }
-  const library = await import('@parcel/watcher')
   const subscription = await library.subscribe(
     folder,
     (error, events) => (error ? onError(error) : events.forEach(({ path }) => onPath(path))),

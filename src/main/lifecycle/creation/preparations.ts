@@ -97,7 +97,10 @@ export class Preparations {
       ? `${agent.label} is ${agent.state === 'queued' ? 'queued' : 'starting'}.`
       : 'The worktree is ready.'
     if (!quiet)
-      events.notice(skipped ? 'Setup skipped' : 'Setup finished', `${worktree.title}: ${next}`, place)
+      events.notice(skipped ? 'Setup skipped' : 'Setup finished', `${worktree.title}: ${next}`, {
+        ...place,
+        fleeting: true,
+      })
     smartCopy.prepareSpare(projects.get(worktree.projectId))
     return worktrees.get(id)
   }

@@ -189,7 +189,7 @@ export class DeepRun {
     const runsAlone = setup.oneAtATime || setup.run.some(({ port }) => port !== null)
     try {
       return await fixedPorts.run(runsAlone ? scratch.projectId : scratch.id, () =>
-        capturePagesOf(this.deps.apps, scratch, request),
+        capturePagesOf(this.deps, scratch, request),
       )
     } catch (error) {
       signal.throwIfAborted()

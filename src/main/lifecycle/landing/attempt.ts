@@ -29,6 +29,7 @@ const PASSING = [
   'base-busy',
   'database-locked',
   'offline',
+  'lender-away',
   'rate-limited',
   'forge-failed',
   'remote-unreachable',

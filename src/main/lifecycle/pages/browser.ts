@@ -36,10 +36,11 @@ export async function takePictures(
   pages: PageToCapture[],
   folder: string,
   signal: AbortSignal,
+  proxy?: number,
 ): Promise<CapturedPage[]> {
   const command = await electronCommand()
   const profile = await mkdtemp(join(folder, 'browser-'))
-  const job: CaptureJob = { pages, profile, resultFile: join(profile, 'result.json') }
+  const job: CaptureJob = { pages, proxy, profile, resultFile: join(profile, 'result.json') }
   const flags = [
     CAPTURE_FLAG + join(profile, 'job.json'),
     '--force-device-scale-factor=1',

@@ -6,12 +6,14 @@ import { MAX_PAGES } from '../../../shared/limits.ts'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Flag, PageComparison, Shot } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { PageToCapture } from '../../../shared/page-capture.ts'
+import type { CapturedPage, PageToCapture } from '../../../shared/page-capture.ts'
 import { endOf } from '../../../shared/quoting.ts'
 import { count, firstLine, listSome } from '../../../shared/text.ts'
 import type { Setup } from '../../checkouts/setup/index.ts'
+import type { Lender } from '../../platform/lender/index.ts'
 import type { Apps } from '../../running/apps/index.ts'
 import { takePictures } from './browser.ts'
+import { borrowPictures } from './lent-browser.ts'
 
 /** A first start may have to compile the project. */
 const START_LIMIT_MS = 65_000
@@ -81,7 +83,7 @@ interface CaptureRequest {
 
 /** Starts a scratch checkout's apps, takes a picture of each page, and stops them. */
 export async function capturePagesOf(
-  apps: Apps,
+  { apps, lender }: { apps: Apps; lender: Lender | null },
   scratch: Worktree,
   { setup, grantee, pages, folder, signal, earlier }: CaptureRequest,
 ): Promise<Capture[]> {
@@ -108,7 +110,9 @@ export async function capturePagesOf(
       return { status, page }
     })
     const served = wanted.filter(({ status }) => status.state === 'listening').map(({ page }) => page)
-    const taken = served.length > 0 ? await takePictures(served, folder, signal) : []
+    const take = (): Promise<CapturedPage[]> =>
+      lender ? borrowPictures(lender, served, signal) : takePictures(served, folder, signal)
+    const taken = served.length > 0 ? await take() : []
     return await Promise.all(
       wanted.map(async ({ status, page }) => {
         const captured = taken[served.indexOf(page)]

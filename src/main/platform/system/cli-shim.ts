@@ -5,7 +5,7 @@ import { programPath } from './programs.ts'
 import { replaceFile } from './replace-file.ts'
 
 /** Writes a command that runs a program of this very build, and returns its path. */
-function installShim(home: string, name: string, program: string): string {
+export function installShim(home: string, name: string, program: string): string {
   const path = join(home, 'bin', name)
   const argv = [process.execPath, programPath(program)]
   mkdirSync(join(home, 'bin'), { recursive: true })

@@ -56,7 +56,11 @@ export class Events {
     this.changes.emit({ type: 'changed', topic, ...place })
   }
 
-  notice(title: string, body: string, more: Place & { failed?: boolean; about?: 'landing' } = {}): void {
+  notice(
+    title: string,
+    body: string,
+    more: Place & { failed?: boolean; fleeting?: boolean; about?: 'landing' } = {},
+  ): void {
     this.emit({ type: 'notice', title, body, ...more })
   }
 }

@@ -11,8 +11,14 @@ const HOW_TO_GET_ONE =
     ? 'Install libsecret and a Secret Service (gnome-keyring, KWallet or KeePassXC), unlock it, and restart Spinney.'
     : 'Unlock the keychain, and let Spinney use it.'
 
-/** The system's keychain. There is no fallback: without one, nothing is stored. */
-export class Keychain {
+export interface Keychain {
+  get: (account: string) => Promise<string | null>
+  set: (account: string, value: string) => Promise<void>
+  delete: (account: string) => Promise<void>
+}
+
+/** There is no fallback: without one, nothing is stored. */
+export class SystemKeychain implements Keychain {
   private readonly service: string
 
   /** Each data folder has entries of its own. */

@@ -12,7 +12,8 @@ export function browserHandlers(): Handlers<typeof browserMethods> {
   const waiting = new Map<string, PromiseWithResolvers<string>>()
 
   async function askApp(worktreeId: string, want: BrowserRequest['want']): Promise<string> {
-    const [app] = apps
+    // The newest, since an older one may be behind a dead link.
+    const app = [...apps].at(-1)
     if (!app)
       throw new SpinneyError(
         'no-window',

@@ -11,7 +11,10 @@ import { DeferredSignal, newId } from '../../platform/system/index.ts'
 
 export type Question = Pick<InboxItem, 'kind' | 'title' | 'choices' | 'worktreeId'> &
   Partial<
-    Pick<InboxItem, 'detail' | 'format' | 'note' | 'freeText' | 'multiple' | 'agentId' | 'groupId' | 'laneId'>
+    Pick<
+      InboxItem,
+      'detail' | 'format' | 'note' | 'freeText' | 'multiple' | 'agentId' | 'groupId' | 'laneId' | 'createdAt'
+    >
   > & {
     /** It is about its agent, whose own state says what is the matter. */
     aside?: boolean
@@ -98,11 +101,11 @@ export class Inbox {
         format: 'text',
         freeText: false,
         multiple: false,
+        createdAt: Date.now(),
         ...question,
         ...asker,
         title: firstLine(question.title),
         id: identity ? hash('sha256', identity).slice(0, 10) : newId(),
-        createdAt: Date.now(),
       }
       const withdraw = (): void => settle(null)
       const settle = (choice: string | null): void => {

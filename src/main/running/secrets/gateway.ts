@@ -21,6 +21,7 @@ const STATUS: Record<string, number> = {
   'api-failed': 502,
   'reply-unreadable': 502,
   'no-keychain': 503,
+  'lender-away': 503,
   internal: 500,
 }
 

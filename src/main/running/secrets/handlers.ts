@@ -57,6 +57,7 @@ export function secretHandlers(deps: Deps): Handlers<typeof secretMethods> {
       return { name: change.name, warnings: await vault.set(change) }
     },
     async 'secrets.delete'({ id }) {
+      for (const secret of vault.all()) if (secret.id === id) vault.refuseLent(secret)
       await vault.checkKeychain()
       await grants.revoke(id)
       await vault.delete(id)

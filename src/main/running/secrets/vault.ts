@@ -3,16 +3,16 @@ import { Api, type Secret } from '../../../shared/methods/secrets.ts'
 import { listSome } from '../../../shared/text.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
-import { KeyedQueue, newId, type Keychain } from '../../platform/system/index.ts'
+import { KeyedQueue, newId, Signal, type Keychain } from '../../platform/system/index.ts'
 
 const API: RecordFormat<Api> = { what: 'a key’s API rules', schema: Api }
 
 export type StoredSecret = Omit<Secret, 'grants'>
-type Deps = Pick<Foundations, 'store' | 'events'> & { keychain: Keychain }
+type Deps = Pick<Foundations, 'store' | 'events' | 'lender'> & { keychain: Keychain }
 type Change = Pick<Secret, 'name' | 'projectId'> & { value?: string; api?: Api | null; isNew?: boolean }
 
 const SHORT_VALUE = 8
-const account = (id: string): string => `secret:${id}`
+export const account = (id: string): string => `secret:${id}`
 
 function secretNotFound(name: string): SpinneyError {
   return new SpinneyError(
@@ -24,6 +24,8 @@ function secretNotFound(name: string): SpinneyError {
 
 /** Names and rules in the store, values in the keychain. */
 export class Vault {
+  /** A key was stored or deleted. */
+  readonly changed = new Signal<void>()
   private readonly deps: Deps
   private readonly writes = new KeyedQueue()
 
@@ -79,8 +81,9 @@ export class Vault {
 
   /** Returns warnings. */
   set({ name, projectId, value, api, isNew }: Change): Promise<string[]> {
-    const { store, events, keychain } = this.deps
+    const { keychain } = this.deps
     return this.writes.run(name, async () => {
+      this.refuseLent({ name, projectId })
       const existing = this.exactly(projectId, name)
       if (existing && isNew)
         throw new SpinneyError(
@@ -98,15 +101,8 @@ export class Vault {
       const id = existing?.id ?? newId()
       if (value !== undefined) await keychain.set(account(id), value)
       const rules = api === undefined ? existing?.api : api
-      store.run(
-        'INSERT INTO secrets VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET (api, updatedAt) = (excluded.api, excluded.updatedAt)',
-        id,
-        name,
-        projectId,
-        rules ? encode(API, rules) : null,
-        Date.now(),
-      )
-      events.changed('secrets')
+      this.write({ id, name, projectId, api: rules ?? null, updatedAt: Date.now() })
+      this.changed.emit()
       return value !== undefined && value.length < SHORT_VALUE
         ? [`${name} is under eight characters. Masking it will hide ordinary text too, which gives it away.`]
         : []
@@ -115,7 +111,36 @@ export class Vault {
 
   async delete(id: string): Promise<void> {
     await this.deps.keychain.delete(account(id))
+    this.forget(id)
+  }
+
+  /** Its name and rules alone. */
+  write({ id, name, projectId, api, updatedAt }: StoredSecret): void {
+    this.deps.store.run(
+      'INSERT INTO secrets VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET (api, updatedAt) = (excluded.api, excluded.updatedAt)',
+      id,
+      name,
+      projectId,
+      api && encode(API, api),
+      updatedAt,
+    )
+    this.deps.events.changed('secrets')
+  }
+
+  /** Its name and rules alone. */
+  forget(id: string): void {
     this.deps.store.run('DELETE FROM secrets WHERE id = ?', id)
     this.deps.events.changed('secrets')
+    this.changed.emit()
+  }
+
+  /** On another machine, the keys that all projects share are those of the user's own. */
+  refuseLent({ name, projectId }: Pick<Secret, 'name' | 'projectId'>): void {
+    if (this.deps.lender && projectId === null)
+      throw new SpinneyError(
+        'lent-secret',
+        `${name} would be for all projects, and those keys are kept on your own computer.`,
+        'Change it there.',
+      )
   }
 }

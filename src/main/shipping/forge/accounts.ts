@@ -3,7 +3,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Account, ForgeKind } from '../../../shared/methods/forge.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { outputOf, type Environment, type Keychain } from '../../platform/system/index.ts'
-import { isOn, parseServer, type Address } from './address.ts'
+import { isOn, parseServer, type Address, type Server } from './address.ts'
 
 type Deps = Foundations & { keychain: Keychain }
 
@@ -46,9 +46,12 @@ export function requireServer(text: string): string {
 
 export class Accounts {
   private readonly deps: Deps
+  /** On another machine: what the user's own last said, for while it is away. */
+  private readonly borrowed = new Map<string, Credentials | null>()
 
   constructor(deps: Deps) {
     this.deps = deps
+    deps.lender?.recalled.on(() => this.borrowed.clear())
   }
 
   list(): Account[] {
@@ -85,8 +88,10 @@ export class Accounts {
     return hostname ? { ...address, hostname } : address
   }
 
-  /** From Settings, else the environment, else the GitHub CLI. */
-  async credentialsFor(address: Address): Promise<Credentials | null> {
+  /** From the user's own machine if this is another, else Settings, else the environment, else the GitHub CLI. */
+  async credentialsFor(address: Server): Promise<Credentials | null> {
+    const borrowed = await this.borrow(address)
+    if (borrowed) return borrowed
     const account = this.list().find(({ url }) => isOn(url, address))
     const kept = account && (await this.deps.keychain.get(keychainName(account.url)))
     if (kept) return { url: account.url, kind: account.kind, token: kept }
@@ -102,5 +107,16 @@ export class Accounts {
     )
     const token = await outputOf(['gh', 'auth', 'token', `--hostname=${host}`], withoutTokens)
     return isToken(token) ? { url: `https://${host}`, kind: 'github', token } : null
+  }
+
+  private async borrow({ hostname, origin }: Server): Promise<Credentials | null> {
+    const { lender } = this.deps
+    if (!lender) return null
+    const key = origin ?? hostname
+    const lent = await lender
+      .borrow<Credentials | null>({ want: 'forge-token', hostname, origin }, 'The token')
+      .catch(() => this.borrowed.get(key) ?? null)
+    this.borrowed.set(key, lent)
+    return lent
   }
 }

@@ -6,6 +6,8 @@ export interface Address {
   repository: string
 }
 
+export type Server = Pick<Address, 'hostname' | 'origin'>
+
 /** Reads an HTTP(S), SSH or scp-style remote. Null for a folder. */
 export function parseAddress(remote: string): Address | null {
   // One letter before the colon is a Windows drive.
@@ -33,7 +35,7 @@ export function parseServer(text: string): string | null {
 }
 
 /** Two servers on one machine differ by port, and neither may get the other's token. */
-export function isOn(server: string, { hostname, origin }: Pick<Address, 'hostname' | 'origin'>): boolean {
+export function isOn(server: string, { hostname, origin }: Server): boolean {
   const url = new URL(server)
   return url.hostname === hostname && (origin === null || new URL(origin).port === url.port)
 }

@@ -5,6 +5,7 @@ import type { Account } from '../../../shared/methods/forge.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { readRemotes, type Remotes } from '../../platform/git/index.ts'
+import { lenderAway } from '../../platform/lender/index.ts'
 import { Signal, type Network } from '../../platform/system/index.ts'
 import { requireServer, type Accounts, type Credentials } from './accounts.ts'
 import { parseAddress, type Address } from './address.ts'
@@ -58,6 +59,13 @@ export class Forges {
 
   constructor(deps: Deps) {
     this.deps = deps
+    if (!deps.lender) return
+    deps.lender.offered.on(() => {
+      this.accountsChanged()
+      this.borrowTokens()
+    })
+    deps.lender.recalled.on(() => this.found.clear())
+    deps.projects.changed.on(() => this.borrowTokens())
   }
 
   /** Null if its remote is a folder, or it has none. Nothing is asked of the network. */
@@ -101,6 +109,8 @@ export class Forges {
         'Add a GitHub, Gitea or Forgejo remote, or merge locally.',
       )
     this.forget(projectId)
+    if (this.deps.lender?.isConnected === false)
+      throw lenderAway(`Any token for ${new URL(hosting.url).host}`)
     throw new SpinneyError(
       'signed-out',
       `Spinney has no token for ${new URL(hosting.url).host}.`,
@@ -121,6 +131,11 @@ export class Forges {
 
   removeAccount(url: string): Promise<void> {
     return this.deps.accounts.remove(requireServer(url)).finally(() => this.accountsChanged())
+  }
+
+  /** Ahead of need, so that landings go on while the user's own machine is away. */
+  private borrowTokens(): void {
+    for (const { id, missing } of this.deps.projects.list()) if (!missing) this.of(id).catch(() => {})
   }
 
   private accountsChanged(): void {

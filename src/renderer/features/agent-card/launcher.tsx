@@ -3,7 +3,8 @@ import { useState, type ReactNode } from 'react'
 import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { HERE, machineOf } from '../../host/places.ts'
+import { useHost, useHostOn } from '../../host/queries.ts'
 import { boardKey, useView } from '../../host/views.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
@@ -14,12 +15,12 @@ import { runCommand } from '../commands/index.ts'
 import { openPage } from '../navigation/index.ts'
 import { TaskInput } from '../task-field/index.ts'
 
-function NoAgentInstalled(): ReactNode {
-  const { data: programs = [], refetch } = useHost('agents.programs', {})
+function NoAgentInstalled({ machine }: { machine: string }): ReactNode {
+  const { data: programs = [], refetch } = useHostOn(machine, 'agents.programs', {})
   return (
     <Empty
       icon={Bot}
-      title="No coding agent is installed"
+      title={`No coding agent is installed${machine === HERE ? '' : ` on ${machine}`}`}
       hint="Install one in a terminal, or register any command. Everything else works without one."
     >
       <dl className="mb-1 w-full rounded-lg border border-line px-3 py-1 text-left text-xs">
@@ -44,13 +45,13 @@ function NoAgentInstalled(): ReactNode {
 
 /** The Agent card of a checkout that has no agent yet. */
 export function Launcher({ worktree }: { worktree: Worktree }): ReactNode {
-  const agents = useInstalledAgents()
+  const agents = useInstalledAgents(worktree)
   const [task, setTask] = useView(boardKey(worktree.id, 'task'))
   const [choice, setChoice] = useState<AgentChoice>({})
   const closed = useHost('agents.list', { worktreeId: worktree.id, closed: true }).data ?? []
   const work = useWork()
   if (!agents) return null
-  if (agents.length === 0) return <NoAgentInstalled />
+  if (agents.length === 0) return <NoAgentInstalled machine={machineOf(worktree)} />
   return (
     <Empty
       icon={Bot}
@@ -74,7 +75,7 @@ export function Launcher({ worktree }: { worktree: Worktree }): ReactNode {
       >
         <TaskInput projectId={worktree.projectId} worktreeId={worktree.id} value={task} onChange={setTask} />
         <div className="flex flex-wrap items-center gap-2">
-          <AgentOptions required value={choice} onChange={setChoice} />
+          <AgentOptions place={worktree} required value={choice} onChange={setChoice} />
           <Button type="submit" className="ml-auto" icon={Play} busy={work.busy}>
             Start agent
           </Button>

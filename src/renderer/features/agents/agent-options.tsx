@@ -2,12 +2,15 @@ import { Bot, ShieldCheck, ShieldOff } from 'lucide-react'
 import { useId, type ReactNode } from 'react'
 import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import { MODE_LABELS, nearestMode, PERMISSION_MODES } from '../../../shared/permission-modes.ts'
+import type { Placed } from '../../host/places.ts'
 import { useHost } from '../../host/queries.ts'
 import { Select } from '../../ui/select.tsx'
 import { useProject } from '../navigation/index.ts'
 import { useInstalledAgents } from './use-agents.ts'
 
 interface AgentOptionsProps {
+  /** Its machine's agents are offered. */
+  place: Placed
   value: AgentChoice
   onChange: (choice: AgentChoice) => void
   /** Leaves out "No agent". */
@@ -15,8 +18,8 @@ interface AgentOptionsProps {
 }
 
 /** The controls for agent, model and permission mode, for a row that wraps. An empty choice shows the defaults. */
-export function AgentOptions({ value, onChange, required }: AgentOptionsProps): ReactNode {
-  const programs = useInstalledAgents() ?? []
+export function AgentOptions({ place, value, onChange, required }: AgentOptionsProps): ReactNode {
+  const programs = useInstalledAgents(place) ?? []
   const suggestions = useId()
   const agent = value.agent ?? programs[0]?.name ?? 'none'
   const program = programs.find(({ name }) => name === agent)

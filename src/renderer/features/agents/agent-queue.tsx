@@ -2,7 +2,7 @@ import { Clock } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { useListEverywhere } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
 import { attempt } from '../../ui/toast.ts'
@@ -41,7 +41,7 @@ function Queued({ agent }: { agent: Agent }): ReactNode {
 
 /** The tasks that wait for a slot, in every project. */
 export function AgentQueue({ className }: { className?: string }): ReactNode {
-  const queued = useHost('agents.list', {}).data?.filter(({ state }) => state === 'queued') ?? []
+  const queued = useListEverywhere('agents.list', {})?.filter(({ state }) => state === 'queued') ?? []
   if (queued.length === 0) return null
   return (
     <ul

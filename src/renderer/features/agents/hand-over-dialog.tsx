@@ -30,7 +30,7 @@ interface HandOverDialogProps extends Options {
 }
 
 function HandOverDialog({ worktreeId, before, to, opensCard, close }: HandOverDialogProps): ReactNode {
-  const programs = useInstalledAgents() ?? []
+  const programs = useInstalledAgents({ worktreeId }) ?? []
   const [chosen, setChosen] = useState<AgentChoice>({ agent: to })
   const work = useWork()
   const program = chosen.agent
@@ -59,7 +59,7 @@ function HandOverDialog({ worktreeId, before, to, opensCard, close }: HandOverDi
         plans and notes, the last exchanges and the state of the diff.
       </p>
       <div className="flex flex-wrap items-center gap-2">
-        <AgentOptions required value={choice} onChange={setChosen} />
+        <AgentOptions place={{ worktreeId }} required value={choice} onChange={setChosen} />
       </div>
       <FailureNote failure={work.failure} />
     </Dialog>

@@ -1,6 +1,6 @@
 import type { Agent } from '../../../shared/methods/agents.ts'
 import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { useListEverywhere } from '../../host/queries.ts'
 
 export function hasEnded({ pid, state }: Agent): boolean {
   return pid === null && ['exited', 'failed', 'done', 'limited'].includes(state)
@@ -8,7 +8,7 @@ export function hasEnded({ pid, state }: Agent): boolean {
 
 /** Those whose terminal is gone without the user's doing, as after a reboot. */
 export function useLostAgents(): Agent[] {
-  const all = useHost('agents.list', {}).data ?? []
+  const all = useListEverywhere('agents.list', {}) ?? []
   return all.filter((agent) => hasEnded(agent) && !agent.terminalId && agent.resumable && !agent.asleep)
 }
 

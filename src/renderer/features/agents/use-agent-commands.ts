@@ -1,6 +1,6 @@
 import { History, Moon, Play } from 'lucide-react'
 import { count } from '../../../shared/text.ts'
-import { useHost } from '../../host/queries.ts'
+import { useHost, useListEverywhere } from '../../host/queries.ts'
 import { useCommands } from '../commands/index.ts'
 import { goTo, useCheckout } from '../navigation/index.ts'
 import { canSleep, resume, sleep, useLostAgents } from './resume.ts'
@@ -8,7 +8,7 @@ import { canSleep, resume, sleep, useLostAgents } from './resume.ts'
 export function useAgentCommands(): void {
   const checkout = useCheckout()
   const lost = useLostAgents()
-  const idle = useHost('agents.list', {}).data?.filter(canSleep) ?? []
+  const idle = useListEverywhere('agents.list', {})?.filter(canSleep) ?? []
   const closed =
     useHost('agents.list', checkout ? { worktreeId: checkout.id, closed: true } : null).data ?? []
   useCommands([

@@ -1,16 +1,17 @@
 import type { Agent } from '../../../shared/methods/agents.ts'
 import type { AgentProgram } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { useHost } from '../../host/queries.ts'
+import { machineOf, type Placed } from '../../host/places.ts'
+import { useHost, useHostOn } from '../../host/queries.ts'
 
 /** One query serves all the worktrees of a project. */
 export function useAgents({ projectId, id }: Worktree): Agent[] | undefined {
   return useHost('agents.list', { projectId }).data?.filter(({ worktreeId }) => worktreeId === id)
 }
 
-/** The default one comes first. */
-export function useInstalledAgents(): AgentProgram[] | undefined {
-  return useHost('agents.programs', {})
+/** On the machine of that place. The default one comes first. */
+export function useInstalledAgents(place: Placed | null): AgentProgram[] | undefined {
+  return useHostOn(machineOf(place), 'agents.programs', {})
     .data?.filter(({ installed }) => installed)
     .sort((a, b) => Number(b.isDefault) - Number(a.isDefault))
 }

@@ -1,7 +1,9 @@
 // Cookies ignore ports, so in the user's own browser all worktrees at `localhost` would share one sign-in.
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { call, desktop } from '../../host/client.ts'
+import { call } from '../../host/client.ts'
+import { openLinkOf } from '../../host/links.ts'
+import { machineOf } from '../../host/places.ts'
 import { readView, saveView } from '../../host/views.ts'
 import { ask } from '../../ui/dialog.tsx'
 import { approveSetup } from '../approval/index.ts'
@@ -40,5 +42,5 @@ export async function openOutside(
   }
   const url = new URL(address)
   if (works) url.hostname = new URL(app.ownUrl).hostname
-  await desktop.openLink(url.href)
+  await openLinkOf(machineOf(worktree), url.href, worktree.id)
 }

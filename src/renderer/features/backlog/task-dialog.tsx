@@ -20,7 +20,7 @@ interface TaskDialogProps {
 function TaskDialog({ task, others, worktreeId, close }: TaskDialogProps & { close: () => void }): ReactNode {
   const [{ title, detail, dependsOn, agent }, setForm] = useState(task)
   const change = (changes: Partial<BacklogTask>): void => setForm((form) => ({ ...form, ...changes }))
-  const programs = useInstalledAgents() ?? []
+  const programs = useInstalledAgents({ worktreeId }) ?? []
   const work = useWork()
   const save = (): Promise<void> =>
     call('tasks.update', { worktreeId, id: task.id, title, detail, dependsOn, agent }).then(close)

@@ -2,7 +2,8 @@ import { Play, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Thread } from '../../../shared/methods/threads.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { call } from '../../host/client.ts'
+import { call, on } from '../../host/client.ts'
+import { machineOf } from '../../host/places.ts'
 import { useHost } from '../../host/queries.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { ask } from '../../ui/dialog.tsx'
@@ -51,7 +52,8 @@ export function ThreadView({ thread, checkout, query = '' }: ThreadViewProps): R
       })),
   )
   async function removeNote(id: string, text: string): Promise<void> {
-    if (await ask('Delete this note?', text, { Delete: 'danger' })) await call('notes.remove', { id })
+    if (await ask('Delete this note?', text, { Delete: 'danger' }))
+      await on(machineOf(checkout)).call('notes.remove', { id })
   }
   return (
     <div className="[&>section:first-child]:mt-2">

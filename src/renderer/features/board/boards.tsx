@@ -1,6 +1,7 @@
 import { FolderX } from 'lucide-react'
 import { memo, useCallback, useState, type ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { useProjects } from '../../host/projects.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
@@ -58,7 +59,7 @@ const Layer = memo(function Layer({
 
 /** The board on top, and under it the last few and those with a card that would lose its state if it were unmounted. */
 export function Boards({ shown }: { shown?: Worktree }): ReactNode {
-  const projects = useHost('projects.list', {}).data
+  const projects = useProjects()
   const [kept, setKept] = useState<Record<string, string | undefined>>({})
   const onKeepAlive = useCallback(({ id, projectId }: Worktree, keep: boolean) => {
     setKept((before) =>

@@ -7,7 +7,7 @@ import { CARD_KINDS } from './kinds.ts'
 
 /** One command for each card that can be added to a board. */
 export function useNewCardCommands(worktreeId: string): Command[] {
-  const [usual, ...others] = useInstalledAgents() ?? []
+  const [usual, ...others] = useInstalledAgents({ worktreeId }) ?? []
   async function startAgent(agent?: string): Promise<void> {
     // With no agent installed, the bare card says how to get one.
     const subject = agent && (await call('agents.start', { worktreeId, agent })).id

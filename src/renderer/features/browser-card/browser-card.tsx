@@ -1,7 +1,8 @@
 import { CodeXml, Globe, RotateCw, Unplug } from 'lucide-react'
 import { useEffect, useState, type ReactNode, type Ref } from 'react'
 import { BROWSER_PARTITION_PREFIX } from '../../../shared/desktop.ts'
-import { desktop } from '../../host/client.ts'
+import { openLinkOf } from '../../host/links.ts'
+import { machineOf } from '../../host/places.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
@@ -12,6 +13,7 @@ import { useCommands } from '../commands/index.ts'
 import type { CardBodyProps, CardKind } from '../navigation/index.ts'
 import { Toolbar } from './toolbar.tsx'
 import { useGuestState, type Guest } from './use-guest.ts'
+import { useRoute } from './use-route.ts'
 import { Waiting } from './waiting.tsx'
 
 const originOf = (address: string): string | undefined => URL.parse(address)?.origin
@@ -27,6 +29,7 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
   const [guest, setGuest] = useState<Guest | null>(null)
   const [width, setWidth] = useState<number>()
   const state = useGuestState(guest)
+  const route = useRoute(worktree)
 
   function go(address: string): void {
     if (guest) guest.src = address
@@ -44,8 +47,8 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
   })
   const listeningAt = app?.state === 'listening' ? app.url : undefined
   useEffect(() => {
-    if (listeningAt) onListening.current(listeningAt)
-  }, [listeningAt, onListening])
+    if (listeningAt && route.isUp) onListening.current(listeningAt)
+  }, [listeningAt, route.isUp, onListening])
 
   useCommands([
     active &&
@@ -66,7 +69,9 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
 
   function goOutside(address: string): Promise<void> {
     const shown = apps?.find(({ url }) => originOf(url) === originOf(address))
-    return shown ? openOutside(worktree, shown, address) : desktop.openLink(address)
+    return shown
+      ? openOutside(worktree, shown, address)
+      : openLinkOf(machineOf(worktree), address, worktree.id)
   }
 
   const appIsDown = app && !listeningAt && URL.parse(state.url)?.port === servedPort(app)
@@ -81,9 +86,9 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
         onGo={go}
         onOutside={goOutside}
       />
-      <FailureNote className="m-3" failure={setup.error} />
+      <FailureNote className="m-3" failure={setup.error ?? route.failure} />
       <div className="relative min-h-0 flex-1 overflow-x-auto bg-canvas">
-        {firstAddress && (
+        {firstAddress && route.isReady && (
           <webview
             ref={setGuest as Ref<HTMLWebViewElement>}
             src={firstAddress}

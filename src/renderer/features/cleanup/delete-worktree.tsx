@@ -2,8 +2,9 @@ import { cancelled, hasCode, toFailure } from '../../../shared/errors.ts'
 import { whatForcingDoes } from '../../../shared/findings.ts'
 import type { Removal, RemovalRequest } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { call } from '../../host/client.ts'
-import { flushViews } from '../../host/views.ts'
+import { call, on } from '../../host/client.ts'
+import { machineOf } from '../../host/places.ts'
+import { flushBoard } from '../../host/views.ts'
 import { ask } from '../../ui/dialog.tsx'
 import { toast } from '../../ui/toast.ts'
 import { withApproval } from '../approval/index.ts'
@@ -50,8 +51,8 @@ async function remove(worktree: Worktree, options: Options): Promise<Removal> {
   }
 }
 
-export async function restoreWorktree(id: string): Promise<void> {
-  const worktree = await call('trash.restore', { id })
+export async function restoreWorktree(machine: string, id: string): Promise<void> {
+  const worktree = await on(machine).call('trash.restore', { id })
   const { state, warnings } = worktree.preparation
   const notes = [
     ...(worktree.branch ? [`On the branch ${worktree.branch}.`] : []),
@@ -66,13 +67,13 @@ export async function restoreWorktree(id: string): Promise<void> {
 /** Asks only when something would be lost, and offers to undo. */
 export async function deleteWorktree(worktree: Worktree, options: Options = {}): Promise<void> {
   // The host goes by the edits that it has been sent.
-  await flushViews()
+  await flushBoard(worktree.id)
   const { id, branchDeleted, remoteDeleted, notes } = await remove(worktree, options)
   const gone = branchDeleted
     ? [`The branch ${worktree.branch} went too${remoteDeleted ? ', here and on the remote' : ''}.`]
     : []
   toast(`Deleted “${worktree.title}”`, [...gone, ...notes].join(' '), {
     label: 'Undo',
-    run: () => restoreWorktree(id),
+    run: () => restoreWorktree(machineOf(worktree), id),
   })
 }

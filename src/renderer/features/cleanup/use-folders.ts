@@ -2,7 +2,8 @@ import { useQueries } from '@tanstack/react-query'
 import type { Output } from '../../../shared/contract.ts'
 import type { Assessment, Finding } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { hostQuery, useHost } from '../../host/queries.ts'
+import { projectLabel, useProjects } from '../../host/projects.ts'
+import { hostQuery } from '../../host/queries.ts'
 import { hasFiles } from '../worktrees/index.ts'
 
 /** A worktree, and what is known of it so far. */
@@ -19,7 +20,7 @@ export interface Folder {
 
 /** Every worktree of every project. The list comes at once, and the slow parts fill in. */
 export function useFolders(): Folder[] {
-  const projects = useHost('projects.list', {}).data?.filter(({ missing }) => !missing) ?? []
+  const projects = useProjects()?.filter(({ missing }) => !missing) ?? []
   const lists = useQueries({
     queries: projects.map(({ id }) => hostQuery('worktrees.list', { projectId: id })),
   })
@@ -41,10 +42,10 @@ export function useFolders(): Folder[] {
 
   return worktrees.map((worktree) => {
     const index = ready.indexOf(worktree)
+    const project = projects.find(({ id }) => id === worktree.projectId)
     return {
       worktree,
-      projectName:
-        projects.length > 1 ? (projects.find(({ id }) => id === worktree.projectId)?.name ?? '') : '',
+      projectName: project && projects.length > 1 ? projectLabel(project) : '',
       assessment: assessed.get(worktree.id),
       findings: findings[index]?.data,
       trouble: findings[index]?.error?.message,

@@ -3,6 +3,9 @@ import { toFailure } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/failure.ts'
 import { count, formatBytes } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
+import { isConnected } from '../../host/machines.ts'
+import { machineOf } from '../../host/places.ts'
+import { knownProjects } from '../../host/projects.ts'
 import { fetchHost, invalidate } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
@@ -20,7 +23,7 @@ import { useSelection } from './use-selection.ts'
 async function refresh(): Promise<void> {
   invalidate('sizes')
   invalidate('contents')
-  const projects = await call('projects.list', {})
+  const projects = knownProjects().filter(({ id }) => isConnected(machineOf({ projectId: id })))
   await Promise.all(projects.map(({ id }) => call('cleanup.assess', { projectId: id, fetch: true })))
   await Promise.all(projects.map(({ id }) => fetchHost('cleanup.assess', { projectId: id })))
 }

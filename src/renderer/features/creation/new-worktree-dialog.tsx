@@ -93,7 +93,7 @@ function NewWorktreeDialog({
   const onForge = Boolean(forge?.repository)
   const [carryChanges, setCarryChanges] = useState(chosen.carryChanges)
   const [declined, setDeclined] = useView(`proposal-declined:${projectId}`)
-  const agents = useInstalledAgents()
+  const agents = useInstalledAgents({ projectId })
   const { proposal, isPending } = useProposedSetup(projectId)
   const worktrees = useHost('worktrees.list', { projectId }).data
   const main = worktrees?.find(({ isMain }) => isMain)
@@ -200,7 +200,7 @@ function NewWorktreeDialog({
         />
       )}
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-        <AgentOptions value={choice} onChange={setChoice} />
+        <AgentOptions place={{ projectId }} value={choice} onChange={setChoice} />
         {agents?.length === 0 && (
           <Button variant="link" onClick={() => leaveFor('agents')}>
             None is installed. See how to get one

@@ -5,7 +5,8 @@ import type { Activity, Check, Dossier } from '../../../shared/methods/evidence.
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, duration, firstLine } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { machineOf } from '../../host/places.ts'
+import { useHostOn } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { CodeSpans } from '../../ui/code-spans.tsx'
 import { Log } from '../../ui/log.tsx'
@@ -25,8 +26,8 @@ const CHECK_STATUS: Record<Check['state'], Status> = {
   'not-run': { icon: CircleDashed, tone: 'muted', word: 'Not run' },
 }
 
-function CheckLog({ runId, index }: { runId: string; index: number }): ReactNode {
-  const log = useHost('evidence.log', { runId, index }).data
+function CheckLog({ runId, index, machine }: { runId: string; index: number; machine: string }): ReactNode {
+  const log = useHostOn(machine, 'evidence.log', { runId, index }).data
   return log !== undefined && <Log text={log || 'Its output was pushed out by that of a later check.'} />
 }
 
@@ -45,7 +46,15 @@ function Underway({ activity: { detail, waiting, terminalId } }: { activity: Act
   )
 }
 
-function Results({ run, current }: { run: NonNullable<Dossier['run']>; current: boolean }): ReactNode {
+function Results({
+  run,
+  current,
+  machine,
+}: {
+  run: NonNullable<Dossier['run']>
+  current: boolean
+  machine: string
+}): ReactNode {
   const firstFailure = run.checks.findIndex(({ ok }) => !ok)
   return run.checks.map(({ command, state, ms }, index) => {
     const status = CHECK_STATUS[state]
@@ -54,7 +63,7 @@ function Results({ run, current }: { run: NonNullable<Dossier['run']>; current: 
         key={`${run.id} ${index}`}
         status={current ? status : { ...status, tone: 'muted' }}
         note={state === 'not-run' ? status.word : `${status.word} · ${duration(ms, { short: true })}`}
-        details={state !== 'not-run' && <CheckLog runId={run.id} index={index} />}
+        details={state !== 'not-run' && <CheckLog runId={run.id} index={index} machine={machine} />}
         startsOpen={current && index === firstFailure}
       >
         <code className="text-xs">{firstLine(command)}</code>
@@ -96,7 +105,9 @@ export function ChecksPart({ worktree, dossier }: { worktree: Worktree; dossier:
           <CodeSpans text={explanation} />
         </Finding>
       )}
-      {run && run.outcome !== 'void' && (current || !activity) && <Results run={run} current={current} />}
+      {run && run.outcome !== 'void' && (current || !activity) && (
+        <Results machine={machineOf(dossier)} run={run} current={current} />
+      )}
       {sentBack > 0 && checks?.result === 'failed' && (
         <p className="text-xs text-muted">A failure has gone back to the agent {count(sentBack, 'time')}.</p>
       )}

@@ -4,7 +4,8 @@ import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
-import { hostQuery, queryClient, useHost } from '../../host/queries.ts'
+import { machineOf } from '../../host/places.ts'
+import { hostQueryOn, queryClient, useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
@@ -16,7 +17,7 @@ import { goTo } from '../navigation/index.ts'
 import { Finding, Part } from './parts.tsx'
 
 function AskDialog({ worktree, close }: { worktree: Worktree; close: () => void }): ReactNode {
-  const programs = useInstalledAgents() ?? []
+  const programs = useInstalledAgents(worktree) ?? []
   const coder = useAgents(worktree)?.findLast(({ job }) => job !== 'review')
   const [chosen, setChosen] = useState<AgentChoice>({})
   const work = useWork()
@@ -45,7 +46,7 @@ function AskDialog({ worktree, close }: { worktree: Worktree; close: () => void 
       </p>
       {program && (
         <div className="flex flex-wrap items-center gap-2">
-          <AgentOptions required value={choice} onChange={setChosen} />
+          <AgentOptions place={worktree} required value={choice} onChange={setChosen} />
         </div>
       )}
       <FailureNote failure={work.failure} />
@@ -55,7 +56,7 @@ function AskDialog({ worktree, close }: { worktree: Worktree; close: () => void 
 
 export async function askForReview(worktree: Worktree): Promise<void> {
   // First, so that the dialog opens with its button ready for Enter.
-  await queryClient.ensureQueryData(hostQuery('agents.programs', {}))
+  await queryClient.ensureQueryData(hostQueryOn(machineOf(worktree), 'agents.programs', {}))
   return showDialog((close) => <AskDialog worktree={worktree} close={close} />)
 }
 

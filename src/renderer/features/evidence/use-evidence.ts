@@ -4,7 +4,8 @@ import { byNeedOfJudgement } from '../../../shared/evidence.ts'
 import type { Evidence } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
-import { hostQuery, useHost } from '../../host/queries.ts'
+import { machineOf } from '../../host/places.ts'
+import { hostQueryOn, useListEverywhere } from '../../host/queries.ts'
 import { Covered } from '../../ui/covered.ts'
 import { withApproval } from '../approval/index.ts'
 import { openPage } from '../navigation/index.ts'
@@ -13,13 +14,14 @@ import { openPage } from '../navigation/index.ts'
 export function useEvidence(worktreeId: string): Evidence | undefined {
   const select = (all: Evidence[]): Evidence | null =>
     all.find((each) => each.worktreeId === worktreeId) ?? null
-  return useQuery({ ...hostQuery('evidence.list', {}), select, subscribed: !use(Covered) }).data ?? undefined
+  const query = hostQueryOn(machineOf({ worktreeId }), 'evidence.list', {})
+  return useQuery({ ...query, select, subscribed: !use(Covered) }).data ?? undefined
 }
 
 /** In every project, those that need judgement first. Undefined until it is known. */
 export function useToReview(): Evidence[] | undefined {
-  return useHost('evidence.list', {})
-    .data?.filter(({ toReview }) => toReview)
+  return useListEverywhere('evidence.list', {})
+    ?.filter(({ toReview }) => toReview)
     .sort(byNeedOfJudgement)
 }
 

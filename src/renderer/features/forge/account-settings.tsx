@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react'
 import type { ForgeKind } from '../../../shared/methods/forge.ts'
-import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { here } from '../../host/client.ts'
+import { HERE } from '../../host/places.ts'
+import { useHost, useHostOn } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Field, PageBody, Section } from '../../ui/field.tsx'
@@ -32,7 +33,7 @@ function AddAccount({ suggested }: { suggested: string }): ReactNode {
     <form
       onSubmit={(event) => {
         event.preventDefault()
-        work.start(() => call('accounts.add', { url, kind, token }).then(() => setToken('')))
+        work.start(() => here.call('accounts.add', { url, kind, token }).then(() => setToken('')))
       }}
     >
       <Field label="Forge">
@@ -70,7 +71,7 @@ function AddAccount({ suggested }: { suggested: string }): ReactNode {
 
 export function AccountSettings(): ReactNode {
   const project = useProject()
-  const accounts = useHost('accounts.list', {}).data
+  const accounts = useHostOn(HERE, 'accounts.list', {}).data
   const repository = useHost('forge.status', project && !project.missing ? { projectId: project.id } : null)
     .data?.repository
   const work = useWork()
@@ -84,7 +85,7 @@ export function AccountSettings(): ReactNode {
         <Field key={url} label={url} hint={`${KINDS[kind].label} · signed in as ${login}`}>
           <Button
             aria-label={`Sign out of ${url}`}
-            onClick={() => work.start(() => call('accounts.remove', { url }))}
+            onClick={() => work.start(() => here.call('accounts.remove', { url }))}
           >
             Sign out
           </Button>

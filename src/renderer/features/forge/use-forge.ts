@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import { toFailure } from '../../../shared/errors.ts'
 import type { Discussion, ForgeStatus } from '../../../shared/methods/forge.ts'
-import { subscribe } from '../../host/client.ts'
+import { subscribeEverywhere } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { toastFailure } from '../../ui/toast.ts'
 
@@ -10,7 +10,7 @@ let stopFollowing: (() => void) | undefined
 /** The host does the asking; the window only says whether anyone can see it. */
 function follow(): void {
   stopFollowing?.()
-  stopFollowing = subscribe('forge.follow', { visible: !document.hidden }, () => {}, toastFailure)
+  stopFollowing = subscribeEverywhere('forge.follow', { visible: !document.hidden }, () => {}, toastFailure)
 }
 
 export function useForge(projectId: string): ForgeStatus | undefined {

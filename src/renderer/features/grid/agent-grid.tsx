@@ -1,12 +1,15 @@
 import { CircleHelp, SquareArrowOutUpRight } from 'lucide-react'
 import { Suspense, useState, type ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
+import { useMachine } from '../../host/machines.ts'
+import { machineOf } from '../../host/places.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { CardFooter } from '../../ui/card-footer.tsx'
 import { useInView } from '../../ui/in-view.ts'
 import { StatusBadge } from '../../ui/status.tsx'
 import { byUrgency, statusOf, UnreadMark, useSeen, useWorktreeOf } from '../agents/index.ts'
 import { openInbox, useRequestsOf } from '../inbox/index.ts'
+import { MachineBadge } from '../machines/index.ts'
 import { goTo } from '../navigation/index.ts'
 import { Terminal } from '../terminal/index.ts'
 
@@ -24,6 +27,8 @@ interface TileProps {
 
 function Tile({ agent, order, span, active, focused, onFocus }: TileProps): ReactNode {
   const title = useWorktreeOf(agent)?.title ?? ''
+  const machine = machineOf(agent)
+  const isCurrent = (useMachine(machine)?.state ?? 'connected') === 'connected'
   useInView(agent.id)
   const [request] = useRequestsOf(agent.id)
   // The grid puts the focus on a tile by itself, and a dead agent's tile goes once it is seen.
@@ -39,8 +44,9 @@ function Tile({ agent, order, span, active, focused, onFocus }: TileProps): Reac
       <div className="flex h-8 shrink-0 items-center gap-2 border-b border-line pr-1 pl-3">
         <span className="truncate font-semibold">{title}</span>
         <span className="min-w-0 flex-1 truncate text-xs text-muted">{agent.label}</span>
+        <MachineBadge machine={machine} />
         {agent.unread && <UnreadMark failed={agent.turn === 'failed'} />}
-        <StatusBadge status={statusOf(agent)} />
+        {isCurrent && <StatusBadge status={statusOf(agent)} />}
         <IconButton
           icon={SquareArrowOutUpRight}
           label={`Open ${title}`}

@@ -1,7 +1,7 @@
 import { LayoutGrid } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { count } from '../../../shared/text.ts'
-import { useHost } from '../../host/queries.ts'
+import { useListEverywhere } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { attempt } from '../../ui/toast.ts'
@@ -10,7 +10,7 @@ import { AgentGrid, MOST_TILES } from './agent-grid.tsx'
 
 export function GridPage(): ReactNode {
   // One that has died stays until the user has seen that.
-  const running = useHost('agents.list', {}).data?.filter(
+  const running = useListEverywhere('agents.list', {})?.filter(
     ({ pid, died, unread, terminalId }) => pid !== null || (died && unread && terminalId),
   )
   const lost = useLostAgents()

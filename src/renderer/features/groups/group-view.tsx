@@ -3,7 +3,8 @@ import { useState, type ReactNode } from 'react'
 import type { Group } from '../../../shared/methods/groups.ts'
 import type { UsageSummary } from '../../../shared/methods/usage.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { useHost } from '../../host/queries.ts'
+import { machineOf } from '../../host/places.ts'
+import { useHost, useHostOn } from '../../host/queries.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { useInView } from '../../ui/in-view.ts'
 import { useCommands } from '../commands/index.ts'
@@ -75,7 +76,12 @@ export function GroupView({
   // Being led to a lane brings the lanes back.
   const tab = chosen && (chosen.at === place || !place.lane) ? chosen.tab : 'Lanes'
   const setTab = (next: Tab): void => setChosen({ tab: next, at: place })
-  const usage = useHost('usage.summary', { agentIds: group.agentIds }, { keepPrevious: true }).data
+  const usage = useHostOn(
+    machineOf(group),
+    'usage.summary',
+    { agentIds: group.agentIds },
+    { keepPrevious: true },
+  ).data
   const hasPlan = group.state === 'proposed' || group.state === 'planned'
   useInView(...group.agentIds)
   useInView(

@@ -102,7 +102,12 @@ function NewGroupDialog({
           aria-label={`Agent ${index + 1}`}
           className="flex flex-wrap items-center gap-2"
         >
-          <AgentOptions required value={choice} onChange={(next) => setChoices(choices.with(index, next))} />
+          <AgentOptions
+            place={{ projectId }}
+            required
+            value={choice}
+            onChange={(next) => setChoices(choices.with(index, next))}
+          />
           {choices.length > 2 && (
             <IconButton
               icon={X}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import type { Input } from '../../../shared/contract.ts'
 import type { Role } from '../../../shared/methods/groups.ts'
 import { call } from '../../host/client.ts'
-import { queryClient, useHost } from '../../host/queries.ts'
+import { hostQuery, queryClient, useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { PageBody, Section } from '../../ui/field.tsx'
@@ -26,13 +26,13 @@ function RoleFields({
   projectId: string
   role: Role
 }): ReactNode {
-  const [usual] = useInstalledAgents() ?? []
+  const [usual] = useInstalledAgents({ projectId }) ?? []
   const [title, when] = ABOUT[name]
   function update(changes: Partial<Input<'roles.update'>>): void {
     // At once, so that typing a model's name is not undone while the host answers.
     const shown = (roles: Role[] = []): Role[] =>
       roles.map((role) => (role.name === name ? { ...role, choice: changes.choice ?? choice } : role))
-    queryClient.setQueryData(['roles.list', { projectId }], shown)
+    queryClient.setQueryData(hostQuery('roles.list', { projectId }).queryKey, shown)
     attempt(() => call('roles.update', { projectId, name, ...changes }))
   }
   return (
@@ -55,7 +55,12 @@ function RoleFields({
           />
         )}
         {choice.agent && (
-          <AgentOptions required value={choice} onChange={(next) => update({ choice: next })} />
+          <AgentOptions
+            place={{ projectId }}
+            required
+            value={choice}
+            onChange={(next) => update({ choice: next })}
+          />
         )}
         {source === 'local' && (
           <Button variant="link" className="ml-auto" onClick={() => update({ prompt: null })}>

@@ -2,7 +2,8 @@ import { Clock, Cpu, LoaderCircle } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { HeavyJob } from '../../../shared/methods/heavy.ts'
 import { count } from '../../../shared/text.ts'
-import { useHost } from '../../host/queries.ts'
+import { HERE } from '../../host/places.ts'
+import { useHostOn } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { Field } from '../../ui/field.tsx'
@@ -10,7 +11,8 @@ import { Select } from '../../ui/select.tsx'
 import { StatusIcon, type Status } from '../../ui/status.tsx'
 import { clockTime } from '../../ui/time.ts'
 import { attempt } from '../../ui/toast.ts'
-import { updateSettings, useSettings } from '../settings/index.ts'
+import { useShownMachine } from '../navigation/index.ts'
+import { useSetting } from '../settings/index.ts'
 
 const RUNNING: Status = { icon: LoaderCircle, tone: 'working', word: 'Running', spins: true }
 const WAITING: Status = { icon: Clock, tone: 'muted', word: 'Waiting' }
@@ -39,11 +41,17 @@ function Job({
 }
 
 function QueueDialog(): ReactNode {
-  const load = useHost('heavy.list', {}).data
-  const { heavyCap } = useSettings()
+  const machine = useShownMachine()
+  const load = useHostOn(machine, 'heavy.list', {}).data
+  const [heavyCap = 0, setCap] = useSetting('heavyCap')
   const { running = [], waiting = [] } = load ?? {}
   return (
-    <Dialog wide title="The machine’s queue" leave="Close" actions={null}>
+    <Dialog
+      wide
+      title={machine === HERE ? 'The machine’s queue' : `The queue of ${machine}`}
+      leave="Close"
+      actions={null}
+    >
       <p className="text-muted">
         Checks, setups, landings and the agents’ builds take turns here. What you wait for goes first.
         {load?.shortOfMemory && ' Memory is short, so a place stays empty for now.'}
@@ -65,7 +73,7 @@ function QueueDialog(): ReactNode {
           label="Run at once"
           value={heavyCap}
           options={[{ value: 0, label: load?.automatic ? `Automatic (${load.cap})` : 'Automatic' }, ...CAPS]}
-          onChange={(cap) => attempt(() => updateSettings({ heavyCap: cap }))}
+          onChange={(cap) => attempt(() => setCap(cap))}
         />
       </Field>
     </Dialog>
@@ -78,7 +86,7 @@ export function openHeavyQueue(): Promise<void> {
 
 /** One job by itself holds nobody up, and shows where it runs. */
 export function HeavyButton(): ReactNode {
-  const { running = [], waiting = [] } = useHost('heavy.list', {}).data ?? {}
+  const { running = [], waiting = [] } = useHostOn(useShownMachine(), 'heavy.list', {}).data ?? {}
   if (running.length + waiting.length < 2) return null
   return (
     <Button

@@ -1,9 +1,9 @@
-import { CircleCheck, CircleHelp, CircleX, Hourglass } from 'lucide-react'
+import { CircleCheck, CircleHelp, CircleX, Hourglass, Info } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { isNews } from '../../../shared/kinds.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
 import { revealed } from '../../../shared/text.ts'
-import { useHost } from '../../host/queries.ts'
+import { projectLabel, useProjects } from '../../host/projects.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useInView } from '../../ui/in-view.ts'
@@ -20,6 +20,7 @@ const ICONS: Record<string, ReactNode> = {
   finished: <CircleCheck className="mt-0.5 text-accent" />,
   failed: <CircleX className="mt-0.5 text-failed" />,
   limit: <Hourglass className="mt-0.5 text-attention" />,
+  news: <Info className="mt-0.5 text-muted" />,
   resuming: <Hourglass className="mt-0.5 text-muted" />,
 }
 
@@ -36,7 +37,7 @@ interface ItemProps {
 
 export function Item({ item, onLeave, atHome = false }: ItemProps): ReactNode {
   const { kind, agentId, groupId, worktreeId } = item
-  const project = useHost('projects.list', {}).data?.find(({ id }) => id === item.projectId)
+  const project = useProjects()?.find(({ id }) => id === item.projectId)
   const evidence = useEvidence(worktreeId)
   const [extent, setExtent] = useState<Extent>('fits')
   const work = useWork()
@@ -57,7 +58,9 @@ export function Item({ item, onLeave, atHome = false }: ItemProps): ReactNode {
               <h3 className="font-semibold wrap-anywhere">{revealed(heading)}</h3>
               {!atHome && (
                 <p className="truncate text-xs text-muted">
-                  {[...about, project?.name, fromNow(item.createdAt)].filter(Boolean).join(' · ')}
+                  {[...about, project && projectLabel(project), fromNow(item.createdAt)]
+                    .filter(Boolean)
+                    .join(' · ')}
                 </p>
               )}
             </div>

@@ -1,13 +1,15 @@
 import { ArrowRightToLine, Inbox, X } from 'lucide-react'
 import { useRef, type ReactNode } from 'react'
 import { isSpinneysRequest } from '../../../shared/kinds.ts'
-import { call } from '../../host/client.ts'
+import { on } from '../../host/client.ts'
+import { machineOf } from '../../host/places.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { DialogFrame, showDialog } from '../../ui/dialog.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { attempt, toast } from '../../ui/toast.ts'
 import { AgentQueue } from '../agents/index.ts'
 import { keysFor, useCommands } from '../commands/index.ts'
+import { LinkNotices } from '../machines/index.ts'
 import { Item, showItem } from './inbox-item.tsx'
 import { useInbox } from './use-inbox.ts'
 
@@ -17,13 +19,16 @@ function InboxDialog({ close }: { close: () => void }): ReactNode {
   const { questions, news } = useInbox()
   const seeable = news.filter(({ choices }) => choices.some(({ id }) => id === 'seen'))
   const seeAll = (): Promise<unknown> =>
-    Promise.all(seeable.map(({ id }) => call('inbox.answer', { id, choice: 'seen' })))
+    Promise.all(
+      seeable.map((item) => on(machineOf(item)).call('inbox.answer', { id: item.id, choice: 'seen' })),
+    )
   return (
     <DialogFrame label="Inbox" wide>
       <div className="flex items-center justify-between px-4 py-3">
         <h2 className="text-[15px] font-semibold">Inbox</h2>
         <IconButton icon={X} label="Close the inbox" onClick={close} />
       </div>
+      <LinkNotices className="mx-4 mb-3" />
       <div className="min-h-0 overflow-y-auto rounded-b-xl">
         {questions.length > 0 && (
           <>

@@ -2,7 +2,8 @@ import { useState, type ReactNode } from 'react'
 import { isNews, isSpinneysRequest } from '../../../shared/kinds.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
 import { revealed } from '../../../shared/text.ts'
-import { call } from '../../host/client.ts'
+import { call, on } from '../../host/client.ts'
+import { machineOf } from '../../host/places.ts'
 import { boardKey, useView } from '../../host/views.ts'
 import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.ts'
@@ -74,7 +75,7 @@ export function Answers({ item, work, unseen }: AnswersProps): ReactNode {
   const [words, setWords] = useState('')
   const [ticked, setTicked] = useState<string[]>([])
   const answer = (choice: string, more: string[] = []): void =>
-    work.start(() => call('inbox.answer', { id, choice, more }))
+    work.start(() => on(machineOf(item)).call('inbox.answer', { id, choice, more }))
   const [first, ...more] = [
     ...choices.map((each) => each.id).filter((each) => ticked.includes(each)),
     words.trim(),

@@ -1,13 +1,15 @@
 import { isNews, isSpinneysRequest } from '../../../shared/kinds.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
-import { useHost } from '../../host/queries.ts'
+import { useListEverywhere } from '../../host/queries.ts'
 
 /** What waits for an answer, and what only waits to be seen. Each has the oldest first. */
 export function useInbox(within: (item: InboxItem) => boolean = () => true): {
   questions: InboxItem[]
   news: InboxItem[]
 } {
-  const items = useHost('inbox.list', {}).data?.filter(within) ?? []
+  const items = (useListEverywhere('inbox.list', {}) ?? [])
+    .filter(within)
+    .sort((a, b) => a.createdAt - b.createdAt)
   return { questions: items.filter((item) => !isNews(item)), news: items.filter(isNews) }
 }
 

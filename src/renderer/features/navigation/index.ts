@@ -8,8 +8,10 @@ export {
   isBoardShown,
   openPage,
   openWorktree,
+  showMachine,
   uncoverBoard,
   useCheckout,
   usePage,
   useProject,
+  useShownMachine,
 } from './navigation.ts'

@@ -2,6 +2,9 @@ import { create } from 'zustand'
 import type { Place } from '../../../shared/methods/host.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { useMachineNames } from '../../host/machines.ts'
+import { machineOf } from '../../host/places.ts'
+import { knownProjects, useProjects } from '../../host/projects.ts'
 import { hostQuery, queryClient, useHost } from '../../host/queries.ts'
 import { readView, saveView, useViews } from '../../host/views.ts'
 import { openCard } from './card-requests.ts'
@@ -9,7 +12,15 @@ import { openCard } from './card-requests.ts'
 /** The full page that covers the boards, if any, the part of it that is shown, and the lane that the user was led to. */
 export const usePage = create<{ page: string | null; part?: string; lane?: string }>(() => ({ page: null }))
 
+/** The machine that the user has chosen to see on the open page. */
+const useChosenMachine = create<string | undefined>(() => undefined)
+
+export function showMachine(machine: string): void {
+  useChosenMachine.setState(machine, true)
+}
+
 export function openPage(page: string | null, part?: string, lane?: string): void {
+  if (page !== usePage.getState().page) useChosenMachine.setState(undefined, true)
   usePage.setState({ page, part, lane })
 }
 
@@ -49,17 +60,24 @@ export function chosenCheckout(all: Worktree[] | undefined, id: string | undefin
 }
 
 export function isBoardShown(worktreeId: string): boolean {
-  const projects = queryClient.getQueryData<Project[]>(hostQuery('projects.list', {}).queryKey)
-  const projectId = chosenProject(projects, readView('project'))?.id
+  const projectId = chosenProject(knownProjects(), readView('project'))?.id
   if (!projectId || usePage.getState().page !== null) return false
   const worktrees = queryClient.getQueryData<Worktree[]>(hostQuery('worktrees.list', { projectId }).queryKey)
   return chosenCheckout(worktrees, readView(`open:${projectId}`))?.id === worktreeId
 }
 
 export function useProject(): Project | undefined {
-  const projects = useHost('projects.list', {}).data
+  const projects = useProjects()
   const id = useViews((views) => views.project)
   return chosenProject(projects, id)
+}
+
+/** For what each machine has of its own, such as its agents' programs. Unless the user chooses, the open project's. */
+export function useShownMachine(): string {
+  const project = useProject()
+  const chosen = useChosenMachine()
+  const isKnown = useMachineNames().some((name) => name === chosen)
+  return chosen !== undefined && isKnown ? chosen : machineOf(project && { projectId: project.id })
 }
 
 /** The checkout whose board is on top: the open worktree, else the main one. */

@@ -17,7 +17,7 @@ import type { CardBodyProps, CardKind } from '../navigation/index.ts'
 function Body({ worktree }: CardBodyProps): ReactNode {
   const { id: worktreeId, projectId, title } = worktree
   const { data: threads = [], error } = useHost('threads.list', { projectId })
-  const programs = useInstalledAgents() ?? []
+  const programs = useInstalledAgents({ projectId }) ?? []
   const thread = threads.find(({ worktreeIds }) => worktreeIds.includes(worktreeId)) ?? threads[0]
   const general = threads.find(({ id }) => id === projectId)
   const actions = [

@@ -1,13 +1,19 @@
+import { Laptop, Plus, Server } from 'lucide-react'
 import { cancelled, hasCode, messageOf } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
-import { call, desktop } from '../../host/client.ts'
+import { call, desktop, on } from '../../host/client.ts'
+import { noteProject, otherMachines } from '../../host/machines.ts'
+import { HERE, machineOf } from '../../host/places.ts'
 import { ask } from '../../ui/dialog.tsx'
+import { pick } from '../../ui/picker.tsx'
 import { toast } from '../../ui/toast.ts'
+import { addMachine } from '../machines/index.ts'
 import { goTo } from '../navigation/index.ts'
+import { pickOrClone } from './folder-dialog.tsx'
 
-async function addOrRelink(path: string): Promise<Project> {
+async function addOrRelink(machine: string, path: string): Promise<Project> {
   try {
-    return await call('projects.add', { path })
+    return await on(machine).call('projects.add', { path })
   } catch (error) {
     if (!hasCode(error, 'repository-moved')) throw error
     const choice = await ask(
@@ -16,17 +22,43 @@ async function addOrRelink(path: string): Promise<Project> {
       { 'Add as a new project': 'plain', Relink: 'primary' },
     )
     if (!choice) throw cancelled()
-    return call('projects.relink', { path, asNew: choice !== 'Relink' })
+    return on(machine).call('projects.relink', { path, asNew: choice !== 'Relink' })
   }
 }
 
-export async function addProject(path: string): Promise<void> {
-  goTo({ projectId: (await addOrRelink(path)).id })
+function open(machine: string, project: Project): void {
+  noteProject(machine, project)
+  goTo({ projectId: project.id })
 }
 
+export async function addProject(path: string, machine: string = HERE): Promise<void> {
+  open(machine, await addOrRelink(machine, path))
+}
+
+export async function chooseProjectOn(machine: string): Promise<void> {
+  if (machine === HERE) {
+    const path = await desktop.pickFolder()
+    if (path) await addProject(path)
+    return
+  }
+  const project = await pickOrClone(machine, (path) => addOrRelink(machine, path))
+  if (project) open(machine, project)
+}
+
+export async function addMachineAndProject(): Promise<void> {
+  const machine = await addMachine()
+  if (machine) await chooseProjectOn(machine)
+}
+
+/** With other machines, it first asks on which. */
 export async function chooseProject(): Promise<void> {
-  const path = await desktop.pickFolder()
-  if (path) await addProject(path)
+  const others = otherMachines().map(({ name }) => ({ id: name, label: name, icon: Server }))
+  if (others.length === 0) return chooseProjectOn(HERE)
+  const own = { id: 'this machine', label: 'This machine', icon: Laptop }
+  const another = { id: 'another machine', label: 'Add a machine…', icon: Plus }
+  const picked = await pick('Where is the repository?', [own, ...others, another])
+  if (picked?.id === another.id) await addMachineAndProject()
+  else if (picked) await chooseProjectOn(picked.id === own.id ? HERE : picked.id)
 }
 
 export async function removeProject({ id, name, path, missing }: Project): Promise<void> {
@@ -34,6 +66,6 @@ export async function removeProject({ id, name, path, missing }: Project): Promi
   toast(
     `${name} is off the rail`,
     'No file or branch was changed.',
-    missing ? undefined : { label: 'Undo', run: () => addProject(path) },
+    missing ? undefined : { label: 'Undo', run: () => addProject(path, machineOf({ projectId: id })) },
   )
 }

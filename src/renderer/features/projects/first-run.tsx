@@ -6,7 +6,7 @@ import { FailureNote } from '../../ui/failure-note.tsx'
 import { useWork } from '../../ui/use-work.ts'
 import { useInstalledAgents } from '../agents/index.ts'
 import { openPage } from '../navigation/index.ts'
-import { chooseProject } from './actions.ts'
+import { addMachineAndProject, chooseProject } from './actions.ts'
 
 const STEPS = [
   {
@@ -20,7 +20,7 @@ const STEPS = [
 
 export function FirstRun(): ReactNode {
   const work = useWork()
-  const agents = useInstalledAgents()
+  const agents = useInstalledAgents(null)
   return (
     <div className="flex h-full flex-col items-center justify-center-safe overflow-y-auto rounded-card border border-line bg-card p-8 text-center">
       <Trees className="size-11 text-accent" strokeWidth={1.4} />
@@ -36,7 +36,10 @@ export function FirstRun(): ReactNode {
         Choose a repository
       </Button>
       <p className="mt-2.5 text-xs text-muted">
-        Or drop its folder here, or run <code className="text-text">spinney .</code> inside it.
+        Or drop its folder here, or run <code className="text-text">spinney .</code> inside it.{' '}
+        <Button variant="link" onClick={() => work.start(addMachineAndProject)}>
+          Is it on another machine?
+        </Button>
       </p>
       <FailureNote className="mt-4 max-w-lg" failure={work.failure} />
       <ol className="mt-10 grid max-w-2xl grid-cols-3 gap-3 text-left">

@@ -11,7 +11,9 @@ import { flushSync } from 'react-dom'
 import { isGrave } from '../../../shared/evidence.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
-import { fetchHost, useHost } from '../../host/queries.ts'
+import { machineOf } from '../../host/places.ts'
+import { projectLabel } from '../../host/projects.ts'
+import { fetchHostOn, useHost } from '../../host/queries.ts'
 import { boardKey, saveView } from '../../host/views.ts'
 import { Button } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
@@ -116,7 +118,7 @@ export function Detail({
   function decide({ run }: Decision): void {
     work.start(async () => {
       await run()
-      await fetchHost('evidence.list', {})
+      await fetchHostOn(machineOf(worktree), 'evidence.list', {})
       onDecided()
     })
   }
@@ -163,7 +165,7 @@ export function Detail({
     (dossier.flags.some(isGrave) || (dossier.checks?.current && dossier.checks.result === 'failed'))
   const likeliest = needsWork ? 'review.sendBack' : 'review.land'
   const facts = [
-    project.name,
+    projectLabel(project),
     worktree.isMain ? branchLabel(worktree) : `${branchLabel(worktree)} into ${worktree.base}`,
     agents.some((agent) => agent.job !== 'review' && isAtWork(agent))
       ? 'its agent is at work'

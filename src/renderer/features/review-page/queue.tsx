@@ -1,6 +1,7 @@
 import { Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Evidence } from '../../../shared/methods/evidence.ts'
+import { projectLabel } from '../../host/projects.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
 import { useInView } from '../../ui/in-view.ts'
@@ -22,7 +23,7 @@ function Row({ evidence, worktree, project, current, namesProject }: RowProps): 
   const verdict = verdictOf(evidence)
   const status = landing ? LANDING_STATUS[landing.state] : verdict
   const word = landing ? `Landing: ${status.word.toLowerCase()}` : status.word
-  const rest = [...(landing ? [] : verdict.more), ...(namesProject ? [project.name] : [])]
+  const rest = [...(landing ? [] : verdict.more), ...(namesProject ? [projectLabel(project)] : [])]
   return (
     <div className="pb-1.5">
       <button

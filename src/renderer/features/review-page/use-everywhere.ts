@@ -1,7 +1,9 @@
 import { useQueries } from '@tanstack/react-query'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { hostQuery, useHost } from '../../host/queries.ts'
+import { HERE, machineOf } from '../../host/places.ts'
+import { useProjects } from '../../host/projects.ts'
+import { hostQuery } from '../../host/queries.ts'
 
 export interface Located {
   project: Project
@@ -16,7 +18,7 @@ export interface Everywhere {
 
 /** The worktrees of every project. */
 export function useEverywhere(): Everywhere {
-  const projects = useHost('projects.list', {}).data?.filter(({ missing }) => !missing) ?? []
+  const projects = useProjects()?.filter(({ missing }) => !missing) ?? []
   const lists = useQueries({
     queries: projects.map(({ id }) => hostQuery('worktrees.list', { projectId: id })),
   })
@@ -27,7 +29,10 @@ export function useEverywhere(): Everywhere {
   )
   return {
     find: (worktreeId) => all.get(worktreeId ?? ''),
-    isKnown: lists.every(({ isPending }) => !isPending),
+    // Nothing waits for another machine.
+    isKnown: projects.every(
+      ({ id }, index) => machineOf({ projectId: id }) !== HERE || !lists[index]?.isPending,
+    ),
     hasSeveralProjects: projects.length > 1,
   }
 }

@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Secret } from '../../../shared/methods/secrets.ts'
-import { call } from '../../host/client.ts'
+import { on } from '../../host/client.ts'
+import { machineOf } from '../../host/places.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
@@ -46,9 +47,10 @@ function SecretDialog({
   )
   async function save(): Promise<void> {
     const { name, value, origin, header, format, methods, paths } = form
-    const { warnings } = await call('secrets.set', {
+    const projectId = secret ? secret.projectId : shared ? null : (project?.id ?? null)
+    const { warnings } = await on(machineOf(projectId ? { projectId } : null)).call('secrets.set', {
       name: name.trim(),
-      projectId: secret ? secret.projectId : shared ? null : (project?.id ?? null),
+      projectId,
       value: value.trim() || undefined,
       api: origin.trim() ? { origin, header, format, methods: listIn(methods), paths: listIn(paths) } : null,
       isNew: !secret,

@@ -2,7 +2,7 @@ import { GitBranch, KeyRound, Pencil, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Grant, Secret } from '../../../shared/methods/secrets.ts'
-import { call } from '../../host/client.ts'
+import { on } from '../../host/client.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { ask } from '../../ui/dialog.tsx'
 import { Badge } from '../../ui/status.tsx'
@@ -11,10 +11,11 @@ import { attempt } from '../../ui/toast.ts'
 import { grantSecret } from './grant-dialog.tsx'
 import { editSecret } from './secret-dialog.tsx'
 
-async function deleteSecret({ id, name }: Secret): Promise<void> {
+async function deleteSecret({ id, name }: Secret, machine: string): Promise<void> {
   const loss =
     'Its value is deleted from the keychain and cannot be brought back. Whatever is using it is ended.'
-  if (await ask(`Delete ${name}?`, loss, { Delete: 'danger' })) await call('secrets.delete', { id })
+  if (await ask(`Delete ${name}?`, loss, { Delete: 'danger' }))
+    await on(machine).call('secrets.delete', { id })
 }
 
 function termsOf({ expiresAt, always, running }: Grant): string {
@@ -32,7 +33,15 @@ function purposeOf({ api }: Secret): string {
 }
 
 /** `project` is the one that it belongs to, or for a shared secret the one that is open. */
-export function SecretRow({ secret, project }: { secret: Secret; project: Project | undefined }): ReactNode {
+export function SecretRow({
+  secret,
+  project,
+  machine,
+}: {
+  secret: Secret
+  project: Project | undefined
+  machine: string
+}): ReactNode {
   const { id, name, projectId, grants } = secret
   return (
     <li className="border-b border-line py-2.5">
@@ -58,7 +67,7 @@ export function SecretRow({ secret, project }: { secret: Secret; project: Projec
         <IconButton
           icon={Trash2}
           label={`Delete ${name}`}
-          onClick={() => attempt(() => deleteSecret(secret))}
+          onClick={() => attempt(() => deleteSecret(secret, machine))}
         />
       </div>
       {grants.map((grant) => (
@@ -71,7 +80,7 @@ export function SecretRow({ secret, project }: { secret: Secret; project: Projec
           <span className="flex-1 truncate text-muted">{termsOf(grant)}</span>
           <Button
             variant="link"
-            onClick={() => attempt(() => call('secrets.revoke', { id, grantId: grant.id }))}
+            onClick={() => attempt(() => on(machine).call('secrets.revoke', { id, grantId: grant.id }))}
           >
             Revoke
           </Button>

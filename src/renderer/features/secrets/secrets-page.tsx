@@ -1,23 +1,28 @@
 import { FileInput, KeyRound, Plus, RotateCw } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useHost } from '../../host/queries.ts'
+import { HERE, machineOf } from '../../host/places.ts'
+import { useProjects } from '../../host/projects.ts'
+import { useHostOn } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { PageBody, Section } from '../../ui/field.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useCommands } from '../commands/index.ts'
-import { useProject } from '../navigation/index.ts'
+import { MachineChoice } from '../machines/index.ts'
+import { useProject, useShownMachine } from '../navigation/index.ts'
 import { importKeys } from './import-dialog.tsx'
 import { editSecret } from './secret-dialog.tsx'
 import { SecretRow } from './secret-row.tsx'
 import { UseTable } from './use-table.tsx'
 
 export function SecretsPage(): ReactNode {
-  const project = useProject()
-  const projects = useHost('projects.list', {}).data ?? []
-  const { data: secrets, error } = useHost('secrets.list', {})
-  const keychain = useHost('secrets.keychain', {})
+  const machine = useShownMachine()
+  const open = useProject()
+  const projects = (useProjects() ?? []).filter(({ id }) => machineOf({ projectId: id }) === machine)
+  const project = projects.find(({ id }) => id === open?.id) ?? projects[0]
+  const { data: secrets, error } = useHostOn(machine, 'secrets.list', {})
+  const keychain = useHostOn(machine, 'secrets.keychain', {})
   const add = (): Promise<void> => editSecret(project)
   const bringIn = project && !project.missing && ((): Promise<void> => importKeys(project))
   useCommands([
@@ -29,9 +34,14 @@ export function SecretsPage(): ReactNode {
     <PageBody
       wide
       title="Secrets"
-      summary="Agents use these keys without seeing them. Values stay in the system’s keychain."
+      summary={
+        machine === HERE
+          ? 'Agents use these keys without seeing them. Values stay in the system’s keychain.'
+          : `Values stay in this computer’s keychain. ${machine} has one in memory only while it is granted.`
+      }
       actions={
         <>
+          <MachineChoice />
           {bringIn && (
             <Button icon={FileInput} onClick={() => attempt(bringIn)}>
               Import from .env
@@ -62,6 +72,7 @@ export function SecretsPage(): ReactNode {
           <SecretRow
             key={secret.id}
             secret={secret}
+            machine={machine}
             project={secret.projectId ? projects.find(({ id }) => id === secret.projectId) : project}
           />
         ))}
@@ -77,7 +88,7 @@ export function SecretsPage(): ReactNode {
           <li>A key that has leaked must be rotated.</li>
         </ul>
       </Section>
-      <UseTable />
+      <UseTable machine={machine} />
     </PageBody>
   )
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react'
-import { useHost } from '../../host/queries.ts'
+import { useHostOn } from '../../host/queries.ts'
 import { Section } from '../../ui/field.tsx'
 import { clockTime } from '../../ui/time.ts'
 
 const SHOWN = 100
 
-export function UseTable(): ReactNode {
-  const entries = useHost('secrets.log', { limit: SHOWN }).data ?? []
+export function UseTable({ machine }: { machine: string }): ReactNode {
+  const entries = useHostOn(machine, 'secrets.log', { limit: SHOWN }).data ?? []
   if (entries.length === 0) return null
   return (
     <Section title="Uses and refusals">

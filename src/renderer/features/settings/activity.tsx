@@ -1,10 +1,12 @@
 import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react'
 import type { Load } from '../../../shared/methods/machine.ts'
 import { formatBytes } from '../../../shared/text.ts'
-import { subscribe } from '../../host/client.ts'
+import { on } from '../../host/client.ts'
 import { PageBody } from '../../ui/field.tsx'
 import { ProgressBar } from '../../ui/status.tsx'
 import { toastFailure } from '../../ui/toast.ts'
+import { MachineChoice } from '../machines/index.ts'
+import { useShownMachine } from '../navigation/index.ts'
 
 function onVisibility(listener: () => void): () => void {
   document.addEventListener('visibilitychange', listener)
@@ -12,14 +14,25 @@ function onVisibility(listener: () => void): () => void {
 }
 
 export function Activity(): ReactNode {
-  const [loads, setLoads] = useState<Load[]>([])
+  const machine = useShownMachine()
+  const [measured, setMeasured] = useState<Record<string, Load[]>>({})
+  const loads = measured[machine] ?? []
   const hidden = useSyncExternalStore(onVisibility, () => document.hidden)
-  useEffect(() => (hidden ? undefined : subscribe('machine.activity', {}, setLoads, toastFailure)), [hidden])
+  useEffect(() => {
+    if (hidden) return
+    return on(machine).subscribe(
+      'machine.activity',
+      {},
+      (all) => setMeasured({ [machine]: all }),
+      toastFailure,
+    )
+  }, [hidden, machine])
   const total = loads.reduce((sum, { bytes }) => sum + bytes, 0)
   return (
     <PageBody
       wide
       title="Activity"
+      actions={<MachineChoice />}
       summary={`${formatBytes(total)} in all. It is measured only while this page is open.`}
     >
       <table className="w-full table-fixed text-left [&_td]:py-2.5 [&_td]:pr-3 [&_th]:py-2 [&_th]:pr-3 [&_tr]:border-b [&_tr]:border-line">

@@ -1,14 +1,17 @@
 import { CircleCheck, CircleDashed, Copy, RotateCw, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { AgentProgram, AgentVersion } from '../../../shared/methods/programs.ts'
-import { call, desktop } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { desktop, on } from '../../host/client.ts'
+import { HERE } from '../../host/places.ts'
+import { useHostOn } from '../../host/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Field, PageBody, Section } from '../../ui/field.tsx'
 import { Badge, StatusBadge, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
+import { MachineChoice } from '../machines/index.ts'
+import { useShownMachine } from '../navigation/index.ts'
 import { splitCommandLine } from './command-line.ts'
 import { DefaultMode } from './default-mode.tsx'
 import { NumberSetting, SwitchSetting } from './setting-fields.tsx'
@@ -26,6 +29,7 @@ function ProgramRow({
   release: AgentVersion | undefined
   refresh: () => unknown
 }): ReactNode {
+  const machine = useShownMachine()
   const howToGet = installed ? null : install
   const line = command?.join(' ') ?? howToGet
   // A built-in one keeps a line for its version, so that the rows stay in place when that arrives.
@@ -54,7 +58,7 @@ function ProgramRow({
         <IconButton
           icon={X}
           label={`Forget ${label}`}
-          onClick={() => attempt(() => call('agents.unregister', { name }))}
+          onClick={() => attempt(() => on(machine).call('agents.unregister', { name }))}
         />
       )}
       {installed &&
@@ -63,7 +67,7 @@ function ProgramRow({
         ) : (
           <Button
             variant="link"
-            onClick={() => attempt(() => updateSettings({ defaultAgent: name }).then(refresh))}
+            onClick={() => attempt(() => updateSettings({ defaultAgent: name }, machine).then(refresh))}
           >
             Make default
           </Button>
@@ -74,11 +78,12 @@ function ProgramRow({
 }
 
 function RegisterForm(): ReactNode {
+  const machine = useShownMachine()
   const [name, setName] = useState('')
   const [line, setLine] = useState('')
   const work = useWork()
   async function register(): Promise<void> {
-    await call('agents.register', { name: name.trim(), command: splitCommandLine(line) })
+    await on(machine).call('agents.register', { name: name.trim(), command: splitCommandLine(line) })
     setName('')
     setLine('')
   }
@@ -116,22 +121,26 @@ function RegisterForm(): ReactNode {
 }
 
 export function AgentSettings(): ReactNode {
-  const { data: programs = [], error, refetch } = useHost('agents.programs', {})
-  const { data: versions, refetch: refetchVersions } = useHost('agents.versions', {})
+  const machine = useShownMachine()
+  const { data: programs = [], error, refetch } = useHostOn(machine, 'agents.programs', {})
+  const { data: versions, refetch: refetchVersions } = useHostOn(machine, 'agents.versions', {})
   const looking = useWork()
   async function lookAgain(): Promise<void> {
     await refetch()
-    await call('agents.versions', { afresh: true })
+    await on(machine).call('agents.versions', { afresh: true })
     await refetchVersions()
   }
   return (
     <PageBody
       title="Agents"
-      summary="Spinney runs the agents on your PATH, with your own accounts."
+      summary={`Spinney runs the agents on your PATH${machine === HERE ? '' : ` on ${machine}`}, with your own accounts.`}
       actions={
-        <Button icon={RotateCw} busy={looking.busy} onClick={() => looking.start(lookAgain)}>
-          Look again
-        </Button>
+        <>
+          <MachineChoice />
+          <Button icon={RotateCw} busy={looking.busy} onClick={() => looking.start(lookAgain)}>
+            Look again
+          </Button>
+        </>
       }
     >
       <FailureNote failure={error ?? looking.failure} />
@@ -154,11 +163,13 @@ export function AgentSettings(): ReactNode {
           unit="agent"
           options={[1, 2, 3, 4, 6, 8, 12, 16, 24, 50]}
         />
-        <SwitchSetting
-          name="keepAwake"
-          label="Keep this machine awake"
-          hint="While an agent works and the app is open."
-        />
+        {machine === HERE && (
+          <SwitchSetting
+            name="keepAwake"
+            label="Keep this machine awake"
+            hint="While an agent works and the app is open."
+          />
+        )}
       </Section>
       <Section
         title="Register any command"

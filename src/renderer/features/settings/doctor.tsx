@@ -1,12 +1,15 @@
 import { CircleCheck, CircleX, RotateCw, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Diagnosis } from '../../../shared/methods/host.ts'
-import { useHost } from '../../host/queries.ts'
+import { HERE } from '../../host/places.ts'
+import { useHostOn } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Field, PageBody } from '../../ui/field.tsx'
 import { StatusBadge, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
+import { MachineChoice } from '../machines/index.ts'
+import { useShownMachine } from '../navigation/index.ts'
 import { installCli } from './install-cli.ts'
 
 const DIAGNOSIS_STATUS: Record<Diagnosis['state'], Status> = {
@@ -16,15 +19,19 @@ const DIAGNOSIS_STATUS: Record<Diagnosis['state'], Status> = {
 }
 
 export function Doctor(): ReactNode {
-  const { data, error, refetch, isFetching } = useHost('host.doctor', {})
+  const machine = useShownMachine()
+  const { data, error, refetch, isFetching } = useHostOn(machine, 'host.doctor', {})
   return (
     <PageBody
-      title="This machine"
+      title={machine === HERE ? 'This machine' : machine}
       summary="What Spinney needs, and how to fix what is missing."
       actions={
-        <Button icon={RotateCw} busy={isFetching} onClick={() => void refetch()}>
-          Check again
-        </Button>
+        <>
+          <MachineChoice />
+          <Button icon={RotateCw} busy={isFetching} onClick={() => void refetch()}>
+            Check again
+          </Button>
+        </>
       }
     >
       <FailureNote failure={error} />
@@ -42,9 +49,11 @@ export function Doctor(): ReactNode {
           <StatusBadge status={DIAGNOSIS_STATUS[state]} />
         </Field>
       ))}
-      <Field label="Command line" hint="Use Spinney from any terminal, as spinney.">
-        <Button onClick={() => attempt(installCli)}>Put it on the PATH</Button>
-      </Field>
+      {machine === HERE && (
+        <Field label="Command line" hint="Use Spinney from any terminal, as spinney.">
+          <Button onClick={() => attempt(installCli)}>Put it on the PATH</Button>
+        </Field>
+      )}
     </PageBody>
   )
 }

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react'
+import { useOtherMachines } from '../../host/machines.ts'
 import { Field, PageBody } from '../../ui/field.tsx'
 import { Select } from '../../ui/select.tsx'
 import { attempt } from '../../ui/toast.ts'
+import { MachineChoice } from '../machines/index.ts'
 import { NumberSetting, SwitchSetting, TextSetting } from './setting-fields.tsx'
 import { updateSettings, useSettings } from './use-settings.ts'
 
@@ -9,6 +11,7 @@ const FONT_SIZES = [10, 11, 12, 13, 14, 15, 16, 18, 20, 24].map((value) => ({ va
 
 export function GeneralSettings(): ReactNode {
   const settings = useSettings()
+  const hasOthers = useOtherMachines().length > 0
   return (
     <PageBody title="General" summary="These apply to every project.">
       <Field label="Theme">
@@ -36,18 +39,23 @@ export function GeneralSettings(): ReactNode {
         label="System notifications"
         hint="Shown while the window is out of view."
       />
+      <TextSetting
+        name="editor"
+        label="Editor"
+        hint="The command that opens a file or folder, such as code or zed."
+        placeholder="The first one found"
+      />
+      {hasOthers && (
+        <Field label="The two below are for" hint="Each machine has its own.">
+          <MachineChoice />
+        </Field>
+      )}
       <NumberSetting
         name="fetchMinutes"
         label="Fetch every"
         hint="While the window is open. Choose Never if each connection asks you to confirm."
         unit="minute"
         options={[1, 3, 10, 30, 0]}
-      />
-      <TextSetting
-        name="editor"
-        label="Editor"
-        hint="The command that opens a file or folder, such as code or zed."
-        placeholder="The first one found"
       />
       <TextSetting
         name="worktreeFolder"

@@ -1,8 +1,8 @@
-import { call } from '../../host/client.ts'
+import { here } from '../../host/client.ts'
 import { toast } from '../../ui/toast.ts'
 
 export async function installCli(): Promise<void> {
-  const { path, onPath } = await call('machine.installCli', {})
+  const { path, onPath } = await here.call('machine.installCli', {})
   toast(
     `Installed ${path}`,
     onPath

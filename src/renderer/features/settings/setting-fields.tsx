@@ -7,7 +7,7 @@ import { Select } from '../../ui/select.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { Switch } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
-import { updateSettings, useSettings } from './use-settings.ts'
+import { useSetting } from './use-settings.ts'
 
 interface SettingProps<Value> {
   name: { [Name in keyof Settings]: Settings[Name] extends Value ? Name : never }[keyof Settings]
@@ -16,13 +16,11 @@ interface SettingProps<Value> {
 }
 
 export function SwitchSetting({ name, label, hint }: SettingProps<boolean>): ReactNode {
+  const [checked, update] = useSetting(name)
+  if (checked === undefined) return null
   return (
     <Field label={label} hint={hint}>
-      <Switch
-        label={label}
-        checked={useSettings()[name]}
-        onChange={(on) => attempt(() => updateSettings({ [name]: on }))}
-      />
+      <Switch label={label} checked={checked} onChange={(on) => attempt(() => update(on))} />
     </Field>
   )
 }
@@ -34,8 +32,9 @@ export function TextSetting({
   hint,
   placeholder,
 }: SettingProps<string> & { placeholder: string }): ReactNode {
-  const value = useSettings()[name]
+  const [value, update] = useSetting(name)
   const work = useWork()
+  if (value === undefined) return null
   return (
     <>
       <Field label={label} hint={hint}>
@@ -47,7 +46,7 @@ export function TextSetting({
           className="input w-64"
           defaultValue={value}
           onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
-          onBlur={({ target }) => work.start(() => updateSettings({ [name]: target.value.trim() }))}
+          onBlur={({ target }) => work.start(() => update(target.value.trim()))}
         />
       </Field>
       <FailureNote className="mt-2" failure={work.failure} />
@@ -62,13 +61,15 @@ export function NumberSetting({
   unit,
   options,
 }: SettingProps<number> & { unit: string; options: number[] }): ReactNode {
+  const [chosen, update] = useSetting(name)
+  if (chosen === undefined) return null
   return (
     <Field label={label} hint={hint}>
       <Select
         label={label}
-        value={useSettings()[name]}
+        value={chosen}
         options={options.map((value) => ({ value, label: value === 0 ? 'Never' : count(value, unit) }))}
-        onChange={(value) => attempt(() => updateSettings({ [name]: value }))}
+        onChange={(value) => attempt(() => update(value))}
       />
     </Field>
   )

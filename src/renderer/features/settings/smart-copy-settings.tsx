@@ -2,10 +2,13 @@ import { CircleCheck, CircleSlash, LoaderCircle } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Spare } from '../../../shared/methods/spares.ts'
 import { count, formatBytes } from '../../../shared/text.ts'
-import { useHost } from '../../host/queries.ts'
+import { useProjects } from '../../host/projects.ts'
+import { useHostOn } from '../../host/queries.ts'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Field, PageBody, Section } from '../../ui/field.tsx'
 import { StatusBadge, type Status } from '../../ui/status.tsx'
+import { MachineChoice } from '../machines/index.ts'
+import { useShownMachine } from '../navigation/index.ts'
 import { SwitchSetting } from './setting-fields.tsx'
 
 const SPARE_STATUS: Record<Spare['state'], Status> = {
@@ -20,11 +23,12 @@ function describeSpare({ state, detail, files, bytes, shared }: Spare): string {
 }
 
 export function SmartCopySettings(): ReactNode {
-  const { data: spares, error } = useHost('spares.list', {})
-  const projects = useHost('projects.list', {}).data
+  const { data: spares, error } = useHostOn(useShownMachine(), 'spares.list', {})
+  const projects = useProjects()
   return (
     <PageBody
       title="Smart Copy"
+      actions={<MachineChoice />}
       summary="It brings dependencies and other ignored files into each new worktree."
     >
       <SwitchSetting

@@ -22,7 +22,7 @@ export function AskAgentButton({
   tried,
 }: Pick<Input<'proposals.request'>, 'projectId' | 'tried'>): ReactNode {
   const proposal = useHost('proposals.get', { projectId }).data
-  const hasAgent = (useInstalledAgents() ?? []).length > 0
+  const hasAgent = (useInstalledAgents({ projectId }) ?? []).length > 0
   const work = useWork()
   const request = async (): Promise<void> => {
     await call('proposals.request', { projectId, tried }).catch(toastFailure)
@@ -51,7 +51,7 @@ export function SetupProposal({
 }): ReactNode {
   const proposal = useHost('proposals.get', { projectId }).data
   const scratch = useHost('worktrees.list', { projectId }).data?.find(({ id }) => id === proposal?.worktreeId)
-  const canAsk = (useInstalledAgents() ?? []).length > 0 && proposal === null
+  const canAsk = (useInstalledAgents({ projectId }) ?? []).length > 0 && proposal === null
   const [choice, setChoice] = useState<AgentChoice>({})
   const work = useWork()
   const request = (): void => work.start(() => call('proposals.request', { projectId, ...choice }))
@@ -86,7 +86,7 @@ export function SetupProposal({
         </span>
         {!proposal && (
           <>
-            <AgentOptions required value={choice} onChange={setChoice} />
+            <AgentOptions place={{ projectId }} required value={choice} onChange={setChoice} />
             <Button busy={work.busy} onClick={request}>
               {ASK}
             </Button>

@@ -3,14 +3,15 @@ import type { ReactNode } from 'react'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { SavedPrompt } from '../../../shared/methods/prompts.ts'
 import { firstLine } from '../../../shared/text.ts'
-import { call } from '../../host/client.ts'
+import { on } from '../../host/client.ts'
+import { HERE } from '../../host/places.ts'
 import { askText } from '../../ui/ask-text.tsx'
 import { IconButton } from '../../ui/button.tsx'
 import { ask } from '../../ui/dialog.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { pick } from '../../ui/picker.tsx'
 
-async function save(text: string): Promise<void> {
+async function save(machine: string, text: string): Promise<void> {
   if (!text.trim())
     throw new SpinneyError(
       'invalid-input',
@@ -21,12 +22,12 @@ async function save(text: string): Promise<void> {
     title: 'Save as a prompt',
     label: 'Name',
     action: 'Save',
-    hint: 'Type / and its name to use it, in any project. To share one with your team, put it in .spinney/prompts as a Markdown file.',
-    save: (name) => call('prompts.save', { name, text }),
+    hint: `Type / and its name to use it, in any project${machine === HERE ? '' : ` on ${machine}`}. To share one with your team, put it in .spinney/prompts as a Markdown file.`,
+    save: (name) => on(machine).call('prompts.save', { name, text }),
   })
 }
 
-async function remove(own: SavedPrompt[]): Promise<void> {
+async function remove(machine: string, own: SavedPrompt[]): Promise<void> {
   const choices = own.map(({ name, text }) => ({
     id: name,
     label: name,
@@ -35,17 +36,19 @@ async function remove(own: SavedPrompt[]): Promise<void> {
   }))
   const picked = await pick('Delete a saved prompt', choices)
   if (picked && (await ask(`Delete “${picked.id}”?`, picked.detail, { Delete: 'danger' })))
-    await call('prompts.remove', { name: picked.id })
+    await on(machine).call('prompts.remove', { name: picked.id })
 }
 
 interface PromptMenuProps {
+  /** Each keeps the user's prompts for its own projects. */
+  machine: string
   prompts: SavedPrompt[]
   /** What the field holds. */
   text: string
   onInsert: (text: string) => void
 }
 
-export function PromptMenu({ prompts, text, onInsert }: PromptMenuProps): ReactNode {
+export function PromptMenu({ machine, prompts, text, onInsert }: PromptMenuProps): ReactNode {
   const own = prompts.filter(({ source }) => source === 'user')
   function insert({ name, problem, text: saved }: SavedPrompt): void {
     if (problem)
@@ -68,8 +71,8 @@ export function PromptMenu({ prompts, text, onInsert }: PromptMenuProps): ReactN
           note: prompt.source === 'repository' ? 'Repository' : undefined,
           run: () => insert(prompt),
         })),
-        { label: 'Save this text as a prompt…', icon: Save, run: () => save(text) },
-        own.length > 0 && { label: 'Delete a saved prompt…', icon: Trash2, run: () => remove(own) },
+        { label: 'Save this text as a prompt…', icon: Save, run: () => save(machine, text) },
+        own.length > 0 && { label: 'Delete a saved prompt…', icon: Trash2, run: () => remove(machine, own) },
       ]}
     />
   )

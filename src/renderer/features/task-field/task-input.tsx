@@ -1,6 +1,7 @@
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
 import { flushSync } from 'react-dom'
 import { attachmentPath } from '../../host/attachments.ts'
+import { machineOf } from '../../host/places.ts'
 import { invalidate, useHost } from '../../host/queries.ts'
 import { takesFiles } from '../../ui/file-drop.ts'
 import { attempt } from '../../ui/toast.ts'
@@ -91,7 +92,7 @@ export function TaskInput({
     } else browseHistory(event)
   }
   async function attach(files: File[]): Promise<void> {
-    const paths = await Promise.all(files.map(attachmentPath))
+    const paths = await Promise.all(files.map((file) => attachmentPath(file, machineOf({ projectId }))))
     onChange([latest.current.trimEnd(), ...paths].filter(Boolean).join('\n') + '\n')
   }
 
@@ -119,7 +120,7 @@ export function TaskInput({
         onKeyDown={onKeyDown}
         {...takesFiles((files) => attempt(() => attach(files)))}
       />
-      <PromptMenu prompts={prompts} text={value} onInsert={insert} />
+      <PromptMenu machine={machineOf({ projectId })} prompts={prompts} text={value} onInsert={insert} />
       {completions.length > 0 && (
         <CompletionList
           id={listId}

@@ -1,11 +1,15 @@
 import type { Terminal } from '@xterm/xterm'
+import { hasCode } from '../../../shared/errors.ts'
 import { ACKNOWLEDGE_EVERY_CHARS } from '../../../shared/limits.ts'
 import type { TerminalOutput } from '../../../shared/methods/terminals.ts'
 import { call, subscribe } from '../../host/client.ts'
-import { toastFailure } from '../../ui/toast.ts'
+import { machineOf } from '../../host/places.ts'
+import { toast, toastFailure } from '../../ui/toast.ts'
 
 /** A full scrollback would slow every switch of boards, so older lines come when the user scrolls up or searches. */
 const FIRST_SCROLLBACK = 40
+
+const FOCUS_REPORTS = ['\x1b[I', '\x1b[O']
 
 interface ConnectionEvents {
   /** The host's screen has been drawn at the host's size. */
@@ -36,12 +40,15 @@ export function connect(
 ): Connection {
   let viewer = { id: 0, drawn: 0 }
   let exited = false
+  /** Keys were lost with the link. Later ones would be half a line, so they wait for the user to see the screen. */
+  let hasLostKeys = false
   let hasOlderLines = true
   let loading: PromiseWithResolvers<void> | undefined
 
   function drawScreen(screen: Extract<TerminalOutput, { type: 'screen' }>): void {
     viewer = { id: screen.viewerId, drawn: 0 }
     exited = false
+    hasLostKeys = false
     hasOlderLines = screen.hasOlderLines
     let fromBottom = 0
     // In the write queue, so that output from before a stall cannot land on the new screen.
@@ -81,11 +88,24 @@ export function connect(
     }
     return loading?.promise
   }
+  function type(data: string): void {
+    if (exited || hasLostKeys) return
+    const typedAt = viewer
+    call('terminals.write', { terminalId, data }).catch((error: unknown) => {
+      if (hasCode(error, 'machine-offline')) {
+        hasLostKeys = typedAt === viewer
+        if (!FOCUS_REPORTS.includes(data))
+          toast(
+            'What you typed did not arrive',
+            `${machineOf({ terminalId })} was out of reach.`,
+            undefined,
+            true,
+          )
+      } else if (data.length > 1000) toastFailure(error)
+    })
+  }
   const listeners = [
-    xterm.onData((data) => {
-      if (!exited)
-        call('terminals.write', { terminalId, data }).catch(data.length > 1000 ? toastFailure : ignore)
-    }),
+    xterm.onData(type),
     xterm.onScroll((top) => {
       // Not during a selection, which drawing afresh would drop.
       if (top < Math.min(FIRST_SCROLLBACK / 2, xterm.buffer.active.baseY) && !xterm.hasSelection())

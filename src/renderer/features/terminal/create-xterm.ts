@@ -7,6 +7,7 @@ import '@xterm/xterm/css/xterm.css'
 import { SCROLLBACK_LINES } from '../../../shared/limits.ts'
 import { holdsShortcutModifier } from '../../../shared/shortcuts.ts'
 import { desktop } from '../../host/client.ts'
+import { openLinkOf } from '../../host/links.ts'
 import { attempt } from '../../ui/toast.ts'
 
 /** What agents read as "a new line, not send": the bytes of Alt+Enter. */
@@ -59,8 +60,13 @@ function actionFor(
   }[event.code]
 }
 
-export function createXterm(parent: HTMLElement, options: ITerminalOptions, onFind: () => void): Xterm {
-  const openLink = (_event: MouseEvent, url: string): void => attempt(() => desktop.openLink(url))
+export function createXterm(
+  parent: HTMLElement,
+  options: ITerminalOptions,
+  machine: string,
+  onFind: () => void,
+): Xterm {
+  const openLink = (_event: MouseEvent, url: string): void => attempt(() => openLinkOf(machine, url))
   const terminal = new Terminal({
     fontFamily: `${FONT}, ui-monospace, monospace`,
     lineHeight: 1.15,

@@ -6,6 +6,7 @@ import { asWord, shellOf } from '../../../shared/shell-words.ts'
 import { plainText } from '../../../shared/text.ts'
 import { attachmentPath } from '../../host/attachments.ts'
 import { desktop } from '../../host/client.ts'
+import { HERE, machineOf } from '../../host/places.ts'
 import { classes } from '../../ui/classes.ts'
 import { Covered } from '../../ui/covered.ts'
 import { isDialogOpen } from '../../ui/dialog.tsx'
@@ -35,6 +36,7 @@ export function TerminalView({
   /** For a view that may be too small to work in. */
   keepsUsable?: boolean
 }): ReactNode {
+  const machine = machineOf({ terminalId })
   const parent = useRef<HTMLDivElement>(null)
   const [xterm, setXterm] = useState<Xterm>()
   const connection = useRef<Connection>(null)
@@ -54,10 +56,10 @@ export function TerminalView({
   ])
 
   useEffect(() => {
-    const created = createXterm(parent.current!, latestOptions.current, () => setFinding(true))
+    const created = createXterm(parent.current!, latestOptions.current, machine, () => setFinding(true))
     setXterm(created)
     return () => created.terminal.dispose()
-  }, [latestOptions])
+  }, [latestOptions, machine])
 
   useEffect(() => {
     if (!xterm || covered) return
@@ -100,10 +102,9 @@ export function TerminalView({
   }, [xterm, active, finding])
 
   async function pastePaths(files: File[]): Promise<void> {
-    const paths = await Promise.all(files.map(attachmentPath))
-    xterm?.terminal.paste(
-      paths.map((path) => `${asWord(plainText(path), shellOf(desktop.platform))} `).join(''),
-    )
+    const paths = await Promise.all(files.map((file) => attachmentPath(file, machine)))
+    const shell = machine === HERE ? shellOf(desktop.platform) : 'posix'
+    xterm?.terminal.paste(paths.map((path) => `${asWord(plainText(path), shell)} `).join(''))
     xterm?.terminal.focus()
   }
 

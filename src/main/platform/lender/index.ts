@@ -1,0 +1,2 @@
+export { BorrowedKeychain } from './borrowed-keychain.ts'
+export { Lender, lenderAway } from './lender.ts'

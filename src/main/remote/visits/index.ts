@@ -1,0 +1,3 @@
+export { linkHandlers } from './handlers.ts'
+export { MissedNews } from './missed-news.ts'
+export { Sessions } from './sessions.ts'

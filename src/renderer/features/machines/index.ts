@@ -1,0 +1,6 @@
+export { addMachine } from './add-dialog.tsx'
+export { LinkNotices } from './link-notices.tsx'
+export { MachineSettings } from './machine-settings.tsx'
+export { MachineBadge, MachineChoice } from './marks.tsx'
+export { askWhatSshAsks } from './ssh-questions.tsx'
+export { statusOfLink } from './status.ts'

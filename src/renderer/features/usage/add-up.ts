@@ -1,0 +1,41 @@
+import type { ModelUsage, UsageSummary, UsageTotals } from '../../../shared/methods/usage.ts'
+import { HERE } from '../../host/places.ts'
+
+const mostFirst = (a: UsageTotals, b: UsageTotals): number => b.tokens - a.tokens
+
+function total(parts: UsageTotals[]): UsageTotals {
+  const sum = (key: Exclude<keyof UsageTotals, 'costLeavesOut'>): number =>
+    parts.reduce((amount, part) => amount + (part[key] ?? 0), 0)
+  return {
+    input: sum('input'),
+    output: sum('output'),
+    cacheRead: sum('cacheRead'),
+    cacheWrite: sum('cacheWrite'),
+    tokens: sum('tokens'),
+    cost: parts.some(({ cost }) => cost !== null) ? sum('cost') : null,
+    costLeavesOut: [...new Set(parts.flatMap(({ costLeavesOut }) => costLeavesOut))].sort(),
+  }
+}
+
+/** One summary of several machines. */
+export function addUp(all: { machine: string; usage: UsageSummary }[]): UsageSummary {
+  const byModel = Map.groupBy(
+    all.flatMap(({ usage }) => usage.models),
+    ({ model }) => model,
+  )
+  const groups = (by: 'projects' | 'worktrees' | 'agents'): UsageSummary['projects'] =>
+    all
+      .flatMap(({ machine, usage }) =>
+        usage[by].map((group) =>
+          machine === HERE ? group : { ...group, label: `${group.label} on ${machine}` },
+        ),
+      )
+      .sort(mostFirst)
+  return {
+    total: total(all.map(({ usage }) => usage.total)),
+    models: [...byModel].map(([model, parts]): ModelUsage => ({ model, ...total(parts) })).sort(mostFirst),
+    projects: groups('projects'),
+    worktrees: groups('worktrees'),
+    agents: groups('agents'),
+  }
+}

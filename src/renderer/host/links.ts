@@ -1,0 +1,15 @@
+import { listSome } from '../../shared/text.ts'
+import { toast } from '../ui/toast.ts'
+import { desktop, here } from './client.ts'
+import { HERE } from './places.ts'
+
+/** Opens an address in the user's browser, as that machine means it. With a worktree, its other apps work too. */
+export async function openLinkOf(machine: string, address: string, worktreeId?: string): Promise<void> {
+  if (machine === HERE || !/^https?:/i.test(address)) return desktop.openLink(address)
+  const { url, moved } = await here.call('machines.forward', { name: machine, url: address, worktreeId })
+  if (moved.length > 0) {
+    const moves = listSome(moved.map(({ there, here: standIn }) => `${there} is at ${standIn}`))
+    toast(`A port of ${machine} is taken here`, `So ${moves}. Addresses in its pages are changed to match.`)
+  }
+  await desktop.openLink(url)
+}
