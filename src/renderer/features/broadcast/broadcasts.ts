@@ -3,7 +3,8 @@ import { create } from 'zustand'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import { sendMessage, type Receipt } from '../../../shared/send-message.ts'
 import { count } from '../../../shared/text.ts'
-import { call } from '../../host/client.ts'
+import { on } from '../../host/client.ts'
+import { machineOf } from '../../host/places.ts'
 
 /** By agent, what became of the last message that it was sent this way. */
 export const useReceipts = create<Record<string, Receipt | 'on-its-way' | undefined>>(() => ({}))
@@ -19,7 +20,7 @@ export function sendToAll(agents: Agent[], text: string): Promise<Receipt[]> {
   return Promise.all(
     agents.map(async ({ id: agentId, worktreeId }) => {
       useReceipts.setState({ [agentId]: 'on-its-way' })
-      const receipt = await sendMessage(call, { worktreeId, agentId, text, lasting: true })
+      const receipt = await sendMessage(on(machineOf({ worktreeId })).call, { worktreeId, agentId, text, lasting: true })
       useReceipts.setState({ [agentId]: receipt })
       return receipt
     }),
