@@ -4,6 +4,7 @@ import { benchFootprint } from './footprint.ts'
 import { benchLeaks, benchList, benchThroughput } from './host.ts'
 import { benchMasking } from './masking.ts'
 import { benchProof } from './proof.ts'
+import { benchRemote } from './remote.ts'
 import { benchCheck, benchReview } from './review.ts'
 import { benchWindow } from './window.ts'
 
@@ -12,6 +13,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   window: benchWindow,
   check: benchCheck,
   review: benchReview,
+  remote: benchRemote,
   throughput: benchThroughput,
   list: benchList,
   leaks: benchLeaks,

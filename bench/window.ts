@@ -59,7 +59,7 @@ export async function afterKey(
   return watch.evaluate(({ time }) => time)
 }
 
-async function echoTime(page: Page): Promise<number> {
+export async function echoTimes(page: Page): Promise<number[]> {
   const times: number[] = []
   for (let key = 0; key < KEYS; key++) {
     const typed = key % 2 === 0
@@ -74,8 +74,10 @@ async function echoTime(page: Page): Promise<number> {
     )
     await delay(25 + (key % 17))
   }
-  return percentile(times, 0.95)
+  return times
 }
+
+const echoTime = async (page: Page): Promise<number> => percentile(await echoTimes(page), 0.95)
 
 /** Each of the two boards that are switched between has an agent with a full scrollback, and a diff. */
 export async function startTalkers({ call, worktrees }: Scene): Promise<void> {

@@ -92,10 +92,14 @@ test('a machine is added, worked on, lost and regained, beside a project here', 
     const [guest] = await Promise.all([spinney.app.context().waitForEvent('page'), spinney.shortcut('KeyB')])
     await expect(guest.locator('p')).toHaveText('Orders of builder')
     // In the background, since this process carries the link.
-    box.sh(`export SPINNEY_HOME=~/.spinney-remote/data; $SPINNEY_HOME/bin/spinney -C ${path} browser screenshot shot.png >/dev/null 2>&1 &`)
+    box.sh(
+      `export SPINNEY_HOME=~/.spinney-remote/data; $SPINNEY_HOME/bin/spinney -C ${path} browser screenshot shot.png >/dev/null 2>&1 &`,
+    )
     await expect.poll(() => box.sh('head -c 4 shot.png || :')).toContain('PNG')
 
-    await spinney.app.evaluate(({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)))
+    await spinney.app.evaluate(
+      ({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)),
+    )
     await spinney.button('Open in your browser').click()
     await expect(page.getByText(`${api.port} is at`)).toBeVisible()
     await audit(page, 'board')

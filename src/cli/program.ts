@@ -26,10 +26,10 @@ export function createProgram(): { program: Command; context: Context } {
     .configureOutput({ outputError: () => {} })
     .exitOverride()
   const context = new Context(program)
-  program.hook('preAction', async (_program, command) => {
+  program.hook('preAction', (_program, command) => {
     const name = (command.parent === program ? command : command.parent)?.name() ?? ''
-    if (context.machine !== undefined && !ONLY_HERE.includes(name))
-      await context.reach(context.machine, { isPatient: name === 'attach' })
+    if (context.machine === undefined || ONLY_HERE.includes(name)) return undefined
+    return context.reach(context.machine, { isPatient: name === 'attach' })
   })
   for (const register of Object.values(
     import.meta.glob<Register>('./commands/*.ts', { eager: true, import: 'register' }),

@@ -40,7 +40,7 @@ export class RemoteMachine {
     this.options = options
     this.name = options.name ?? 'box'
     ensurePrograms({ 'openssh-client': 'ssh', iproute2: 'ip' })
-    const folders = isolatedEnvironment(this.root).PATH.split(delimiter)
+    const folders = isolatedEnvironment(this.root).PATH!.split(delimiter)
     this.PATH = folders.filter((folder) => folder !== dirname(process.execPath)).join(delimiter)
     chmodSync(this.root, 0o755)
   }
@@ -106,7 +106,7 @@ export class RemoteMachine {
       ' ',
     )
     const options = { encoding: 'utf8', input, stdio: 'pipe' } as const
-    return execFileSync('nsenter', ['-t', first, '-m', '-n', '-p', ...command], options).trimEnd()
+    return execFileSync('nsenter', ['-t', first!, '-m', '-n', '-p', ...command], options).trimEnd()
   }
 
   private configure() {

@@ -48,6 +48,10 @@ export function isConnected(name: string): boolean {
   )
 }
 
+export function useIsConnected(name: string): boolean {
+  return useStore(() => isConnected(name))
+}
+
 export function untilConnected(name: string, signal?: AbortSignal): Promise<void> {
   if (isConnected(name)) return Promise.resolve()
   return new Promise((resolve) => {

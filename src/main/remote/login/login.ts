@@ -85,9 +85,9 @@ export async function logIn(deps: LoginDeps, target: Target, options: LoginOptio
     ssh.once('close', () => resolve()).once('error', () => resolve()),
   )
   let stderr = ''
-  ssh.stderr
-    .setEncoding('utf8')
-    .on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-MAX_STDERR_CHARS)))
+  ssh.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+    stderr = (stderr + chunk).slice(-MAX_STDERR_CHARS)
+  })
   ssh.stdin.on('error', () => {})
   const lastWords = (): Promise<void> =>
     Promise.race([ended, delay(LAST_WORDS_MS, undefined, { ref: false })])
@@ -121,7 +121,9 @@ export async function logIn(deps: LoginDeps, target: Target, options: LoginOptio
       close: link.close,
       closed: link.closed,
     }
-    stream.on('data', () => (line.heardAt = Date.now()))
+    stream.on('data', () => {
+      line.heardAt = Date.now()
+    })
     return line
   } catch (error) {
     ssh.kill()

@@ -9,6 +9,7 @@ import { abortable, newId, Signal } from '../../platform/system/index.ts'
 import { logIn, needsUser, type Line, type LoginDeps, type Target } from '../login/index.ts'
 
 const RETRY_MS = { first: 500, longest: 10_000 }
+const STEADY_MS = 3000
 /** How long leaving waits for a machine to take note. */
 const FAREWELL_MS = 1000
 
@@ -120,7 +121,7 @@ export class Connection {
       const begunAt = Date.now()
       const wasUp = await this.attempt()
       // The first try after a break is made at once, unless the line broke as soon as it was up.
-      const isFresh = wasUp && Date.now() - begunAt > RETRY_MS.longest
+      const isFresh = wasUp && Date.now() - begunAt > STEADY_MS
       pauseMs = isFresh
         ? 0
         : Math.min(RETRY_MS.longest, wasUp ? RETRY_MS.first : pauseMs * 2 || RETRY_MS.first)

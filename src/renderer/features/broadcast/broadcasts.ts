@@ -20,7 +20,12 @@ export function sendToAll(agents: Agent[], text: string): Promise<Receipt[]> {
   return Promise.all(
     agents.map(async ({ id: agentId, worktreeId }) => {
       useReceipts.setState({ [agentId]: 'on-its-way' })
-      const receipt = await sendMessage(on(machineOf({ worktreeId })).call, { worktreeId, agentId, text, lasting: true })
+      const receipt = await sendMessage(on(machineOf({ worktreeId })).call, {
+        worktreeId,
+        agentId,
+        text,
+        lasting: true,
+      })
       useReceipts.setState({ [agentId]: receipt })
       return receipt
     }),

@@ -3,7 +3,7 @@ import { toFailure } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/failure.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { desktop } from '../../host/client.ts'
-import { useMachine } from '../../host/machines.ts'
+import { useIsConnected } from '../../host/machines.ts'
 import { HERE, machineOf } from '../../host/places.ts'
 
 interface Route {
@@ -16,7 +16,7 @@ interface Route {
 /** Makes the worktree's own machine the `localhost` of its Browser card. */
 export function useRoute(worktree: Worktree): Route {
   const machine = machineOf(worktree)
-  const isUp = (useMachine(machine)?.state ?? 'connected') === 'connected'
+  const isUp = useIsConnected(machine)
   const [route, setRoute] = useState<Omit<Route, 'isUp'>>({ isReady: machine === HERE })
   useEffect(() => {
     if (machine === HERE) return

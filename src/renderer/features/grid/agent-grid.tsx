@@ -1,7 +1,7 @@
 import { CircleHelp, SquareArrowOutUpRight } from 'lucide-react'
 import { Suspense, useState, type ReactNode } from 'react'
 import type { Agent } from '../../../shared/methods/agents.ts'
-import { useMachine } from '../../host/machines.ts'
+import { useIsConnected } from '../../host/machines.ts'
 import { machineOf } from '../../host/places.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { CardFooter } from '../../ui/card-footer.tsx'
@@ -28,7 +28,7 @@ interface TileProps {
 function Tile({ agent, order, span, active, focused, onFocus }: TileProps): ReactNode {
   const title = useWorktreeOf(agent)?.title ?? ''
   const machine = machineOf(agent)
-  const isCurrent = (useMachine(machine)?.state ?? 'connected') === 'connected'
+  const isCurrent = useIsConnected(machine)
   useInView(agent.id)
   const [request] = useRequestsOf(agent.id)
   // The grid puts the focus on a tile by itself, and a dead agent's tile goes once it is seen.

@@ -6,6 +6,7 @@ import { asWord, shellOf } from '../../../shared/shell-words.ts'
 import { plainText } from '../../../shared/text.ts'
 import { attachmentPath } from '../../host/attachments.ts'
 import { desktop } from '../../host/client.ts'
+import { useIsConnected } from '../../host/machines.ts'
 import { HERE, machineOf } from '../../host/places.ts'
 import { classes } from '../../ui/classes.ts'
 import { Covered } from '../../ui/covered.ts'
@@ -43,6 +44,8 @@ export function TerminalView({
   const covered = use(Covered)
   const [finding, setFinding] = useState(false)
   const [failure, setFailure] = useState<Failure>()
+  const [hasScreen, setHasScreen] = useState(false)
+  const isAway = !useIsConnected(machine)
   const theme = useTheme()
   const fontSize = useSettings().terminalFontSize
   // Programs choose their colours for a dark background, where only the darkest need help.
@@ -70,6 +73,7 @@ export function TerminalView({
     const opened = connect(xterm.terminal, terminalId, {
       // Observing afresh fits the view once, now that the screen is drawn.
       onScreen: () => {
+        setHasScreen(true)
         resizes.disconnect()
         if (connection.current === opened) resizes.observe(element)
       },
@@ -120,6 +124,11 @@ export function TerminalView({
           keepsUsable && 'overflow-auto [scrollbar-width:none]',
         )}
       />
+      {isAway && !hasScreen && (
+        <p className="absolute inset-0 grid place-content-center p-4 text-center text-muted">
+          Its screen comes when {machine} is back.
+        </p>
+      )}
       {finding && xterm && (
         <FindBar
           search={xterm.search}
