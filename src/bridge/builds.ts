@@ -1,5 +1,5 @@
 // Each build of Spinney that was sent to this machine has a folder of its own, which never changes.
-import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { BUILT_AT_FILE } from '../shared/remote.ts'
 import { takeLock } from '../sockets/lock.ts'
@@ -14,6 +14,7 @@ export const hostProgramOf = (build: string): string => join(programsOf(build), 
 export function buildsIn(folder: string): string[] {
   return readdirSync(folder)
     .map((name) => join(folder, name))
+    .filter((build) => existsSync(hostProgramOf(build)))
     .sort((a, b) => builtAt(b) - builtAt(a) || a.localeCompare(b))
 }
 

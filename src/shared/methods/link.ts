@@ -106,7 +106,7 @@ export const linkMethods = {
     input: z.object({ id: Id, data: z.string().nullable() }),
     output: Done,
   },
-  'link.received': {
+  'link.acknowledge': {
     description: 'Acknowledges bytes from a dialled port.',
     input: z.object({ id: Id, bytes: z.int().min(0) }),
     output: Done,

@@ -52,7 +52,7 @@ export function remoteCliCommand(target: Target, args: string[], terminal: boole
 
 /** Trying again by itself cannot mend these, and could get the user locked out. */
 export function needsUser(code: string): boolean {
-  return !['machine-unreachable', 'download-failed', 'host-lost'].includes(code)
+  return !['machine-unreachable', 'download-failed', 'host-lost', 'internal'].includes(code)
 }
 
 /** Why ssh ended before the host there was reached. */

@@ -19,7 +19,7 @@ export function dial(line: Line | null, hostname: string, port: number): Duplex 
     highWaterMark: TUNNEL_WINDOW_BYTES,
     read() {
       if (unacknowledged < TUNNEL_WINDOW_BYTES / 4) return
-      line?.call('link.received', { id, bytes: unacknowledged }).catch(() => {})
+      line?.call('link.acknowledge', { id, bytes: unacknowledged }).catch(() => {})
       unacknowledged = 0
     },
     writev: (chunks, done) =>

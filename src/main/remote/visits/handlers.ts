@@ -49,7 +49,7 @@ export function linkHandlers({
     },
     'link.dial': (target, context) => tunnels.dial(target, context),
     'link.send': ({ id, data }) => tunnels.send(id, data),
-    'link.received': ({ id, bytes }) => tunnels.received(id, bytes),
+    'link.acknowledge': ({ id, bytes }) => tunnels.acknowledge(id, bytes),
     async 'link.answering'({ ports }) {
       const answers = await Promise.all(ports.map(isAnswering))
       return ports.filter((_port, index) => answers[index])

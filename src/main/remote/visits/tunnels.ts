@@ -56,7 +56,7 @@ export class Tunnels {
     })
   }
 
-  received(id: string, bytes: number): void {
+  acknowledge(id: string, bytes: number): void {
     const tunnel = this.open.get(id)
     if (!tunnel) return
     tunnel.unacknowledged -= bytes
