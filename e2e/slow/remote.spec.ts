@@ -128,6 +128,11 @@ test('a machine is added, worked on, lost and regained, beside a project here', 
     await page.screenshot({ path: test.info().outputPath('stale-grid.png') })
     await rail.getByRole('button', { name: 'depot on box' }).click()
     await page.screenshot({ path: test.info().outputPath('stale-board.png') })
+    await spinney.submitTask('Never begun')
+    await expect(spinney.dialog('New worktree').getByRole('alert')).toContainText(
+      'box is out of reach, so that was not done',
+    )
+    await page.keyboard.press('Escape')
 
     box.wire.mend()
     await expect(notice).toBeHidden()
@@ -146,12 +151,38 @@ test('a machine is added, worked on, lost and regained, beside a project here', 
     await expect.poll(() => box.sh('cat depot/title.txt')).toBe('Depot two')
   })
 
-  await test.step('removing it leaves its work', async () => {
+  await test.step('a line that did not arrive comes back, though the user had left its page', async () => {
+    await spinney.button('depot on box', rail).click()
+    await spinney.command('Backlog')
+    await page.getByLabel('Add a task').fill('Print labels')
+    box.wire.freeze()
+    await page.keyboard.press('Enter')
+    await spinney.shortcut('KeyW')
+    box.wire.cut()
+    await box.reboot()
+    box.wire.mend()
+    await expect(page.getByText('may or may not have been done')).toBeVisible()
+    await spinney.command('Backlog')
+    await expect(page.getByLabel('Add a task')).toHaveValue('Print labels')
+  })
+
+  await test.step('an edit that was typed while it was away guards its worktree, also in a new window', async () => {
+    const [{ id }] = await there('list')
+    await spinney.product.call('views.save', { key: `board:${id}:draft:title.txt`, value: 'older\nUnsaved' })
+    await spinney.command('Other machines')
+    await page.reload()
+    const copies = () =>
+      spinney.product.call('machines.call', { machine: 'box', method: 'views.all', input: {} })
+    await expect.poll(async () => Object.values(await copies())).toEqual(['older\nUnsaved'])
+  })
+
+  await test.step('when it is removed from elsewhere no other terminal gets the keys, and its work stays', async () => {
     await spinney.command('Other machines')
     await audit(page, 'machines')
-    await spinney.button('Remove box').click()
-    await spinney.button('Remove').click()
-    await expect(rail.getByRole('button', { name: 'depot' })).toHaveCount(0)
+    await spinney.shortcut('KeyW')
+    await spinney.cli(null, 'remote', 'remove', 'box')
+    await expect(page.getByText('depot on box has left the rail')).toBeVisible()
+    await expect(page.getByText('No other machine yet')).toBeVisible()
     expect(box.sh(`git -C ${path} status --short --branch`)).toContain(branch)
   })
 })

@@ -2,14 +2,16 @@ import { CommanderError } from 'commander'
 import { toFailure } from '../shared/errors.ts'
 import type { Failure } from '../shared/failure.ts'
 import { plainText } from '../shared/text.ts'
-import { styled } from './format.ts'
+import { endWithLogin } from './end-with-login.ts'
+import { aimed, styled } from './format.ts'
 import { createProgram } from './program.ts'
 
 const WRONG_USAGE = 2
 
 const { program, context } = createProgram()
 
-function report(failure: Failure, exitCode: number): void {
+function report({ code, message, hint }: Failure, exitCode: number): void {
+  const failure = { code, message, hint: aimed(hint) }
   process.exitCode = exitCode
   if (context.json) return context.print({ error: failure }, () => '')
   process.stderr.write(
@@ -17,6 +19,7 @@ function report(failure: Failure, exitCode: number): void {
   )
 }
 
+endWithLogin()
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => process.exit())
 try {

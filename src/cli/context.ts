@@ -1,13 +1,15 @@
 import { posix, resolve } from 'node:path'
 import type { Command } from 'commander'
 import type { Call } from '../shared/contract.ts'
-import { hasCode, messageOf } from '../shared/errors.ts'
+import { hasCode, messageOf, SpinneyError } from '../shared/errors.ts'
 import type { Project } from '../shared/methods/projects.ts'
 import type { Worktree } from '../shared/methods/worktrees.ts'
 import type { RawCall } from '../shared/peer.ts'
+import { OUTPUT_MARK } from '../shared/remote.ts'
+import { listSome } from '../shared/text.ts'
 import type { Link } from '../sockets/link.ts'
 import { runningHost, startHeadlessHost } from './connect.ts'
-import { safe } from './format.ts'
+import { aimHintsAt, safe } from './format.ts'
 import { confirm } from './prompt.ts'
 import { runAttached } from './run-attached.ts'
 
@@ -18,7 +20,7 @@ export type Register = (program: Command, context: Context) => void
 export class Context {
   private readonly program: Command
   private link: Promise<Link> | undefined
-  private remote: { name: string; cwd: string; hopeless: AbortSignal } | undefined
+  private remote: { name: string; cwd: string; hopeless: AbortSignal; unnamed?: SpinneyError } | undefined
 
   constructor(program: Command) {
     this.program = program
@@ -87,12 +89,22 @@ export class Context {
       if (this.interactive && step !== 'Logging in') process.stderr.write(`${safe(name)}: ${safe(step)}\n`)
     }
     const { home } = await this.loggingIn(name, () => this.callHere('machines.connect', { name }, { onItem }))
+    aimHintsAt(name)
     const { watchLink } = await import('./machine.ts')
     const given: string | undefined = this.program.opts().C
     const cwd = posix.resolve(home, given?.replace(/^~(?=$|\/)/, '.') ?? '.')
     this.remote = { name, cwd, hopeless: watchLink(this.callHere, name, patience) }
-    const [only, other] = given === undefined ? await this.call('projects.list', {}) : []
-    if (only && !other) this.remote.cwd = only.path
+    if (given !== undefined) return
+    const paths = (await this.call('projects.list', {})).map(({ path }) => path)
+    if (paths.length === 1) this.remote.cwd = paths[0] ?? cwd
+    else
+      this.remote.unnamed = new SpinneyError(
+        'not-a-repository',
+        paths.length > 0
+          ? `${name} has several projects: ${listSome(paths, 10)}.`
+          : `${name} has no project yet.`,
+        'Name a repository there with -C.',
+      )
   }
 
   /** For a command whose own process must run there, on this terminal. Resolves with its exit code. */
@@ -100,7 +112,7 @@ export class Context {
     const terminal = process.stdin.isTTY === true && process.stdout.isTTY === true
     const args = ['-C', this.cwd, ...(this.json ? ['--json'] : []), ...words]
     const command = await this.callHere('machines.command', { name, args, terminal })
-    return runAttached(command, process.cwd(), process.env)
+    return runAttached(command, process.cwd(), process.env, terminal ? undefined : OUTPUT_MARK)
   }
 
   project(): Promise<Project> {
@@ -132,6 +144,7 @@ export class Context {
     try {
       return await find()
     } catch (error) {
+      if (hasCode(error, 'not-a-repository')) throw this.remote?.unnamed ?? error
       if (!hasCode(error, 'repository-moved') || !this.interactive) throw error
       if (!(await confirm(`${safe(messageOf(error))} Bring its worktrees, plans and trash along?`)))
         throw error

@@ -3,7 +3,7 @@ import { isNews } from '../shared/kinds.ts'
 import type { Group, Lane } from '../shared/methods/groups.ts'
 import { firstLine } from '../shared/text.ts'
 import type { Context } from './context.ts'
-import { safe, styled, table, warn } from './format.ts'
+import { aimed, safe, styled, table, warn } from './format.ts'
 import { describeItem } from './inbox-items.ts'
 import { ask } from './prompt.ts'
 
@@ -29,7 +29,12 @@ export function describeGroup({ id, goal, state, note, lanes }: Group): string {
   const next = lanes.some(({ needsUser }) => needsUser)
     ? 'An agent waits for you: `spinney inbox`.'
     : NEXT[state]
-  return [heading, safe(note), table(['Lane', 'Phase', 'Branch', 'Note'], rows), process.stdout.isTTY && next]
+  return [
+    heading,
+    safe(note),
+    table(['Lane', 'Phase', 'Branch', 'Note'], rows),
+    process.stdout.isTTY && next && aimed(next),
+  ]
     .filter(Boolean)
     .join('\n')
 }

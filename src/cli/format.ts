@@ -15,11 +15,24 @@ export function styled(
   return stream.isTTY && !process.env.NO_COLOR ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text
 }
 
+let machine: string | undefined
+
+export function aimHintsAt(name: string): void {
+  machine = name
+}
+
+/** For Spinney's own sentences. With `--on`, a command that one suggests must not act on this machine when it is pasted. */
+export function aimed(text: string): string {
+  return machine
+    ? text.replace(/(^|`|: )spinney (?!remote |--on )(?=[a-z])/g, `$1spinney --on ${machine} `)
+    : text
+}
+
 /** Columns under a heading on a terminal; tab-separated lines in a pipe. `empty` is for the terminal alone. */
 export function table(heading: string[], cells: (string | number)[][], empty: string = ''): string {
   const rows = cells.map((row) => row.map((cell) => safe(String(cell))))
   if (!process.stdout.isTTY) return rows.map((row) => row.join('\t')).join('\n')
-  if (rows.length === 0) return empty
+  if (rows.length === 0) return aimed(empty)
   const widths = heading.map((title, column) =>
     Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)),
   )
@@ -32,5 +45,5 @@ export function table(heading: string[], cells: (string | number)[][], empty: st
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`${styled('yellow', 'warning:', process.stderr)} ${plainText(message)}\n`)
+  process.stderr.write(`${styled('yellow', 'warning:', process.stderr)} ${aimed(plainText(message))}\n`)
 }

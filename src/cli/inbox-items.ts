@@ -3,7 +3,7 @@ import type { Evidence } from '../shared/methods/evidence.ts'
 import type { InboxItem } from '../shared/methods/inbox.ts'
 import { revealed } from '../shared/text.ts'
 import { describeEvidence, describeSize } from './evidence-text.ts'
-import { safe, styled } from './format.ts'
+import { aimed, safe, styled } from './format.ts'
 
 export function describeItem(item: InboxItem, evidence?: Evidence): string {
   const { id, agent, worktree, title, detail, note, choices, freeText, multiple } = item
@@ -19,8 +19,9 @@ export function describeItem(item: InboxItem, evidence?: Evidence): string {
     work.length > 0 && `  ${work.join(' · ')}`,
     detail && revealed(detail).replace(/^/gm, '    '),
     note && `  ${safe(note)}`,
-    styled('dim', `  ${safe(howTo)}`),
-    item.kind === 'limit' && styled('dim', `  spinney handover ${item.worktreeId} --agent <name>`),
+    styled('dim', `  ${aimed(safe(howTo))}`),
+    item.kind === 'limit' &&
+      styled('dim', `  ${aimed(`spinney handover ${item.worktreeId} --agent <name>`)}`),
   ]
     .filter(Boolean)
     .join('\n')

@@ -1,6 +1,6 @@
 import { plainText } from '../shared/text.ts'
 import type { Context } from './context.ts'
-import { safe } from './format.ts'
+import { aimed, safe } from './format.ts'
 import { ask } from './prompt.ts'
 
 /** Runs a call that may wait for the user's word on a key. On a terminal it asks there; otherwise it says where to answer. */
@@ -24,7 +24,7 @@ export async function withSecretQuestions<Result>(
       process.stderr.write(`${safe(title)}\n    ${plainText(detail)}\n${note}\n`)
       let choice = ''
       if (!context.interactive)
-        process.stderr.write(`Answer in Spinney, or with: spinney answer ${id} ${ids.join('|')}\n`)
+        process.stderr.write(aimed(`Answer in Spinney, or with: spinney answer ${id} ${ids.join('|')}\n`))
       else while (!ids.includes(choice)) choice = await ask(`${ids.join(', ')}? `, done.signal)
       if (choice) await context.call('inbox.answer', { id, choice })
     }

@@ -14,6 +14,9 @@ export const TUNNEL_WINDOW_BYTES = 256 * 1024
 /** Begins each line that is Spinney's own, since a shell's start-up files may print others. */
 export const LINE_MARK = '@spinney '
 
+/** What a command that runs there prints comes after this. */
+export const OUTPUT_MARK = `${LINE_MARK}output:`
+
 /** What the far end says once its host listens. The host's protocol follows. */
 export interface Arrival {
   credential: string

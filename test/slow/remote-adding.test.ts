@@ -44,11 +44,21 @@ describe.runIf(CAN_MAKE_MACHINES)('another machine', () => {
     )
     expect((await spinney.json('--on', 'nowhere', 'list')).error.hint).toContain('box')
 
+    expect((await on('list')).error.message).toBe('box has no project yet.')
     const { path } = await on('-C', '~/depot', 'new', 'csv', '--agent', 'none')
     const word = `it's $HOME \\ "a b"\n!`
     const script = 'id -un; printf %s "$1" > note.txt; exit 3'
     const ran = await spinney.run(['--on', 'box', 'exec', 'csv', '--', 'sh', '-c', script, 'sh', word])
-    expect([ran.code, ran.stdout]).toEqual([3, expect.stringContaining('builder')])
+    expect([ran.code, ran.stdout]).toEqual([3, 'builder\n'])
+    const waiting = spinney.run(['--on', 'box', 'heavy', '--', 'sh', '-c', 'sleep 700 & touch begun; wait'])
+    await expect.poll(() => box.sh('ls depot')).toContain('begun')
+    box.wire.cut()
+    box.wire.mend()
+    expect((await waiting).code).toBe(255)
+    await expect
+      .poll(async () => [(await on('heavy')).running, box.sh('cat /proc/*/comm || :').includes('sleep')])
+      .toEqual([[], false])
+    expect((await on('answer', 'gone', 'allow')).error.hint).toContain('`spinney --on box inbox`')
 
     expect((await spinney.json('remote', 'remove', 'box')).name).toBe('box')
     expect([await spinney.json('remote', 'list'), readFileSync(join(path, 'note.txt'), 'utf8')]).toEqual([

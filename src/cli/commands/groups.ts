@@ -6,7 +6,7 @@ import { listSome, plainText } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { describeGroup, followGroup } from '../follow-group.ts'
-import { safe, table, warn } from '../format.ts'
+import { aimed, safe, table, warn } from '../format.ts'
 
 interface RunOptions {
   agent?: string
@@ -125,7 +125,7 @@ export const register: Register = (program, context) => {
         groups,
         () =>
           groups.map(describeGroup).join('\n\n') ||
-          (process.stdout.isTTY ? 'No groups. Start one with `spinney orchestrate "<goal>"`.' : ''),
+          (process.stdout.isTTY ? aimed('No groups. Start one with `spinney orchestrate "<goal>"`.') : ''),
       )
     })
 

@@ -4,7 +4,7 @@ import type { Landing } from '../../shared/methods/landing.ts'
 import { count, listSome, plainText } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Context, Register } from '../context.ts'
-import { safe, table, warn } from '../format.ts'
+import { aimed, safe, table, warn } from '../format.ts'
 
 interface Options {
   squash?: boolean
@@ -16,7 +16,7 @@ interface Options {
   trust?: boolean
 }
 
-const tell = (line: string): void => void process.stderr.write(`${safe(line)}\n`)
+const tell = (line: string): void => void process.stderr.write(`${aimed(safe(line))}\n`)
 
 /** The queue outlives its host, and so does the wait for it. */
 async function follow(context: Context, open: Set<string>, ended: Map<string, Landing>): Promise<void> {

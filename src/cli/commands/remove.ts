@@ -1,7 +1,7 @@
 import { formatBytes } from '../../shared/text.ts'
 import { approveSetup, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
-import { safe, table, warn } from '../format.ts'
+import { aimed, safe, table, warn } from '../format.ts'
 import { listed } from '../listing.ts'
 import { followPreparation } from '../preparation.ts'
 
@@ -35,7 +35,7 @@ export const register: Register = (program, context) => {
         .filter(Boolean)
         .join(' and ')
       context.print(removal, () =>
-        [`${gone}.`, ...removal.notes, `To undo: spinney restore ${removal.id}`].map(safe).join('\n'),
+        [`${gone}.`, ...removal.notes, aimed(`To undo: spinney restore ${removal.id}`)].map(safe).join('\n'),
       )
     })
 

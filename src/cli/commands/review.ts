@@ -2,7 +2,7 @@ import { hasCode } from '../../shared/errors.ts'
 import type { Output } from '../../shared/contract.ts'
 import { count, plainText } from '../../shared/text.ts'
 import type { Context, Register } from '../context.ts'
-import { safe, styled, warn } from '../format.ts'
+import { aimed, safe, styled, warn } from '../format.ts'
 
 interface Options {
   agent?: string
@@ -13,7 +13,7 @@ interface Options {
 /** The reviewer outlives its host, and so does the wait for it. */
 async function outcome(context: Context, worktreeId: string): Promise<Output<'opinions.wait'>> {
   const onItem = (detail: string): void =>
-    void process.stderr.write(`The reviewer waits: ${safe(detail)}. See \`spinney inbox\`.\n`)
+    void process.stderr.write(aimed(`The reviewer waits: ${safe(detail)}. See \`spinney inbox\`.\n`))
   try {
     return await context.call('opinions.wait', { worktreeId }, { onItem })
   } catch (error) {

@@ -3,21 +3,22 @@ import type { SetupView, Trial } from '../../shared/methods/setup.ts'
 import { plainText } from '../../shared/text.ts'
 import { approveSetup, describeApproval, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
-import { safe, styled, warn } from '../format.ts'
+import { aimed, safe, styled, warn } from '../format.ts'
 import { listed } from '../listing.ts'
 import { followPreparation } from '../preparation.ts'
 import { confirm } from '../prompt.ts'
 import { withSecretQuestions } from '../secret-questions.ts'
 
 function describe(setup: SetupView): string {
-  if (setup.source === null) return 'This repository has no setup. `spinney setup propose` suggests one.'
+  if (setup.source === null)
+    return aimed('This repository has no setup. `spinney setup propose` suggests one.')
   const includes = setup.include.map(({ path, link }) => `    ${safe(path)}${link ? ' (link)' : ''}`)
   return [
     `From ${setup.source === 'local' ? 'this machine' : safe(setup.source)}`,
     ...(includes.length > 0 ? ['Includes', ...includes] : []),
     describeApproval(setup),
     ...setup.warnings.map((warning) => `Warning: ${safe(warning)}`),
-    setup.trusted ? '' : 'Not approved yet. Approve it with `spinney trust`.',
+    setup.trusted ? '' : aimed('Not approved yet. Approve it with `spinney trust`.'),
   ]
     .filter(Boolean)
     .join('\n')
@@ -55,7 +56,9 @@ export const register: Register = (program, context) => {
       if (replaced) warn(`It replaced this machine’s earlier setup, which is kept in ${replaced}.`)
       const { warnings } = await context.call('setup.show', { projectId })
       warnings.forEach(warn)
-      process.stderr.write('Saved on this machine. `spinney setup verify` tries it.\n')
+      process.stderr.write(
+        aimed(`Saved on ${context.machine ?? 'this machine'}. \`spinney setup verify\` tries it.\n`),
+      )
     })
 
   setup

@@ -1,25 +1,23 @@
 // The other machines, and whether each is connected.
-import { create } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import type { Machine } from '../../shared/methods/machines.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import { here } from './client.ts'
+import { useMachineStore } from './machine-store.ts'
 import { HERE, learnPlaces } from './places.ts'
 
-const useStore = create<{ all: Machine[] }>(() => ({ all: [] }))
+export const otherMachines = (): Machine[] => useMachineStore.getState().all
 
-export const otherMachines = (): Machine[] => useStore.getState().all
-
-export const useOtherMachines = (): Machine[] => useStore(({ all }) => all)
+export const useOtherMachines = (): Machine[] => useMachineStore(({ all }) => all)
 
 /** Undefined for this one. */
 export function useMachine(name: string): Machine | undefined {
-  return useStore(({ all }) => all.find((machine) => machine.name === name))
+  return useMachineStore(({ all }) => all.find((machine) => machine.name === name))
 }
 
 /** This one comes first. */
 export function useMachineNames(): string[] {
-  return useStore(useShallow(({ all }) => [HERE, ...all.map(({ name }) => name)]))
+  return useMachineStore(useShallow(({ all }) => [HERE, ...all.map(({ name }) => name)]))
 }
 
 /** Returns the names of those that are gone. */
@@ -27,7 +25,7 @@ export async function loadMachines(): Promise<string[]> {
   const all = await here.call('machines.list', {})
   const before = otherMachines()
   for (const { name, projects } of all) learnPlaces(name, projects)
-  if (JSON.stringify(all) !== JSON.stringify(before)) useStore.setState({ all })
+  if (JSON.stringify(all) !== JSON.stringify(before)) useMachineStore.setState({ all })
   return before.map(({ name }) => name).filter((name) => !all.some((machine) => machine.name === name))
 }
 
@@ -35,7 +33,7 @@ export async function loadMachines(): Promise<string[]> {
 export function noteProject(name: string, project: Project): void {
   const isMissing = (machine: Machine): boolean =>
     machine.name === name && !machine.projects.some(({ id }) => id === project.id)
-  useStore.setState(({ all }) => ({
+  useMachineStore.setState(({ all }) => ({
     all: all.map((machine) =>
       isMissing(machine) ? { ...machine, projects: [...machine.projects, project] } : machine,
     ),
@@ -49,13 +47,13 @@ export function isConnected(name: string): boolean {
 }
 
 export function useIsConnected(name: string): boolean {
-  return useStore(() => isConnected(name))
+  return useMachineStore(() => isConnected(name))
 }
 
 export function untilConnected(name: string, signal?: AbortSignal): Promise<void> {
   if (isConnected(name)) return Promise.resolve()
   return new Promise((resolve) => {
-    const stop = useStore.subscribe(() => {
+    const stop = useMachineStore.subscribe(() => {
       if (!isConnected(name)) return
       stop()
       resolve()

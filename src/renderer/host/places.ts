@@ -29,3 +29,9 @@ export function machineOf(place: Placed | null | undefined): string {
   const id = PLACE_KEYS.map((key) => ids[key]).find(Boolean) ?? ids.worktreeIds?.[0]
   return machines.get(id ?? '') ?? HERE
 }
+
+/** For a sentence. */
+export function machineLabel(place: Placed): string {
+  const machine = machineOf(place)
+  return machine === HERE ? 'this machine' : machine
+}

@@ -2,7 +2,8 @@
 import { create } from 'zustand'
 import { hasCode } from '../../shared/errors.ts'
 import { toastFailure } from '../ui/toast.ts'
-import { here } from './client.ts'
+import { here, on } from './client.ts'
+import { untilConnected } from './machines.ts'
 import { copyDraft, isDraftKey } from './remote-drafts.ts'
 
 /** Typing and dragging change a value many times a second. */
@@ -53,6 +54,19 @@ function keysOfBoard(worktreeId: string): string[] {
 export async function flushBoard(worktreeId: string): Promise<void> {
   await flushViews()
   await Promise.all(keysOfBoard(worktreeId).map((key) => copyDraft(key, () => readView(key))))
+}
+
+/** For a machine that has just connected. They may have been typed while it was away, before the window was closed. */
+export async function copyDraftsTo(machine: string): Promise<void> {
+  const drafts = Object.keys(useViews.getState()).filter(isDraftKey)
+  if (drafts.length === 0) return
+  await untilConnected(machine)
+  const { call } = on(machine)
+  // By which the window learns whose each is.
+  await Promise.all(
+    (await call('projects.list', {})).map(({ id }) => call('worktrees.known', { projectId: id })),
+  )
+  await Promise.all(drafts.map((key) => copyDraft(key, () => readView(key))))
 }
 
 /** For a worktree of another machine, whose host cannot do that. Unsaved edits stay for when it is restored. */

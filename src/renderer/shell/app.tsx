@@ -42,7 +42,7 @@ function Workspace(): ReactNode {
         <main className="relative min-w-0 flex-1">
           <Boards shown={page ? undefined : checkout} />
           <ErrorBoundary key={pageId}>
-            {page ? (
+            {page && !(page.needsCheckout && project && !checkout) ? (
               <page.Body />
             ) : project ? (
               !checkout && <ProjectTrouble project={project} />

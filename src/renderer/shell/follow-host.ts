@@ -1,10 +1,11 @@
 import type { HostEvent, Place } from '../../shared/methods/host.ts'
-import { goTo, isBoardShown } from '../features/navigation/index.ts'
+import { goTo, isBoardShown, openPage } from '../features/navigation/index.ts'
 import { on, subscribeEverywhere } from '../host/client.ts'
 import { loadMachines } from '../host/machines.ts'
-import { HERE } from '../host/places.ts'
+import { HERE, machineOf } from '../host/places.ts'
+import { knownProjects, projectLabel } from '../host/projects.ts'
 import { forgetAnswersOf, invalidate } from '../host/queries.ts'
-import { forgetBoardViews, loadBoardViews } from '../host/views.ts'
+import { copyDraftsTo, forgetBoardViews, loadBoardViews, readView } from '../host/views.ts'
 import { toastAbout } from '../ui/in-view.ts'
 import { toast, toastFailure } from '../ui/toast.ts'
 
@@ -13,25 +14,44 @@ function leadsElsewhere({ projectId, worktreeId, agentId, groupId }: Place): boo
   return Boolean(agentId || groupId) || !worktreeId || !isBoardShown(worktreeId)
 }
 
-function tell(notice: Extract<HostEvent, { type: 'notice' }>): void {
-  const { title, body, failed, groupId, agentId, worktreeId, about } = notice
+function tell(notice: Extract<HostEvent, { type: 'notice' }>, machine: string): void {
+  const title = machine === HERE ? notice.title : `${notice.title}, on ${machine}`
+  const { body, failed, groupId, agentId, worktreeId, about } = notice
   const subject = groupId ?? agentId ?? (about && `${about}:${worktreeId}`)
   const action = leadsElsewhere(notice) ? { label: 'Show', run: () => goTo(notice) } : undefined
   if (subject) toastAbout(subject, title, body, action, failed)
   else toast(title, body, action, failed)
 }
 
-function followOwnHost(event: HostEvent): void {
-  if (event.type === 'restored') loadBoardViews(event.worktreeId).catch(toastFailure)
-  if (event.type === 'changed' && (event.topic === 'machines' || event.topic === 'host'))
-    // A host that is lost meanwhile has a successor, which says `host` first.
-    loadMachines().then(
-      (gone) => gone.forEach(forgetAnswersOf),
-      () => {},
+/** If the open project goes with its machine, the next board must not get the keys that were meant for it. */
+async function followMachines(): Promise<void> {
+  const open = knownProjects().find(({ id }) => id === readView('project'))
+  const gone = await loadMachines()
+  const isStillOpen = open && open.id === readView('project')
+  if (
+    isStillOpen &&
+    machineOf({ projectId: open.id }) !== HERE &&
+    !knownProjects().some(({ id }) => id === open.id)
+  ) {
+    openPage('settings', 'machines')
+    toast(
+      `${projectLabel(open)} has left the rail`,
+      gone.length > 0 ? 'Its machine was removed.' : 'That machine no longer has it.',
     )
+  }
+  gone.forEach(forgetAnswersOf)
 }
 
-function followOtherHost(event: HostEvent, machine: string): void {
+function followOwnHost(event: HostEvent): void {
+  if (event.type === 'restored') loadBoardViews(event.worktreeId).catch(toastFailure)
+  // A host that is lost meanwhile has a successor, which says `host` first.
+  if (event.type === 'changed' && (event.topic === 'machines' || event.topic === 'host'))
+    followMachines().catch(() => {})
+}
+
+function followOtherHost(event: HostEvent, machine: string, views: Promise<void>): void {
+  if (event.type === 'changed' && event.topic === 'host')
+    views.then(() => copyDraftsTo(machine)).catch(() => {})
   if (event.type === 'forgotten') forgetBoardViews(event.worktreeId)
   if (event.type === 'notice')
     on(machine)
@@ -44,9 +64,9 @@ export function followHosts(views: Promise<void>): void {
   function onEvent(event: HostEvent, machine: string): void {
     if (event.type === 'changed') invalidate(event.topic, event, machine)
     else if (event.type === 'show') void views.then(() => goTo(event))
-    else if (event.type === 'notice') tell(event)
+    else if (event.type === 'notice') tell(event, machine)
     if (machine === HERE) followOwnHost(event)
-    else followOtherHost(event, machine)
+    else followOtherHost(event, machine, views)
   }
   subscribeEverywhere('host.events', { window: true }, onEvent, toastFailure)
 }

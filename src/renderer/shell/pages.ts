@@ -29,6 +29,8 @@ interface Page {
   Mark?: ComponentType
   /** It shows what is on every machine. */
   spansMachines?: boolean
+  /** It is about the open project, and has nothing to show until that has a checkout. */
+  needsCheckout?: boolean
 }
 
 /** The views that cover the boards. Each has a button at the foot of the rail. */
@@ -42,9 +44,9 @@ export const PAGES: Page[] = [
     spansMachines: true,
   },
   { id: 'grid', title: 'Live Grid', icon: LayoutGrid, Body: GridPage, spansMachines: true },
-  { id: 'backlog', title: 'Backlog', icon: ListTodo, Body: BacklogPage },
-  { id: 'groups', title: 'Groups', icon: Workflow, Body: GroupsPage },
-  { id: 'landing', title: 'Landing', icon: PlaneLanding, Body: LandingPage },
+  { id: 'backlog', title: 'Backlog', icon: ListTodo, Body: BacklogPage, needsCheckout: true },
+  { id: 'groups', title: 'Groups', icon: Workflow, Body: GroupsPage, needsCheckout: true },
+  { id: 'landing', title: 'Landing', icon: PlaneLanding, Body: LandingPage, needsCheckout: true },
   { id: 'usage', title: 'Usage', icon: ChartColumn, Body: UsagePage, spansMachines: true },
   { id: 'secrets', title: 'Secrets', icon: KeyRound, Body: SecretsPage },
   { id: 'settings', title: 'Settings', icon: Settings, Body: SettingsPage },

@@ -1,4 +1,4 @@
-import { useEffect, useState, type ReactNode, type RefObject } from 'react'
+import { useEffect, type ReactNode, type RefObject } from 'react'
 import { attempt } from './toast.ts'
 import { useLatest } from './use-latest.ts'
 
@@ -12,17 +12,19 @@ export async function enterTypedLines(): Promise<void> {
 /** Adds what is typed on Enter, and is ready for the next at once. What could not be added comes back. */
 export function LineInput({
   label,
+  line: [text, setText],
   onEnter,
 }: {
   label: string
+  /** Kept outside, so that a line can come back after the user has left the page. */
+  line: [string, (change: (now: string) => string) => void]
   onEnter: (text: string) => Promise<unknown>
 }): ReactNode {
-  const [text, setText] = useState('')
   async function add(): Promise<void> {
     if (!text.trim()) return
-    setText('')
+    setText(() => '')
     await onEnter(text).catch((error: unknown) => {
-      setText(text)
+      setText((now) => [text, now].filter(Boolean).join(' '))
       throw error
     })
   }
@@ -37,7 +39,7 @@ export function LineInput({
       placeholder={`${label}, then Enter`}
       className="input mt-2 w-full"
       value={text}
-      onChange={({ target }) => setText(target.value)}
+      onChange={({ target }) => setText(() => target.value)}
       onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && attempt(add)}
     />
   )

@@ -1,6 +1,7 @@
 // The system's ssh: how it is started, and what its failures mean. The user's config decides all else.
 import { SpinneyError } from '../../../shared/errors.ts'
 import { endOf } from '../../../shared/quoting.ts'
+import { OUTPUT_MARK } from '../../../shared/remote.ts'
 import { inQuotes } from '../../../shared/shell-words.ts'
 import { plainText } from '../../../shared/text.ts'
 import { unsupported } from './systems.ts'
@@ -45,8 +46,13 @@ export function sshCommand(
 /** The login shell there may be any, and they all quote differently. So the words travel as base64, for `sh` to read. */
 export function remoteCliCommand(target: Target, args: string[], terminal: boolean): string[] {
   const words = args.map((word) => inQuotes(word, 'posix')).join(' ')
-  const script = `export SPINNEY_HOME="$HOME/.spinney-remote/data"; exec "$SPINNEY_HOME/bin/spinney" ${words}`
-  const command = `sh -c 'eval "$(echo ${Buffer.from(script).toString('base64')} | base64 -d)"'`
+  const script = [
+    // A terminal hangs up by itself, and may show what a start-up file prints.
+    ...(terminal ? [] : [`export SPINNEY_ENDS_WITH_PARENT=$PPID`, `printf %s '${OUTPUT_MARK}'`]),
+    'export SPINNEY_HOME="$HOME/.spinney-remote/data"',
+    `exec "$SPINNEY_HOME/bin/spinney" ${words}`,
+  ].join('\n')
+  const command = `exec sh -c 'eval "$(echo ${Buffer.from(script).toString('base64')} | base64 -d)"'`
   return sshCommand(target, [terminal ? '-t' : '-T', '-o', 'LogLevel=ERROR'], command)
 }
 

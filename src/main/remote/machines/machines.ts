@@ -153,6 +153,11 @@ export class Machines {
   private serve(name: string, line: SessionLine, { connection, previews }: Reached): void {
     const { events, lending } = this.deps
     lending.serve(line, previews)
+    if (this.rows.all().some((row) => row.name === name && row.identity !== line.arrival.identity)) {
+      const body =
+        'Its ~/.spinney-remote was deleted, or that name now leads to another machine. Add its repositories again.'
+      events.notice(`Spinney has started afresh on ${name}`, body, { failed: true })
+    }
     this.rows.noteArrival(name, line.arrival)
     void line.closed.then(() => connection.ended.aborted || this.rows.noteHeard(name, line.heardAt))
 

@@ -5,6 +5,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call, on } from '../../host/client.ts'
 import { machineOf } from '../../host/places.ts'
 import { useHost } from '../../host/queries.ts'
+import { readView, saveView, useView } from '../../host/views.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { ask } from '../../ui/dialog.tsx'
 import { Section } from '../../ui/field.tsx'
@@ -36,11 +37,17 @@ interface ThreadViewProps {
   query?: string
 }
 
+function useLine(key: string): [string, (change: (now: string) => string) => void] {
+  return [useView(key)[0], (change) => saveView(key, change(readView(key) ?? '') || undefined)]
+}
+
 export function ThreadView({ thread, checkout, query = '' }: ThreadViewProps): ReactNode {
   const { id: threadId, projectId } = thread
   const scope = { worktreeId: checkout.id, threadId }
   const tasks = useHost('tasks.all', { projectId }).data?.filter((task) => task.threadId === threadId) ?? []
   const notes = useHost('notes.all', { projectId }).data?.filter((note) => note.threadId === threadId) ?? []
+  const taskLine = useLine(`new-task:${threadId}`)
+  const noteLine = useLine(`new-note:${threadId}`)
   useCommands(
     tasks
       .filter(({ free }) => free)
@@ -70,7 +77,11 @@ export function ThreadView({ thread, checkout, query = '' }: ThreadViewProps): R
         >
           {(task) => <TaskRow task={task} siblings={tasks} checkout={checkout} />}
         </VirtualList>
-        <LineInput label="Add a task" onEnter={(title) => call('tasks.add', { ...scope, title })} />
+        <LineInput
+          label="Add a task"
+          line={taskLine}
+          onEnter={(title) => call('tasks.add', { ...scope, title })}
+        />
       </Section>
       <Section title="Notes">
         <VirtualList
@@ -96,7 +107,11 @@ export function ThreadView({ thread, checkout, query = '' }: ThreadViewProps): R
             </div>
           )}
         </VirtualList>
-        <LineInput label="Add a note" onEnter={(text) => call('notes.add', { ...scope, text })} />
+        <LineInput
+          label="Add a note"
+          line={noteLine}
+          onEnter={(text) => call('notes.add', { ...scope, text })}
+        />
       </Section>
     </div>
   )

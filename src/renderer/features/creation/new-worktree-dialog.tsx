@@ -6,6 +6,7 @@ import type { Ticket } from '../../../shared/methods/forge.ts'
 import { parseReference } from '../../../shared/pull-requests.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
+import { machineOf } from '../../host/places.ts'
 import { invalidate, useHost } from '../../host/queries.ts'
 import { readView, saveView, useView } from '../../host/views.ts'
 import { Button } from '../../ui/button.tsx'
@@ -13,10 +14,12 @@ import { Dialog, isDialogOpen, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { toast } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
+import { useLeft } from '../../ui/use-left.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { AgentOptions, useInstalledAgents } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
 import { useForge } from '../forge/index.ts'
+import { LinkNotices } from '../machines/index.ts'
 import { openPage, openWorktree } from '../navigation/index.ts'
 import { editSetup } from '../setup/index.ts'
 import { TaskInput } from '../task-field/index.ts'
@@ -99,6 +102,7 @@ function NewWorktreeDialog({
   const main = worktrees?.find(({ isMain }) => isMain)
   const uncommitted = useHost('review.summary', main ? { worktreeId: main.id } : null).data?.uncommitted ?? 0
   const work = useWork(failure)
+  const left = useLeft()
   const agent = choice.agent ?? (agents && (agents[0]?.name ?? 'none'))
   // Files and programs can change without the host's knowing.
   useEffect(
@@ -138,7 +142,7 @@ function NewWorktreeDialog({
       ...(!picked && name && { branch: name, existing: branch.existing }),
     }
     await withApproval(projectId, () =>
-      createWorktree(input, (reason) => restoreTask(projectId, picked ? '' : task, reason)),
+      createWorktree(input, left, (reason) => restoreTask(projectId, picked ? '' : task, reason)),
     )
     if (!picked) setTask('')
     close()
@@ -183,6 +187,7 @@ function NewWorktreeDialog({
           ))}
         </div>
       )}
+      <LinkNotices only={machineOf({ projectId })} />
       {from === 'task' ? (
         <>
           <TaskInput autoFocus projectId={projectId} value={task} onChange={setTask} />

@@ -1,10 +1,11 @@
 import { Check, LoaderCircle } from 'lucide-react'
-import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { here } from '../../host/client.ts'
 import { loadMachines, otherMachines } from '../../host/machines.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { useLeft } from '../../ui/use-left.ts'
 import { useWork } from '../../ui/use-work.ts'
 
 /** `build` for `me@build.example.com`, with a number if that is taken. */
@@ -28,18 +29,16 @@ const gistOf = (step: string): string => step.split(':')[0] ?? ''
 function AddDialog({ close }: { close: (name: string) => void }): ReactNode {
   const [typed, setTyped] = useState('')
   const [steps, setSteps] = useState<string[]>([])
-  const adding = useRef<AbortController>(null)
+  const left = useLeft()
   const work = useWork()
-  useEffect(() => () => adding.current?.abort(), [])
   const destination = typed.trim().replace(/^ssh\s+/, '')
 
   async function add(): Promise<void> {
     setSteps([])
-    adding.current = new AbortController()
     const onItem = (step: string): void =>
       setSteps((earlier) => [...earlier.filter((each) => gistOf(each) !== gistOf(step)), step])
     const request = { name: nameFor(destination), destination }
-    const { name } = await here.call('machines.add', request, { signal: adding.current.signal, onItem })
+    const { name } = await here.call('machines.add', request, { signal: left, onItem })
     await loadMachines()
     close(name)
   }

@@ -4,6 +4,7 @@ import type { Project } from '../../../shared/methods/projects.ts'
 import { call, desktop, on } from '../../host/client.ts'
 import { noteProject, otherMachines } from '../../host/machines.ts'
 import { HERE, machineOf } from '../../host/places.ts'
+import { readView, saveView } from '../../host/views.ts'
 import { ask } from '../../ui/dialog.tsx'
 import { pick } from '../../ui/picker.tsx'
 import { toast } from '../../ui/toast.ts'
@@ -63,6 +64,7 @@ export async function chooseProject(): Promise<void> {
 
 export async function removeProject({ id, name, path, missing }: Project): Promise<void> {
   await call('projects.remove', { projectId: id })
+  if (readView('project') === id) saveView('project', undefined)
   toast(
     `${name} is off the rail`,
     'No file or branch was changed.',

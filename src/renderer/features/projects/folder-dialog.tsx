@@ -1,6 +1,6 @@
 // The system's folder picker knows only this machine.
 import { ArrowUp, Folder, FolderGit2 } from 'lucide-react'
-import { useEffect, useState, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import type { Project } from '../../../shared/methods/projects.ts'
 import { on } from '../../host/client.ts'
 import { invalidate, useHostOn } from '../../host/queries.ts'
@@ -8,6 +8,7 @@ import { Button, IconButton } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Badge } from '../../ui/status.tsx'
+import { useLeft } from '../../ui/use-left.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { LinkNotices } from '../machines/index.ts'
 
@@ -22,14 +23,13 @@ function FolderDialog({ machine, add, close }: FolderDialogProps): ReactNode {
   /** What the path's field holds while it differs from the folder that is listed. */
   const [typed, setTyped] = useState<string | null>(null)
   const [url, setUrl] = useState('')
-  const [leaving] = useState(() => new AbortController())
+  const left = useLeft()
   const {
     data: listed,
     error,
     isPlaceholderData,
   } = useHostOn(machine, 'folders.list', { path: wanted }, { keepPrevious: true })
   const work = useWork()
-  useEffect(() => () => leaving.abort(), [leaving])
   const path = typed ?? (listed && !isPlaceholderData ? listed.path : wanted)
 
   function enter(folder: string): void {
@@ -39,7 +39,7 @@ function FolderDialog({ machine, add, close }: FolderDialogProps): ReactNode {
     setWanted(folder)
   }
   const clone = (): Promise<Project> =>
-    on(machine).call('projects.clone', { url, parent: path }, { signal: leaving.signal })
+    on(machine).call('projects.clone', { url, parent: path }, { signal: left })
   const isCloning = url.trim() !== ''
   const canAdd = listed?.isRepository && !isPlaceholderData
   return (

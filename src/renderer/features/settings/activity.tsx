@@ -2,6 +2,7 @@ import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react
 import type { Load } from '../../../shared/methods/machine.ts'
 import { formatBytes } from '../../../shared/text.ts'
 import { on } from '../../host/client.ts'
+import { HERE } from '../../host/places.ts'
 import { PageBody } from '../../ui/field.tsx'
 import { ProgressBar } from '../../ui/status.tsx'
 import { toastFailure } from '../../ui/toast.ts'
@@ -52,7 +53,9 @@ export function Activity(): ReactNode {
                 <td>
                   <div className="truncate font-semibold">{title}</div>
                   <div className="truncate text-xs text-muted">
-                    {worktreeId ? programs.join(', ') : 'The window, the host and the terminal host'}
+                    {worktreeId
+                      ? programs.join(', ')
+                      : `${machine === HERE ? 'The window, the' : 'The'} host and the terminal host`}
                   </div>
                 </td>
                 <td className="text-right">{processes}</td>

@@ -12,6 +12,7 @@ import type { ReactNode } from 'react'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { SetupView } from '../../../shared/methods/setup.ts'
 import { call } from '../../host/client.ts'
+import { machineLabel } from '../../host/places.ts'
 import { fetchHost, useHost } from '../../host/queries.ts'
 import { useView } from '../../host/views.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -31,16 +32,17 @@ import { AskAgentButton, SetupProposal } from './setup-proposal.tsx'
 import { saveForTeam } from './team-save.tsx'
 import { failuresOf, TrialPanel, tryDraft, useTrial } from './trial.tsx'
 
-function describeSource(source: SetupView['source'] | undefined): string {
+function describeSource(source: SetupView['source'] | undefined, where: string): string {
   if (source === undefined) return 'What a new worktree needs before it can run.'
   if (source === null) return 'Proposed from what is in the repository. Not saved yet.'
-  return source === 'local' ? 'Saved on this machine.' : `Read from ${source}.`
+  return source === 'local' ? `Saved on ${where}.` : `Read from ${source}.`
 }
 
 function ProjectSetup({ project: { id: projectId, name } }: { project: Project }): ReactNode {
   const { data: setup, error, refetch } = useHost('setup.show', { projectId })
   const proposal = useHost('setup.propose', setup?.source === null ? { projectId } : null).data
   const [edits, setEdits] = useView(`setup-draft:${projectId}`)
+  const where = machineLabel({ projectId })
   const work = useWork()
   const trying = useWork()
   const trial = useTrial(projectId)
@@ -67,7 +69,7 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
 
   async function forgetLocal(): Promise<void> {
     if (
-      !(await ask('Drop this machine’s setup?', 'The repository’s own file applies again, if it has one.', {
+      !(await ask(`Drop ${where}’s setup?`, 'The repository’s own file applies again, if it has one.', {
         'Drop it': 'danger',
       }))
     )
@@ -79,7 +81,7 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
   return (
     <PageBody
       title={`Setup of ${name}`}
-      summary={edits ? 'You have unsaved changes.' : describeSource(setup?.source)}
+      summary={edits ? 'You have unsaved changes.' : describeSource(setup?.source, where)}
       actions={
         <>
           <Menu
@@ -93,7 +95,7 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
               },
               !!edits && { label: 'Discard my changes', icon: Undo2, run: () => setEdits('') },
               setup?.source === 'local' && {
-                label: 'Drop this machine’s setup',
+                label: `Drop ${where}’s setup`,
                 icon: RotateCcw,
                 run: forgetLocal,
               },
@@ -115,7 +117,7 @@ function ProjectSetup({ project: { id: projectId, name } }: { project: Project }
             Save for the team
           </Button>
           <Button variant="primary" disabled={!form || work.busy} onClick={() => save('local')}>
-            Save on this machine
+            Save on {where}
           </Button>
         </>
       }
