@@ -85,56 +85,58 @@ class Pages(TestCase):
   })
 })
 
-test('a library on uv with an editable install and a Django example, from a shell with its venv active', async ({
-  spinney,
-}) => {
-  await usePythonTools(spinney)
-  const main = await scaffold(
-    spinney,
-    'mkdir -p shop/example; cd shop/example; django-admin startproject example .',
-  )
-  main.write({
-    '.gitignore': IGNORED,
-    'pyproject.toml': `${HATCH}
+test(
+  'a library on uv with an editable install and a Django example, from a shell with its venv active',
+  { tag: '@long' },
+  async ({ spinney }) => {
+    await usePythonTools(spinney)
+    const main = await scaffold(
+      spinney,
+      'mkdir -p shop/example; cd shop/example; django-admin startproject example .',
+    )
+    main.write({
+      '.gitignore': IGNORED,
+      'pyproject.toml': `${HATCH}
 [project]\nname = "shop"\nversion = "1"\nrequires-python = "==3.12.*"\ndependencies = ["django"]
 [dependency-groups]\ntest = ["pytest"]\nexample = ["whitenoise"]\n`,
-    'src/shop/__init__.py': 'WORD = "original"\n',
-    'src/shop/migrations/__init__.py': '',
-    'tests/test_word.py': 'import shop\n\ndef test_word():\n    assert shop.WORD\n',
-    'example/example/urls.py': djangoUrls('import whitenoise\nfrom shop import WORD'),
-    'example/example/settings.py': `${main.read('example/example/settings.py')}\nINSTALLED_APPS += ["shop"]\n`,
-  })
-  await sh(spinney, main.path, 'uv sync --all-groups; uv run --no-sync example/manage.py migrate')
-  main.commit()
-  new DatabaseSync(join(main.path, 'example/db.sqlite3')).exec(FROM_MAIN)
-  const editableLink = () => sh(spinney, main.path, 'cat .venv/lib/*/site-packages/*shop.pth')
-  Object.assign(spinney.env, {
-    VIRTUAL_ENV: join(main.path, '.venv'),
-    PATH: `${main.path}/.venv/bin:${spinney.env.PATH}`,
-  })
+      'src/shop/__init__.py': 'WORD = "original"\n',
+      'src/shop/migrations/__init__.py': '',
+      'tests/test_word.py': 'import shop\n\ndef test_word():\n    assert shop.WORD\n',
+      'example/example/urls.py': djangoUrls('import whitenoise\nfrom shop import WORD'),
+      'example/example/settings.py': `${main.read('example/example/settings.py')}\nINSTALLED_APPS += ["shop"]\n`,
+    })
+    await sh(spinney, main.path, 'uv sync --all-groups; uv run --no-sync example/manage.py migrate')
+    main.commit()
+    new DatabaseSync(join(main.path, 'example/db.sqlite3')).exec(FROM_MAIN)
+    const editableLink = () => sh(spinney, main.path, 'cat .venv/lib/*/site-packages/*shop.pth')
+    Object.assign(spinney.env, {
+      VIRTUAL_ENV: join(main.path, '.venv'),
+      PATH: `${main.path}/.venv/bin:${spinney.env.PATH}`,
+    })
 
-  await proveProposal(spinney, {
-    main,
-    ignored: [],
-    edit: (checkout, name) =>
-      checkout.write({
-        'src/shop/__init__.py': `WORD = "${name}"\n`,
-        'src/shop/migrations/0001_own.py': djangoMigration(`made_by_${name}`),
-      }),
-    visit,
-    tables: (checkout) => sqliteTables(checkout, 'example/db.sqlite3'),
-  })
+    await proveProposal(spinney, {
+      main,
+      ignored: [],
+      edit: (checkout, name) =>
+        checkout.write({
+          'src/shop/__init__.py': `WORD = "${name}"\n`,
+          'src/shop/migrations/0001_own.py': djangoMigration(`made_by_${name}`),
+        }),
+      visit,
+      tables: (checkout) => sqliteTables(checkout, 'example/db.sqlite3'),
+    })
 
-  const exec = (...command: string[]) =>
-    spinney.product.run(['exec', 'red', '--', ...command], { cwd: main.path })
-  expect(await exec('uv', 'pip', 'install', '-e', '.')).toMatchObject({ code: 0 })
-  expect(await exec('python', '-c', 'import shop; print(shop.WORD)')).toMatchObject({ stdout: 'red\n' })
-  expect(await editableLink()).toBe(join(main.path, 'src'))
-  await exec('sh', '-c', 'echo "raise RuntimeError" > src/shop/__init__.py; git commit -qam Break')
-  const landing = await spinney.product.run(['land', 'red', '--commit'], { cwd: main.path })
-  expect(landing).toMatchObject({ code: 1 })
-  expect(landing.stdout + landing.stderr).toContain('RuntimeError')
-})
+    const exec = (...command: string[]) =>
+      spinney.product.run(['exec', 'red', '--', ...command], { cwd: main.path })
+    expect(await exec('uv', 'pip', 'install', '-e', '.')).toMatchObject({ code: 0 })
+    expect(await exec('python', '-c', 'import shop; print(shop.WORD)')).toMatchObject({ stdout: 'red\n' })
+    expect(await editableLink()).toBe(join(main.path, 'src'))
+    await exec('sh', '-c', 'echo "raise RuntimeError" > src/shop/__init__.py; git commit -qam Break')
+    const landing = await spinney.product.run(['land', 'red', '--commit'], { cwd: main.path })
+    expect(landing).toMatchObject({ code: 1 })
+    expect(landing.stdout + landing.stderr).toContain('RuntimeError')
+  },
+)
 
 test('FastAPI with a bare pyproject.toml, Alembic and SQLite', { tag: '@long' }, async ({ spinney }) => {
   await usePythonTools(spinney)
@@ -177,7 +179,7 @@ def word():
   })
 })
 
-test('Flask on Poetry, with Flask-Migrate and MariaDB', async ({ spinney }) => {
+test('Flask on Poetry, with Flask-Migrate and MariaDB', { tag: '@long' }, async ({ spinney }) => {
   const index = await usePythonTools(spinney)
   const server = await useServer(spinney, 'mariadb')
   const main = await scaffold(spinney)
