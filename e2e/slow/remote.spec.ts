@@ -127,7 +127,7 @@ test('a machine is added, worked on, lost and regained, beside a project here', 
     await expect(page.getByRole('region', { name: 'OpenCode in Search' })).toContainText('Done.')
     await page.screenshot({ path: test.info().outputPath('stale-grid.png') })
     await rail.getByRole('button', { name: 'depot on box' }).click()
-    await page.screenshot({ path: test.info().outputPath('stale-board.png') })
+    await audit(page, 'stale-board')
     await spinney.submitTask('Never begun')
     await expect(spinney.dialog('New worktree').getByRole('alert')).toContainText(
       'box is out of reach, so that was not done',

@@ -29,7 +29,10 @@ export function FailureNote({ failure, actions = [], onDismiss, className }: Fai
     >
       <CircleX className="mt-0.5 text-failed" />
       <div className="min-w-0 flex-1 wrap-anywhere select-text">
-        <p className="max-h-40 overflow-y-auto whitespace-pre-wrap">
+        <p
+          tabIndex={message.includes('\n') ? 0 : undefined}
+          className="max-h-40 overflow-y-auto whitespace-pre-wrap"
+        >
           <CodeSpans text={message} />
         </p>
         <p className="text-muted">

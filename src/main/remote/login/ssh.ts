@@ -68,7 +68,7 @@ export function loginFailure(
 ): SpinneyError {
   const words = endOf(
     plainText(stderr)
-      .replace(/^debug\d: .*\n/gm, '')
+      .replace(/^(debug\d: .*|@+)\n/gm, '')
       .trim(),
     20,
     3000,

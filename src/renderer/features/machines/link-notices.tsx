@@ -23,7 +23,7 @@ function LinkNotice({ machine }: { machine: Machine }): ReactNode {
     <div
       role="status"
       aria-label={`Link to ${name}`}
-      className="flex h-9 shrink-0 items-center gap-2.5 rounded-card border border-attention/50 bg-attention/8 px-3"
+      className="flex h-9 shrink-0 items-center gap-2.5 rounded-card border border-attention bg-card px-3"
     >
       <StatusIcon status={statusOfLink(machine)} />
       <p className="min-w-0 flex-1 truncate">
