@@ -1,5 +1,6 @@
 // Usage is the sum of per-response records, so reading one twice changes nothing. It outlives agents and worktrees.
 import type { Input } from '../../../shared/contract.ts'
+import { sumAmounts } from '../../../shared/cost.ts'
 import type { ModelUsage, UsageGroup, UsageSummary, UsageTotals } from '../../../shared/methods/usage.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
@@ -18,17 +19,8 @@ type Worker = { id: string; name: string; worktreeId: string; projectId: string 
 type Deps = Foundations & { worktrees: Worktrees; projects: Projects; labelOf: (name: string) => string }
 
 function total(rows: Row[]): UsageTotals {
-  const sum = (key: keyof UsageTotals & keyof Row): number =>
-    rows.reduce((amount, row) => amount + (row[key] ?? 0), 0)
   return {
-    ...{
-      input: sum('input'),
-      output: sum('output'),
-      cacheRead: sum('cacheRead'),
-      cacheWrite: sum('cacheWrite'),
-    },
-    tokens: sum('tokens'),
-    cost: rows.some(({ cost }) => cost !== null) ? sum('cost') : null,
+    ...sumAmounts(rows),
     costLeavesOut: [...new Set(rows.filter(({ unpriced }) => unpriced).map(({ agent }) => agent))].sort(),
   }
 }

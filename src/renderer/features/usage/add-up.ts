@@ -1,18 +1,12 @@
+import { sumAmounts } from '../../../shared/cost.ts'
 import type { ModelUsage, UsageSummary, UsageTotals } from '../../../shared/methods/usage.ts'
 import { HERE } from '../../host/places.ts'
 
 const mostFirst = (a: UsageTotals, b: UsageTotals): number => b.tokens - a.tokens
 
 function total(parts: UsageTotals[]): UsageTotals {
-  const sum = (key: Exclude<keyof UsageTotals, 'costLeavesOut'>): number =>
-    parts.reduce((amount, part) => amount + (part[key] ?? 0), 0)
   return {
-    input: sum('input'),
-    output: sum('output'),
-    cacheRead: sum('cacheRead'),
-    cacheWrite: sum('cacheWrite'),
-    tokens: sum('tokens'),
-    cost: parts.some(({ cost }) => cost !== null) ? sum('cost') : null,
+    ...sumAmounts(parts),
     costLeavesOut: [...new Set(parts.flatMap(({ costLeavesOut }) => costLeavesOut))].sort(),
   }
 }
