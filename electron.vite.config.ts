@@ -10,7 +10,7 @@ import { BUILT_AT_FILE } from './src/shared/remote.ts'
 const programs = globSync('src/**/*.program.ts').map((file) => [basename(file, '.program.ts'), file])
 
 /** A feature's entry only names what is public, so a program loads no more of that feature than it imports. */
-const treeshake = {
+export const treeshake = {
   moduleSideEffects: [{ test: /\/src\/(main|renderer)\/.+\/index\.ts$/, sideEffects: false }],
 }
 

@@ -5,13 +5,15 @@ import { ensureElectron } from './electron-runtime.js'
 import { runScript } from './run-script.js'
 
 runScript(() => {
+  const given = process.argv.slice(2)
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-    throw new Error(
-      'There is no display to open the window on. Run this in a desktop session, or under xvfb-run.',
-    )
+    if (given.includes('--detach'))
+      throw new Error('There is no display to open the window on. `spinney serve` serves it to a browser.')
+    console.error('There is no display, so Spinney is served to a browser.')
+    const cli = fileURLToPath(new URL('../bin/spinney.js', import.meta.url))
+    return spawnSync(process.execPath, [cli, 'serve', ...given], { stdio: 'inherit' }).status
   }
   const { binary } = ensureElectron()
-  const given = process.argv.slice(2)
   const args = [fileURLToPath(new URL('..', import.meta.url)), ...given.filter((word) => word !== '--detach')]
   // Chromium refuses to start as root with its sandbox on.
   if (process.getuid?.() === 0) args.push('--no-sandbox')

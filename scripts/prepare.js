@@ -4,6 +4,6 @@ import { existsSync } from 'node:fs'
 
 // In a global install from Git, npm gives the clone no packages. Installing them runs this script again.
 const command = existsSync('node_modules/electron-vite')
-  ? 'electron-vite build --logLevel warn'
+  ? 'npm run build --silent --ignore-scripts'
   : 'npm ci --global=false --location=project --prefix=. --include=dev --no-audit --no-fund'
 process.exit(spawnSync(command, { shell: true, stdio: 'inherit' }).status ?? 1)

@@ -19,7 +19,6 @@ export const APP_COMMAND = [
   ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ...(PACKAGED ? [] : [INSTALLED]),
 ]
-const MODIFIER = process.platform === 'darwin' ? 'Meta' : 'Control+Shift'
 
 /** The built app and its CLI, in a throwaway home whose PATH holds no real agent. */
 export class Desktop {
@@ -29,6 +28,7 @@ export class Desktop {
   readonly errors: string[] = []
   /** Stops the servers that a test started. */
   readonly afterwards: (() => unknown)[] = []
+  modifier = process.platform === 'darwin' ? 'Meta' : 'Control+Shift'
   app!: ElectronApplication
   page!: Page
   private process?: ChildProcess
@@ -138,7 +138,7 @@ export class Desktop {
   }
 
   shortcut(key: string) {
-    return this.page.keyboard.press(`${MODIFIER}+${key}`)
+    return this.page.keyboard.press(`${this.modifier}+${key}`)
   }
 
   async command(name: string) {

@@ -18,6 +18,7 @@ export const EXAMPLES: Record<string, string[]> = {
   cd: ['spinney cd csv'],
   check: ['spinney check csv', 'spinney check csv --deep --page /orders'],
   completion: ['spinney completion bash'],
+  'device revoke': ['spinney device revoke 3f9c1a7be2'],
   diff: ['spinney diff csv --stat', 'spinney diff csv --unseen'],
   env: ['spinney env csv --json'],
   exec: ['spinney exec csv -- npm test'],
@@ -87,6 +88,7 @@ export const EXAMPLES: Record<string, string[]> = {
     'spinney send csv order-search "Run the tests again"',
     'spinney send --all "The API has moved to /v2"',
   ],
+  serve: ['spinney serve', 'spinney serve --public-url https://box.example.ts.net', 'spinney serve --stop'],
   'setup propose': ['spinney setup propose --save'],
   'setup rerun': ['spinney setup rerun csv'],
   'setup verify': ['spinney setup verify --json'],
@@ -110,4 +112,5 @@ export const EXAMPLES: Record<string, string[]> = {
   usage: ['spinney usage --by worktree'],
   vary: ['spinney vary "Speed up the search" claude:opus codex'],
   wait: ['spinney wait csv order-search --timeout 10m'],
+  'webhook set': ['spinney webhook set https://ntfy.sh/your-topic'],
 }

@@ -27,7 +27,7 @@ import { wireFeatures } from './wiring/features.ts'
 export interface Host {
   /** Calls as the user. */
   call: RawCall
-  /** Whether an agent, an app, work in the background or a caller whose link broke needs a host. Shells do not. */
+  /** Whether an agent, an app, work in the background, serving or a caller whose link broke needs a host. Shells do not. */
   hasWork: () => boolean
   clients: () => number
   /** The answer of `hasWork` or `clients` may have changed. */
@@ -91,6 +91,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
   terminals.changes.on(() => needsChanged.emit())
   background.changed.on(() => needsChanged.emit())
   features.sessions.changed.on(() => needsChanged.emit())
+  features.serving.changed.on(() => needsChanged.emit())
   const asUser = features.dispatch({ kind: 'user' })
   const listener = await listen(home, 'host', {
     capabilities: Object.keys(contract),
@@ -114,6 +115,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     call: asUser,
     hasWork: () =>
       features.sessions.areOpen ||
+      features.serving.url !== null ||
       background.labels().length > 0 ||
       terminals.list().some(({ kind, exitCode }) => kind !== 'shell' && exitCode === null),
     clients: listener.connections,

@@ -9,6 +9,7 @@ function listenTo<Value>(channel: string, listener: (value: Value) => void): () 
 }
 
 const bridge: Bridge = {
+  inBrowser: false,
   platform: process.platform,
   sendToHost: (message) => ipcRenderer.send(CHANNELS.host, message),
   onHostMessage: (listener) => void listenTo(CHANNELS.host, listener),
@@ -18,7 +19,6 @@ const bridge: Bridge = {
   openLink: (url) => ipcRenderer.invoke(CHANNELS.desktop, 'openLink', url),
   routeBrowser: (worktreeId, machine) =>
     ipcRenderer.invoke(CHANNELS.desktop, 'routeBrowser', worktreeId, machine),
-  readClipboard: () => ipcRenderer.invoke(CHANNELS.desktop, 'readClipboard'),
   writeClipboard: (text) => ipcRenderer.invoke(CHANNELS.desktop, 'writeClipboard', text),
   paste: () => ipcRenderer.invoke(CHANNELS.desktop, 'paste'),
 }

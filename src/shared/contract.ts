@@ -18,11 +18,13 @@ import { linkMethods, missedNewsMethods } from './methods/link.ts'
 import { machinesMethods } from './methods/machines.ts'
 import { machineMethods } from './methods/machine.ts'
 import { finishingMethods, mergeMethods } from './methods/merge.ts'
+import { notificationMethods } from './methods/notifications.ts'
 import { projectMethods } from './methods/projects.ts'
 import { promptMethods } from './methods/prompts.ts'
 import { reviewMethods } from './methods/review.ts'
 import { secondOpinionMethods } from './methods/second-opinion.ts'
 import { secretMethods } from './methods/secrets.ts'
+import { servingMethods } from './methods/serving.ts'
 import { settingsMethods } from './methods/settings.ts'
 import { setupMethods } from './methods/setup.ts'
 import { spareMethods } from './methods/spares.ts'
@@ -59,12 +61,14 @@ const methods = {
   ...missedNewsMethods,
   ...mergeMethods,
   ...finishingMethods,
+  ...notificationMethods,
   ...projectMethods,
   ...promptMethods,
   ...proposalMethods,
   ...reviewMethods,
   ...secondOpinionMethods,
   ...secretMethods,
+  ...servingMethods,
   ...settingsMethods,
   ...setupMethods,
   ...spareMethods,

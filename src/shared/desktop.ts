@@ -16,14 +16,15 @@ export interface DesktopActions {
   openLink: (url: string) => Promise<void>
   /** Makes another machine the `localhost` of a worktree's Browser card. */
   routeBrowser: (worktreeId: string, machine: string) => Promise<void>
-  readClipboard: () => Promise<string>
   writeClipboard: (text: string) => Promise<void>
   /** Pastes into the focused element as the system's Paste does, images included. */
   paste: () => Promise<void>
 }
 
-/** `window.spinney`. */
+/** `window.spinney` in the app. */
 export interface Bridge extends DesktopActions {
+  inBrowser: false
+  /** Of the machine with the keyboard. */
   platform: string
   sendToHost: (message: Message) => void
   onHostMessage: (listener: (message: Message) => void) => void
@@ -31,4 +32,12 @@ export interface Bridge extends DesktopActions {
   onCommand: (listener: (commandId: string) => void) => () => void
   /** Where a dropped `File` is on this machine; empty if it has no path, as with a pasted image. */
   pathOf: (file: unknown) => string
+}
+
+/** `window.spinney` in a browser, where the page makes it itself. */
+export interface BrowserBridge extends Pick<
+  Bridge,
+  'platform' | 'sendToHost' | 'onHostMessage' | 'openLink' | 'writeClipboard'
+> {
+  inBrowser: true
 }

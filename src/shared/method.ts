@@ -8,8 +8,19 @@ export interface AgentCaller {
   projectId: string
 }
 
+interface UserCaller {
+  kind: 'user'
+  /** Set if they call from a paired browser. */
+  deviceId?: string
+}
+
 /** Who is asking. That comes from the user's credential or an agent's token, never from an argument. */
-export type Caller = { kind: 'user' } | AgentCaller
+export type Caller = UserCaller | AgentCaller
+
+/** Undefined for the app, the command line and agents. */
+export function deviceOf(caller: Caller): string | undefined {
+  return caller.kind === 'user' ? caller.deviceId : undefined
+}
 
 export interface Method {
   description: string

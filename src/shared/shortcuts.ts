@@ -2,7 +2,7 @@ export interface Shortcut {
   /** The id of a window command. */
   command: string
   label: string
-  /** `KeyboardEvent.code`, pressed with ⌘ on macOS and Ctrl+Shift elsewhere, since a terminal needs Ctrl. */
+  /** `KeyboardEvent.code`, pressed with a `Modifier`. */
   code: string
   key: string
   menu?: 'File' | 'View' | 'Go'
@@ -51,15 +51,32 @@ export interface KeyPress {
   altKey: boolean
 }
 
-export function holdsShortcutModifier(press: KeyPress, platform: string): boolean {
-  if (press.altKey) return false
-  return platform === 'darwin'
-    ? press.metaKey && !press.ctrlKey && !press.shiftKey
-    : press.ctrlKey && press.shiftKey && !press.metaKey
+export interface Modifier {
+  /** As it is written before a key. */
+  label: string
+  held: ('metaKey' | 'ctrlKey' | 'shiftKey' | 'altKey')[]
 }
 
-export function shortcutFor(press: KeyPress, platform: string): Shortcut | undefined {
-  return holdsShortcutModifier(press, platform)
-    ? SHORTCUTS.find(({ code }) => code === press.code)
-    : undefined
+const MODIFIER_KEYS = ['metaKey', 'ctrlKey', 'shiftKey', 'altKey'] as const
+
+/** The app's: ⌘ on macOS and Ctrl+Shift elsewhere, since a terminal needs Ctrl. */
+export function appModifier(platform: string): Modifier {
+  return platform === 'darwin'
+    ? { label: '⌘', held: ['metaKey'] }
+    : { label: 'Ctrl+Shift+', held: ['ctrlKey', 'shiftKey'] }
+}
+
+/** A browser keeps N, T and W for itself under the app's modifier, and no page can take them. */
+export function browserModifier(platform: string): Modifier {
+  return platform === 'darwin'
+    ? { label: '⌃⇧', held: ['ctrlKey', 'shiftKey'] }
+    : { label: 'Alt+Shift+', held: ['altKey', 'shiftKey'] }
+}
+
+export function holds(press: KeyPress, { held }: Modifier): boolean {
+  return MODIFIER_KEYS.every((key) => press[key] === held.includes(key))
+}
+
+export function shortcutFor(press: KeyPress, modifier: Modifier): Shortcut | undefined {
+  return holds(press, modifier) ? SHORTCUTS.find(({ code }) => code === press.code) : undefined
 }

@@ -41,6 +41,11 @@ describe.each([
     expect(await spinney.json('inbox')).toMatchObject([
       { kind: 'finished', detail: 'The greeting is there.' },
     ])
+    const said = async () => (await call('agents.conversation', { agentId: asked.agentId! })).exchanges
+    await expect.poll(said).toEqual([
+      { by: 'user', text: 'Add a greeting' },
+      { by: 'agent', text: 'The greeting is there.' },
+    ])
     const [first] = model.saw('Add a greeting')
     for (const told of [
       'the branch topic, whose base is main',
@@ -69,6 +74,8 @@ describe.each([
     await until(topic, 'done')
     expect(model.saw('!touch never')[0]).toContain('Add a farewell\\nin two lines')
     expect([topic.has('farewell.txt'), topic.has('never')]).toEqual([true, false])
+
+    expect((await said()).filter(({ by }) => by === 'user')).toHaveLength(3)
 
     await call('agents.send', { ...topic, text: 'Remove it' })
     await call('inbox.answer', { id: (await question()).id, choice: 'deny' })

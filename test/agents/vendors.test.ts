@@ -92,6 +92,10 @@ test.each(Object.keys(WRITES))('%s starts, asks, uses a tool, fails and resumes'
   await expect
     .poll(() => call('inbox.list', {}))
     .toMatchObject([{ kind: 'finished', detail: 'It greets **you**.' }])
+  expect((await call('agents.conversation', { agentId })).exchanges).toEqual([
+    { by: 'user', text: 'Add a greeting' },
+    { by: 'agent', text: 'It greets **you**.' },
+  ])
   expect(topic.git('status', '--porcelain')).toBe('?? greeting.txt')
   expect(model.saw('the branch topic, whose base is main').at(-1)).toContain('isMain')
   await expect.poll(async () => (await call('usage.summary', {})).total.output).toBe(3 * TOKENS.output)

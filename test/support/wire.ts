@@ -14,11 +14,17 @@ export class Wire {
   private readonly sockets = new Set<Socket>()
   private readonly server
 
-  constructor(target: string) {
+  /** `target` is a socket's path, or a port on loopback. */
+  constructor(target: string | number) {
     this.server = createServer({ noDelay: true, allowHalfOpen: true }, (near) => {
       if (this.isCut) return void near.destroy()
       this.connections++
-      const far = connect({ path: target, allowHalfOpen: true })
+      const far = connect({
+        ...(typeof target === 'string'
+          ? { path: target }
+          : { host: '127.0.0.1', port: target, noDelay: true }),
+        allowHalfOpen: true,
+      })
       // TCP's own handshake takes a round trip.
       const openAt = performance.now() + this.roundTripMs
       this.carry(near, far, 'up', openAt)

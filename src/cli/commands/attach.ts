@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { hasCode, SpinneyError } from '../../shared/errors.ts'
 import type { TerminalOutput } from '../../shared/methods/terminals.ts'
 import type { Context, Register } from '../context.ts'
@@ -10,17 +11,18 @@ const RESTORE = '\x1b[0m\x1b[?25h\x1b[?1047l\x1b[?1000;1002;1003;1004;1006;2004l
 
 async function join(context: Context, terminalId: string): Promise<number | null> {
   const { stdin, stdout } = process
+  const from = { terminalId, client: randomUUID() }
   const leave = new AbortController()
   const tell = (call: Promise<unknown>): void => void call.catch(() => leave.abort())
   const resize = (): void => {
     if (stdout.columns > 1)
-      tell(context.call('terminals.resize', { terminalId, cols: stdout.columns, rows: stdout.rows }))
+      tell(context.call('terminals.resize', { ...from, cols: stdout.columns, rows: stdout.rows }))
   }
   const type = (data: string): void => {
     const [typed = '', ...afterDetach] = data.split(DETACH_KEY)
     // A pipe can supply keys without end, and faster than the host takes them.
     if (!stdin.isTTY) stdin.pause()
-    tell(context.call('terminals.write', { terminalId, data: typed }).then(() => stdin.resume()))
+    tell(context.call('terminals.write', { ...from, data: typed }).then(() => stdin.resume()))
     if (afterDetach.length > 0) leave.abort()
   }
   let viewerId = 0
@@ -31,8 +33,10 @@ async function join(context: Context, terminalId: string): Promise<number | null
       leave.abort()
     } else if (output.type === 'screen') {
       viewerId = output.viewerId
+      // After a break in the link, the host has forgotten it.
+      resize()
       if (!context.json) stdout.write((stdout.isTTY ? CLEAR : '') + output.data)
-    } else {
+    } else if (output.type === 'data') {
       const acknowledge = (): void =>
         tell(context.call('terminals.acknowledge', { terminalId, viewerId, chars: output.data.length }))
       stdout.write(context.json ? '' : output.data, acknowledge)
@@ -44,7 +48,7 @@ async function join(context: Context, terminalId: string): Promise<number | null
   stdout.on('resize', resize)
   resize()
   try {
-    await context.call('terminals.attach', { terminalId }, { signal: leave.signal, onItem })
+    await context.call('terminals.attach', from, { signal: leave.signal, onItem })
   } catch (error) {
     if (!hasCode(error, 'cancelled')) throw error
   } finally {

@@ -32,9 +32,11 @@ export const register: Register = (program, context) => {
       const status = await (context.machine ? context.call('host.status', {}) : statusHere())
       context.print(status ?? { pid: null }, () =>
         status
-          ? [`Running as process ${status.pid}.`, ...status.running.map((work) => `  ${safe(work)}`)].join(
-              '\n',
-            )
+          ? [
+              `Running as process ${status.pid}.`,
+              ...(status.serving ? [`Serving at ${status.serving}.`] : []),
+              ...status.running.map((work) => `  ${safe(work)}`),
+            ].join('\n')
           : 'No host is running.',
       )
     })

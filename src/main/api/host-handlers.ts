@@ -9,6 +9,7 @@ type Deps = Foundations & {
   watcher: Watcher
   worktrees: Worktrees
   diagnose: (onlyProject?: string) => Promise<Diagnosis[]>
+  servedAt: () => string | null
   stop: () => void
 }
 
@@ -20,6 +21,7 @@ export function hostHandlers({
   watcher,
   worktrees,
   diagnose,
+  servedAt,
   stop,
 }: Deps): Handlers<typeof hostMethods> {
   let windows = 0
@@ -53,6 +55,7 @@ export function hostHandlers({
         version: manifest.version,
         home,
         windows,
+        serving: caller.kind === 'user' ? servedAt() : null,
         running: [...work.flat(), ...(caller.kind === 'user' ? background.labels() : [])],
       }
     },

@@ -28,7 +28,6 @@ function actionsFor(contents: WebContents, routeBrowser: DesktopActions['routeBr
     },
     openLink: (url) => openLink(String(url)),
     routeBrowser: (worktreeId, machine) => routeBrowser(String(worktreeId), String(machine)),
-    readClipboard: async () => clipboard.readText(),
     writeClipboard: async (text) => clipboard.writeText(String(text)),
     paste: async () => contents.paste(),
   }

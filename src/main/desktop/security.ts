@@ -1,6 +1,6 @@
 import { app, session, shell, type Session, type WebContents } from 'electron'
 import { BROWSER_PARTITION_PREFIX, CHANNELS } from '../../shared/desktop.ts'
-import { shortcutFor } from '../../shared/shortcuts.ts'
+import { appModifier, shortcutFor } from '../../shared/shortcuts.ts'
 import { isAppPage } from './app-page.ts'
 
 const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) || url === 'about:blank'
@@ -55,7 +55,10 @@ function guardGuest(guest: WebContents): void {
   guest.on('before-input-event', (event, { type, code, meta, control, shift, alt }) => {
     const shortcut =
       type === 'keyDown' &&
-      shortcutFor({ code, metaKey: meta, ctrlKey: control, shiftKey: shift, altKey: alt }, process.platform)
+      shortcutFor(
+        { code, metaKey: meta, ctrlKey: control, shiftKey: shift, altKey: alt },
+        appModifier(process.platform),
+      )
     if (!shortcut) return
     event.preventDefault()
     guest.hostWebContents?.send(CHANNELS.command, shortcut.command)

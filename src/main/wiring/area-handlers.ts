@@ -15,11 +15,13 @@ import type { linkMethods, missedNewsMethods } from '../../shared/methods/link.t
 import type { machinesMethods } from '../../shared/methods/machines.ts'
 import type { machineMethods } from '../../shared/methods/machine.ts'
 import type { finishingMethods, mergeMethods } from '../../shared/methods/merge.ts'
+import type { notificationMethods } from '../../shared/methods/notifications.ts'
 import type { projectMethods } from '../../shared/methods/projects.ts'
 import type { promptMethods } from '../../shared/methods/prompts.ts'
 import type { reviewMethods } from '../../shared/methods/review.ts'
 import type { secondOpinionMethods } from '../../shared/methods/second-opinion.ts'
 import type { secretMethods } from '../../shared/methods/secrets.ts'
+import type { servingMethods } from '../../shared/methods/serving.ts'
 import type { settingsMethods } from '../../shared/methods/settings.ts'
 import type { setupMethods } from '../../shared/methods/setup.ts'
 import type { spareMethods } from '../../shared/methods/spares.ts'
@@ -67,7 +69,11 @@ interface MethodsOf {
     typeof handOverMethods &
     typeof promptMethods &
     typeof secondOpinionMethods
-  remote: typeof machinesMethods & typeof linkMethods & typeof missedNewsMethods
+  remote: typeof machinesMethods &
+    typeof linkMethods &
+    typeof missedNewsMethods &
+    typeof servingMethods &
+    typeof notificationMethods
 }
 
 export type HandlersOf<Area extends keyof MethodsOf> = Handlers<MethodsOf[Area]>

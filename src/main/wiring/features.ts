@@ -3,11 +3,11 @@
 // a function here.
 import type { Contract } from '../../shared/contract.ts'
 import type { Handlers } from '../../shared/method.ts'
-import type { RawCall } from '../../shared/peer.ts'
 import { createDispatcher, type Dispatcher } from '../api/dispatcher.ts'
 import { hostHandlers } from '../api/host-handlers.ts'
 import { Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
+import type { Serving } from '../remote/serving/index.ts'
 import type { Sessions } from '../remote/visits/index.ts'
 import type { Agents } from '../running/agents/index.ts'
 import { diagnose } from '../running/machine/index.ts'
@@ -22,6 +22,7 @@ export interface Features {
   dispatch: Dispatcher
   agents: Agents
   sessions: Sessions
+  serving: Serving
   /** Finishes or takes back what the last host left half-way. */
   recover: () => Promise<void>
   stop: () => Promise<void>
@@ -38,8 +39,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
   })
   const lifecycle = wireLifecycle(platform, checkouts, running, shipping)
   const planning = wirePlanning(platform, checkouts, running, shipping, lifecycle, threads)
-  const asUser: RawCall = (...request) => dispatch({ kind: 'user' })(...request)
-  const remote = wireRemote(platform, checkouts, running, shipping, asUser)
+  const remote = wireRemote(platform, checkouts, running, shipping, (caller) => dispatch(caller))
 
   const { projects, worktrees, watcher, setups, smartCopy } = checkouts
   const { agents, keychain, programs } = running
@@ -56,6 +56,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
       watcher,
       worktrees,
       diagnose: (projectId) => diagnose({ ...platform, keychain, programs, projects, setups }, projectId),
+      servedAt: () => remote.serving.url,
       stop: stopHost,
     }),
   }
@@ -73,6 +74,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
     dispatch,
     agents,
     sessions: remote.sessions,
+    serving: remote.serving,
     async recover() {
       remote.start()
       smartCopy.recover()
@@ -82,6 +84,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
       const known = checkouts.projects.list().flatMap(({ id }) => checkouts.worktrees.known(id))
       platform.background.run('Finishing a commit', checkouts.gate.recover(known))
       planning.start()
+      await remote.serving.resume()
     },
     async stop() {
       planning.stop()

@@ -22,13 +22,15 @@ function readBase64(file: File): Promise<string> {
 
 /** A path at which an agent on that machine can read a dropped or pasted file. */
 export async function attachmentPath(file: File, machine: string): Promise<string> {
-  const path = desktop.pathOf(file)
+  const path = desktop.inBrowser ? '' : desktop.pathOf(file)
   if (path && machine === HERE) return path
   if (file.size > MAX_ATTACHMENT_BYTES) {
     throw new SpinneyError(
       'too-large',
       `${file.name} is larger than ${formatBytes(MAX_ATTACHMENT_BYTES)}.`,
-      machine === HERE ? 'Save it to disk, then drop the file.' : `Copy it to ${machine} with scp or rsync.`,
+      machine === HERE && !desktop.inBrowser
+        ? 'Save it to disk, then drop the file.'
+        : `Copy it to ${machine || 'that machine'} with scp or rsync.`,
     )
   }
   return on(machine).call('attachments.save', { name: file.name, base64: await readBase64(file) })

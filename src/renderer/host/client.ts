@@ -1,13 +1,14 @@
 import type { Call, Input, Item, MethodName, Output } from '../../shared/contract.ts'
-import type { Bridge } from '../../shared/desktop.ts'
-import { hasCode, SpinneyError } from '../../shared/errors.ts'
+import type { Bridge, BrowserBridge } from '../../shared/desktop.ts'
+import { hasCode } from '../../shared/errors.ts'
 import { createClient, type CallOptions, type RawCall } from '../../shared/peer.ts'
 import { useMachineStore } from './machine-store.ts'
+import { outOfReach, waitsOutBreak } from './patience.ts'
 import { HERE, learnPlaces, machineOf, type Placed } from './places.ts'
 
 declare global {
   interface Window {
-    spinney: Bridge
+    spinney: Bridge | BrowserBridge
   }
 }
 
@@ -29,33 +30,15 @@ interface HostClient {
   subscribe: Subscribe
 }
 
-/** They wait out a break. Keys are expected to arrive late, and the others are no doing of the user's. */
-const PATIENT: MethodName[] = [
-  'terminals.write',
-  'terminals.attach',
-  'terminals.acknowledge',
-  'terminals.resize',
-  'files.watch',
-  'inbox.heard',
-  'machine.activity',
-  'machine.takeNews',
-]
-
-/** A click that was held back would act unseen, after the user has moved on. */
 function refuseIfAway(name: string): void {
   const machine = useMachineStore.getState().all.find((each) => each.name === name)
-  if (machine && machine.state !== 'connected')
-    throw new SpinneyError(
-      'machine-offline',
-      `${name} is out of reach, so that was not done.`,
-      'Try again once it is connected.',
-    )
+  if (machine && machine.state !== 'connected') throw outOfReach(name)
 }
 
 /** The host here holds the link, and passes the call on. */
 function relayedTo(machine: string): RawCall {
   return async (method, input, { signal, onItem } = {}) => {
-    if (!PATIENT.includes(method as MethodName)) refuseIfAway(machine)
+    if (!waitsOutBreak(method)) refuseIfAway(machine)
     const learning = (item: unknown): void => {
       learnPlaces(machine, item)
       onItem?.(item)

@@ -1,4 +1,22 @@
 import { create } from 'zustand'
 import type { Machine } from '../../shared/methods/machines.ts'
 
-export const useMachineStore = create<{ all: Machine[] }>(() => ({ all: [] }))
+/** A browser's connection to the host. The app's is always up. */
+export interface OwnLink {
+  /** `stopped`: the host has said that it no longer serves. */
+  state: 'connected' | 'offline' | 'stopped'
+  /** When it was last heard, while it is down. */
+  heardAt: number | null
+  /** The host has other files to serve than those of this page. */
+  isOutdated: boolean
+  deviceId: string | null
+  hostPlatform?: string
+  tryNow?: () => void
+}
+
+export const useMachineStore = create<{ all: Machine[]; own: OwnLink }>(() => ({
+  all: [],
+  own: { state: 'connected', heardAt: null, isOutdated: false, deviceId: null },
+}))
+
+export const useOwnLink = (): OwnLink => useMachineStore(({ own }) => own)

@@ -41,9 +41,9 @@ export function noteProject(name: string, project: Project): void {
 }
 
 export function isConnected(name: string): boolean {
-  return (
-    name === HERE || otherMachines().some((machine) => machine.name === name && machine.state === 'connected')
-  )
+  const { own, all } = useMachineStore.getState()
+  if (own.state !== 'connected') return false
+  return name === HERE || all.some((machine) => machine.name === name && machine.state === 'connected')
 }
 
 export function useIsConnected(name: string): boolean {

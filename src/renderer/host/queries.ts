@@ -14,7 +14,7 @@ import { hasCode } from '../../shared/errors.ts'
 import type { Place } from '../../shared/methods/host.ts'
 import { Covered } from '../ui/covered.ts'
 import { on } from './client.ts'
-import { untilConnected, useMachineNames } from './machines.ts'
+import { isConnected, untilConnected, useMachineNames } from './machines.ts'
 import { HERE, machineOf, type Placed } from './places.ts'
 
 /** Time for word of the machine's state to come, after which the query waits for it. */
@@ -43,7 +43,7 @@ const AFTER_OPENING: MethodName[] = [
 const opening = Promise.withResolvers<void>()
 export const endOpening = opening.resolve
 
-/** While another machine is out of reach its queries wait, and so its views keep what they last showed. */
+/** While a machine is out of reach its queries wait, and so its views keep what they last showed. */
 export function hostQueryOn<Name extends MethodName>(
   machine: string,
   method: Name,
@@ -56,7 +56,7 @@ export function hostQueryOn<Name extends MethodName>(
         ? skipToken
         : async ({ signal }) => {
             if (AFTER_OPENING.includes(method)) await opening.promise
-            if (machine !== HERE) await untilConnected(machine, signal)
+            if (!isConnected(machine)) await untilConnected(machine, signal)
             return on(machine).call(method, input, { signal })
           },
   })

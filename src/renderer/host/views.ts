@@ -2,27 +2,39 @@
 import { create } from 'zustand'
 import { hasCode } from '../../shared/errors.ts'
 import { toastFailure } from '../ui/toast.ts'
-import { here, on } from './client.ts'
+import { desktop, here, on } from './client.ts'
 import { untilConnected } from './machines.ts'
+import { HERE } from './places.ts'
 import { copyDraft, isDraftKey } from './remote-drafts.ts'
+import { forgetUnsent, keepUnsent, readUnsent } from './unsent-views.ts'
 
 /** Typing and dragging change a value many times a second. */
 const SAVE_EVERY_MS = 200
 
 export const useViews = create<Record<string, string | undefined>>(() => ({}))
 const unsaved = new Set<string>()
+/** Those of which the host may not have the latest. */
+const unconfirmed = new Set<string>()
 let pause: ReturnType<typeof setTimeout> | undefined
+
+async function save(key: string): Promise<void> {
+  const value = readView(key)
+  try {
+    await here.call('views.save', { key, value: value ?? null })
+  } catch (error) {
+    if (!hasCode(error, 'host-lost', 'machine-offline')) return toastFailure(error)
+    return void untilConnected(HERE).then(() => saveSoon(key))
+  }
+  if (readView(key) !== value) return
+  unconfirmed.delete(key)
+  if (desktop.inBrowser) forgetUnsent(key)
+}
 
 /** Resolves once the host has all that was changed here. */
 async function flushViews(): Promise<void> {
   clearTimeout(pause)
   pause = unsaved.size > 0 ? setTimeout(flushViews, SAVE_EVERY_MS) : undefined
-  const saves = [...unsaved].map((key) =>
-    here.call('views.save', { key, value: readView(key) ?? null }).catch((error: unknown) => {
-      if (hasCode(error, 'host-lost')) saveSoon(key)
-      else toastFailure(error)
-    }),
-  )
+  const saves = [...unsaved].map(save)
   for (const key of unsaved) void copyDraft(key, () => readView(key))
   unsaved.clear()
   await Promise.all(saves)
@@ -30,12 +42,25 @@ async function flushViews(): Promise<void> {
 
 function saveSoon(key: string): void {
   unsaved.add(key)
+  unconfirmed.add(key)
   if (!pause) void flushViews()
+}
+
+function keepUnconfirmed(): void {
+  for (const key of unconfirmed) keepUnsent(key, readView(key))
 }
 
 export async function loadViews(): Promise<void> {
   useViews.setState(await here.call('views.all', {}))
   window.addEventListener('beforeunload', () => void flushViews())
+  if (!desktop.inBrowser) return
+  for (const [key, value] of readUnsent()) {
+    useViews.setState({ [key]: value })
+    saveSoon(key)
+  }
+  // It comes before every unloading, and a phone may end a hidden page without another word.
+  document.addEventListener('visibilitychange', keepUnconfirmed)
+  window.addEventListener('pagehide', keepUnconfirmed)
 }
 
 /** For a board that is back from the trash. What this window still has of it is at least as new. */

@@ -1,17 +1,17 @@
-import { useLayoutEffect, type DragEvent, type ReactNode } from 'react'
+import type { DragEvent, ReactNode } from 'react'
 import { useAgentCommands } from '../features/agents/index.ts'
 import { Boards } from '../features/board/index.ts'
 import { Column } from '../features/column/index.ts'
 import { useShortcuts } from '../features/commands/index.ts'
 import { LinkNotices } from '../features/machines/index.ts'
 import { useCheckout, usePage, useProject, useShownMachine } from '../features/navigation/index.ts'
-import { addProject, FirstRun, ProjectTrouble } from '../features/projects/index.ts'
-import { useTheme } from '../features/settings/index.ts'
+import { addProject, chooseProject, FirstRun, ProjectTrouble } from '../features/projects/index.ts'
+import { useThemeOnPage } from '../features/settings/index.ts'
 import { desktop } from '../host/client.ts'
 import { Dialogs } from '../ui/dialog.tsx'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { allowFileDrop } from '../ui/file-drop.ts'
-import { attempt } from '../ui/toast.ts'
+import { attempt, toast } from '../ui/toast.ts'
 import { Toasts } from '../ui/toasts.tsx'
 import { PAGES } from './pages.ts'
 import { Rail } from './rail.tsx'
@@ -21,7 +21,17 @@ import { useWindowCommands } from './use-window-commands.ts'
 function addDroppedFolders(event: DragEvent): void {
   if (event.defaultPrevented || event.dataTransfer.files.length === 0) return
   event.preventDefault()
-  for (const path of [...event.dataTransfer.files].map((file) => desktop.pathOf(file))) {
+  if (desktop.inBrowser)
+    return toast(
+      'A browser does not say where a folder is',
+      'Drop a file on a terminal or a task to upload it.',
+      {
+        label: 'Add a repository',
+        run: chooseProject,
+      },
+    )
+  for (const file of event.dataTransfer.files) {
+    const path = desktop.pathOf(file)
     if (path) attempt(() => addProject(path))
   }
 }
@@ -58,12 +68,9 @@ function Workspace(): ReactNode {
 }
 
 export function App(): ReactNode {
-  const theme = useTheme()
+  useThemeOnPage()
   useShortcuts()
   useWindowCommands()
-  useLayoutEffect(() => {
-    document.documentElement.dataset.theme = theme
-  }, [theme])
 
   return (
     <>

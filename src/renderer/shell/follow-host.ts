@@ -1,8 +1,9 @@
-import type { HostEvent, Place } from '../../shared/methods/host.ts'
+import type { HostEvent, Notice, Place } from '../../shared/methods/host.ts'
 import { goTo, isBoardShown, openPage } from '../features/navigation/index.ts'
-import { on, subscribeEverywhere } from '../host/client.ts'
+import { desktop, on, subscribeEverywhere } from '../host/client.ts'
 import { loadMachines } from '../host/machines.ts'
 import { HERE, machineOf } from '../host/places.ts'
+import { awaitUsersLook } from '../host/presence.ts'
 import { knownProjects, projectLabel } from '../host/projects.ts'
 import { forgetAnswersOf, invalidate } from '../host/queries.ts'
 import { copyDraftsTo, forgetBoardViews, loadBoardViews, readView } from '../host/views.ts'
@@ -14,10 +15,11 @@ function leadsElsewhere({ projectId, worktreeId, agentId, groupId }: Place): boo
   return Boolean(agentId || groupId) || !worktreeId || !isBoardShown(worktreeId)
 }
 
-function tell(notice: Extract<HostEvent, { type: 'notice' }>, machine: string): void {
+function tell(notice: Notice, machine: string): void {
+  awaitUsersLook()
   const title = machine === HERE ? notice.title : `${notice.title}, on ${machine}`
   const { body, failed, groupId, agentId, worktreeId, about } = notice
-  const subject = groupId ?? agentId ?? (about && `${about}:${worktreeId}`)
+  const subject = groupId ?? agentId ?? notice.itemId ?? (about && `${about}:${worktreeId}`)
   const action = leadsElsewhere(notice) ? { label: 'Show', run: () => goTo(notice) } : undefined
   if (subject) toastAbout(subject, title, body, action, failed)
   else toast(title, body, action, failed)
@@ -63,12 +65,13 @@ function followOtherHost(event: HostEvent, machine: string, views: Promise<void>
 export function followHosts(views: Promise<void>): void {
   function onEvent(event: HostEvent, machine: string): void {
     if (event.type === 'changed') invalidate(event.topic, event, machine)
-    else if (event.type === 'show') void views.then(() => goTo(event))
+    else if (event.type === 'show' && !desktop.inBrowser) void views.then(() => goTo(event))
     else if (event.type === 'notice') tell(event, machine)
     if (machine === HERE) followOwnHost(event)
     else followOtherHost(event, machine, views)
   }
-  subscribeEverywhere('host.events', { window: true }, onEvent, toastFailure)
+  // `spinney .` is meant for the app, and never for a browser that may be somewhere else.
+  subscribeEverywhere('host.events', { window: !desktop.inBrowser }, onEvent, toastFailure)
 }
 
 export function watchCheckouts(): void {

@@ -6,6 +6,7 @@ import { hasFiles } from '../features/worktrees/index.ts'
 import { call } from '../host/client.ts'
 import { loadMachines } from '../host/machines.ts'
 import { HERE, machineOf } from '../host/places.ts'
+import { reportPresence } from '../host/presence.ts'
 import { knownProjects } from '../host/projects.ts'
 import { endOpening, fetchHost, fetchHostOn, hostQuery, invalidate, queryClient } from '../host/queries.ts'
 import { loadViews, readView } from '../host/views.ts'
@@ -38,17 +39,22 @@ async function startTheRest(): Promise<void> {
     Promise.allSettled(reads.map(async ({ promise }) => promise)),
     new Promise((resolve) => setTimeout(resolve, MOST_OPENING_MS)),
   ])
-  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: MOST_OPENING_MS / 5 }))
+  // Safari has none.
+  if ('requestIdleCallback' in window)
+    await new Promise((resolve) => requestIdleCallback(resolve, { timeout: MOST_OPENING_MS / 5 }))
   invalidate('worktrees')
-  watchCheckouts()
-  endOpening()
+  keepCurrent()
 }
 
-/** Resolves when the first paint would be the right place in the right theme. */
-export async function openWindow(): Promise<void> {
+function keepCurrent(): void {
+  watchCheckouts()
+  endOpening()
+  reportPresence()
+}
+
+async function fetchBasics(): Promise<void> {
   const views = loadViews()
   followHosts(views)
-  const fonts = Promise.allSettled(FONTS.map((font) => document.fonts.load(font)))
   await Promise.all([
     fetchHostOn(HERE, 'projects.list', {}),
     fetchHostOn(HERE, 'settings.get', {}),
@@ -57,6 +63,19 @@ export async function openWindow(): Promise<void> {
     loadMachines(),
     views,
   ])
+}
+
+/** It has no board to put first. */
+export async function openPhone(): Promise<void> {
+  await fetchBasics()
+  keepCurrent()
+}
+
+/** Resolves when the first paint would be the right place in the right theme. */
+export async function openWindow(): Promise<void> {
+  const basics = fetchBasics()
+  const fonts = Promise.allSettled(FONTS.map((font) => document.fonts.load(font)))
+  await basics
   const project = chosenProject(knownProjects(), readView('project'))
   // The window never waits for another machine.
   const isAtHand = project && !project.missing && machineOf({ projectId: project.id }) === HERE

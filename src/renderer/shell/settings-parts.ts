@@ -6,6 +6,7 @@ import {
   Keyboard,
   Server,
   SlidersHorizontal,
+  Smartphone,
   Stethoscope,
   UserRound,
   UsersRound,
@@ -14,6 +15,7 @@ import {
 } from 'lucide-react'
 import type { ComponentType } from 'react'
 import { WorktreeSettings } from '../features/cleanup/index.ts'
+import { DeviceSettings } from '../features/devices/index.ts'
 import { AccountSettings } from '../features/forge/index.ts'
 import { RoleSettings } from '../features/groups/index.ts'
 import { MachineSettings } from '../features/machines/index.ts'
@@ -44,6 +46,7 @@ export const SETTINGS_PARTS: SettingsPart[] = [
   { id: 'activity', title: 'Activity', icon: Gauge, Body: Activity },
   { id: 'accounts', title: 'Accounts', icon: UserRound, Body: AccountSettings },
   { id: 'machines', title: 'Other machines', icon: Server, Body: MachineSettings },
+  { id: 'devices', title: 'Browser and phone', icon: Smartphone, Body: DeviceSettings },
   { id: 'shortcuts', title: 'Shortcuts', icon: Keyboard, Body: ShortcutList },
   { id: 'doctor', title: 'This machine', icon: Stethoscope, Body: Doctor },
 ]

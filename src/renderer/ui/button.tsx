@@ -4,11 +4,12 @@ import { classes } from './classes.ts'
 import { isStrayClick } from './stray-clicks.ts'
 
 const VARIANTS = {
-  plain: 'h-7.5 border border-line bg-raised px-2.5 enabled:hover:bg-line/70',
+  plain: 'h-7.5 phone:h-11 phone:px-3.5 border border-line bg-raised px-2.5 enabled:hover:bg-line/70',
   primary:
-    'h-7.5 bg-accent px-3 font-semibold text-on-accent enabled:hover:brightness-110 focus-visible:outline-text',
-  danger: 'h-7.5 border border-failed/50 px-2.5 text-failed enabled:hover:bg-failed/10',
-  link: 'text-xs text-accent enabled:hover:underline focus-visible:outline-offset-2',
+    'h-7.5 phone:h-11 phone:px-4 bg-accent px-3 font-semibold text-on-accent enabled:hover:brightness-110 focus-visible:outline-text',
+  danger:
+    'h-7.5 phone:h-11 phone:px-3.5 border border-failed/50 px-2.5 text-failed enabled:hover:bg-failed/10',
+  link: 'text-xs text-accent enabled:hover:underline focus-visible:outline-offset-2 phone:-my-2 phone:min-h-10',
 }
 export type ButtonVariant = keyof typeof VARIANTS
 
@@ -61,7 +62,7 @@ export function IconButton({ icon: Icon, label, className, ...rest }: IconButton
       aria-label={label}
       title={label}
       className={classes(
-        'inline-flex size-6 shrink-0 items-center justify-center rounded-md text-muted enabled:hover:bg-line/70 enabled:hover:text-text disabled:opacity-40 aria-pressed:text-accent',
+        'inline-flex size-6 phone:size-10 shrink-0 items-center justify-center rounded-md text-muted enabled:hover:bg-line/70 enabled:hover:text-text disabled:opacity-40 aria-pressed:text-accent',
         className,
       )}
       {...rest}

@@ -38,6 +38,10 @@ export function isDialogOpen(): boolean {
   return useDialogs.getState().stack.length > 0
 }
 
+export function dismissDialogs(): void {
+  for (const { dismiss } of useDialogs.getState().stack.toReversed()) dismiss()
+}
+
 export function useDialogOpen(): boolean {
   return useDialogs(({ stack }) => stack.length > 0)
 }
@@ -71,6 +75,8 @@ export function DialogFrame({
         aria-label={label}
         className={classes(
           'fixed top-[12vh] left-1/2 z-40 flex max-h-[80vh] max-w-[90vw] -translate-x-1/2 flex-col rounded-xl border border-line bg-card shadow-2xl outline-none',
+          // A sheet, in reach of the thumb and above the keyboard.
+          'phone:top-auto phone:bottom-(--keyboard) phone:max-h-[calc(var(--in-view)*0.92)] phone:w-full phone:max-w-xl phone:rounded-b-none phone:border-b-0 phone:pb-[env(safe-area-inset-bottom)]',
           wide === 'widest' ? 'w-280' : wide ? 'w-160' : 'w-120',
         )}
       >
@@ -110,7 +116,7 @@ export function Dialog({
       >
         <h2 className="px-5 pt-4 text-[15px] font-semibold wrap-anywhere">{title}</h2>
         <div className="relative flex min-h-0 flex-col gap-3 overflow-y-auto px-5 py-3">{children}</div>
-        <div className="flex justify-end gap-2 px-5 pt-1 pb-4">
+        <div className="flex justify-end gap-2 px-5 pt-1 pb-4 phone:flex-wrap-reverse phone:*:grow">
           <BaseDialog.Close render={<Button />}>{leave}</BaseDialog.Close>
           {actions}
         </div>

@@ -43,7 +43,7 @@ export function Badge({
     <span
       title={title}
       className={classes(
-        'inline-flex h-4.5 shrink-0 items-center gap-1 rounded-full border border-line px-1.5 text-[11px] font-normal whitespace-nowrap',
+        'inline-flex h-4.5 shrink-0 items-center gap-1 rounded-full border border-line px-1.5 text-[11px] font-normal whitespace-nowrap phone:h-6 phone:px-2 phone:text-xs',
         TONES[tone],
       )}
     >

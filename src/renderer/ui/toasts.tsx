@@ -47,7 +47,10 @@ function Viewport(): ReactNode {
   return (
     <Toast.Viewport
       ref={viewport}
-      className={classes('fixed z-60 flex flex-col-reverse gap-1 outline-none', place)}
+      className={classes(
+        'fixed z-60 flex flex-col-reverse gap-1 outline-none phone:right-4 phone:bottom-20 phone:w-[min(100vw-2rem,28rem)]',
+        place,
+      )}
     >
       <ToastList />
     </Toast.Viewport>

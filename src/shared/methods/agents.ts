@@ -76,6 +76,8 @@ export const agentMethods = {
       text: AgentMessage,
       lasting: z.boolean().optional().describe('It waits on if the caller leaves, or Spinney restarts.'),
     }),
+    /** A `lasting` one is stored, and will arrive or be reported whatever becomes of the caller. */
+    item: z.literal('accepted'),
     /** `pasted`: it waits in the agent's card for the user to send it. */
     output: z.object({ agentId: Id, delivery: z.enum(['delivered', 'pasted']) }),
   },
@@ -105,6 +107,19 @@ export const agentMethods = {
       'What an agent said last, in Markdown. For a command with no adapter, the end of its output.',
     input: OfAgent,
     output: z.string(),
+  },
+  'agents.conversation': {
+    description: 'The latest of what the user and an agent have said, oldest first.',
+    input: OfAgent,
+    output: z.object({
+      exchanges: z.array(z.object({ by: z.enum(['user', 'agent']), text: z.string() })),
+      /** Messages that it will get once it is free. */
+      waiting: z.array(z.string()),
+      /** How many earlier ones there are. */
+      leftOut: z.number(),
+      /** The end of its terminal, for a program that keeps no transcript which Spinney can read. */
+      output: z.string(),
+    }),
   },
   'agents.seen': { description: 'Clears an agent’s unread mark.', input: OfAgent, output: Done },
   'agents.briefing': {

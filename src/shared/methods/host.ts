@@ -23,6 +23,8 @@ const HostEvent = z.discriminatedUnion('type', [
     fleeting: z.boolean().optional(),
     /** What about its worktree it tells of, so that a view which shows the same can do without it. */
     about: z.literal('landing').optional(),
+    /** The inbox item that it announces. */
+    itemId: Id.optional(),
   }),
   /** A worktree is gone, and its browser data should go too. */
   z.object({ type: z.literal('forgotten'), worktreeId: Id }),
@@ -32,6 +34,7 @@ const HostEvent = z.discriminatedUnion('type', [
   Place.extend({ type: z.literal('show') }),
 ])
 export type HostEvent = z.infer<typeof HostEvent>
+export type Notice = Extract<HostEvent, { type: 'notice' }>
 
 const Diagnosis = z.object({
   name: z.string(),
@@ -63,6 +66,8 @@ export const hostMethods = {
       version: z.string(),
       home: z.string(),
       windows: z.number(),
+      /** Where it serves the app to browsers. */
+      serving: z.string().nullable(),
       running: z.array(z.string()),
     }),
     agents: {},

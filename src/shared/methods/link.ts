@@ -1,4 +1,4 @@
-// What the host on the user's own machine asks of a host on another one. Nobody else calls these.
+// What the host on the user's own machine asks of a host on another one. A paired browser uses the sessions too.
 import { z } from 'zod'
 import { Failure } from '../failure.ts'
 import { MAX_PAGES, MAX_SECRET_BYTES } from '../limits.ts'

@@ -11,6 +11,8 @@ export const Settings = z.object({
   /** Where new worktrees go. Empty: `worktrees` in the data folder. */
   worktreeFolder: Word,
   notifications: z.boolean(),
+  /** What goes to a phone or a webhook holds the command or the message too. */
+  notificationDetails: z.boolean(),
   /** How many agents may work at once; further tasks wait in a queue. */
   maxAgents: z.number().int().min(1).max(100),
   /** The machine does not sleep while an agent works. */
@@ -36,6 +38,7 @@ export const DEFAULT_SETTINGS: Settings = {
   editor: '',
   worktreeFolder: '',
   notifications: true,
+  notificationDetails: false,
   maxAgents: 8,
   keepAwake: true,
   warmSpare: true,
@@ -50,7 +53,7 @@ export const settingsMethods = {
   'settings.get': { description: 'The settings.', input: Nothing, output: Settings },
   'settings.update': { description: 'Changes some settings.', input: Settings.partial(), output: Settings },
   'views.all': {
-    description: 'All that the window has saved about itself: layouts, and what is open.',
+    description: 'All that the window, or this browser, has saved about itself: layouts, and what is open.',
     input: Nothing,
     output: z.record(z.string(), z.string()),
   },

@@ -35,11 +35,15 @@ const TerminalOutput = z.discriminatedUnion('type', [
   }),
   /** Acknowledge these once drawn. */
   z.object({ type: z.literal('data'), data: z.string() }),
+  /** Only for a viewer that names its client. `isOwn`: it is the size which that client asked for. */
+  Size.extend({ type: z.literal('size'), isOwn: z.boolean() }),
   z.object({ type: z.literal('exit'), exitCode: z.number() }),
 ])
 export type TerminalOutput = z.infer<typeof TerminalOutput>
 
 const OfTerminal = z.object({ terminalId: Id })
+/** Each window, tab or `attach` makes up a name for itself. Of those that show a terminal, the one that typed last sets its size. */
+const FromClient = OfTerminal.extend({ client: Id.optional() })
 
 export const terminalMethods = {
   'terminals.list': { description: "A checkout's terminals.", input: InWorktree, output: z.array(Terminal) },
@@ -50,7 +54,7 @@ export const terminalMethods = {
   },
   'terminals.attach': {
     description: 'Streams the screen, then live output, until cancelled or the terminal is closed.',
-    input: OfTerminal.extend({
+    input: FromClient.extend({
       /** How many lines above the screen to send. By default, all. */
       scrollback: z.int().min(0).optional(),
       /** If it falls behind, it skips ahead to a fresh screen, and never holds the program up. */
@@ -67,12 +71,12 @@ export const terminalMethods = {
   },
   'terminals.write': {
     description: 'Types into a terminal.',
-    input: OfTerminal.extend({ data: z.string().max(5_000_000) }),
+    input: FromClient.extend({ data: z.string().max(5_000_000) }),
     output: Done,
   },
   'terminals.resize': {
-    description: 'Resizes a terminal.',
-    input: OfTerminal.extend(Size.shape),
+    description: 'Resizes a terminal, unless another client sets its size. `takesOver` counts as typing.',
+    input: FromClient.extend({ ...Size.shape, takesOver: z.boolean().optional() }),
     output: Done,
   },
   'terminals.busyWith': {

@@ -2,8 +2,10 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Handlers } from '../../../shared/method.ts'
 import type { terminalMethods } from '../../../shared/methods/terminals.ts'
+import { isOnlyReports } from '../../../shared/terminal-reports.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { loginShell, newId } from '../../platform/system/index.ts'
+import { TerminalSizes } from '../../platform/terminals/index.ts'
 import { present, type Worktrees } from '../worktrees/index.ts'
 import type { Environments } from './environments.ts'
 
@@ -20,6 +22,7 @@ export function terminalHandlers({
   background,
   home,
 }: Deps): Handlers<typeof terminalMethods> {
+  const sizes = new TerminalSizes(terminals)
   terminals.changes.on(({ type, terminal }) => {
     if (type === 'activity') return
     events.changed('terminals', { worktreeId: terminal.worktreeId })
@@ -41,11 +44,19 @@ export function terminalHandlers({
         env,
       })
     },
-    'terminals.attach': ({ terminalId: id, ...viewer }, { signal, emit }) =>
-      terminals.call('attach', { id, ...viewer }, { signal, onItem: emit }),
+    'terminals.attach'({ terminalId: id, client, ...viewer }, { signal, emit }) {
+      const view = (): Promise<void> => terminals.call('attach', { id, ...viewer }, { signal, onItem: emit })
+      return client ? sizes.whileShown(id, { client, tell: emit }, view) : view()
+    },
     'terminals.acknowledge': ({ terminalId: id, ...rest }) => terminals.call('acknowledge', { id, ...rest }),
-    'terminals.write': ({ terminalId, data }) => terminals.type(terminalId, data),
-    'terminals.resize': ({ terminalId: id, ...size }) => terminals.call('resize', { id, ...size }),
+    'terminals.write'({ terminalId, client, data }) {
+      if (client && !isOnlyReports(data)) sizes.noteTyping(terminalId, client)
+      return terminals.type(terminalId, data)
+    },
+    async 'terminals.resize'({ terminalId, client, takesOver, ...size }) {
+      await sizes.resize(terminalId, client, size)
+      if (client && takesOver) sizes.noteTyping(terminalId, client)
+    },
     'terminals.busyWith': ({ terminalId }) => terminals.busyWith(terminalId),
     'terminals.close': ({ terminalId }) => terminals.close(terminalId),
     async 'attachments.save'({ name, base64 }) {

@@ -75,7 +75,7 @@ export class Deletion {
     const { findings, disposable } = worktree.missing
       ? { findings: await detachedCommits(git, commonDir, worktree), disposable: [] }
       : await inspect(git, commonDir, worktree, setup.disposable)
-    const drafts = draftsOf(store, worktree.id).map(({ path }) => path)
+    const drafts = [...new Set(draftsOf(store, worktree.id).map(({ path }) => path))]
     if (drafts.length > 0) {
       const text = `Unsaved edits to ${count(drafts.length, 'file')} in the Files card: ${listSome(drafts)}`
       findings.push({ kind: 'drafts', text, savable: true })

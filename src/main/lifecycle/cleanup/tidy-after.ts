@@ -1,11 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { BROWSER_PARTITION_PREFIX } from '../../../shared/desktop.ts'
 import { listSome } from '../../../shared/text.ts'
 import { reclaimMemorySoon } from '../../../sockets/reclaim.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { draftsOf } from '../../platform/settings/index.ts'
-import { deleteFolder, isTaken, leaveNews, newKeptFolder } from '../../platform/system/index.ts'
+import { draftsOf, keepAsFiles } from '../../platform/settings/index.ts'
+import { deleteFolder, isTaken, leaveNews } from '../../platform/system/index.ts'
 
 /** What goes with a worktree, whoever removed it. */
 export async function tidyAfter({ terminals, events, home }: Foundations, worktreeId: string): Promise<void> {
@@ -21,13 +20,8 @@ export async function tidyAfter({ terminals, events, home }: Foundations, worktr
 export function keepDrafts({ store, home, events }: Foundations, worktreeId: string): void {
   const drafts = draftsOf(store, worktreeId)
   if (drafts.length === 0) return
-  const folder = newKeptFolder(home, worktreeId)
-  for (const { path, text } of drafts) {
-    const file = join(folder, join('/', path))
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-    writeFileSync(file, text)
-  }
-  const names = listSome(drafts.map(({ path }) => path))
+  const folder = keepAsFiles(home, worktreeId, drafts, ({ deviceId }) => deviceId && `device-${deviceId}`)
+  const names = listSome([...new Set(drafts.map(({ path }) => path))])
   const news = `Your unsaved edits to ${names} are kept for 30 days in ${folder}.`
   leaveNews(home, `A worktree was removed outside Spinney. ${news}`)
   events.notice('A worktree was removed outside Spinney', news)

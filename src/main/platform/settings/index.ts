@@ -1,8 +1,2 @@
-export {
-  draftsOf,
-  forgetViews,
-  settingsHandlers,
-  settingsReader,
-  viewsOf,
-  type ReadSettings,
-} from './settings.ts'
+export { settingsHandlers, settingsReader, type ReadSettings } from './settings.ts'
+export { draftsOf, draftsOfDevice, forgetViews, forgetViewsOfDevice, keepAsFiles, viewsOf } from './views.ts'

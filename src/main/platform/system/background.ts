@@ -1,6 +1,6 @@
 import { hasCode } from '../../../shared/errors.ts'
+import { Signal } from '../../../shared/signal.ts'
 import type { Log } from '../../../sockets/log.ts'
-import { Signal } from './events.ts'
 
 /** Work that no caller waits for. A headless host stays until there is none. */
 export class Background {

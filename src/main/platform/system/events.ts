@@ -1,21 +1,6 @@
 import type { Topic } from '../../../shared/contract.ts'
-import { tell } from '../../../shared/listeners.ts'
-import type { HostEvent, Place } from '../../../shared/methods/host.ts'
-
-/** Tells listeners what has happened. One that throws harms neither the teller nor the others. */
-export class Signal<Value> {
-  private readonly listeners = new Set<(value: Value) => void>()
-
-  /** Returns how to stop listening. */
-  on(listener: (value: Value) => void): () => void {
-    this.listeners.add(listener)
-    return () => this.listeners.delete(listener)
-  }
-
-  emit(value: Value): void {
-    for (const listener of [...this.listeners]) tell(listener, value)
-  }
-}
+import type { HostEvent, Notice, Place } from '../../../shared/methods/host.ts'
+import { Signal } from '../../../shared/signal.ts'
 
 /** Tells once this turn of the event loop is over, so never amid a transaction. Equal values are told once. */
 export class DeferredSignal<Value> extends Signal<Value> {
@@ -56,11 +41,7 @@ export class Events {
     this.changes.emit({ type: 'changed', topic, ...place })
   }
 
-  notice(
-    title: string,
-    body: string,
-    more: Place & { failed?: boolean; fleeting?: boolean; about?: 'landing' } = {},
-  ): void {
+  notice(title: string, body: string, more: Omit<Notice, 'type' | 'title' | 'body'> = {}): void {
     this.emit({ type: 'notice', title, body, ...more })
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import type keytar from 'keytar'
+import { abortable } from '../../../shared/abortable.ts'
 import { messageOf, SpinneyError } from '../../../shared/errors.ts'
-import { abortable } from './queues.ts'
 
 /** A locked keychain shows the user a prompt, and may wait on it for ever. */
 const TIME_LIMIT_MS = 60_000

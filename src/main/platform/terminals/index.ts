@@ -1,1 +1,2 @@
+export { TerminalSizes } from './sizes.ts'
 export { Terminals, terminalTag } from './terminals.ts'

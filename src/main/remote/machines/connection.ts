@@ -4,7 +4,14 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { cancelled, fromFailure, toFailure } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/failure.ts'
 import type { Machine } from '../../../shared/methods/machines.ts'
-import { BEAT_MS, SHORT_BREAK_MS, SILENCE_LIMIT_MS } from '../../../shared/remote.ts'
+import { BEAT_MS, SILENCE_LIMIT_MS } from '../../../shared/remote.ts'
+import {
+  isInShortBreak,
+  nextLine,
+  type CallLine,
+  type Carrier,
+  type Opening,
+} from '../../../shared/resumable-calls.ts'
 import { abortable, newId, Signal } from '../../platform/system/index.ts'
 import { logIn, needsUser, type Line, type LoginDeps, type Target } from '../login/index.ts'
 
@@ -15,28 +22,16 @@ const FAREWELL_MS = 1000
 
 export type Status = Pick<Machine, 'state' | 'step' | 'failure'>
 
-/** A line on which the session is open. */
-export interface SessionLine extends Line {
-  of: { session: string; login: number }
-}
+export type SessionLine = Line & CallLine
 
-export interface Opening {
-  line: SessionLine
-  /** The host there has the session's earlier calls. It has not if it was restarted. */
-  resumed: boolean
-  afterShortBreak: boolean
-}
-
-export class Connection {
+export class Connection implements Carrier {
   target: Target
   status: Status = { state: 'connecting', step: null, failure: null }
   line: SessionLine | null = null
-  /** When the last line was last heard. Null before the first. */
   lostAt: number | null = null
   readonly changed = new Signal<void>()
-  readonly opened = new Signal<Opening>()
+  readonly opened = new Signal<Opening<SessionLine>>()
   readonly failed = new Signal<Failure>()
-  /** Time to speak, so that the other end knows that the link lives. */
   readonly beat = new Signal<SessionLine>()
   private readonly deps: LoginDeps
   private readonly session = newId() + newId()
@@ -60,8 +55,8 @@ export class Connection {
     return this.ending.signal
   }
 
-  get isInShortBreak(): boolean {
-    return this.lostAt !== null && Date.now() - this.lostAt < SHORT_BREAK_MS
+  get names(): Carrier['names'] {
+    return { machine: this.target.name, host: `Spinney’s host on ${this.target.name}` }
   }
 
   /** Returns how to stop wanting it. A line that is up stays up. */
@@ -69,14 +64,6 @@ export class Connection {
     this.wants++
     if (this.status.state !== 'blocked') void this.run()
     return () => void this.wants--
-  }
-
-  /** Waits for as long as it takes. */
-  nextLine(signal: AbortSignal): Promise<SessionLine> {
-    if (this.line && !this.line.isDead()) return Promise.resolve(this.line)
-    const opening = Promise.withResolvers<SessionLine>()
-    const stop = this.opened.on(({ line }) => opening.resolve(line))
-    return abortable(opening.promise, AbortSignal.any([signal, this.ended])).finally(stop)
   }
 
   /** Tries now, even if it is blocked, and fails as that try does. */
@@ -88,7 +75,7 @@ export class Connection {
     this.pause.abort()
     const release = this.want()
     try {
-      return await this.nextLine(AbortSignal.any([signal, failure.signal]))
+      return await nextLine(this, AbortSignal.any([signal, failure.signal]))
     } finally {
       stop()
       release()
@@ -136,7 +123,7 @@ export class Connection {
 
   /** Lasts as long as the line does. False if none came up. */
   private async attempt(): Promise<boolean> {
-    let opening: Opening
+    let opening: Opening<SessionLine>
     try {
       opening = await this.open()
     } catch (error) {
@@ -156,7 +143,7 @@ export class Connection {
     return true
   }
 
-  private async open(): Promise<Opening> {
+  private async open(): Promise<Opening<SessionLine>> {
     const line = await logIn(this.deps, this.target, {
       signal: this.ended,
       remembered: this.remembered,
@@ -172,7 +159,7 @@ export class Connection {
       return {
         line: held,
         resumed: await abortable(answer, this.ended),
-        afterShortBreak: this.isInShortBreak,
+        afterShortBreak: isInShortBreak(this),
       }
     } catch (error) {
       line.close()

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Machine } from '../../../shared/methods/machines.ts'
+import { ResumableCalls } from '../../../shared/resumable-calls.ts'
 import { listSome } from '../../../shared/text.ts'
 import { Signal } from '../../platform/system/index.ts'
 import type { LoginDeps, Target } from '../login/index.ts'
 import { Previews } from '../previews/index.ts'
-import { Calls } from './calls.ts'
 import { Connection, type SessionLine } from './connection.ts'
 import type { Lending } from './lending.ts'
 import { MachineRows, type MachineRow } from './rows.ts'
@@ -14,7 +14,7 @@ import { MachineRows, type MachineRow } from './rows.ts'
 /** All that the host holds for one machine. None shares anything with another, so none can delay another. */
 export interface Reached {
   connection: Connection
-  calls: Calls
+  calls: ResumableCalls
   previews: Previews
 }
 
@@ -144,7 +144,7 @@ export class Machines {
     const previews = new Previews(() => connection.line)
     // Before the calls that have waited, which may need a key.
     connection.opened.on(({ line }) => this.serve(name, line, reached))
-    const reached: Reached = { connection, calls: new Calls(connection), previews }
+    const reached: Reached = { connection, calls: new ResumableCalls(connection), previews }
     connection.changed.on(() => this.deps.events.changed('machines'))
     this.reached.set(name, reached)
     return reached

@@ -1,7 +1,7 @@
 // On another machine, a notice that no window has shown goes to the inbox. Whether a window is there cannot be
 // known, since its link may have died a moment ago, so each notice is kept until a window says that it has it.
 import { setTimeout as delay } from 'node:timers/promises'
-import type { HostEvent } from '../../../shared/methods/host.ts'
+import type { Notice } from '../../../shared/methods/host.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { newId } from '../../platform/system/index.ts'
@@ -42,7 +42,7 @@ export class MissedNews {
     if (missed) this.shown.get(missed.id)?.abort()
   }
 
-  private keep(notice: Extract<HostEvent, { type: 'notice' }>): void {
+  private keep(notice: Notice): void {
     const { store, worktrees, inbox } = this.deps
     const { title, body, projectId, agentId, groupId } = notice
     const worktreeId =

@@ -1,7 +1,7 @@
 // Calls that come over a link which may break. Each is made once, goes on without its caller, and keeps its answer
 // until the caller has it.
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { CallContext } from '../../../shared/method.ts'
+import { deviceOf, type CallContext, type Caller } from '../../../shared/method.ts'
 import { untilAborted, type RawCall } from '../../../shared/peer.ts'
 import { BEAT_MS } from '../../../shared/remote.ts'
 import { abortable, Signal } from '../../platform/system/index.ts'
@@ -10,6 +10,9 @@ import { abortable, Signal } from '../../platform/system/index.ts'
 const SESSION_LIFE_MS = 24 * 60 * 60_000
 /** Of one call's progress. A caller who has missed more gets the latest. */
 const MAX_KEPT_ITEMS = 1000
+
+/** Each page that a browser loads opens one, and cannot be relied on to end it. */
+const MAX_SESSIONS_OF_DEVICE = 50
 
 interface OfSession {
   session: string
@@ -31,6 +34,8 @@ interface KeptCall {
 }
 
 interface Session {
+  deviceId: string | undefined
+  isHeld: boolean
   login: number
   calls: Map<number, KeptCall>
   expiry: NodeJS.Timeout
@@ -38,40 +43,49 @@ interface Session {
 
 export class Sessions {
   readonly changed = new Signal<void>()
-  private readonly asUser: RawCall
+  private readonly dispatch: (caller: Caller) => RawCall
   private readonly all = new Map<string, Session>()
 
-  constructor(asUser: RawCall) {
-    this.asUser = asUser
+  constructor(dispatch: (caller: Caller) => RawCall) {
+    this.dispatch = dispatch
   }
 
+  /** Those of another machine's host. */
   get areOpen(): boolean {
-    return this.all.size > 0
+    return [...this.all.values()].some(({ deviceId }) => deviceId === undefined)
   }
 
-  async hold({ session: id, login }: OfSession, { signal, emit }: CallContext<boolean>): Promise<void> {
+  async hold(
+    { session: id, login }: OfSession,
+    { caller, signal, emit }: CallContext<boolean>,
+  ): Promise<void> {
     const known = this.all.get(id)
     const session = known ?? {
+      deviceId: deviceOf(caller),
+      isHeld: true,
       login,
       calls: new Map(),
       expiry: setTimeout(() => this.end(id), SESSION_LIFE_MS).unref(),
     }
     session.login = Math.max(session.login, login)
+    session.isHeld = true
     this.all.set(id, session)
+    if (session.deviceId) this.dropOldest(session.deviceId)
     this.changed.emit()
     const beat = (): void => emit(known !== undefined)
     const beating = setInterval(beat, BEAT_MS)
     beat()
     await untilAborted(signal)
     clearInterval(beating)
+    if (session.login === login) session.isHeld = false
   }
 
   /** Nothing is awaited before the call begins, so that keys reach a terminal in the order in which they came. */
-  call(request: Request, { signal, emit }: CallContext<unknown>): Promise<unknown> {
+  call(request: Request, { caller, signal, emit }: CallContext<unknown>): Promise<unknown> {
     const { calls } = this.current(request)
     if (request.onlyIfBegun && !calls.has(request.number))
       throw new SpinneyError('not-begun', 'That call never arrived.', 'Make it again if it is still wanted.')
-    const call = calls.get(request.number) ?? this.begin(request)
+    const call = calls.get(request.number) ?? this.begin(request, caller)
     calls.set(request.number, call)
     const { count, latest, next } = call.items
     if (count > request.seen) latest.slice(request.seen - count).forEach((item) => emit(item))
@@ -97,6 +111,16 @@ export class Sessions {
     this.changed.emit()
   }
 
+  /** Cancels what that device has under way. */
+  endAllOf(deviceId: string): void {
+    for (const [id, session] of this.all) if (session.deviceId === deviceId) this.end(id)
+  }
+
+  private dropOldest(deviceId: string): void {
+    const left = [...this.all].filter(([, session]) => session.deviceId === deviceId && !session.isHeld)
+    for (const [id] of left.slice(0, -MAX_SESSIONS_OF_DEVICE)) this.end(id)
+  }
+
   /** A frozen link can thaw, and deliver a call that its caller has since settled over another. */
   private current({ session: id, login }: OfSession): Session {
     const session = this.all.get(id)
@@ -104,7 +128,7 @@ export class Sessions {
     throw new SpinneyError('link-replaced', 'This link has been replaced by a newer one.', 'Try again.')
   }
 
-  private begin({ method, input }: Request): KeptCall {
+  private begin({ method, input }: Request, caller: Caller): KeptCall {
     const items: KeptCall['items'] = { count: 0, latest: [], next: new Signal() }
     const onItem = (item: unknown): void => {
       items.count++
@@ -116,7 +140,7 @@ export class Sessions {
     const running = new AbortController()
     const abort = (): void => running.abort()
     cancel.signal.addEventListener('abort', abort)
-    const answer = this.asUser(method, input, { signal: running.signal, onItem })
+    const answer = this.dispatch(caller)(method, input, { signal: running.signal, onItem })
     const settled = (): void => cancel.signal.removeEventListener('abort', abort)
     answer.then(settled, settled)
     return { answer, cancel, items }

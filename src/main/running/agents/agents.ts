@@ -304,7 +304,7 @@ export class Agents {
   private announce(row: AgentRow): void {
     if (this.deps.background.signal.aborted) return
     const agent = this.describe(row)
-    const description = JSON.stringify([agent, row.closed, row.message])
+    const description = JSON.stringify([agent, row.closed, row.message, row.outbox?.length ?? 0])
     if (this.told.get(row) === description) return
     this.told.set(row, description)
     this.slots.review()

@@ -4,6 +4,7 @@ import { plainText } from '../../../shared/text.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from './agents.ts'
+import { Conversations } from './conversations.ts'
 import type { Launcher } from './launcher.ts'
 import type { Outbox } from './outbox.ts'
 import { programHandlers } from './program-handlers.ts'
@@ -30,7 +31,9 @@ export function agentHandlers({
   stoppages,
   outbox,
   events,
+  terminals,
 }: Deps): Handlers<typeof agentMethods> {
+  const conversations = new Conversations({ rows, programs, terminals })
   agents.turnEnded.on(({ id: agentId, projectId, worktreeId, label, turn, unread, limit }) => {
     if (!(unread || limit) || !worktrees.exists(worktreeId)) return
     const outcome = turn === 'failed' ? 'failed' : 'is done'
@@ -46,12 +49,14 @@ export function agentHandlers({
     ...programHandlers(programs),
     'agents.list': (place) => agents.list(place),
     'agents.start': ({ worktreeId, ...launch }) => agents.start(worktrees.get(worktreeId), launch),
-    'agents.send': (message, { signal }) => (message.lasting ? outbox : agents).send(message, signal),
+    'agents.send': (message, { signal, emit }) =>
+      message.lasting ? outbox.send(message, signal, () => emit('accepted')) : agents.send(message, signal),
     'agents.resume': ({ agentId }) => agents.resume(agentId),
     'agents.carryOn': ({ agentId }) => stoppages.carryOn(rows.get(agentId)),
     'agents.resumeAtReset': ({ agentId, resumes }) => stoppages.resumeAtReset(rows.get(agentId), resumes),
     'agents.sleep': ({ agentId }) => agents.sleep(agentId),
     'agents.lastMessage': ({ agentId }) => agents.lastMessage(agentId),
+    'agents.conversation': ({ agentId }) => conversations.of(agentId),
     'agents.seen': ({ agentId }) => agents.markSeen(agentId),
     'agents.close': ({ agentId }) => agents.close(agentId),
     'agents.briefing': ({ worktreeId }) => launcher.briefing(worktreeId),

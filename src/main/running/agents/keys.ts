@@ -1,9 +1,9 @@
 // Tells a message from other typing, by the keys alone.
+import { REPORT } from '../../../shared/terminal-reports.ts'
+
 const PASTE = /\x1b\[200~[^]*?(?:\x1b\[201~|$)/g
 /** With Alt it adds a line to the message. */
 const ENTER = /(?<!\x1b)[\r\n]/
-/** The terminal sends these by itself, for the focus and the mouse. */
-const REPORT = /\x1b\[(?:[IO]|<[\d;]*[Mm])/g
 const ARROW = /\x1b[[O][A-D]/g
 const RUBBED_OUT = /[^\x7f]\x7f/
 const SHORT_ANSWER = /^(|[a-z]|yes|no|all|always|\d{1,2})$/i
@@ -16,10 +16,6 @@ const withoutPastedLineEnds = (keys: string): string =>
 
 export function pressesEnter(keys: string): boolean {
   return ENTER.test(withoutPastedLineEnds(keys))
-}
-
-export function isOnlyReports(keys: string): boolean {
-  return keys.replace(REPORT, '') === ''
 }
 
 /** As one gives to a yes-or-no question or a menu. */

@@ -28,13 +28,18 @@ export class Outbox {
   }
 
   /** Aborting `caller` ends only its wait. */
-  send(message: Input<'agents.send'>, caller: AbortSignal): Promise<Output<'agents.send'>> {
+  send(
+    message: Input<'agents.send'>,
+    caller: AbortSignal,
+    onStored: () => void = () => {},
+  ): Promise<Output<'agents.send'>> {
     const { agents, rows } = this.deps
     const row = agents.messages.recipientOf(message)
     // It becomes a new agent's task, which is stored as such.
     if (!row) return agents.send(message, caller)
     const letter = { id: newId(), text: message.text }
     rows.update(row, { outbox: [...(row.outbox ?? []), letter] })
+    onStored()
     return abortable(this.deliver(row, letter, caller), caller)
   }
 

@@ -44,7 +44,7 @@ export class Transcript {
     })
   }
 
-  /** All that the user and the agent have said, for a transcript that has not been read yet. */
+  /** What the user and the agent have said since it was last read. */
   async exchanges(path: string): Promise<Exchange[]> {
     return (await this.readNew(path)).flatMap(({ said }) => (said?.text.trim() ? [said] : []))
   }

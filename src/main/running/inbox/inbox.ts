@@ -129,6 +129,7 @@ export class Inbox {
             agentId: agentId ?? undefined,
             groupId: item.groupId,
             lane: item.laneId,
+            itemId: item.id,
           },
         )
     })

@@ -2,7 +2,7 @@
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
-import { openLinkOf } from '../../host/links.ts'
+import { isBrowserElsewhere, openLinkOf } from '../../host/links.ts'
 import { machineOf } from '../../host/places.ts'
 import { readView, saveView } from '../../host/views.ts'
 import { ask } from '../../ui/dialog.tsx'
@@ -32,6 +32,8 @@ export async function openOutside(
   app: AppStatus,
   address: string = app.url,
 ): Promise<void> {
+  // A name under `localhost` leads nowhere from there.
+  if (isBrowserElsewhere) return openLinkOf(machineOf(worktree), address, worktree.id)
   const declinedKey = `own-host-declined:${worktree.projectId}`
   let works = app.ownUrlObstacle === null
   if (app.ownUrlObstacle === 'own-host-off' && !readView(declinedKey)) {

@@ -1,6 +1,7 @@
 import { CodeXml, Globe, RotateCw, Unplug } from 'lucide-react'
 import { useEffect, useState, type ReactNode, type Ref } from 'react'
 import { BROWSER_PARTITION_PREFIX } from '../../../shared/desktop.ts'
+import { desktop } from '../../host/client.ts'
 import { openLinkOf } from '../../host/links.ts'
 import { machineOf } from '../../host/places.ts'
 import { useHost } from '../../host/queries.ts'
@@ -11,6 +12,7 @@ import { useLatest } from '../../ui/use-latest.ts'
 import { openOutside, servedPort, TroubleFooter, useApps } from '../apps/index.ts'
 import { useCommands } from '../commands/index.ts'
 import type { CardBodyProps, CardKind } from '../navigation/index.ts'
+import { AppsInTabs } from './apps-in-tabs.tsx'
 import { Toolbar } from './toolbar.tsx'
 import { useGuestState, type Guest } from './use-guest.ts'
 import { useRoute } from './use-route.ts'
@@ -119,7 +121,7 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
 export const browserCard: CardKind = {
   title: 'Browser',
   icon: Globe,
-  Body,
+  Body: desktop.inBrowser ? AppsInTabs : Body,
   listed: true,
   keepAlive: true,
   placement: { stackWith: [], splitFrom: ['git', 'files'], direction: 'below' },

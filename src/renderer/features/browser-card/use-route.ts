@@ -19,7 +19,7 @@ export function useRoute(worktree: Worktree): Route {
   const isUp = useIsConnected(machine)
   const [route, setRoute] = useState<Omit<Route, 'isUp'>>({ isReady: machine === HERE })
   useEffect(() => {
-    if (machine === HERE) return
+    if (machine === HERE || desktop.inBrowser) return
     desktop.routeBrowser(worktree.id, machine).then(
       () => setRoute({ isReady: true }),
       (error: unknown) => setRoute({ isReady: false, failure: toFailure(error) }),

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { desktop } from '../../host/client.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
@@ -27,7 +28,7 @@ export function Waiting({
       <Empty
         icon={Globe}
         title="This project has no app yet"
-        hint="Add one to the setup and it opens here, on this worktree’s own port. Or type an address."
+        hint={`Add one to the setup and it opens here, on this worktree’s own port.${desktop.inBrowser ? '' : ' Or type an address.'}`}
       >
         <Button onClick={() => openPage('settings', 'setup')}>Edit the setup</Button>
       </Empty>

@@ -1,6 +1,6 @@
 // Whatever is on screen offers its commands here. The palette, the shortcuts and the menus all run them.
 import { use, useEffect, type RefObject } from 'react'
-import { SHORTCUTS } from '../../../shared/shortcuts.ts'
+import { appModifier, browserModifier, SHORTCUTS } from '../../../shared/shortcuts.ts'
 import { desktop } from '../../host/client.ts'
 import { Covered } from '../../ui/covered.ts'
 import { isDialogOpen } from '../../ui/dialog.tsx'
@@ -40,8 +40,10 @@ export function runUnlessCovered(id: string): void {
   if (!isDialogOpen()) runCommand(id)
 }
 
+export const MODIFIER = (desktop.inBrowser ? browserModifier : appModifier)(desktop.platform)
+
 export function withModifier(key: string): string {
-  return desktop.platform === 'darwin' ? `⌘${key}` : `Ctrl+Shift+${key}`
+  return MODIFIER.label + key
 }
 
 export function keysFor(id: string): string | undefined {

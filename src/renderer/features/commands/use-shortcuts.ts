@@ -1,12 +1,12 @@
 import { useEffect } from 'react'
 import { shortcutFor } from '../../../shared/shortcuts.ts'
 import { desktop } from '../../host/client.ts'
-import { runUnlessCovered } from './registry.ts'
+import { MODIFIER, runUnlessCovered } from './registry.ts'
 
 export function useShortcuts(): void {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
-      const shortcut = shortcutFor(event, desktop.platform)
+      const shortcut = shortcutFor(event, MODIFIER)
       if (!shortcut) return
       event.preventDefault()
       event.stopPropagation()
@@ -14,10 +14,10 @@ export function useShortcuts(): void {
     }
     // In the capture phase, or a terminal would take the key.
     window.addEventListener('keydown', onKeyDown, true)
-    const stopListening = desktop.onCommand(runUnlessCovered)
+    const stopListening = desktop.inBrowser ? undefined : desktop.onCommand(runUnlessCovered)
     return () => {
       window.removeEventListener('keydown', onKeyDown, true)
-      stopListening()
+      stopListening?.()
     }
   }, [])
 }

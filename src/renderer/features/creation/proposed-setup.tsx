@@ -49,7 +49,7 @@ export function ProposedSetup({
   proposal: Proposal
   accepted: boolean
   onAccept: (accepted: boolean) => void
-  onEdit: () => void
+  onEdit?: () => void
 }): ReactNode {
   return (
     <div className="rounded-lg border border-line p-3">
@@ -59,11 +59,13 @@ export function ProposedSetup({
           checked={accepted}
           onChange={onAccept}
         />
-        <Button variant="link" onClick={onEdit}>
-          Edit it first
-        </Button>
+        {onEdit && (
+          <Button variant="link" onClick={onEdit}>
+            Edit it first
+          </Button>
+        )}
       </div>
-      <dl className="mt-2 grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 pl-5.5 text-xs">
+      <dl className="mt-2 grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 pl-5.5 text-xs phone:pl-0">
         {describeDraft(draft).map(({ label, text }) => (
           <Fragment key={label}>
             <dt className="text-muted">{label}</dt>

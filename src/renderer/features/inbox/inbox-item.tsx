@@ -1,4 +1,3 @@
-import { CircleCheck, CircleHelp, CircleX, Hourglass, Info } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { isNews } from '../../../shared/kinds.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
@@ -15,14 +14,7 @@ import { EvidenceLine, openReview, useEvidence } from '../evidence/index.ts'
 import { goTo } from '../navigation/index.ts'
 import { Answers, Reply } from './item-answers.tsx'
 import { ItemDetail, type Extent } from './item-detail.tsx'
-
-const ICONS: Record<string, ReactNode> = {
-  finished: <CircleCheck className="mt-0.5 text-accent" />,
-  failed: <CircleX className="mt-0.5 text-failed" />,
-  limit: <Hourglass className="mt-0.5 text-attention" />,
-  news: <Info className="mt-0.5 text-muted" />,
-  resuming: <Hourglass className="mt-0.5 text-muted" />,
-}
+import { ItemIcon } from './item-icon.tsx'
 
 export function showItem({ projectId, worktreeId, agentId, groupId, laneId }: InboxItem): void {
   goTo({ projectId, worktreeId, agentId: agentId ?? undefined, groupId, lane: laneId })
@@ -42,7 +34,7 @@ export function Item({ item, onLeave, atHome = false }: ItemProps): ReactNode {
   const [extent, setExtent] = useState<Extent>('fits')
   const work = useWork()
   const buttons = useSettling()
-  useInView(agentId ?? undefined)
+  useInView(agentId ?? undefined, item.id)
   // All news has one of a few titles, so its worktree tells it apart.
   const [heading, ...about] = isNews(item)
     ? [item.worktree, item.title, item.agent]
@@ -51,7 +43,7 @@ export function Item({ item, onLeave, atHome = false }: ItemProps): ReactNode {
   return (
     <li className="border-t border-line first:border-t-0">
       <article className="flex gap-2.5 px-4 py-3">
-        {ICONS[kind] ?? <CircleHelp className="mt-0.5 text-attention" />}
+        <ItemIcon kind={kind} />
         <div className="flex min-w-0 flex-1 flex-col gap-2">
           <div className="flex items-start gap-3">
             <div className="min-w-0 flex-1">

@@ -1,3 +1,6 @@
 export { Item } from './inbox-item.tsx'
 export { InboxButton, openInbox } from './inbox.tsx'
+export { Answers } from './item-answers.tsx'
+export { ItemDetail, type Extent } from './item-detail.tsx'
+export { ItemIcon } from './item-icon.tsx'
 export { useInbox, useRequestsOf } from './use-inbox.ts'

@@ -31,7 +31,8 @@ function Words({ label, onChange, onEnter, ...rest }: WordsProps): ReactNode {
   return (
     <input
       aria-label={label}
-      className="input min-w-40 flex-1 disabled:opacity-55"
+      enterKeyHint="send"
+      className="input min-w-40 flex-1 disabled:opacity-55 phone:basis-full"
       onChange={({ target }) => onChange(target.value)}
       onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && onEnter()}
       {...rest}
@@ -72,10 +73,14 @@ interface AnswersProps {
 
 export function Answers({ item, work, unseen }: AnswersProps): ReactNode {
   const { id, choices, freeText, multiple, kind } = item
-  const [words, setWords] = useState('')
+  const [words, setWords] = useView(boardKey(item.worktreeId, 'answer', id))
   const [ticked, setTicked] = useState<string[]>([])
   const answer = (choice: string, more: string[] = []): void =>
-    work.start(() => on(machineOf(item)).call('inbox.answer', { id, choice, more }))
+    work.start(() =>
+      on(machineOf(item))
+        .call('inbox.answer', { id, choice, more })
+        .then(() => setWords('')),
+    )
   const [first, ...more] = [
     ...choices.map((each) => each.id).filter((each) => ticked.includes(each)),
     words.trim(),
@@ -87,7 +92,7 @@ export function Answers({ item, work, unseen }: AnswersProps): ReactNode {
         const label = revealed(choice.label)
         const mustRead = unseen && approves(item, choice.id)
         return multiple ? (
-          <span key={choice.id} className="mr-2 flex">
+          <span key={choice.id} className="mr-2 flex phone:w-full">
             <Checkbox
               label={label}
               checked={ticked.includes(choice.id)}
@@ -100,12 +105,12 @@ export function Answers({ item, work, unseen }: AnswersProps): ReactNode {
           <Button
             key={choice.id}
             variant={index === 0 && leads ? 'primary' : 'plain'}
-            className="max-w-full"
+            className="max-w-full phone:h-auto! phone:min-h-11 phone:grow phone:basis-2/5 phone:py-2"
             title={mustRead ? 'Show the rest first' : undefined}
             disabled={work.busy || mustRead}
             onClick={() => answer(choice.id)}
           >
-            <span className="truncate">{label}</span>
+            <span className="truncate phone:whitespace-normal phone:wrap-anywhere">{label}</span>
           </Button>
         )
       })}

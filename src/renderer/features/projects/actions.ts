@@ -37,7 +37,7 @@ export async function addProject(path: string, machine: string = HERE): Promise<
 }
 
 export async function chooseProjectOn(machine: string): Promise<void> {
-  if (machine === HERE) {
+  if (machine === HERE && !desktop.inBrowser) {
     const path = await desktop.pickFolder()
     if (path) await addProject(path)
     return

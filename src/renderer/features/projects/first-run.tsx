@@ -1,6 +1,7 @@
 import { Bot, FolderPlus, GitBranch, GitMerge, Trees } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { listSome } from '../../../shared/text.ts'
+import { desktop } from '../../host/client.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useWork } from '../../ui/use-work.ts'
@@ -36,7 +37,8 @@ export function FirstRun(): ReactNode {
         Choose a repository
       </Button>
       <p className="mt-2.5 text-xs text-muted">
-        Or drop its folder here, or run <code className="text-text">spinney .</code> inside it.{' '}
+        Or {!desktop.inBrowser && 'drop its folder here, or '}run <code className="text-text">spinney .</code>{' '}
+        inside it.{' '}
         <Button variant="link" onClick={() => work.start(addMachineAndProject)}>
           Is it on another machine?
         </Button>

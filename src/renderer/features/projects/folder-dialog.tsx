@@ -1,8 +1,9 @@
-// The system's folder picker knows only this machine.
+// The system's folder picker knows only the machine with the screen.
 import { ArrowUp, Folder, FolderGit2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Project } from '../../../shared/methods/projects.ts'
 import { on } from '../../host/client.ts'
+import { HERE } from '../../host/places.ts'
 import { invalidate, useHostOn } from '../../host/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
@@ -45,7 +46,7 @@ function FolderDialog({ machine, add, close }: FolderDialogProps): ReactNode {
   return (
     <Dialog
       wide
-      title={`Choose a repository on ${machine}`}
+      title={machine === HERE ? 'Choose a repository' : `Choose a repository on ${machine}`}
       onSubmit={() => work.start(() => (isCloning ? clone() : add(listed?.path ?? path)).then(close))}
       actions={
         <Button

@@ -80,6 +80,12 @@ async function discard(worktree: Worktree): Promise<void> {
   await deleteWorktree(worktree, { force: true })
 }
 
+/** The id of the decision that the evidence speaks for. */
+export function likeliestOf(dossier: Dossier | undefined): string {
+  const hasFailed = dossier?.checks?.current && dossier.checks.result === 'failed'
+  return hasFailed || dossier?.flags.some(isGrave) ? 'review.sendBack' : 'review.land'
+}
+
 /** The likeliest first. */
 export function useDecisions(worktree: Worktree, dossier: Dossier | undefined): Decision[] {
   const forge = useForge(worktree.projectId)

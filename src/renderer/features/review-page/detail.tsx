@@ -8,7 +8,6 @@ import {
   type Ref,
 } from 'react'
 import { flushSync } from 'react-dom'
-import { isGrave } from '../../../shared/evidence.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { machineOf } from '../../host/places.ts'
@@ -33,7 +32,7 @@ import { LandingNotice } from '../landing/index.ts'
 import { openWorktree } from '../navigation/index.ts'
 import { branchLabel } from '../worktree-actions/index.ts'
 import { useSummary } from '../worktrees/index.ts'
-import { useDecisions, type Decision } from './decisions.ts'
+import { likeliestOf, useDecisions, type Decision } from './decisions.ts'
 import { Story } from './story.tsx'
 import type { Located } from './use-everywhere.ts'
 
@@ -160,10 +159,7 @@ export function Detail({
     },
   }))
 
-  const needsWork =
-    dossier &&
-    (dossier.flags.some(isGrave) || (dossier.checks?.current && dossier.checks.result === 'failed'))
-  const likeliest = needsWork ? 'review.sendBack' : 'review.land'
+  const likeliest = likeliestOf(dossier)
   const facts = [
     projectLabel(project),
     worktree.isMain ? branchLabel(worktree) : `${branchLabel(worktree)} into ${worktree.base}`,

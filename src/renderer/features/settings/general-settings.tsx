@@ -37,7 +37,7 @@ export function GeneralSettings(): ReactNode {
       <SwitchSetting
         name="notifications"
         label="System notifications"
-        hint="Shown while the window is out of view."
+        hint="Shown by the app while its window is out of view."
       />
       <TextSetting
         name="editor"

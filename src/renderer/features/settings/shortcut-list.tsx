@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react'
-import { SHORTCUTS } from '../../../shared/shortcuts.ts'
+import { appModifier, SHORTCUTS } from '../../../shared/shortcuts.ts'
 import { desktop } from '../../host/client.ts'
 import { PageBody, Section } from '../../ui/field.tsx'
 import { withModifier } from '../commands/index.ts'
+
+/** A browser leaves these to the page. */
+const inTerminal = (key: string): string => appModifier(desktop.platform).label + key
 
 const GROUPS: Record<string, [label: string, keys: string][]> = {
   Everywhere: [
@@ -13,9 +16,9 @@ const GROUPS: Record<string, [label: string, keys: string][]> = {
     ['Worktree 1 to 9', withModifier('1…9')],
   ],
   'In a terminal': [
-    ['Copy', withModifier('C')],
-    ['Paste', withModifier('V')],
-    ['Find', withModifier('F')],
+    ['Copy', inTerminal('C')],
+    ['Paste', inTerminal('V')],
+    ['Find', inTerminal('F')],
     ['New line in a message', 'Shift+Enter'],
   ],
   'In the editor': [

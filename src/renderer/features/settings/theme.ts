@@ -1,3 +1,4 @@
+import { useLayoutEffect } from 'react'
 import { create } from 'zustand'
 import { useSettings } from './use-settings.ts'
 
@@ -11,4 +12,11 @@ export function useTheme(): 'dark' | 'light' {
   const systemIsDark = useSystem(({ dark }) => dark)
   if (theme !== 'system') return theme
   return systemIsDark ? 'dark' : 'light'
+}
+
+export function useThemeOnPage(): void {
+  const theme = useTheme()
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme
+  }, [theme])
 }

@@ -9,6 +9,7 @@ const OF_THE_WINDOW: (keyof Settings)[] = [
   'theme',
   'terminalFontSize',
   'notifications',
+  'notificationDetails',
   'editor',
   'keepAwake',
 ]

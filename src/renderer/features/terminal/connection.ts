@@ -2,29 +2,26 @@ import type { Terminal } from '@xterm/xterm'
 import { hasCode } from '../../../shared/errors.ts'
 import { ACKNOWLEDGE_EVERY_CHARS } from '../../../shared/limits.ts'
 import type { TerminalOutput } from '../../../shared/methods/terminals.ts'
-import { call, subscribe } from '../../host/client.ts'
-import { machineOf } from '../../host/places.ts'
-import { toast, toastFailure } from '../../ui/toast.ts'
+import { isOnlyReports } from '../../../shared/terminal-reports.ts'
+import { call, desktop, subscribe } from '../../host/client.ts'
+import { PAGE_ID } from '../../host/page-id.ts'
+import { toastFailure } from '../../ui/toast.ts'
 
 /** A full scrollback would slow every switch of boards, so older lines come when the user scrolls up or searches. */
 const FIRST_SCROLLBACK = 40
 
-const FOCUS_REPORTS = ['\x1b[I', '\x1b[O']
-
 interface ConnectionEvents {
   /** The host's screen has been drawn at the host's size. */
   onScreen: () => void
+  /** Whether the terminal has the size that this view asked for, rather than another client's. */
+  onSize: (isOwn: boolean) => void
+  /** They did not arrive, and will not. */
+  onLostKeys: (keys: string) => void
   onError: (error: unknown) => void
 }
 
 /** A terminal may close at any moment; its card then goes too, so these failures need no message. */
 const ignore = (): void => {}
-
-export function reportSize(terminalId: string, { cols, rows }: Terminal): void {
-  call('terminals.resize', { terminalId, cols: Math.min(cols, 1000), rows: Math.min(rows, 500) }).catch(
-    ignore,
-  )
-}
 
 export interface Connection {
   /** Resolves once the xterm has the whole scrollback. */
@@ -36,8 +33,11 @@ export interface Connection {
 export function connect(
   xterm: Terminal,
   terminalId: string,
-  { onScreen, onError }: ConnectionEvents,
+  { onScreen, onSize, onLostKeys, onError }: ConnectionEvents,
 ): Connection {
+  const from = { terminalId, client: PAGE_ID }
+  // A viewer behind a slow network must never hold an agent up.
+  const viewing = { ...from, skips: desktop.inBrowser }
   let viewer = { id: 0, drawn: 0 }
   let exited = false
   /** Keys were lost with the link. Later ones would be half a line, so they wait for the user to see the screen. */
@@ -66,6 +66,10 @@ export function connect(
 
   function draw(output: TerminalOutput): void {
     if (output.type === 'screen') return drawScreen(output)
+    if (output.type === 'size') {
+      onSize(output.isOwn)
+      return xterm.write('', () => xterm.resize(output.cols, output.rows))
+    }
     if (output.type === 'exit') {
       exited = true
       return
@@ -79,29 +83,28 @@ export function connect(
     })
   }
 
-  let detach = subscribe('terminals.attach', { terminalId, scrollback: FIRST_SCROLLBACK }, draw, onError)
+  let detach = subscribe('terminals.attach', { ...viewing, scrollback: FIRST_SCROLLBACK }, draw, onError)
   async function loadOlderLines(): Promise<void> {
     if (hasOlderLines && !loading) {
       loading = Promise.withResolvers()
-      detach()
-      detach = subscribe('terminals.attach', { terminalId }, draw, onError)
+      // In this order, so that the terminal's size stays with this client.
+      const detachEarlier = detach
+      detach = subscribe('terminals.attach', viewing, draw, onError)
+      detachEarlier()
     }
     return loading?.promise
   }
   function type(data: string): void {
-    if (exited || hasLostKeys) return
+    if (exited) return
+    const keep = (): void => void (isOnlyReports(data) || onLostKeys(data))
+    if (hasLostKeys) return keep()
     const typedAt = viewer
-    call('terminals.write', { terminalId, data }).catch((error: unknown) => {
+    call('terminals.write', { ...from, data }).catch((error: unknown) => {
       if (hasCode(error, 'machine-offline')) {
         hasLostKeys = typedAt === viewer
-        if (!FOCUS_REPORTS.includes(data))
-          toast(
-            'What you typed did not arrive',
-            `${machineOf({ terminalId })} was out of reach.`,
-            undefined,
-            true,
-          )
-      } else if (data.length > 1000) toastFailure(error)
+        keep()
+      } else if (data.length > 1000 || (hasCode(error, 'host-lost') && !isOnlyReports(data)))
+        toastFailure(error)
     })
   }
   const listeners = [

@@ -5,7 +5,7 @@ import { WebLinksAddon } from '@xterm/addon-web-links'
 import { Terminal, type ITerminalOptions } from '@xterm/xterm'
 import '@xterm/xterm/css/xterm.css'
 import { SCROLLBACK_LINES } from '../../../shared/limits.ts'
-import { holdsShortcutModifier } from '../../../shared/shortcuts.ts'
+import { appModifier, holds } from '../../../shared/shortcuts.ts'
 import { desktop } from '../../host/client.ts'
 import { openLinkOf } from '../../host/links.ts'
 import { attempt } from '../../ui/toast.ts'
@@ -52,10 +52,11 @@ function actionFor(
 ): (() => unknown) | undefined {
   if (event.key === 'Enter' && event.shiftKey && !event.ctrlKey && !event.altKey && !event.metaKey)
     return () => terminal.input(NEW_LINE)
-  if (!holdsShortcutModifier(event, desktop.platform)) return undefined
+  if (!holds(event, appModifier(desktop.platform))) return undefined
   return {
     KeyC: () => terminal.hasSelection() && desktop.writeClipboard(terminal.getSelection()),
-    KeyV: () => desktop.paste(),
+    // A browser pastes by itself on these keys.
+    KeyV: desktop.inBrowser ? undefined : desktop.paste,
     KeyF: onFind,
   }[event.code]
 }

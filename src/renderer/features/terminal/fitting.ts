@@ -1,5 +1,6 @@
 import type { Terminal } from '@xterm/xterm'
-import { reportSize } from './connection.ts'
+import { call } from '../../host/client.ts'
+import { PAGE_ID } from '../../host/page-id.ts'
 import type { Xterm } from './create-xterm.ts'
 
 /** In less than this, programs cut their dialogs short. */
@@ -14,9 +15,11 @@ export interface Fit {
   fontSize: number
   /** In a small view the font shrinks and the view scrolls, so that the program keeps a usable size. */
   keepsUsable: boolean
+  takesOver?: boolean
 }
 
-export function fitTo({ terminal, fit }: Xterm, { terminalId, fontSize, keepsUsable }: Fit): void {
+/** Asks for the size that fits the view. The xterm follows the host, which may have another client's to keep. */
+export function fitTo({ terminal, fit }: Xterm, { terminalId, fontSize, keepsUsable, takesOver }: Fit): void {
   const width = terminal.element?.offsetWidth
   if (!width) return
   const fitting = Math.floor((width - SCROLL_BAR) / USABLE.cols / CELL_WIDTH)
@@ -25,9 +28,9 @@ export function fitTo({ terminal, fit }: Xterm, { terminalId, fontSize, keepsUsa
   if (!room || Number.isNaN(room.cols + room.rows)) return
   const cols = keepsUsable ? Math.max(room.cols, USABLE.cols) : room.cols
   const rows = keepsUsable ? Math.max(room.rows, USABLE.rows) : room.rows
-  if (cols === terminal.cols && rows === terminal.rows) return
-  terminal.resize(cols, rows)
-  reportSize(terminalId, terminal)
+  const size = { cols: Math.min(cols, 1000), rows: Math.min(rows, 500) }
+  // A terminal may close at any moment, and its card then goes too.
+  call('terminals.resize', { terminalId, client: PAGE_ID, takesOver, ...size }).catch(() => {})
 }
 
 /** Scrolls a view that is lower than its terminal to the last line with text, where programs ask their questions. */

@@ -1,4 +1,4 @@
-import { Search } from 'lucide-react'
+import { Scaling, Search } from 'lucide-react'
 import { use, useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
 import { toFailure } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/failure.ts'
@@ -6,8 +6,10 @@ import { asWord, shellOf } from '../../../shared/shell-words.ts'
 import { plainText } from '../../../shared/text.ts'
 import { attachmentPath } from '../../host/attachments.ts'
 import { desktop } from '../../host/client.ts'
+import { useOwnLink } from '../../host/machine-store.ts'
 import { useIsConnected } from '../../host/machines.ts'
 import { HERE, machineOf } from '../../host/places.ts'
+import { Button } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
 import { Covered } from '../../ui/covered.ts'
 import { isDialogOpen } from '../../ui/dialog.tsx'
@@ -21,7 +23,9 @@ import { connect, type Connection } from './connection.ts'
 import { createXterm, type Xterm } from './create-xterm.ts'
 import { FindBar } from './find-bar.tsx'
 import { fitTo, showLastLine } from './fitting.ts'
+import { keepLostKeys, LostKeys } from './lost-keys.tsx'
 import { TERMINAL_THEMES } from './palette.ts'
+import { TouchKeys } from './touch-keys.tsx'
 
 function isTypingElsewhere(): boolean {
   return isDialogOpen() || Boolean(document.activeElement?.matches('input'))
@@ -31,11 +35,14 @@ export function TerminalView({
   terminalId,
   active = false,
   keepsUsable = false,
+  withKeys = false,
 }: {
   terminalId: string
   active?: boolean
   /** For a view that may be too small to work in. */
   keepsUsable?: boolean
+  /** For a touch screen. */
+  withKeys?: boolean
 }): ReactNode {
   const machine = machineOf({ terminalId })
   const parent = useRef<HTMLDivElement>(null)
@@ -45,7 +52,10 @@ export function TerminalView({
   const [finding, setFinding] = useState(false)
   const [failure, setFailure] = useState<Failure>()
   const [hasScreen, setHasScreen] = useState(false)
+  const [hasOwnSize, setHasOwnSize] = useState(true)
+  const { hostPlatform = desktop.platform } = useOwnLink()
   const isAway = !useIsConnected(machine)
+  const mayOverflow = keepsUsable || !hasOwnSize
   const theme = useTheme()
   const fontSize = useSettings().terminalFontSize
   // Programs choose their colours for a dark background, where only the darkest need help.
@@ -77,6 +87,8 @@ export function TerminalView({
         resizes.disconnect()
         if (connection.current === opened) resizes.observe(element)
       },
+      onSize: setHasOwnSize,
+      onLostKeys: (keys) => keepLostKeys(terminalId, keys),
       onError: (error) => setFailure(toFailure(error)),
     })
     connection.current = opened
@@ -96,47 +108,65 @@ export function TerminalView({
   }, [xterm, options, terminalId, keepsUsable])
 
   useEffect(() => {
-    if (!xterm || !keepsUsable) return
+    if (!xterm || !mayOverflow) return
+    showLastLine(xterm.terminal)
     const drawing = xterm.terminal.onRender(() => showLastLine(xterm.terminal))
     return () => drawing.dispose()
-  }, [xterm, keepsUsable])
+  }, [xterm, mayOverflow])
 
   useEffect(() => {
     if (active && !finding && !isTypingElsewhere()) xterm?.terminal.focus()
   }, [xterm, active, finding])
 
+  function paste(text: string): void {
+    xterm?.terminal.paste(text)
+    xterm?.terminal.focus()
+  }
   async function pastePaths(files: File[]): Promise<void> {
     const paths = await Promise.all(files.map((file) => attachmentPath(file, machine)))
-    const shell = machine === HERE ? shellOf(desktop.platform) : 'posix'
-    xterm?.terminal.paste(paths.map((path) => `${asWord(plainText(path), shell)} `).join(''))
-    xterm?.terminal.focus()
+    const shell = machine === HERE ? shellOf(hostPlatform) : 'posix'
+    paste(paths.map((path) => `${asWord(plainText(path), shell)} `).join(''))
   }
 
   return (
-    <div
-      className="relative min-h-0 flex-1 overflow-hidden py-2 pl-3"
-      {...takesFiles((files) => attempt(() => pastePaths(files)))}
-    >
+    <>
       <div
-        ref={parent}
-        className={classes(
-          'size-full [&_.xterm-viewport]:bg-transparent! [&_.xterm-viewport]:overflow-hidden!',
-          keepsUsable && 'overflow-auto [scrollbar-width:none]',
-        )}
-      />
-      {isAway && !hasScreen && (
-        <p className="absolute inset-0 grid place-content-center p-4 text-center text-muted">
-          Its screen comes when {machine} is back.
-        </p>
-      )}
-      {finding && xterm && (
-        <FindBar
-          search={xterm.search}
-          loadAll={async () => connection.current?.loadOlderLines()}
-          onClose={() => setFinding(false)}
+        className="relative min-h-0 flex-1 overflow-hidden py-2 pl-3"
+        {...takesFiles((files) => attempt(() => pastePaths(files)))}
+      >
+        <div
+          ref={parent}
+          className={classes(
+            'size-full [&_.xterm-viewport]:bg-transparent! [&_.xterm-viewport]:overflow-hidden!',
+            mayOverflow && 'overflow-auto [scrollbar-width:none]',
+          )}
         />
-      )}
-      <FailureNote className="absolute inset-x-3 top-3" failure={failure} />
-    </div>
+        {isAway && !hasScreen && (
+          <p className="absolute inset-0 grid place-content-center p-4 text-center text-muted">
+            Its screen comes when {machine || 'the connection'} is back.
+          </p>
+        )}
+        {!hasOwnSize && hasScreen && xterm && (
+          <Button
+            icon={Scaling}
+            title="Another window sets its size, until you type here."
+            className="absolute top-2 right-4 z-10 text-xs shadow-lg"
+            onClick={() => fitTo(xterm, { terminalId, fontSize, keepsUsable, takesOver: true })}
+          >
+            Fit to this screen
+          </Button>
+        )}
+        {finding && xterm && (
+          <FindBar
+            search={xterm.search}
+            loadAll={async () => connection.current?.loadOlderLines()}
+            onClose={() => setFinding(false)}
+          />
+        )}
+        <FailureNote className="absolute inset-x-3 top-3" failure={failure} />
+      </div>
+      <LostKeys terminalId={terminalId} type={xterm && !isAway ? paste : undefined} />
+      {withKeys && xterm && <TouchKeys terminal={xterm.terminal} />}
+    </>
   )
 }

@@ -16,6 +16,7 @@ import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import type { MenuItem } from '../../ui/menu.tsx'
+import { toast } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { withApproval } from '../approval/index.ts'
 import { deleteWorktree } from '../cleanup/index.ts'
@@ -23,8 +24,9 @@ import type { Command } from '../commands/index.ts'
 import { queueLanding } from '../landing/index.ts'
 import { changeBase } from './change-base.ts'
 
-export function openInEditor(worktreeId: string, path: string = ''): Promise<void> {
-  return call('files.openInEditor', { worktreeId, path })
+export async function openInEditor(worktreeId: string, path: string = ''): Promise<void> {
+  await call('files.openInEditor', { worktreeId, path })
+  if (desktop.inBrowser) toast('The editor has opened on the machine that serves Spinney')
 }
 
 /** Once it has begun, a failure shows on the worktree and is announced by the host. */

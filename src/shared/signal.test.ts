@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { Signal } from './events.ts'
+import { Signal } from './signal.ts'
 
 test('a listener that throws harms neither the teller nor the others, and its fault is not lost', () => {
   vi.useFakeTimers({ toFake: ['queueMicrotask'] })

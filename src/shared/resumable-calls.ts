@@ -1,11 +1,64 @@
-// Calls to one machine, across breaks in the link. Each has a number, by which the host there makes it at most once.
+// Calls to one host, across breaks in the link. Each has a number, by which the host there makes it at most once.
 // So after a break every unanswered call is simply put again, and gets the answer that it has or will have.
-import type { Call } from '../../../shared/contract.ts'
-import { cancelled, hasCode, SpinneyError } from '../../../shared/errors.ts'
-import type { CallOptions } from '../../../shared/peer.ts'
-import { SHORT_BREAK_MS } from '../../../shared/remote.ts'
-import { abortable } from '../../platform/system/index.ts'
-import type { Connection, Opening, SessionLine } from './connection.ts'
+import { abortable } from './abortable.ts'
+import type { Call } from './contract.ts'
+import { cancelled, hasCode, SpinneyError } from './errors.ts'
+import type { Machine } from './methods/machines.ts'
+import type { CallOptions, RawCall } from './peer.ts'
+import { SHORT_BREAK_MS } from './remote.ts'
+import type { Signal } from './signal.ts'
+
+/** A line on which the session is open. */
+export interface CallLine {
+  of: { session: string; login: number }
+  rawCall: RawCall
+  call: Call
+  isDead: () => boolean
+}
+
+export interface Opening<Line extends CallLine = CallLine> {
+  line: Line
+  /** The host there has the session's earlier calls. It has not if it was restarted. */
+  resumed: boolean
+  afterShortBreak: boolean
+}
+
+/** What keeps a line up: an ssh login, or a browser's socket. */
+export interface Carrier {
+  /** For a sentence: what is at the other end, and its host. */
+  names: { machine: string; host: string }
+  status: Pick<Machine, 'state' | 'failure'>
+  line: CallLine | null
+  /** When the last line was last heard. Null before the first. */
+  lostAt: number | null
+  opened: Pick<Signal<Opening>, 'on'>
+  /** Time to speak, so that the other end knows that the link lives. */
+  beat: Pick<Signal<CallLine>, 'on'>
+  changed: Pick<Signal<void>, 'on'>
+  /** Aborts when no line will come any more. */
+  ended: AbortSignal
+  /** For one that connects only while it is wanted. Returns how to stop wanting it. */
+  want?: () => () => void
+}
+
+export function isInShortBreak({ lostAt }: Pick<Carrier, 'lostAt'>): boolean {
+  return lostAt !== null && Date.now() - lostAt < SHORT_BREAK_MS
+}
+
+/** Waits for as long as it takes. */
+export function nextLine<Line extends CallLine>(
+  {
+    line,
+    opened,
+    ended,
+  }: { line: Line | null; opened: Pick<Signal<Opening<Line>>, 'on'>; ended: AbortSignal },
+  signal: AbortSignal,
+): Promise<Line> {
+  if (line && !line.isDead()) return Promise.resolve(line)
+  const opening = Promise.withResolvers<Line>()
+  const stop = opened.on((next) => opening.resolve(next.line))
+  return abortable(opening.promise, AbortSignal.any([signal, ended])).finally(stop)
+}
 
 interface Pending {
   method: string
@@ -20,13 +73,13 @@ interface Pending {
 
 const NEVER = new AbortController().signal
 
-export class Calls {
-  private readonly connection: Connection
+export class ResumableCalls {
+  private readonly connection: Carrier
   private readonly pending = new Map<number, Pending>()
   private last = 0
-  private breakEnd: NodeJS.Timeout | undefined
+  private breakEnd: ReturnType<typeof setTimeout> | undefined
 
-  constructor(connection: Connection) {
+  constructor(connection: Carrier) {
     this.connection = connection
     connection.opened.on((opening) => this.resume(opening))
     connection.beat.on((line) => this.beat(line))
@@ -44,7 +97,7 @@ export class Calls {
     const number = ++this.last
     const call: Pending = { method, input, onItem, seen: 0, sent: false, answer: Promise.withResolvers() }
     this.pending.set(number, call)
-    const release = connection.want()
+    const release = connection.want?.()
     if (connection.line && !connection.line.isDead()) this.send(connection.line, number, call, false)
     else this.refuseUnsent()
     const end = (): void => call.answer.reject(connection.ended.reason)
@@ -54,7 +107,7 @@ export class Calls {
     } finally {
       connection.ended.removeEventListener('abort', end)
       this.pending.delete(number)
-      release()
+      release?.()
       if (signal.aborted && connection.line) this.beat(connection.line)
     }
   }
@@ -67,10 +120,10 @@ export class Calls {
     input: unknown,
     { signal = NEVER, onItem }: CallOptions = {},
   ): Promise<unknown> {
-    const release = this.connection.want()
+    const release = this.connection.want?.()
     try {
       for (;;) {
-        const line = await this.connection.nextLine(signal)
+        const line = await nextLine(this.connection, signal)
         try {
           return await line.rawCall(method, input, { signal, onItem })
         } catch (error) {
@@ -78,11 +131,11 @@ export class Calls {
         }
       }
     } finally {
-      release()
+      release?.()
     }
   }
 
-  private send(line: SessionLine, number: number, call: Pending, onlyIfBegun: boolean): void {
+  private send(line: CallLine, number: number, call: Pending, onlyIfBegun: boolean): void {
     const { method, input, seen } = call
     const onItem = (item: unknown): void => {
       call.seen++
@@ -105,26 +158,26 @@ export class Calls {
     }
   }
 
-  private beat(line: SessionLine): void {
+  private beat(line: CallLine): void {
     line.call('link.beat', { ...line.of, last: this.last, awaited: [...this.pending.keys()] }).catch(() => {})
   }
 
   /** A call waits out a first login or a short break. */
   private refuseUnsent(): void {
-    const { status, isInShortBreak, lostAt, line } = this.connection
+    const { status, lostAt, line } = this.connection
     const unsent = [...this.pending.values()].filter(({ sent }) => !sent)
     if (line || unsent.length === 0 || (lostAt === null && status.state === 'connecting')) return
-    if (lostAt !== null && isInShortBreak && status.state !== 'blocked') {
+    if (lostAt !== null && isInShortBreak(this.connection) && status.state !== 'blocked') {
       clearTimeout(this.breakEnd)
-      this.breakEnd = setTimeout(() => this.refuseUnsent(), lostAt + SHORT_BREAK_MS - Date.now() + 1).unref()
+      this.breakEnd = setTimeout(() => this.refuseUnsent(), lostAt + SHORT_BREAK_MS - Date.now() + 1)
     } else for (const { answer } of unsent) answer.reject(this.notDone())
   }
 
   private notDone(): SpinneyError {
-    const { target, status } = this.connection
+    const { names, status } = this.connection
     return new SpinneyError(
       'machine-offline',
-      `${target.name} was out of reach, so that was not done.`,
+      `${names.machine} was out of reach, so that was not done.`,
       status.failure?.hint ?? 'Try again once it is connected.',
     )
   }
@@ -132,7 +185,7 @@ export class Calls {
   private unknownOutcome(): SpinneyError {
     return new SpinneyError(
       'host-lost',
-      `Spinney’s host on ${this.connection.target.name} ended before it answered, so that may or may not have been done.`,
+      `${this.connection.names.host} ended before it answered, so that may or may not have been done.`,
       'Look before you try again.',
     )
   }

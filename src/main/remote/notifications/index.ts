@@ -1,0 +1,7 @@
+export { Deliveries } from './deliveries.ts'
+export { notificationHandlers } from './handlers.ts'
+export { Notifier } from './notifier.ts'
+export { Presence } from './presence.ts'
+export type { Target } from './target.ts'
+export { WebPush } from './web-push.ts'
+export { WebhookSetting } from './webhook.ts'

@@ -1,0 +1,3 @@
+export { Devices } from './devices.ts'
+export { servingHandlers } from './handlers.ts'
+export { Serving } from './serving.ts'

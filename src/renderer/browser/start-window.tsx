@@ -1,0 +1,37 @@
+// The whole window, in a desktop browser.
+import { Smartphone } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Route } from '../../shared/routes.ts'
+import { useCommands } from '../features/commands/index.ts'
+import { useOutsideThePage } from '../features/devices/index.ts'
+import { openInbox } from '../features/inbox/index.ts'
+import { followAddressBar } from '../shell/address-bar.ts'
+import { App } from '../shell/app.tsx'
+import { mount } from '../shell/mount.tsx'
+import { openWindow } from '../shell/opening.ts'
+import { PAGES } from '../shell/pages.ts'
+import { switchLayout } from '../ui/layout.ts'
+
+/** A link may be to a screen that only the phone has. */
+function viewFor(route: Route | undefined): Route | undefined {
+  if (route?.page === 'inbox') void openInbox()
+  return route?.page && !PAGES.some(({ id }) => id === route.page) ? undefined : route
+}
+
+function InBrowser(): ReactNode {
+  useOutsideThePage()
+  useCommands([
+    {
+      id: 'layout.phone',
+      label: 'Use the phone’s layout',
+      icon: Smartphone,
+      run: () => switchLayout('phone'),
+    },
+  ])
+  return <App />
+}
+
+export function start(): Promise<void> {
+  const opened = openWindow().then(() => followAddressBar({ viewFor, choosesParts: true }))
+  return mount(opened, <InBrowser />)
+}

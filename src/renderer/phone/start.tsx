@@ -1,0 +1,31 @@
+import type { Route } from '../../shared/routes.ts'
+import { followAddressBar } from '../shell/address-bar.ts'
+import { mount } from '../shell/mount.tsx'
+import { openPhone } from '../shell/opening.ts'
+import { PhoneApp } from './phone-app.tsx'
+
+/** An iPhone lays its keyboard over the page, and scrolls the page under it. */
+function followKeyboard(view: VisualViewport): void {
+  const { style } = document.documentElement
+  function measure(): void {
+    // Pinching changes these too, and should move nothing.
+    if (view.scale > 1) return
+    style.setProperty('--in-view', `${view.height}px`)
+    style.setProperty('--keyboard', `${Math.max(0, innerHeight - view.height - view.offsetTop)}px`)
+  }
+  view.addEventListener('resize', measure)
+  view.addEventListener('scroll', measure)
+  measure()
+}
+
+function viewFor(route: Route | undefined): Route {
+  if (!route) return { page: 'inbox' }
+  // The main checkout's board is a project's own place in the window.
+  return route.page || route.worktreeId ? route : { ...route, page: 'work' }
+}
+
+export function start(): Promise<void> {
+  followKeyboard(visualViewport!)
+  const opened = openPhone().then(() => followAddressBar({ viewFor, choosesParts: false }))
+  return mount(opened, <PhoneApp />)
+}

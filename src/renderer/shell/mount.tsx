@@ -1,0 +1,28 @@
+import { QueryClientProvider } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { createRoot } from 'react-dom/client'
+import { toFailure } from '../../shared/errors.ts'
+import { askWhatSshAsks } from '../features/machines/index.ts'
+import { HERE } from '../host/places.ts'
+import { queryClient } from '../host/queries.ts'
+import { FailureNote } from '../ui/failure-note.tsx'
+import { followNews, tellNews } from './news.tsx'
+
+export async function mount(opened: Promise<void>, app: ReactNode): Promise<void> {
+  const root = createRoot(document.getElementById('root')!)
+  try {
+    await opened
+    root.render(<QueryClientProvider client={queryClient}>{app}</QueryClientProvider>)
+    askWhatSshAsks()
+    followNews()
+    await tellNews(HERE)
+  } catch (error) {
+    root.render(
+      <FailureNote
+        className="m-8"
+        failure={toFailure(error)}
+        actions={[{ label: 'Try again', run: () => location.reload() }]}
+      />,
+    )
+  }
+}
