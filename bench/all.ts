@@ -6,6 +6,7 @@ import { benchMasking } from './masking.ts'
 import { benchProof } from './proof.ts'
 import { benchRemote } from './remote.ts'
 import { benchCheck, benchReview } from './review.ts'
+import { benchServing } from './serving.ts'
 import { benchWindow } from './window.ts'
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   check: benchCheck,
   review: benchReview,
   remote: benchRemote,
+  serving: benchServing,
   throughput: benchThroughput,
   list: benchList,
   leaks: benchLeaks,

@@ -1,15 +1,10 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect } from '@playwright/test'
-import { Checkout } from '../test/support/repository.ts'
 import { audit } from './support/audit.ts'
 import { test } from './support/spinney.ts'
-
-/** Stands in for OpenCode at the host's door: the real programs need the namespace of `npm run test:agents`. */
-const STAND_IN = readFileSync(join(import.meta.dirname, 'support/opencode.js'), 'utf8')
+import { installStandIn } from './support/stand-in.ts'
 
 test('the inbox, the queue, the Live Grid, usage and resuming', async ({ spinney }) => {
-  new Checkout(spinney.root).write({ 'bin/opencode': `#!${process.execPath}\n${STAND_IN}` }, 0o755)
+  installStandIn(spinney)
   const repo = spinney.repository()
   const page = await spinney.launch(repo)
   const { call } = spinney.product

@@ -65,6 +65,10 @@ test('it is off until asked, stays on loopback, and goes on under the next host 
   expect((await spinney.call('host.status', {})).serving).toBeNull()
   expect((await spinney.json('serve')).url).toBe(url)
   expect((await offerLink(unused)).status).toBe(403)
+
+  // Any program may take the old port now, and read what browsers have stored for it.
+  const moved = await spinney.json('serve', '--port', '0')
+  await expect(connectDevice(moved.url, credential)).rejects.toThrow('401')
 })
 
 test.runIf(process.platform === 'linux')('with no display, starting the app serves it', async () => {

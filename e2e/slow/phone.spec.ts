@@ -1,8 +1,9 @@
 import { expect } from '@playwright/test'
 import { startReceiver } from '../../test/support/receiver.ts'
 import { audit } from '../support/audit.ts'
-import { installStandIn, pairBrowser, PHONE, serveOverWire } from '../support/browser.ts'
+import { pairBrowser, PHONE, serveOverWire } from '../support/browser.ts'
 import { setupFile, test } from '../support/spinney.ts'
+import { installStandIn } from '../support/stand-in.ts'
 
 test('on a phone a prompt is answered, and the branch reviewed, sent back and landed', async ({
   spinney,
@@ -70,7 +71,7 @@ test('on a phone a prompt is answered, and the branch reviewed, sent back and la
     await expect(page.getByRole('list', { name: 'Not looked at yet' })).toContainText('I wrote prices.js.')
     await look('inbox-finished')
     await tap('Read and reply')
-    await expect(conversation).toContainText('Answer: once')
+    await expect(conversation).toContainText('I wrote prices.js.')
   })
 
   await test.step('a cut shows, keeps what is typed over a reload, and sends nothing', async () => {
@@ -88,13 +89,13 @@ test('on a phone a prompt is answered, and the branch reviewed, sent back and la
 
   await test.step('a reply whose answer is lost arrives once', async () => {
     const [{ id: agentId }] = await call('agents.list', {})
-    await expect(conversation).toContainText('Answer: once')
+    await expect(conversation).toContainText('I wrote prices.js.')
     wire.freeze('answers')
     await tap('Send')
     await expect.poll(() => call('agents.lastMessage', { agentId })).toBe('I wrote `notes.txt`.')
     wire.cut()
     wire.mend()
-    await expect(conversation).toContainText('I wrote notes.txt.')
+    await expect(conversation).toContainText('I wrote prices.js.Write notes.txt with onceI wrote notes.txt.')
     await expect(message).toHaveValue('')
     expect((await call('agents.list', {}))[0].turns).toBe(2)
     await look('conversation')
@@ -115,6 +116,16 @@ test('on a phone a prompt is answered, and the branch reviewed, sent back and la
     await tap('Enter')
     await expect(screen).toContainText(/started-2.*started-2/)
     await tap('^C')
+    await spinney.type('seq 1000 1200')
+    await expect(screen).toContainText('1200')
+    const devTools = await context.newCDPSession(page)
+    await devTools.send('Input.synthesizeScrollGesture', {
+      x: 200,
+      y: 200,
+      yDistance: 300,
+      gestureSourceType: 'touch',
+    })
+    await expect(screen).not.toContainText('1200')
     await look('terminal')
     await tap('Back')
     await expect(conversation).toBeVisible()

@@ -8,8 +8,9 @@ import { ask, offerLink } from '../../test/support/device.ts'
 import { startReceiver } from '../../test/support/receiver.ts'
 import { Checkout } from '../../test/support/repository.ts'
 import { audit } from '../support/audit.ts'
-import { DESKTOP, installStandIn, pairBrowser, serveOverWire } from '../support/browser.ts'
+import { DESKTOP, pairBrowser, serveOverWire } from '../support/browser.ts'
 import { setupFile, test } from '../support/spinney.ts'
+import { installStandIn } from '../support/stand-in.ts'
 
 const APP = `require('node:http').createServer((_, response) => response.end('The shop')).listen(process.env.SPINNEY_PORT, '127.0.0.1')`
 

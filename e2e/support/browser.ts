@@ -1,9 +1,5 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { chromium, type BrowserContextOptions } from '@playwright/test'
-import { ensurePrograms } from '../../scripts/system-packages.js'
-import { Checkout } from '../../test/support/repository.ts'
-import { temporaryFolder } from '../../test/support/sandbox.ts'
+import type { BrowserContextOptions } from '@playwright/test'
+import { launchChromium } from '../../test/support/chromium.ts'
 import { Wire } from '../../test/support/wire.ts'
 import type { Desktop } from './spinney.ts'
 
@@ -17,20 +13,6 @@ export const PHONE = {
     'Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36',
 }
 
-/** Debian's Chromium on Linux, and the installed Chrome elsewhere. */
-function program() {
-  ensurePrograms({ chromium: 'chromium' })
-  const which = process.platform === 'linux' ? { executablePath: '/usr/bin/chromium' } : { channel: 'chrome' }
-  // A terminal that is drawn with WebGL has no text to read.
-  return { ...which, args: ['--disable-3d-apis'] }
-}
-
-export const launchBrowser = () => chromium.launch(program())
-
-/** With a profile on disk, since a private one takes no notifications and installs nothing. */
-export const launchProfile = (folder: string, options: BrowserContextOptions) =>
-  chromium.launchPersistentContext(folder, { ...program(), colorScheme: 'dark', ...options })
-
 /** Serves through a wire that the test can cut, as behind `ssh -L` on another port. */
 export async function serveOverWire(spinney: Desktop) {
   const { url: direct } = await spinney.cli(null, 'serve', '--port', '0')
@@ -42,7 +24,7 @@ export async function serveOverWire(spinney: Desktop) {
 
 /** Opens a new pairing link in a browser of its own, whose page the helpers of `spinney` then drive. */
 export async function pairBrowser(spinney: Desktop, options: BrowserContextOptions) {
-  const context = await launchProfile(temporaryFolder(), options)
+  const context = await launchChromium(options)
   spinney.afterwards.push(() => context.close())
   const [page] = context.pages()
   page.setDefaultTimeout(20_000)
@@ -56,10 +38,4 @@ export async function pairBrowser(spinney: Desktop, options: BrowserContextOptio
   spinney.page = page
   spinney.modifier = process.platform === 'darwin' ? 'Control+Shift' : 'Alt+Shift'
   return { page, context, pairingUrl }
-}
-
-/** Stands in for OpenCode at the host's door: the real programs need the namespace of `npm run test:agents`. */
-export function installStandIn({ root }: Desktop) {
-  const script = readFileSync(join(import.meta.dirname, 'opencode.js'), 'utf8')
-  new Checkout(root).write({ 'bin/opencode': `#!${process.execPath}\n${script}` }, 0o755)
 }

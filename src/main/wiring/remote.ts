@@ -56,6 +56,8 @@ export function wireRemote(
     presence: new Presence(),
     deliveries: new Deliveries(platform),
   }
+  // A page has one name, for its session and as a client. One that is closed may not get to say so.
+  sessions.lost.on((page) => notifying.presence.leave(page))
   const notifier = new Notifier({ ...notifying, settings, asUser: asUser as Call })
   return {
     sessions,

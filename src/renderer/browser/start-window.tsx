@@ -18,6 +18,10 @@ function viewFor(route: Route | undefined): Route | undefined {
   return route?.page && !PAGES.some(({ id }) => id === route.page) ? undefined : route
 }
 
+/** A page with no part may choose one by itself. */
+const replaces = (before: Route, now: Route): boolean =>
+  before.page !== undefined && before.page === now.page && !before.part
+
 function InBrowser(): ReactNode {
   useOutsideThePage()
   useCommands([
@@ -32,6 +36,6 @@ function InBrowser(): ReactNode {
 }
 
 export function start(): Promise<void> {
-  const opened = openWindow().then(() => followAddressBar({ viewFor, choosesParts: true }))
+  const opened = openWindow().then(() => followAddressBar({ viewFor, replaces }))
   return mount(opened, <InBrowser />)
 }

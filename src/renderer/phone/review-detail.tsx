@@ -34,28 +34,28 @@ type View = 'evidence' | 'changes' | 'pages'
 /** These have a button each, with Land under the thumb. The others are in the menu. */
 const AT_HAND = ['review.sendBack', 'review.land']
 
-function Decisions({
-  decisions,
-  likeliest,
-  busy,
-  decide,
-}: {
+interface DecisionsProps {
   decisions: Decision[]
   likeliest: string
   busy: boolean
   decide: (decision: Decision) => void
-}): ReactNode {
+}
+
+function Decisions({ decisions, likeliest, busy, decide }: DecisionsProps): ReactNode {
   const bar = useSettling()
-  const atHand = AT_HAND.flatMap((id) => decisions.find((decision) => decision.id === id) ?? [])
+  const chief = AT_HAND.flatMap((id) => decisions.find((decision) => decision.id === id) ?? [])
+  const atHand = chief.length > 0 ? chief : decisions
   const others = decisions.filter((decision) => !atHand.includes(decision))
   return (
     <div ref={bar} className={FOOT_BAR}>
-      <Menu
-        trigger={
-          <Button aria-label="Other decisions" icon={Ellipsis} disabled={busy} className="w-11 px-0!" />
-        }
-        items={others.map((decision) => ({ ...decision, note: undefined, run: () => decide(decision) }))}
-      />
+      {others.length > 0 && (
+        <Menu
+          trigger={
+            <Button aria-label="Other decisions" icon={Ellipsis} disabled={busy} className="w-11 px-0!" />
+          }
+          items={others.map((decision) => ({ ...decision, note: undefined, run: () => decide(decision) }))}
+        />
+      )}
       {atHand.map((decision) => (
         <Button
           key={decision.id}
@@ -161,7 +161,14 @@ export default function ReviewDetail({ worktree }: Located): ReactNode {
         onDismiss={work.failure ? work.dismiss : undefined}
       />
       {decisions.length > 0 && (
-        <Decisions decisions={decisions} likeliest={likeliestOf(dossier)} busy={work.busy} decide={decide} />
+        <Decisions
+          // Made afresh when its buttons change, so that a tap which was aimed at the old ones does nothing.
+          key={decisions.map(({ label }) => label).join()}
+          decisions={decisions}
+          likeliest={likeliestOf(dossier)}
+          busy={work.busy}
+          decide={decide}
+        />
       )}
     </Screen>
   )

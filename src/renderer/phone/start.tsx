@@ -24,8 +24,11 @@ function viewFor(route: Route | undefined): Route {
   return route.page || route.worktreeId ? route : { ...route, page: 'work' }
 }
 
+/** A task that has been started is not to be gone back to. */
+const replaces = (before: Route): boolean => before.page === 'new'
+
 export function start(): Promise<void> {
   followKeyboard(visualViewport!)
-  const opened = openPhone().then(() => followAddressBar({ viewFor, choosesParts: false }))
+  const opened = openPhone().then(() => followAddressBar({ viewFor, replaces }))
   return mount(opened, <PhoneApp />)
 }

@@ -11,8 +11,8 @@ import { toast } from '../ui/toast.ts'
 export interface Layout {
   /** What it shows for an address, or for none. Undefined leaves it where it is. */
   viewFor: (route: Route | undefined) => Route | undefined
-  /** A page with no part chooses one by itself, which is then no step of its own in the history. */
-  choosesParts: boolean
+  /** Whether a view takes the place of the one before in the history, so that Back passes over that. */
+  replaces: (before: Route, now: Route) => boolean
 }
 
 function currentRoute(): Route {
@@ -39,7 +39,7 @@ function show(route: Route): void {
   sayIfGone(route).catch(() => {})
 }
 
-export function followAddressBar({ viewFor, choosesParts }: Layout): void {
+export function followAddressBar({ viewFor, replaces }: Layout): void {
   let shown: Route
   function read(): void {
     dismissDialogs()
@@ -52,8 +52,7 @@ export function followAddressBar({ viewFor, choosesParts }: Layout): void {
     const [before, now] = [shown, currentRoute()]
     if (formatRoute(now) === formatRoute(before)) return
     shown = now
-    const isFilledIn = choosesParts && before.page && before.page === now.page && !before.part
-    if (isFilledIn) history.replaceState(history.state, '', formatRoute(now))
+    if (replaces(before, now)) history.replaceState(history.state, '', formatRoute(now))
     else history.pushState({ hasEarlier: true }, '', formatRoute(now))
   }
   read()

@@ -117,7 +117,7 @@ export const agentMethods = {
       waiting: z.array(z.string()),
       /** How many earlier ones there are. */
       leftOut: z.number(),
-      /** The end of its terminal, for a program that keeps no transcript which Spinney can read. */
+      /** The end of its terminal, for a program whose words Spinney cannot read. */
       output: z.string(),
     }),
   },

@@ -26,6 +26,8 @@ export type ServingStatus = z.infer<typeof ServingStatus>
 const Device = z.object({
   id: Id,
   name: z.string(),
+  /** The address that it was paired at, and only works at. */
+  origin: z.string(),
   pairedAt: z.number(),
   lastSeen: z.number(),
   connected: z.boolean(),

@@ -22,7 +22,7 @@ export class Presence {
     this.looked.emit()
   }
 
-  private leave(client: string): void {
+  leave(client: string): void {
     clearTimeout(this.clients.get(client))
     if (this.clients.delete(client) && !this.isAtWindow) this.left.emit()
   }

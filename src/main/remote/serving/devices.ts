@@ -32,7 +32,9 @@ export class Devices {
 
   list(): Device[] {
     return this.deps.store
-      .all<Omit<Device, 'connected'>>('SELECT id, name, pairedAt, lastSeen FROM devices ORDER BY rowid')
+      .all<Omit<Device, 'connected'>>(
+        'SELECT id, name, origin, pairedAt, lastSeen FROM devices ORDER BY rowid',
+      )
       .map((device) => {
         const connected = this.connectionsOf(device.id) > 0
         return { ...device, connected, lastSeen: connected ? Date.now() : device.lastSeen }
@@ -59,25 +61,27 @@ export class Devices {
   }
 
   /** Uses the code up, and returns the device's credential. A browser that is paired already keeps the one it `holds`. */
-  pair(code: string, name: string, holds: string): string {
+  pair(code: string, { name, origin }: Pick<Device, 'name' | 'origin'>, holds: string): string {
     if (!this.openInvitations().has(hashOf(code)))
       throw new SpinneyError(
         'link-used',
         'This pairing link was used already, or has expired.',
         `Each works once, for ${PAIRING_MINUTES} minutes.`,
       )
-    const credential = this.holderOf(holds) ? holds : this.add(name)
+    const credential = this.holderOf(holds, [origin]) ? holds : this.add(name, origin)
     this.invitations.delete(hashOf(code))
     this.deps.events.changed('devices')
     return credential
   }
 
-  /** The id of the device with this credential. */
-  holderOf(credential: string): string | undefined {
-    return this.deps.store.get<{ id: string }>(
-      'SELECT id FROM devices WHERE credentialHash = ?',
-      hashOf(credential),
-    )?.id
+  /**
+   * The id of the device with this credential. That of an origin which is no longer served is refused: whatever
+   * listens there now can read it from the browser.
+   */
+  holderOf(credential: string, servedOrigins: string[]): string | undefined {
+    const sql = 'SELECT id, origin FROM devices WHERE credentialHash = ?'
+    const device = this.deps.store.get<Pick<Device, 'id' | 'origin'>>(sql, hashOf(credential))
+    return device && servedOrigins.includes(device.origin) ? device.id : undefined
   }
 
   connectionsOf(id: string): number {
@@ -122,7 +126,7 @@ export class Devices {
     )
   }
 
-  private add(name: string): string {
+  private add(name: string, origin: string): string {
     const { store, events } = this.deps
     if (this.list().length >= AFTER_PAIRING.devices)
       throw new SpinneyError(
@@ -132,10 +136,11 @@ export class Devices {
       )
     const credential = newSecret(32)
     store.run(
-      'INSERT INTO devices VALUES (?, ?, ?, ?, ?)',
+      'INSERT INTO devices VALUES (?, ?, ?, ?, ?, ?)',
       newId(),
       name,
       hashOf(credential),
+      origin,
       Date.now(),
       Date.now(),
     )

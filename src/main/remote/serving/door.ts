@@ -86,10 +86,16 @@ export async function openDoor(deps: DoorDeps, wanted: Address): Promise<Door> {
       () => false,
     )
 
+  const holderOf = (credential: string): string | undefined =>
+    devices.holderOf(
+      credential,
+      originsOf(address).map(({ origin }) => origin),
+    )
+
   async function pair(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!(await isWithin(wrongCodes, request))) return refuse(response, TOO_MANY)
-    const { [PAIRING_HEADER]: code, 'user-agent': agent } = request.headers
-    const credential = devices.pair(String(code), nameOfBrowser(agent), bearerOf(request))
+    const { [PAIRING_HEADER]: code, 'user-agent': agent, origin = '' } = request.headers
+    const credential = devices.pair(String(code), { name: nameOfBrowser(agent), origin }, bearerOf(request))
     await wrongCodes.reward(senderOf(request))
     reply(response, 200, credential)
   }
@@ -104,9 +110,7 @@ export async function openDoor(deps: DoorDeps, wanted: Address): Promise<Door> {
     const path = pathOf(request)
     if (request.method === 'POST' && path === PATHS.pair) return pair(request, response)
     if (isRead && path === PATHS.device)
-      return devices.holderOf(bearerOf(request))
-        ? reply(response, 200, 'Paired.')
-        : refuse(response, NOT_PAIRED)
+      return holderOf(bearerOf(request)) ? reply(response, 200, 'Paired.') : refuse(response, NOT_PAIRED)
     return isRead && APP_FILE.test(path) ? serveFile(request, response) : refuse(response, NOT_FOUND)
   }
 
@@ -125,7 +129,7 @@ export async function openDoor(deps: DoorDeps, wanted: Address): Promise<Door> {
     if (pathOf(request) !== PATHS.link) return NOT_FOUND
     const protocols = request.headers['sec-websocket-protocol']?.split(/\s*,\s*/) ?? []
     const offered = protocols.find((protocol) => protocol.startsWith(CREDENTIAL_PREFIX)) ?? ''
-    const deviceId = devices.holderOf(offered.slice(CREDENTIAL_PREFIX.length))
+    const deviceId = holderOf(offered.slice(CREDENTIAL_PREFIX.length))
     if (!deviceId) return (await isWithin(requests, request)) ? NOT_PAIRED : TOO_MANY
     if (devices.connectionsOf(deviceId) >= AFTER_PAIRING.socketsOfDevice) return TOO_MANY
     sockets.handleUpgrade(request, stream, head, (socket) => serveSocket(deps, deviceId, socket, stream))

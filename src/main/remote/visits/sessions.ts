@@ -43,6 +43,8 @@ interface Session {
 
 export class Sessions {
   readonly changed = new Signal<void>()
+  /** A session's link has broken, or its caller has gone. */
+  readonly lost = new Signal<string>()
   private readonly dispatch: (caller: Caller) => RawCall
   private readonly all = new Map<string, Session>()
 
@@ -77,7 +79,9 @@ export class Sessions {
     beat()
     await untilAborted(signal)
     clearInterval(beating)
-    if (session.login === login) session.isHeld = false
+    if (session.login !== login) return
+    session.isHeld = false
+    this.lost.emit(id)
   }
 
   /** Nothing is awaited before the call begins, so that keys reach a terminal in the order in which they came. */

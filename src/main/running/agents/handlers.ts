@@ -32,8 +32,9 @@ export function agentHandlers({
   outbox,
   events,
   terminals,
+  store,
 }: Deps): Handlers<typeof agentMethods> {
-  const conversations = new Conversations({ rows, programs, terminals })
+  const conversations = new Conversations({ agents, rows, programs, terminals, store })
   agents.turnEnded.on(({ id: agentId, projectId, worktreeId, label, turn, unread, limit }) => {
     if (!(unread || limit) || !worktrees.exists(worktreeId)) return
     const outcome = turn === 'failed' ? 'failed' : 'is done'

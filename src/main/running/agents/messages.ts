@@ -2,7 +2,7 @@ import type { Input, Output } from '../../../shared/contract.ts'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import { plainText } from '../../../shared/text.ts'
-import { abortable, KeyedQueue } from '../../platform/system/index.ts'
+import { abortable, KeyedQueue, Signal } from '../../platform/system/index.ts'
 import type { Attachments } from './attachments.ts'
 import { ConversationMonitor } from './conversation-monitor.ts'
 import { deliver, notDelivered, paste } from './delivery.ts'
@@ -25,6 +25,8 @@ type Deps = MonitorDeps & {
 
 /** Finds a message's agent, and the way by which that one can take it. */
 export class Messages {
+  /** A message is about to be typed, or to become its agent's task. */
+  readonly typing = new Signal<{ row: AgentRow; text: string }>()
   private readonly deps: Deps
   private readonly order = new KeyedQueue()
   /** Aborts the messages that are on their way to an agent. */
@@ -51,7 +53,7 @@ export class Messages {
   async send(
     { worktreeId, agentId, text: raw }: Input<'agents.send'>,
     caller: AbortSignal = this.deps.background.signal,
-    beforeTyping: () => void = () => {},
+    onTyping: () => void = () => {},
   ): Promise<Output<'agents.send'>> {
     const { runs, programs, terminals, slots, background } = this.deps
     AbortSignal.any([caller, background.signal]).throwIfAborted()
@@ -69,6 +71,10 @@ export class Messages {
     this.mail.set(row, mail)
     const signal = AbortSignal.any([caller, background.signal, mail.signal])
     this.deps.attachments.keepFor(id, text)
+    const beforeTyping = (): void => {
+      onTyping()
+      this.typing.emit({ row, text })
+    }
     const send = async (): Promise<'delivered' | 'pasted'> => {
       await this.deps.launched(id).catch(() => {})
       signal.throwIfAborted()

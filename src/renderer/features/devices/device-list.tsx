@@ -37,13 +37,16 @@ export function DeviceList(): ReactNode {
   return (
     <ul aria-label="Devices">
       {devices?.map((device) => {
-        const { id, name, connected, lastSeen, pairedAt } = device
-        const ago = (time: number): string => fromNow(time).replace('now', 'just now')
+        const { id, name, connected, lastSeen, origin } = device
         const state =
-          id === deviceId ? 'This browser' : connected ? 'Connected' : `Last seen ${ago(lastSeen)}`
+          id === deviceId
+            ? 'This browser'
+            : connected
+              ? 'Connected'
+              : `Last seen ${fromNow(lastSeen).replace('now', 'just now')}`
         return (
           <li key={id}>
-            <Field label={name} hint={`${state} · paired ${ago(pairedAt)}`}>
+            <Field label={name} hint={`${state} · at ${new URL(origin).host}`}>
               <IconButton
                 icon={Pencil}
                 label={`Rename ${name}`}

@@ -92,7 +92,11 @@ export function ServingFields({ status: { url, address, failure } }: { status: S
   const work = useWork()
   const { listen, port, publicUrl, allowHttp } = address
   const start = (): Promise<unknown> => here.call('serving.start', { listen, publicUrl, allowHttp })
-  const facts = [publicUrl, `${listen}, port ${port}`, allowHttp && 'plain HTTP allowed']
+  const facts = [
+    `Listens on ${listen}, port ${port}`,
+    publicUrl && `public at ${publicUrl}`,
+    allowHttp && 'plain HTTP allowed',
+  ]
   return (
     <>
       <Field

@@ -8,6 +8,7 @@ import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { CardFooter, reveal } from '../../ui/card-footer.tsx'
+import { useInView } from '../../ui/in-view.ts'
 import { Log } from '../../ui/log.tsx'
 import { StatusBadge } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
@@ -84,6 +85,7 @@ export function LandingLine({
   const [shown, setShown] = useState(false)
   const sending = useSending(worktreeId, 'the failure')
   const status = LANDING_STATUS[state]
+  useInView(`landing:${worktreeId}`)
   const hasOutput = state !== 'queued' && state !== 'landed'
   const cancel = (): Promise<void> => call('landing.cancel', { worktreeId })
   useCommands([

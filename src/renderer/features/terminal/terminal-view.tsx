@@ -26,6 +26,7 @@ import { fitTo, showLastLine } from './fitting.ts'
 import { keepLostKeys, LostKeys } from './lost-keys.tsx'
 import { TERMINAL_THEMES } from './palette.ts'
 import { TouchKeys } from './touch-keys.tsx'
+import { scrollByFinger } from './touch-scrolling.ts'
 
 function isTypingElsewhere(): boolean {
   return isDialogOpen() || Boolean(document.activeElement?.matches('input'))
@@ -114,6 +115,8 @@ export function TerminalView({
     return () => drawing.dispose()
   }, [xterm, mayOverflow])
 
+  useEffect(() => (xterm && !mayOverflow ? scrollByFinger(xterm.terminal) : undefined), [xterm, mayOverflow])
+
   useEffect(() => {
     if (active && !finding && !isTypingElsewhere()) xterm?.terminal.focus()
   }, [xterm, active, finding])
@@ -138,7 +141,7 @@ export function TerminalView({
           ref={parent}
           className={classes(
             'size-full [&_.xterm-viewport]:bg-transparent! [&_.xterm-viewport]:overflow-hidden!',
-            mayOverflow && 'overflow-auto [scrollbar-width:none]',
+            mayOverflow ? 'overflow-auto [scrollbar-width:none]' : '**:touch-pinch-zoom',
           )}
         />
         {isAway && !hasScreen && (

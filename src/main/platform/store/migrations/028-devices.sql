@@ -13,6 +13,8 @@ CREATE TABLE devices (
   id TEXT PRIMARY KEY,
   name TEXT NOT NULL,
   credentialHash TEXT NOT NULL UNIQUE,
+  -- Where it was paired, and so the origin whose storage holds its credential.
+  origin TEXT NOT NULL,
   pairedAt INTEGER NOT NULL,
   lastSeen INTEGER NOT NULL
 ) STRICT;
