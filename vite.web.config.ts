@@ -21,7 +21,15 @@ export default defineConfig({
     rollupOptions: {
       treeshake,
       input: 'src/renderer/web.html',
-      output: { codeSplitting: { groups: [{ name: 'web', tags: ['$initial'] }] } },
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: 'web', tags: ['$initial'], priority: 1 },
+            // One file for all that the phone's first screen needs. Most of that is in the window too.
+            { name: 'first-screen', test: /renderer[\\/]phone[\\/]start\.tsx$/ },
+          ],
+        },
+      },
     },
   },
 })

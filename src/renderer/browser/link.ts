@@ -46,6 +46,7 @@ export class BrowserLink implements Carrier {
     show({ tryNow })
     window.addEventListener('online', tryNow)
     document.addEventListener('visibilitychange', tryNow)
+    window.addEventListener('vite:preloadError', () => show({ needsReload: 'incomplete' }))
     // The socket itself would notice only by the silence.
     window.addEventListener('offline', () => this.line?.close())
     for (let pauseMs = RETRY_MS.first; ; pauseMs = Math.min(pauseMs * 2, RETRY_MS.longest)) {
@@ -101,7 +102,7 @@ export class BrowserLink implements Carrier {
       heardAt: null,
       deviceId,
       hostPlatform: platform,
-      isOutdated: build !== this.greeting.build,
+      ...(build !== this.greeting.build && { needsReload: 'updated' }),
     })
   }
 }

@@ -7,8 +7,8 @@ export interface OwnLink {
   state: 'connected' | 'offline' | 'stopped'
   /** When it was last heard, while it is down. */
   heardAt: number | null
-  /** The host has other files to serve than those of this page. */
-  isOutdated: boolean
+  /** The host now has other files than this page's, or one of those did not arrive, which a browser does not ask for twice. */
+  needsReload?: 'updated' | 'incomplete'
   deviceId: string | null
   hostPlatform?: string
   tryNow?: () => void
@@ -16,7 +16,7 @@ export interface OwnLink {
 
 export const useMachineStore = create<{ all: Machine[]; own: OwnLink }>(() => ({
   all: [],
-  own: { state: 'connected', heardAt: null, isOutdated: false, deviceId: null },
+  own: { state: 'connected', heardAt: null, deviceId: null },
 }))
 
 export const useOwnLink = (): OwnLink => useMachineStore(({ own }) => own)

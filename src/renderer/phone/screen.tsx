@@ -63,6 +63,9 @@ function Tabs(): ReactNode {
   )
 }
 
+export const isTab = (page: string | null): boolean =>
+  ['inbox', 'work', 'review', 'more'].includes(page ?? '')
+
 /** One of the four screens that the tabs lead to. */
 export function TabScreen({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (

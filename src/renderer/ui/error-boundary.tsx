@@ -1,8 +1,14 @@
 import { Component, type ReactNode } from 'react'
 import { FailureNote } from './failure-note.tsx'
 
+interface BoundaryProps {
+  /** For children that hold the only way out. */
+  around?: (note: ReactNode) => ReactNode
+  children: ReactNode
+}
+
 /** Keeps a fault in one card or page from blanking the window. */
-export class ErrorBoundary extends Component<{ children: ReactNode }, { error: Error | null }> {
+export class ErrorBoundary extends Component<BoundaryProps, { error: Error | null }> {
   override state = { error: null }
 
   static getDerivedStateFromError(error: Error): { error: Error } {
@@ -12,6 +18,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { error: E
   override render(): ReactNode {
     if (!this.state.error) return this.props.children
     const retry = { label: 'Try again', run: () => this.setState({ error: null }) }
-    return <FailureNote className="m-3" failure={this.state.error} actions={[retry]} />
+    const note = <FailureNote className="m-3" failure={this.state.error} actions={[retry]} />
+    return this.props.around?.(note) ?? note
   }
 }

@@ -8,6 +8,7 @@ import { createServer, type Message, type RawCall } from '../../../shared/peer.t
 import { FAR_SILENCE_LIMIT_MS } from '../../../shared/remote.ts'
 import { CLOSE_CODES } from '../../../shared/serving.ts'
 import type { Log } from '../../../sockets/log.ts'
+import { reclaimMemorySoon } from '../../../sockets/reclaim.ts'
 import type { Devices } from './devices.ts'
 import { AFTER_PAIRING } from './limits.ts'
 
@@ -91,5 +92,6 @@ export function serveSocket(
     clearTimeout(silence)
     peer.close(cancelled())
     disconnect()
+    reclaimMemorySoon()
   })
 }

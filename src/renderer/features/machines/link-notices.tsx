@@ -21,11 +21,14 @@ const NOTICE =
   'flex min-h-9 shrink-0 items-center gap-2.5 rounded-card border border-attention bg-card px-3 phone:py-2'
 
 function OwnLinkNotice(): ReactNode {
-  const { state, heardAt, isOutdated, tryNow } = useOwnLink()
-  if (state === 'connected' && !isOutdated) return null
+  const { state, heardAt, needsReload, tryNow } = useOwnLink()
+  if (state === 'connected' && !needsReload) return null
   const [Icon, what] = (
     {
-      connected: [RotateCw, 'Spinney has been updated.'],
+      connected: [
+        RotateCw,
+        needsReload === 'updated' ? 'Spinney has been updated.' : 'A part of this page did not load.',
+      ],
       offline: [Unplug, 'The connection is cut.'],
       stopped: [Unplug, 'Spinney has stopped serving.'],
     } as const
@@ -78,7 +81,7 @@ export function LinkNotices({ only, className }: { only?: string; className?: st
       name === (only ?? name) && state !== 'connected' && (state !== 'connecting' || failure !== null),
   )
   const own = useOwnLink()
-  if (away.length === 0 && own.state === 'connected' && !own.isOutdated) return null
+  if (away.length === 0 && own.state === 'connected' && !own.needsReload) return null
   return (
     <div className={classes('flex shrink-0 flex-col gap-2', className)}>
       <OwnLinkNotice />
