@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import type { TerminalOutput } from '../../src/shared/methods/terminals.ts'
+import { pairDevice } from '../support/device.ts'
+import { startReceiver } from '../support/receiver.ts'
 import { CAN_MAKE_MACHINES } from '../support/remote-machine.ts'
 import { callsTo, startMachine, startRemoteProject } from '../support/remote-project.ts'
 
@@ -35,6 +37,33 @@ describe.runIf(CAN_MAKE_MACHINES)('a link that breaks', () => {
 
     await box.reboot()
     await expect.poll(() => call('inbox.list', {}).catch(() => [])).toMatchObject([{ title: 'csv landed' }])
+  })
+
+  test('what is asked there meanwhile reaches the phone afterwards, which can answer it', async () => {
+    const { box, spinney, create, startAgent, becomes } = await startRemoteProject()
+    const webhook = await startReceiver()
+    onTestFinished(webhook.close)
+    await spinney.call('serving.start', { port: 0 })
+    await spinney.call('notifications.setWebhook', { url: webhook.url })
+    const { id } = await create('csv')
+    await startAgent(
+      id,
+      'until [ -e ~/go ]; do sleep 0.05; done; touch ~/asking; spinney remove csv; echo $? > ~/outcome',
+    )
+    box.wire.cut()
+    await becomes('offline')
+    box.sh('touch go')
+    await expect.poll(() => existsSync(join(box.home, 'asking'))).toBe(true)
+    box.wire.mend()
+
+    const questions = () => webhook.json().filter(({ needsUser }) => needsUser)
+    await expect.poll(questions).toMatchObject([{ title: 'csv needs you' }])
+    const phone = await pairDevice(spinney.call)
+    const input = { id: questions()[0].itemId, choice: 'deny' }
+    await phone.call('machines.call', { machine: 'box', method: 'inbox.answer', input })
+    await expect.poll(() => read(join(box.home, 'outcome'))).toBe('1\n')
+    expect((await spinney.json('--on', 'box', 'serve')).error.code).toBe('cannot-serve')
+    expect(questions()).toHaveLength(1)
   })
 
   test('what is typed across cuts arrives once and in order, and the screen comes back', async () => {

@@ -65,7 +65,7 @@ export function wireRemote(
     handlers: {
       ...machinesHandlers({ ...platform, machines, questions, lending, settings, asUser }),
       ...linkHandlers({ ...platform, borrowing, sessions, missedNews }),
-      ...servingHandlers({ serving, devices }),
+      ...servingHandlers({ ...platform, serving, devices }),
       ...notificationHandlers({ ...notifying, webhook, webPush, notifier }),
     },
     start() {

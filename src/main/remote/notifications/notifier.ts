@@ -38,6 +38,8 @@ const hasItem = ({ itemId, agentId }: Notice): boolean => Boolean(itemId ?? agen
 export class Notifier {
   private readonly deps: Deps
   private waiting: News[] = []
+  /** For each other machine, the items whose notices have been taken. */
+  private readonly heardOf = new Map<string, Set<string>>()
   private settling: NodeJS.Timeout | undefined
   private following: AbortController | undefined
 
@@ -69,8 +71,28 @@ export class Notifier {
     asUser(
       'machines.follow',
       { method: 'host.events', input: {} },
-      { signal: this.following.signal, onItem: ({ machine, item }) => this.take(item as HostEvent, machine) },
+      {
+        signal: this.following.signal,
+        onItem: ({ machine, item }) => this.takeFrom(machine, item as HostEvent),
+      },
     ).catch(() => {})
+  }
+
+  private takeFrom(machine: string, event: HostEvent): void {
+    if (event.type === 'notice' && event.itemId) this.heardOf.get(machine)?.add(event.itemId)
+    this.take(event, machine)
+    // It comes first on each link. If this link breaks too, the next one asks again.
+    if (event.type === 'changed' && event.topic === 'host') this.catchUpWith(machine).catch(() => {})
+  }
+
+  /** Nobody has heard of what was asked there while the link was down. */
+  private async catchUpWith(machine: string): Promise<void> {
+    const heard = this.heardOf.get(machine) ?? new Set()
+    this.heardOf.set(machine, heard)
+    const questions = (await this.inboxOf(machine)).filter((item) => !isNews(item))
+    this.heardOf.set(machine, new Set(questions.map(({ id }) => id)))
+    for (const { id: itemId } of questions.filter(({ id }) => !heard.has(id)))
+      this.take({ type: 'notice', title: '', body: '', itemId }, machine)
   }
 
   private take(event: HostEvent, machine?: string): void {
@@ -99,14 +121,19 @@ export class Notifier {
 
   private async send(news: News): Promise<void> {
     const { deliveries, targets } = this.deps
-    const message = await this.messageFor(news)
+    const message = await this.messageFor(news).catch((error: unknown) => {
+      if (!news.machine) throw error
+      // That machine is out of reach, so this is left for when it is back.
+      this.heardOf.get(news.machine)?.delete(news.notice.itemId ?? '')
+    })
     if (!message) return
     const deliver = (target: Target): Promise<unknown> =>
       deliveries.deliver(
         target,
         message,
         async () =>
-          targets().some(({ key }) => key === target.key) && (await this.messageFor(news)) !== undefined,
+          targets().some(({ key }) => key === target.key) &&
+          (await this.messageFor(news).catch(() => message)) !== undefined,
       )
     await Promise.all(targets().map(deliver))
   }
@@ -121,13 +148,16 @@ export class Notifier {
   }
 
   private async itemOf({ notice: { itemId, agentId }, machine }: News): Promise<InboxItem | undefined> {
-    const { asUser } = this.deps
-    const items = machine
-      ? ((await asUser('machines.call', { machine, method: 'inbox.list', input: {} })) as InboxItem[])
-      : await asUser('inbox.list', {})
+    const items = await this.inboxOf(machine)
     // A turn's end is told before its item is there. The agent's next question has a notice of its own.
     const isOutcome = (item: InboxItem): boolean =>
       item.agentId === agentId && (isNews(item) || item.kind === 'limit')
     return items.findLast((item) => (itemId ? item.id === itemId : isOutcome(item)))
+  }
+
+  private inboxOf(machine: string | undefined): Promise<InboxItem[]> {
+    const { asUser } = this.deps
+    if (!machine) return asUser('inbox.list', {})
+    return asUser('machines.call', { machine, method: 'inbox.list', input: {} }) as Promise<InboxItem[]>
   }
 }

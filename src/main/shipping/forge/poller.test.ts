@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { Signal } from '../../platform/system/events.ts'
+import { Signal } from '../../platform/system/index.ts'
 import { Poller } from './poller.ts'
 
 test('the forge is asked often while a check runs, seldom for a hidden window, and never with none', async () => {
