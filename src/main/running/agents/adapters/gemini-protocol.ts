@@ -7,6 +7,9 @@ import { ESCAPE, footOf, readDialog } from './screens.ts'
 
 export const GEMINI_HOOKS = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'Notification', 'AfterAgent']
 
+/** Gemini writes these down as the user's words. */
+const OWN_CONTEXT = /<(session|hook)_context>.*?<\/\1_context>/gs
+
 const Tokens = z.number().catch(0)
 const Parts = z.array(z.object({ text: z.string().catch('') }))
 const Content = z
@@ -27,7 +30,8 @@ const Line = z.discriminatedUnion('type', [
 function readTranscript(line: unknown): TranscriptEntry {
   const entry = Line.safeParse(line).data
   if (!entry) return {}
-  if (entry.type === 'user') return { failure: null, said: { by: 'user', text: entry.content } }
+  if (entry.type === 'user')
+    return { failure: null, said: { by: 'user', text: entry.content.replace(OWN_CONTEXT, '').trim() } }
   if (entry.type === 'error') return { failure: errorSentence(entry.content) }
   const { input, output, cached, thoughts } = entry.tokens
   const tokens = { input: input - cached, output: output + thoughts, cacheRead: cached }
