@@ -4,6 +4,7 @@ import { pairDevice } from './support/device.ts'
 import { registerListener } from './support/listener.ts'
 import { startProject } from './support/project.ts'
 import { startReceiver } from './support/receiver.ts'
+import { createRepository } from './support/repository.ts'
 
 const COMMAND = 'deploy --token hunter2'
 
@@ -52,6 +53,9 @@ test('a push is signed, decrypts, links to its item, and holds details only on r
     itemId: item.id,
   })
   expect(JSON.stringify(receiver.decrypted())).not.toContain('hunter2')
+  expect(await call('inbox.list', {})).toContainEqual(
+    expect.objectContaining({ kind: 'news', note: COMMAND }),
+  )
 
   const [, signed, signature, key] = /^vapid t=(.+)\.([\w-]+), k=(.+)$/.exec(
     receiver.posts[0].headers.authorization!,
@@ -117,6 +121,24 @@ test('a webhook gets its own format, and a failed delivery is tried again while 
     priority: 'high',
   })
   expect(await spinney.json('webhook', 'remove')).toEqual({ removed: true })
+})
+
+test('a failed setup is named, and is in the inbox until it is tried again', async () => {
+  const { call, create, trust } = await startProject(
+    createRepository({ '.spinney/worktree.json': '{"setup": ["test -e mended"]}' }),
+  )
+  const receiver = await startReceiver()
+  onTestFinished(receiver.close)
+  await call('notifications.setWebhook', { url: receiver.url })
+  await trust()
+  await expect(create('topic')).rejects.toThrow('exit code 1')
+  await expect
+    .poll(receiver.json)
+    .toMatchObject([{ title: 'Setup failed', body: expect.stringContaining('“topic”') }])
+  const items = await call('inbox.list', {})
+  expect(items).toMatchObject([{ kind: 'failed', title: 'Setup failed' }])
+  await call('creation.startAnyway', items[0])
+  expect(await call('inbox.list', {})).toEqual([])
 })
 
 test('while the user is at a window nothing goes out; what still waits does when they leave', async () => {

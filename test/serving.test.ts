@@ -157,6 +157,11 @@ test('a foreign origin, a sibling port and a foreign name are refused, whatever 
   await connectDevice(url, credential, { host, origin: proxied.url })
   for (const origin of ['https://box.example.test:8443', 'http://box.example.test'])
     await expect(connectDevice(url, credential, { host, origin })).rejects.toThrow('403')
+  await spinney.json('serve', '--stop')
+  expect((await spinney.json('serve')).url).toBe(proxied.url)
+  expect((await spinney.run(['serve', '--public-url', 'http://127.0.0.1:8080'])).stdout).toContain(
+    `ssh -L 8080:127.0.0.1:${port} `,
+  )
 })
 
 test('only the app’s files are served, under a strict policy and within limits', async () => {

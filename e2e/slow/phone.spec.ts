@@ -101,6 +101,29 @@ test('on a phone a prompt is answered, and the branch reviewed, sent back and la
     await look('conversation')
   })
 
+  await test.step('a reload before that answer warns of it, and a turn’s end that nobody saw stays news', async () => {
+    await message.fill('Write notes.txt with twice')
+    wire.freeze('answers')
+    await tap('Send')
+    await expect
+      .poll(async () => (await call('agents.list', {}))[0])
+      .toMatchObject({ turns: 3, state: 'done' })
+    wire.cut()
+    await page.reload()
+    wire.mend()
+    await expect(page.getByRole('status').filter({ hasText: 'may have arrived' })).toBeVisible()
+    await message.fill('')
+
+    const [agent] = await call('agents.list', {})
+    await page.clock.setSystemTime(Date.now() + 6000)
+    await call('agents.send', { worktreeId: agent.worktreeId, text: 'Write prices.js with const unseen = 1' })
+    await expect(conversation).toContainText('const unseen = 1I wrote prices.js.')
+    await expect(page.getByRole('banner')).toContainText('Done')
+    expect((await call('agents.list', {}))[0].unread).toBe(true)
+    await conversation.tap()
+    await expect.poll(async () => (await call('agents.list', {}))[0].unread).toBe(false)
+  })
+
   await test.step('a terminal has the keys that a phone lacks', async () => {
     await tap('Terminal')
     await tap('New shell')
@@ -155,7 +178,7 @@ test('on a phone a prompt is answered, and the branch reviewed, sent back and la
     await spinney.button('Send back', spinney.dialog('Send back to the agent')).tap()
     await expect
       .poll(async () => (await call('agents.list', {}))[0])
-      .toMatchObject({ turns: 3, state: 'done' })
+      .toMatchObject({ turns: 5, state: 'done' })
   })
 
   await test.step('it lands', async () => {
@@ -163,9 +186,10 @@ test('on a phone a prompt is answered, and the branch reviewed, sent back and la
     await tap('Land')
     await tap('Commit and land')
     await expect(page.getByRole('region', { name: 'Landing' })).toContainText('Landed on main')
+    await expect(page.getByRole('main')).toContainText('The checks passed on its merge.')
     await look('landed')
     expect(repo.read('prices.js')).toContain('reduced = 0.07')
-    expect(repo.read('notes.txt')).toBe('once\n')
+    expect(repo.read('notes.txt')).toBe('once\ntwice\n')
   })
 
   await test.step('a push decrypts, shows, leads to its item, and clears when that is answered elsewhere', async () => {
@@ -210,7 +234,13 @@ test('on a phone a prompt is answered, and the branch reviewed, sent back and la
       )
     await expect.poll(shown).toEqual(['OpenCode asks for permission.'])
     await expect(page.getByRole('list', { name: 'Needs you' })).toContainText('npm publish --dry-run')
+    wire.freeze()
+    await tap('Allow')
+    await expect(spinney.button('Allow')).toBeDisabled()
+    wire.cut()
     await spinney.cli(repo, 'answer', pushed.itemId, 'deny')
+    wire.mend()
+    await expect(page.getByText('Your answer was not used').first()).toBeVisible()
     await expect(page.getByRole('main')).toContainText('no longer waits')
     await expect.poll(shown).toEqual([])
   })

@@ -106,7 +106,7 @@ test('a desktop browser pairs and does the main job, with no Electron', async ({
     await expect(terminal).toContainText('late-5')
   })
 
-  await test.step('the client that typed last sets a terminal’s size', async () => {
+  await test.step('the client that typed last sets a terminal’s size, and tabs share an edit', async () => {
     const small = await context.newPage()
     await small.setViewportSize({ width: 1024, height: 640 })
     await small.goto(page.url())
@@ -115,6 +115,15 @@ test('a desktop browser pairs and does the main job, with no Electron', async ({
     await there.getByRole('textbox').press('Enter')
     await expect(spinney.button('Fit to this screen', spinney.card('Terminal'))).toBeVisible()
     await expect(spinney.button('Fit to this screen', there)).toBeHidden()
+
+    for (const tab of [page, small]) {
+      await tab.getByRole('button', { name: 'Edit prices.js' }).click()
+      await tab.locator('.cm-content').press('Control+End')
+      await tab.keyboard.insertText(tab === page ? '// One tab' : ' and another')
+      for (const each of [page, tab]) await expect(each.locator('.cm-content')).toContainText('// One tab')
+    }
+    await expect(page.locator('.cm-content')).toContainText('// One tab and another')
+    await small.keyboard.press('ControlOrMeta+s')
     await small.close()
     await expect(spinney.button('Fit to this screen')).toHaveCount(0)
   })

@@ -22,8 +22,12 @@ function namingTheFlag(error: unknown): never {
   throw new SpinneyError('plain-http', messageOf(error), hint)
 }
 
-async function howToPair(url: string, pairingUrl: string): Promise<string> {
-  const { hostname, port: served } = new URL(url)
+async function howToPair(
+  url: string,
+  pairingUrl: string,
+  { listen, port: served }: Address,
+): Promise<string> {
+  const { hostname, port: inLink } = new URL(url)
   const lines = [
     `Serving at ${url}.`,
     `Open this link to pair a browser. It works once, for ${PAIRING_MINUTES} minutes:`,
@@ -32,7 +36,9 @@ async function howToPair(url: string, pairingUrl: string): Promise<string> {
     '',
   ]
   if (isLoopbackName(hostname))
-    lines.push(`From another computer, first run: ssh -L ${served}:${hostname}:${served} <this machine>`)
+    lines.push(
+      `From another computer, first run: ssh -L ${inLink}:${listen.includes(':') ? `[${listen}]` : listen}:${served} <this machine>`,
+    )
   else if (process.stdout.isTTY) {
     const { renderUnicodeCompact } = await import('uqr')
     const rows = renderUnicodeCompact(pairingUrl, { border: 2 }).split('\n')
@@ -67,7 +73,7 @@ export const register: Register = (program, context) => {
       }
       const { url } = await context.call('serving.start', address).catch(namingTheFlag)
       const { pairingUrl } = await context.call('devices.invite', {})
-      const text = await howToPair(url, pairingUrl)
+      const text = await howToPair(url, pairingUrl, (await context.call('serving.status', {})).address)
       context.print({ url, pairingUrl }, () => text)
     })
 

@@ -58,7 +58,7 @@ export function wireLifecycle(
   }
   const ledger = new Ledger(platform.store)
   const onPreparing = (worktreeId: string): void => ledger.outdateFailures(worktreeId)
-  const creation = new Creation({ ...preparing, ports, agents, forges, onPreparing, onPrepared })
+  const creation = new Creation({ ...preparing, ports, agents, inbox, forges, onPreparing, onPrepared })
   const checks = new Checks({ ...platform, projects, setups, environments, settings })
   const landing = new LandingQueue({
     ...preparing,

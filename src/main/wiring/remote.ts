@@ -58,7 +58,7 @@ export function wireRemote(
   }
   // A page has one name, for its session and as a client. One that is closed may not get to say so.
   sessions.lost.on((page) => notifying.presence.leave(page))
-  const notifier = new Notifier({ ...notifying, settings, asUser: asUser as Call })
+  const notifier = new Notifier({ ...notifying, worktrees, missedNews, settings, asUser: asUser as Call })
   return {
     sessions,
     serving,
@@ -69,7 +69,7 @@ export function wireRemote(
       ...notificationHandlers({ ...notifying, webhook, webPush, notifier }),
     },
     start() {
-      if (platform.lender) missedNews.start()
+      missedNews.start()
       notifier.start()
     },
     async stop() {

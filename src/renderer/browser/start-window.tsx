@@ -10,7 +10,8 @@ import { App } from '../shell/app.tsx'
 import { mount } from '../shell/mount.tsx'
 import { openWindow } from '../shell/opening.ts'
 import { PAGES } from '../shell/pages.ts'
-import { switchLayout } from '../ui/layout.ts'
+import { Button } from '../ui/button.tsx'
+import { hasLeftPhoneLayout, switchLayout } from '../ui/layout.ts'
 
 /** A link may be to a screen that only the phone has. */
 function viewFor(route: Route | undefined): Route | undefined {
@@ -32,7 +33,21 @@ function InBrowser(): ReactNode {
       run: () => switchLayout('phone'),
     },
   ])
-  return <App />
+  if (!hasLeftPhoneLayout()) return <App />
+  return (
+    <div className="flex h-full flex-col">
+      <Button
+        icon={Smartphone}
+        className="m-2 mb-0 h-12 self-start text-base"
+        onClick={() => switchLayout('phone')}
+      >
+        Back to the phone’s layout
+      </Button>
+      <div className="min-h-0 flex-1">
+        <App />
+      </div>
+    </div>
+  )
 }
 
 export function start(): Promise<void> {

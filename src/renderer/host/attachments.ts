@@ -30,7 +30,7 @@ export async function attachmentPath(file: File, machine: string): Promise<strin
       `${file.name} is larger than ${formatBytes(MAX_ATTACHMENT_BYTES)}.`,
       machine === HERE && !desktop.inBrowser
         ? 'Save it to disk, then drop the file.'
-        : `Copy it to ${machine || 'that machine'} with scp or rsync.`,
+        : `Send a smaller one, or copy it to ${machine || 'that machine'} with scp or rsync.`,
     )
   }
   return on(machine).call('attachments.save', { name: file.name, base64: await readBase64(file) })

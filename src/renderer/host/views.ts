@@ -12,6 +12,11 @@ import { forgetUnsent, keepUnsent, readUnsent } from './unsent-views.ts'
 const SAVE_EVERY_MS = 200
 
 export const useViews = create<Record<string, string | undefined>>(() => ({}))
+/** The tabs of a browser store one unsaved edit for each file, so each shows what the others type. */
+const EDIT_KEY = /^board:[^:]+:(draft|base):/
+const otherTabs = desktop.inBrowser ? new BroadcastChannel('edits') : undefined
+otherTabs?.addEventListener('message', ({ data }) => useViews.setState(data))
+
 const unsaved = new Set<string>()
 /** Those of which the host may not have the latest. */
 const unconfirmed = new Set<string>()
@@ -104,10 +109,13 @@ export function readView(key: string): string | undefined {
   return useViews.getState()[key]
 }
 
-export function saveView(key: string, value: string | undefined): void {
+/** `atOnce`: it reaches the host before any call that is made next. */
+export function saveView(key: string, value: string | undefined, { atOnce = false } = {}): void {
   if (readView(key) === value) return
   useViews.setState({ [key]: value })
   saveSoon(key)
+  if (atOnce) void flushViews()
+  if (EDIT_KEY.test(key)) otherTabs?.postMessage({ [key]: value })
 }
 
 export function useView(key: string): [string, (value: string) => void] {

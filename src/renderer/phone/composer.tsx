@@ -2,6 +2,7 @@ import { ArrowUp } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { hasCode } from '../../shared/errors.ts'
 import type { Agent } from '../../shared/methods/agents.ts'
+import { MaybeSent, whileSending } from '../features/agents/index.ts'
 import { openPage } from '../features/navigation/index.ts'
 import { call } from '../host/client.ts'
 import { boardKey, readView, saveView, useView } from '../host/views.ts'
@@ -51,8 +52,9 @@ export function Composer({ worktreeId, agent }: { worktreeId: string; agent?: Ag
   return (
     <>
       <FailureNote className="mx-3 mb-3" failure={work.failure} onDismiss={work.dismiss} />
+      <MaybeSent textKey={key} className="px-3 pb-2" />
       <div className={FOOT_BAR}>
-        <AttachButton place={{ worktreeId }} textKey={key} />
+        <AttachButton place={{ worktreeId }} textKey={key} work={work} />
         <textarea
           rows={1}
           aria-label="Message"
@@ -69,7 +71,7 @@ export function Composer({ worktreeId, agent }: { worktreeId: string; agent?: Ag
           busy={work.busy}
           disabled={!text.trim()}
           onMouseDown={leaveFocus}
-          onClick={() => work.start(send)}
+          onClick={() => work.start(() => whileSending(key, send))}
         />
       </div>
     </>

@@ -31,7 +31,8 @@ export function InboxCard({ item, isLinked = false, atHome = false }: InboxCardP
   const work = useWork()
   const buttons = useSettling()
   const card = useRef<HTMLLIElement>(null)
-  useInView(agentId ?? undefined, item.id)
+  const ownFailures = kind === 'failed' && !agentId ? [`setup:${worktreeId}`, `landing:${worktreeId}`] : []
+  useInView(agentId ?? undefined, item.id, ...ownFailures)
   useEffect(() => {
     if (isLinked) card.current?.scrollIntoView({ block: 'start' })
   }, [isLinked])

@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react'
 import type { Failure } from '../../shared/failure.ts'
 import type { AgentChoice } from '../../shared/methods/programs.ts'
 import type { Project } from '../../shared/methods/projects.ts'
-import { AgentOptions, useInstalledAgents } from '../features/agents/index.ts'
+import { AgentOptions, MaybeSent, useInstalledAgents, whileSending } from '../features/agents/index.ts'
 import { withApproval } from '../features/approval/index.ts'
 import { createWorktree, ProposedSetup, useProposedSetup } from '../features/creation/index.ts'
 import { useProject } from '../features/navigation/index.ts'
@@ -49,7 +49,9 @@ function TaskForm({ project: { id: projectId } }: { project: Project }): ReactNo
       agent: choice.agent ?? agents?.[0]?.name ?? 'none',
       task: task.trim(),
     }
-    await withApproval(projectId, () => createWorktree(input, left, (failure) => giveBack(task, failure)))
+    await withApproval(projectId, () =>
+      whileSending(TASK_KEY, () => createWorktree(input, left, (failure) => giveBack(task, failure))),
+    )
     setTask('')
   }
   return (
@@ -87,8 +89,9 @@ function TaskForm({ project: { id: projectId } }: { project: Project }): ReactNo
         )}
       </div>
       <FailureNote className="mx-3 mb-3" failure={work.failure} />
+      <MaybeSent textKey={TASK_KEY} className="px-3 pb-2" />
       <div className={FOOT_BAR}>
-        <AttachButton place={{ projectId }} textKey={TASK_KEY} />
+        <AttachButton place={{ projectId }} textKey={TASK_KEY} work={work} />
         {/* Starting approves the proposed setup, so that has to be on screen first. */}
         <Button
           variant="primary"

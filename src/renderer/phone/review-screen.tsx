@@ -4,25 +4,24 @@ import type { Evidence } from '../../shared/methods/evidence.ts'
 import { EvidenceLine, openReview, useToReview } from '../features/evidence/index.ts'
 import { LANDING_STATUS, useLanding } from '../features/landing/index.ts'
 import { useEverywhere, type Located } from '../features/review-page/index.ts'
+import { branchLabel } from '../features/worktree-actions/index.ts'
 import { projectLabel } from '../host/projects.ts'
 import { Empty } from '../ui/empty.tsx'
-import { StatusBadge } from '../ui/status.tsx'
+import { TONES } from '../ui/status.tsx'
 import { ROW, ROWS, Screen, TabScreen } from './screen.tsx'
 
 const ReviewDetail = lazy(() => import('./review-detail.tsx'))
 
 function Row({ evidence, worktree, project }: Located & { evidence: Evidence }): ReactNode {
   const landing = useLanding(worktree)
+  const status = landing && LANDING_STATUS[landing.state]
   return (
     <li>
       <button type="button" className={ROW} onClick={() => openReview(worktree.id)}>
-        <span className="flex w-full items-center gap-2">
-          <span className="min-w-0 flex-1 truncate font-semibold">{worktree.title}</span>
-          {landing ? (
-            <StatusBadge status={LANDING_STATUS[landing.state]} />
-          ) : (
-            <span className="max-w-2/5 truncate text-xs text-muted">{projectLabel(project)}</span>
-          )}
+        <span className="w-full truncate font-semibold">{worktree.title}</span>
+        <span className="w-full truncate text-xs text-muted">
+          {status && <span className={TONES[status.tone]}>Landing: {status.word.toLowerCase()} · </span>}
+          {projectLabel(project)} · {branchLabel(worktree)}
         </span>
         <span className="flex w-full">
           <EvidenceLine evidence={evidence} />

@@ -7,6 +7,7 @@ import { openPage, usePage } from '../features/navigation/index.ts'
 import { goBack } from '../shell/address-bar.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
+import { useKeptScroll } from './kept-scroll.ts'
 
 interface TabProps {
   page: string
@@ -68,6 +69,7 @@ export const isTab = (page: string | null): boolean =>
 
 /** One of the four screens that the tabs lead to. */
 export function TabScreen({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  const list = useKeptScroll(title + usePage(({ part = '' }) => part))
   return (
     <>
       <header className="flex h-15 shrink-0 items-center justify-between px-4">
@@ -77,7 +79,9 @@ export function TabScreen({ title, children }: { title: string; children?: React
         </Button>
       </header>
       <LinkNotices className="mx-3 mb-2" />
-      <main className="relative flex min-h-0 flex-1 flex-col overflow-y-auto px-3 pb-4">{children}</main>
+      <main ref={list} className="relative min-h-0 flex-1 overflow-y-auto">
+        <div className="flex min-h-full flex-col px-3 pb-4">{children}</div>
+      </main>
       <Tabs />
     </>
   )

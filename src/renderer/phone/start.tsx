@@ -24,8 +24,9 @@ function viewFor(route: Route | undefined): Route {
   return route.page || route.worktreeId ? route : { ...route, page: 'work' }
 }
 
-/** A task that has been started is not to be gone back to. */
-const replaces = (before: Route): boolean => before.page === 'new'
+/** A task that has been started is not to be gone back to, nor is another terminal of the same screen. */
+const replaces = (before: Route, now: Route): boolean =>
+  before.page === 'new' || (before.page === 'terminal' && now.page === 'terminal')
 
 export function start(): Promise<void> {
   followKeyboard(visualViewport!)

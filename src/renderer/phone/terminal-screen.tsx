@@ -2,6 +2,7 @@ import { SquareTerminal } from 'lucide-react'
 import { Suspense, useState, type ReactNode } from 'react'
 import type { Agent } from '../../shared/methods/agents.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { openPage } from '../features/navigation/index.ts'
 import { useEverywhere } from '../features/review-page/index.ts'
 import { Terminal } from '../features/terminal/index.ts'
 import { call } from '../host/client.ts'
@@ -22,6 +23,7 @@ function Terminals({
   agent?: Agent
 }): ReactNode {
   const all = useHost('terminals.list', { worktreeId }).data
+  const agents = useListEverywhere('agents.list', {})
   const [chosen, choose] = useState(agent?.terminalId)
   const work = useWork()
   useInView(agent?.id)
@@ -32,7 +34,12 @@ function Terminals({
   async function openShell(): Promise<void> {
     const { id } = await call('terminals.open', { worktreeId })
     await fetchHost('terminals.list', { worktreeId })
-    choose(id)
+    show(id)
+  }
+  function show(terminalId: string): void {
+    choose(terminalId)
+    // So that a reload does not put an agent's terminal in a shell's place.
+    openPage('terminal', agents?.find((each) => each.terminalId === terminalId)?.id ?? worktreeId)
   }
   const options = all.map(({ id, kind, name }) => ({ value: id, label: kind === 'shell' ? 'Shell' : name }))
   return (
@@ -42,7 +49,7 @@ function Terminals({
           label="Terminals"
           value={shown?.id}
           options={shell ? options : [...options, { value: '', label: 'New shell' }]}
-          onChange={(id) => (id ? choose(id) : work.start(openShell))}
+          onChange={(id) => (id ? show(id) : work.start(openShell))}
         />
       )}
       <FailureNote className="m-3" failure={work.failure} />
@@ -70,7 +77,7 @@ export default function TerminalScreen({ part }: { part?: string }): ReactNode {
   return (
     <Screen title={worktree?.title ?? ''} subtitle="Terminal" parent="work">
       {worktree ? (
-        <Terminals key={part} worktree={worktree} agent={agent} />
+        <Terminals key={worktree.id} worktree={worktree} agent={agent} />
       ) : (
         isKnown && <Empty icon={SquareTerminal} title="That terminal has closed" />
       )}

@@ -78,6 +78,11 @@ export default function WorkScreen(): ReactNode {
       {projects.map((project) => (
         <ProjectRows key={project.id} project={project} />
       ))}
+      {projects.length > 0 && (
+        <Button variant="link" className="mt-0! self-start px-1" onClick={() => attempt(chooseProject)}>
+          Add a repository
+        </Button>
+      )}
     </TabScreen>
   )
 }

@@ -8,6 +8,7 @@ import { knownProjects, projectLabel } from '../host/projects.ts'
 import { forgetAnswersOf, invalidate } from '../host/queries.ts'
 import { copyDraftsTo, forgetBoardViews, loadBoardViews, readView } from '../host/views.ts'
 import { toastAbout } from '../ui/in-view.ts'
+import { isPhoneLayout } from '../ui/layout.ts'
 import { toast, toastFailure } from '../ui/toast.ts'
 
 function leadsElsewhere({ projectId, worktreeId, agentId, groupId }: Place): boolean {
@@ -17,6 +18,8 @@ function leadsElsewhere({ projectId, worktreeId, agentId, groupId }: Place): boo
 
 function tell(notice: Notice, machine: string): void {
   awaitUsersLook()
+  // There it would cover what the user is reading.
+  if (notice.fleeting && notice.worktreeId && isPhoneLayout()) return
   const title = machine === HERE ? notice.title : `${notice.title}, on ${machine}`
   const { body, failed, groupId, agentId, worktreeId, about } = notice
   const subject = groupId ?? agentId ?? notice.itemId ?? (about && `${about}:${worktreeId}`)

@@ -12,8 +12,15 @@ export function usesPhoneLayout(): boolean {
 export function fitPageToLayout(): void {
   if (usesPhoneLayout()) document.documentElement.dataset.phone = ''
   else if (matchMedia(SMALL).matches)
-    document.querySelector('meta[name=viewport]')?.setAttribute('content', 'width=1024')
+    document
+      .querySelector('meta[name=viewport]')
+      ?.setAttribute('content', `width=1024, initial-scale=${screen.width / 1024}`)
 }
+
+export const isPhoneLayout = (): boolean => 'phone' in document.documentElement.dataset
+
+/** The user has switched to the window on a screen that would get the phone's layout. */
+export const hasLeftPhoneLayout = (): boolean => sessionStorage.getItem(CHOICE) === 'window'
 
 /** For this tab, until it is closed. */
 export function switchLayout(layout: 'phone' | 'window'): void {

@@ -6,6 +6,7 @@ import { classes } from './classes.ts'
 import { useClearOfControls } from './clear-of-controls.ts'
 import { CodeSpans } from './code-spans.tsx'
 import { useDialogOpen } from './dialog.tsx'
+import { isPhoneLayout } from './layout.ts'
 import { manager } from './toast.ts'
 
 function withCode(text: ReactNode): ReactNode {
@@ -59,7 +60,7 @@ function Viewport(): ReactNode {
 
 export function Toasts(): ReactNode {
   return (
-    <Toast.Provider toastManager={manager} limit={3}>
+    <Toast.Provider toastManager={manager} limit={isPhoneLayout() ? 1 : 3}>
       <Toast.Portal>
         <Viewport />
       </Toast.Portal>

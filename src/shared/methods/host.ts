@@ -22,7 +22,7 @@ const HostEvent = z.discriminatedUnion('type', [
     /** It is of no use to someone who comes later. */
     fleeting: z.boolean().optional(),
     /** What about its worktree it tells of, so that a view which shows the same can do without it. */
-    about: z.literal('landing').optional(),
+    about: z.enum(['landing', 'setup']).optional(),
     /** The inbox item that it announces. */
     itemId: Id.optional(),
   }),

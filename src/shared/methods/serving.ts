@@ -42,7 +42,7 @@ export const servingMethods = {
   },
   'serving.start': {
     description:
-      'Serves the app to browsers, also under later hosts. With no input it goes on as it is. Otherwise what is left out has its default, and the port stays.',
+      'Serves the app to browsers, also under later hosts. With no input it is served as it last was. Otherwise what is left out has its default, and the port stays.',
     input: Address.partial(),
     output: z.object({ url: z.string() }),
   },

@@ -2,11 +2,13 @@
 // then on it is kept, with the failure and a way to retry. Its agent starts only after the last step.
 import { toFailure } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { firstLine } from '../../../shared/text.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import { onceWritable } from '../../platform/store/index.ts'
 import { tendReserve } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
+import { MARK_AS_SEEN, type Inbox } from '../../running/inbox/index.ts'
 import { fillGaps, holdsWork } from './half-made.ts'
 import { clearIntent, readIntent, writeIntent } from './intents.ts'
 import { Progress } from './progress.ts'
@@ -17,6 +19,7 @@ export type PreparationDeps = StepDeps & {
   worktrees: Worktrees
   agents: Agents
   onPreparing: (worktreeId: string) => void
+  inbox: Inbox
   /** Runs once the setup is over and before the agent starts, if nobody else has had the worktree yet. */
   onPrepared: (worktree: Worktree) => void
 }
@@ -31,6 +34,7 @@ const isHalfMade = (progress: Progress): boolean =>
 export class Preparations {
   private readonly deps: PreparationDeps
   private readonly running = new Map<string, { controller: AbortController; done: Promise<unknown> }>()
+  private readonly failuresShown = new Map<string, AbortController>()
 
   constructor(deps: PreparationDeps) {
     this.deps = deps
@@ -51,6 +55,7 @@ export class Preparations {
   run(id: string, onChange: OnChange, steps: (run: Run) => Promise<void>): Promise<Worktree> {
     const { worktrees, background } = this.deps
     this.deps.onPreparing(id)
+    this.failuresShown.get(id)?.abort()
     const controller = new AbortController()
     const run = { progress: new Progress(worktrees, id, onChange), signal: controller.signal }
     const { title } = worktrees.get(id)
@@ -125,7 +130,7 @@ export class Preparations {
   }
 
   private async fail(id: string, { progress }: Run, error: unknown, isAtOnce: boolean): Promise<void> {
-    const { home, worktrees, projects, events, gate, store, log } = this.deps
+    const { home, worktrees, projects, gate, store, log } = this.deps
     const worktree = worktrees.get(id)
     const failure = toFailure(error)
     tendReserve(home)
@@ -148,11 +153,17 @@ export class Preparations {
     )
     writeIntent(store, id, { kept: true })
     progress.set({ state: 'failed', error: failure, steps })
-    if (failure.code !== 'cancelled')
-      events.notice('Setup failed', `${worktree.title}: ${failure.message.split('\n')[0]}`, {
-        failed: true,
-        projectId: worktree.projectId,
-        worktreeId: id,
-      })
+    if (failure.code !== 'cancelled') this.tellOfFailure(worktree, firstLine(failure.message))
+  }
+
+  private tellOfFailure({ id: worktreeId, projectId, title }: Worktree, why: string): void {
+    const { events, inbox } = this.deps
+    events.notice('Setup failed', `${title}: ${why}`, { failed: true, projectId, worktreeId, about: 'setup' })
+    const withdraw = new AbortController()
+    this.failuresShown.set(worktreeId, withdraw)
+    const news = { kind: 'failed', title: 'Setup failed', note: why, choices: [MARK_AS_SEEN], quiet: true }
+    const forget = (): void =>
+      void (this.failuresShown.get(worktreeId) === withdraw && this.failuresShown.delete(worktreeId))
+    inbox.ask({ ...news, worktreeId }, withdraw.signal).then(forget, forget)
   }
 }

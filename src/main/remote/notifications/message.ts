@@ -4,7 +4,7 @@ import { isNews } from '../../../shared/kinds.ts'
 import type { Notice } from '../../../shared/methods/host.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
 import { fitted } from '../../../shared/quoting.ts'
-import { formatRoute } from '../../../shared/routes.ts'
+import { formatRoute, type Route } from '../../../shared/routes.ts'
 import type { PushedMessage } from '../../../shared/serving.ts'
 import { firstLine, plainText, revealed } from '../../../shared/text.ts'
 
@@ -44,15 +44,19 @@ export function aboutItem(item: InboxItem, withDetails: boolean): Message {
   }
 }
 
-export function aboutNotice(
-  { title, body, about, projectId, worktreeId }: Notice,
-  withDetails: boolean,
-): Message {
-  const board = projectId ? { projectId, worktreeId } : { page: 'inbox' }
+function routeFor({ about, projectId, worktreeId }: Notice): Route {
+  if (about === 'landing') return { page: 'review', part: worktreeId, projectId }
+  return about === 'setup' ? { projectId, worktreeId } : { page: 'inbox' }
+}
+
+/** `worktree` is the title of the one that it is about. */
+export function aboutNotice(notice: Notice, worktree: string | undefined, withDetails: boolean): Message {
+  const { title, body } = notice
+  const where = worktree && worktree !== title ? `In “${firstLine(worktree, 80)}”. ` : ''
   return {
     title: firstLine(title, 100),
-    body: (withDetails && bodyOf(body)) || 'Open Spinney for the details.',
-    link: formatRoute(about === 'landing' ? { page: 'review', part: worktreeId, projectId } : board),
+    body: (withDetails && bodyOf(body)) || `${where}Open Spinney for the details.`,
+    link: formatRoute(routeFor(notice)),
     itemId: null,
     needsUser: false,
   }

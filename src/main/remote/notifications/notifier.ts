@@ -4,9 +4,11 @@ import type { Call } from '../../../shared/contract.ts'
 import { isNews } from '../../../shared/kinds.ts'
 import type { HostEvent, Notice } from '../../../shared/methods/host.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import type { Serving } from '../serving/index.ts'
+import type { MissedNews } from '../visits/index.ts'
 import type { Deliveries } from './deliveries.ts'
 import { aboutItem, aboutNotice, type Message } from './message.ts'
 import type { Presence } from './presence.ts'
@@ -19,6 +21,8 @@ const MOST_WAITING = 100
 type Deps = Foundations & {
   asUser: Call
   settings: ReadSettings
+  worktrees: Worktrees
+  missedNews: MissedNews
   serving: Serving
   presence: Presence
   deliveries: Deliveries
@@ -32,6 +36,10 @@ interface News {
   /** The user was at a window after it came. */
   seen: boolean
 }
+
+/** A notice that is about no project has nowhere to lead to. */
+const isWorthSending = (notice: Notice): boolean =>
+  !notice.fleeting && Boolean(notice.projectId ?? notice.worktreeId ?? notice.itemId)
 
 const hasItem = ({ itemId, agentId }: Notice): boolean => Boolean(itemId ?? agentId)
 
@@ -97,7 +105,12 @@ export class Notifier {
 
   private take(event: HostEvent, machine?: string): void {
     const { background, targets } = this.deps
-    if (event.type !== 'notice' || event.fleeting || background.signal.aborted || targets().length === 0)
+    if (
+      event.type !== 'notice' ||
+      !isWorthSending(event) ||
+      background.signal.aborted ||
+      targets().length === 0
+    )
       return
     // Of what was seen, only questions are still wanted, so news makes room first.
     const spare = this.waiting.findIndex(({ seen, notice }) => seen && !notice.itemId)
@@ -120,13 +133,15 @@ export class Notifier {
   }
 
   private async send(news: News): Promise<void> {
-    const { deliveries, targets } = this.deps
+    const { deliveries, targets, missedNews, lender } = this.deps
     const message = await this.messageFor(news).catch((error: unknown) => {
       if (!news.machine) throw error
       // That machine is out of reach, so this is left for when it is back.
       this.heardOf.get(news.machine)?.delete(news.notice.itemId ?? '')
     })
     if (!message) return
+    // Its text has to be somewhere. Another machine sees to that itself.
+    if (!hasItem(news.notice) && !news.notice.about && !news.machine && !lender) missedNews.keep(news.notice)
     const deliver = (target: Target): Promise<unknown> =>
       deliveries.deliver(
         target,
@@ -142,9 +157,14 @@ export class Notifier {
   private async messageFor(news: News): Promise<Message | undefined> {
     const { notice, seen } = news
     const withDetails = this.deps.settings().notificationDetails
-    if (!hasItem(notice)) return seen ? undefined : aboutNotice(notice, withDetails)
+    if (!hasItem(notice)) return seen ? undefined : aboutNotice(notice, this.titleOf(notice), withDetails)
     const item = await this.itemOf(news)
     return item && !(seen && isNews(item)) ? aboutItem(item, withDetails) : undefined
+  }
+
+  private titleOf({ worktreeId = '' }: Notice): string | undefined {
+    const { worktrees } = this.deps
+    return worktrees.exists(worktreeId) ? worktrees.get(worktreeId).title : undefined
   }
 
   private async itemOf({ notice: { itemId, agentId }, machine }: News): Promise<InboxItem | undefined> {

@@ -61,7 +61,9 @@ export class Serving {
   start(given: Partial<Address>): Promise<string> {
     return this.change(async () => {
       const stored = this.stored()
-      const asItIs = Object.values(given).every((value) => value === undefined) && stored?.isOn
+      const namesNothing = Object.values(given).every((value) => value === undefined)
+      // Once stopped, plain HTTP beyond loopback has to be asked for again.
+      const asItIs = namesNothing && stored && (stored.isOn || !stored.address.allowHttp)
       const {
         port = stored?.address.port,
         listen = DEFAULT_ADDRESS.listen,

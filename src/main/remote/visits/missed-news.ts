@@ -1,5 +1,6 @@
 // On another machine, a notice that no window has shown goes to the inbox. Whether a window is there cannot be
 // known, since its link may have died a moment ago, so each notice is kept until a window says that it has it.
+// On the user's own machine, that goes for a notice which is sent to their phone.
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Notice } from '../../../shared/methods/host.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
@@ -30,8 +31,8 @@ export class MissedNews {
   }
 
   start(): void {
-    const { events, store } = this.deps
-    events.relayToClient((event) => event.type === 'notice' && this.keep(event))
+    const { events, store, lender } = this.deps
+    if (lender) events.relayToClient((event) => event.type === 'notice' && this.keep(event, HEARD_WITHIN_MS))
     for (const missed of store.all<Missed>('SELECT * FROM missedNotices ORDER BY at'))
       void this.show(missed, 0)
   }
@@ -42,12 +43,13 @@ export class MissedNews {
     if (missed) this.shown.get(missed.id)?.abort()
   }
 
-  private keep(notice: Notice): void {
+  keep(notice: Notice, afterMs: number = 0): void {
     const { store, worktrees, inbox } = this.deps
     const { title, body, projectId, agentId, groupId } = notice
     const worktreeId =
       notice.worktreeId ?? (projectId && worktrees.known(projectId).find(({ isMain }) => isMain)?.id)
-    const hasOwnItem = agentId || groupId || inbox.list().some((item) => item.title === body)
+    const hasOwnItem =
+      agentId || groupId || notice.about === 'setup' || inbox.list().some((item) => item.title === body)
     if (!worktreeId || hasOwnItem || notice.fleeting) return
     const missed = {
       id: newId(),
@@ -58,7 +60,7 @@ export class MissedNews {
       at: Date.now(),
     }
     store.run('INSERT INTO missedNotices VALUES (?, ?, ?, ?, ?, ?)', ...Object.values(missed))
-    void this.show(missed, HEARD_WITHIN_MS)
+    void this.show(missed, afterMs)
   }
 
   private async show({ id, worktreeId, title, body, failed, at }: Missed, afterMs: number): Promise<void> {

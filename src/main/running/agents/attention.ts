@@ -84,6 +84,7 @@ export function mirrorInInbox(deps: Deps): void {
           ...prompt,
           identity: quiet ? `${row.id} ${row.turns}${row.limit ? prompt.kind : ''}` : undefined,
           quiet,
+          ...(quiet && row.endedAt && { createdAt: row.endedAt }),
           act: answer,
           agentId: row.id,
           worktreeId: row.worktreeId,

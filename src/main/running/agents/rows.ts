@@ -40,6 +40,8 @@ const AgentRow = Agent.pick({
   closed: z.boolean(),
   /** Its first task, in full. */
   task: z.string().optional(),
+  /** When its latest turn ended. */
+  endedAt: z.number().optional(),
   /** Why its latest turn failed, if by more than an error. */
   died: z.boolean().optional(),
   limit: Agent.shape.limit.optional(),

@@ -85,6 +85,7 @@ export class Turns {
     this.rows.update(row, {
       ...cause,
       turn: outcome,
+      endedAt: Date.now(),
       turns: row.turns + Number(row.turn === 'expected'),
       message: tidied(message),
       unread: !row.inLane && outcome !== 'interrupted',

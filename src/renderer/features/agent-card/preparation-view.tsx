@@ -13,6 +13,7 @@ import type { Step, Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
 import { Button } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { useInView } from '../../ui/in-view.ts'
 import { ProgressBar, StatusIcon, type Status } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
@@ -34,7 +35,7 @@ function StepRow({ step: { name, state, detail, progress } }: { step: Step }): R
   return (
     <li className="flex h-6.5 items-center gap-2.5">
       <StatusIcon status={status} />
-      <span className="w-20 shrink-0">{STEP_LABELS[name]}</span>
+      <span className="w-20 shrink-0 phone:w-26">{STEP_LABELS[name]}</span>
       <span title={detail} className="truncate text-xs text-muted">
         {detail || status.word}
       </span>
@@ -52,6 +53,7 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
       ? { ...preparation.error, message: preparation.error.message.split('\n')[0]! }
       : preparation.error
   const work = useWork()
+  useInView(failed && `setup:${worktreeId}`)
   const retry = (): void =>
     work.start(() => withApproval(projectId, () => call('creation.retry', { worktreeId })))
   const startAnyway = (): void => work.start(() => call('creation.startAnyway', { worktreeId }))
@@ -87,7 +89,7 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
         ))}
       </div>
       {failed && (
-        <div className="flex shrink-0 flex-wrap gap-2 border-t border-line px-4 py-2.5">
+        <div className="flex shrink-0 flex-wrap gap-2 border-t border-line px-4 py-2.5 phone:*:grow">
           <Button variant="primary" icon={RotateCw} onClick={retry}>
             Retry
           </Button>

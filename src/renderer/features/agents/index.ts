@@ -1,6 +1,7 @@
 export { AgentOptions } from './agent-options.tsx'
 export { AgentQueue, ChangeCap, StartNow } from './agent-queue.tsx'
 export { handOver } from './hand-over-dialog.tsx'
+export { MaybeSent, whileSending } from './maybe-sent.tsx'
 export { canSleep, hasEnded, resume, sleep, useLostAgents } from './resume.ts'
 export { sendToAgent, useSending } from './send-to-agent.ts'
 export { byUrgency, isAtWork, mostUrgent, statusOf } from './status.ts'

@@ -16,7 +16,7 @@ import { toast } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useLeft } from '../../ui/use-left.ts'
 import { useWork } from '../../ui/use-work.ts'
-import { AgentOptions, useInstalledAgents } from '../agents/index.ts'
+import { AgentOptions, MaybeSent, useInstalledAgents, whileSending } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
 import { useForge } from '../forge/index.ts'
 import { LinkNotices } from '../machines/index.ts'
@@ -141,9 +141,9 @@ function NewWorktreeDialog({
       ...(!picked && { carryChanges, base: branch.base || undefined }),
       ...(!picked && name && { branch: name, existing: branch.existing }),
     }
-    await withApproval(projectId, () =>
-      createWorktree(input, left, (reason) => restoreTask(projectId, picked ? '' : task, reason)),
-    )
+    const send = (): Promise<void> =>
+      createWorktree(input, left, (reason) => restoreTask(projectId, picked ? '' : task, reason))
+    await withApproval(projectId, () => (picked ? send() : whileSending(taskKey(projectId), send)))
     if (!picked) setTask('')
     close()
   }
@@ -191,6 +191,7 @@ function NewWorktreeDialog({
       {from === 'task' ? (
         <>
           <TaskInput autoFocus projectId={projectId} value={task} onChange={setTask} />
+          <MaybeSent textKey={taskKey(projectId)} />
           <BranchFields projectId={projectId} task={task} value={branch} onChange={setBranch} />
         </>
       ) : (

@@ -13,7 +13,7 @@ import { Log } from '../../ui/log.tsx'
 import type { Status } from '../../ui/status.tsx'
 import { fromNow } from '../../ui/time.ts'
 import { attempt } from '../../ui/toast.ts'
-import { addChecks } from '../landing/index.ts'
+import { addChecks, useLanding } from '../landing/index.ts'
 import { Terminal } from '../terminal/index.ts'
 import { Finding, Part } from './parts.tsx'
 import { statusFor } from './status.ts'
@@ -89,6 +89,16 @@ export function ChecksPart({ worktree, dossier }: { worktree: Worktree; dossier:
     void: run?.summary,
     hindered: problem?.message,
   }
+  const landing = useLanding(worktree)
+  const hasLandedChecked = landing?.state === 'landed' && landing.checked && dossier.changes.files === 0
+  if (hasLandedChecked && !activity && !current)
+    return (
+      <Part title="Checks">
+        <Finding status={statusFor('passed')}>
+          They passed on its merge onto {landing.base}, before it landed.
+        </Finding>
+      </Part>
+    )
   const explanation = activity ? undefined : explanations[state]
   return (
     <Part

@@ -85,7 +85,9 @@ export function TextDiff({ worktreeId, path, before, after, hunks }: TextDiffPro
       .slice(0, MAX_CODE_CHARS)
     const { text = '', id } = JSON.parse(readView(draftKey) ?? '{}') as Partial<Draft>
     setCursor({ side, line })
-    openDraft({ path, side, firstLine, line, code, text, id })
+    const moved = { path, side, firstLine, line, code, text, id }
+    openDraft(moved)
+    if (text) saveView(draftKey, JSON.stringify(moved))
   }
   function closeDraft(): void {
     caret.cancel()

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react'
+import { hasCode } from '../../../shared/errors.ts'
 import { isNews, isSpinneysRequest } from '../../../shared/kinds.ts'
 import type { InboxItem } from '../../../shared/methods/inbox.ts'
 import { revealed } from '../../../shared/text.ts'
@@ -6,10 +7,10 @@ import { call, on } from '../../host/client.ts'
 import { machineOf } from '../../host/places.ts'
 import { boardKey, useView } from '../../host/views.ts'
 import { Button } from '../../ui/button.tsx'
-import { attempt } from '../../ui/toast.ts'
+import { attempt, toast } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import type { Work } from '../../ui/use-work.ts'
-import { sendToAgent, useSending } from '../agents/index.ts'
+import { MaybeSent, sendToAgent, useSending, whileSending } from '../agents/index.ts'
 
 const REFUSALS = ['deny', 'no']
 
@@ -44,7 +45,8 @@ function Words({ label, onChange, onEnter, ...rest }: WordsProps): ReactNode {
 export function Reply({ item, agentId }: { item: InboxItem; agentId: string }): ReactNode {
   const { worktreeId } = item
   // The draft outlives the item, which goes as soon as its agent is looked at or woken.
-  const [text, setText] = useView(boardKey(worktreeId, 'reply', agentId))
+  const key = boardKey(worktreeId, 'reply', agentId)
+  const [text, setText] = useView(key)
   const sending = useSending(worktreeId, 'your reply')
   const send = (): Promise<void> =>
     sendToAgent(worktreeId, 'your reply', async () => {
@@ -53,14 +55,17 @@ export function Reply({ item, agentId }: { item: InboxItem; agentId: string }): 
       return delivery
     })
   return (
-    <Words
-      label="Reply"
-      placeholder="Reply, then Enter"
-      value={text}
-      disabled={sending}
-      onChange={setText}
-      onEnter={() => text.trim() && attempt(send)}
-    />
+    <>
+      <MaybeSent textKey={key} className="w-full" />
+      <Words
+        label="Reply"
+        placeholder="Reply, then Enter"
+        value={text}
+        disabled={sending}
+        onChange={setText}
+        onEnter={() => text.trim() && attempt(() => whileSending(key, send))}
+      />
+    </>
   )
 }
 
@@ -75,12 +80,22 @@ export function Answers({ item, work, unseen }: AnswersProps): ReactNode {
   const { id, choices, freeText, multiple, kind } = item
   const [words, setWords] = useView(boardKey(item.worktreeId, 'answer', id))
   const [ticked, setTicked] = useState<string[]>([])
-  const answer = (choice: string, more: string[] = []): void =>
-    work.start(() =>
-      on(machineOf(item))
-        .call('inbox.answer', { id, choice, more })
-        .then(() => setWords('')),
-    )
+  async function send(choice: string, more: string[]): Promise<void> {
+    try {
+      await on(machineOf(item)).call('inbox.answer', { id, choice, more })
+      setWords('')
+    } catch (error) {
+      if (!hasCode(error, 'item-not-found')) throw error
+      // The item is about to go, and an error on it would go too.
+      toast(
+        'Your answer was not used',
+        `“${item.title}” had been answered elsewhere, or withdrawn.`,
+        undefined,
+        true,
+      )
+    }
+  }
+  const answer = (choice: string, more: string[] = []): void => work.start(() => send(choice, more))
   const [first, ...more] = [
     ...choices.map((each) => each.id).filter((each) => ticked.includes(each)),
     words.trim(),

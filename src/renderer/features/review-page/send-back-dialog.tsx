@@ -3,10 +3,10 @@ import type { Input } from '../../../shared/contract.ts'
 import { cancelled } from '../../../shared/errors.ts'
 import { gravestFirst, isGrave, labelOf } from '../../../shared/evidence.ts'
 import type { Dossier } from '../../../shared/methods/evidence.ts'
-import { count } from '../../../shared/text.ts'
+import { count, listSome } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost } from '../../host/queries.ts'
-import { boardKey, saveView, useView } from '../../host/views.ts'
+import { boardKey, saveView, useView, useViews } from '../../host/views.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { attempt } from '../../ui/toast.ts'
@@ -17,6 +17,14 @@ type Message = Required<Input<'evidence.sendBack'>>
 
 /** The note is kept until it has arrived. */
 const noteKey = (worktreeId: string): string => boardKey(worktreeId, 'send-back')
+
+/** The files in whose diffs a comment is still being written. */
+function useUnaddedComments(worktreeId: string): string[] {
+  const prefix = boardKey(worktreeId, 'comment', '')
+  return Object.entries(useViews())
+    .filter(([key, draft]) => key.startsWith(prefix) && draft && JSON.parse(draft).text.trim())
+    .map(([key]) => key.slice(prefix.length))
+}
 
 interface DialogProps {
   dossier: Dossier
@@ -36,6 +44,7 @@ function SendBackDialog({
   const [flags, setFlags] = useState(
     found.filter((flag) => isGrave(flag) && !flag.outdated).map(({ kind }) => kind),
   )
+  const unadded = useUnaddedComments(worktreeId)
   const saysSomething = note.trim() !== '' || failure || comments || flags.length > 0
   function submit(): void {
     if (saysSomething) close({ worktreeId, note, failure, comments, flags })
@@ -86,6 +95,11 @@ function SendBackDialog({
           />
         ))}
       </div>
+      {unadded.length > 0 && (
+        <p className="text-xs text-attention wrap-anywhere">
+          Your comment in {listSome(unadded)} has not been added yet, so it is not sent.
+        </p>
+      )}
     </Dialog>
   )
 }

@@ -7,13 +7,14 @@ import { leaveFocus } from '../../ui/focus.ts'
 interface Key {
   name: string
   icon?: LucideIcon
-  bytes: (terminal: Terminal) => string
+  bytes: (terminal: Terminal, withControl: boolean) => string
 }
 
 const arrow = (name: string, icon: LucideIcon, letter: string): Key => ({
   name,
   icon,
-  bytes: ({ modes }) => (modes.applicationCursorKeysMode ? '\x1bO' : '\x1b[') + letter,
+  bytes: ({ modes }, withControl) =>
+    (withControl ? '\x1b[1;5' : modes.applicationCursorKeysMode ? '\x1bO' : '\x1b[') + letter,
 })
 const plain = (name: string, bytes: string): Key => ({ name, bytes: () => bytes })
 
@@ -33,7 +34,7 @@ const KEYS = [
 const KEY =
   'flex h-10 items-center justify-center rounded-lg border border-line bg-raised text-xs font-medium active:bg-line'
 
-/** The keys that a phone lacks. Ctrl holds for the next letter. None takes the focus, so the keyboard stays as it is. */
+/** The keys that a phone lacks. Ctrl holds for the next key. None takes the focus, so the keyboard stays as it is. */
 export function TouchKeys({ terminal }: { terminal: Terminal }): ReactNode {
   const [holdsControl, setHoldsControl] = useState(false)
   useEffect(() => {
@@ -62,7 +63,10 @@ export function TouchKeys({ terminal }: { terminal: Terminal }): ReactNode {
       aria-label={name}
       className={KEY}
       onMouseDown={leaveFocus}
-      onClick={() => terminal.input(bytes(terminal))}
+      onClick={() => {
+        terminal.input(bytes(terminal, holdsControl))
+        setHoldsControl(false)
+      }}
     >
       {Icon ? <Icon /> : name}
     </button>
