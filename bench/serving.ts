@@ -33,16 +33,13 @@ async function firstScreen(scene: Scene, encoding: string): Promise<{ kB: number
   }
 }
 
-async function idle(scene: Scene): Promise<{ cpuMs: number; megabytes: number }> {
+async function idleCpuMs(scene: Scene): Promise<number> {
   const { pid } = await scene.call('host.status', {})
+  const cpuSeconds = async (): Promise<number> => (await loadOf([pid])).get(pid)?.cpuSeconds ?? NaN
   await delay(SETTLE_MS)
-  const before = (await loadOf([pid])).get(pid)!
+  const before = await cpuSeconds()
   await delay(IDLE_MS)
-  const after = (await loadOf([pid])).get(pid)!
-  return {
-    cpuMs: Math.round((after.cpuSeconds - before.cpuSeconds) * 1000),
-    megabytes: Math.round(after.bytes / 1e6),
-  }
+  return Math.round(((await cpuSeconds()) - before) * 1000)
 }
 
 export function benchServing(): Promise<void> {
@@ -50,7 +47,7 @@ export function benchServing(): Promise<void> {
     await scene.growTo(10)
     await scene.call('agents.register', { name: 'brief', command: ['echo', 'Done.'] })
     await scene.call('agents.start', { worktreeId: scene.worktrees[0]!.id, agent: 'brief', task: 'Be brief' })
-    const off = await idle(scene)
+    const off = await idleCpuMs(scene)
     await scene.call('serving.start', { port: 0 })
 
     for (const [name, encoding] of [
@@ -68,12 +65,12 @@ export function benchServing(): Promise<void> {
       if (early.length > 0) report('Loaded before it is opened', early.join(', '), 'Nothing', false)
     }
 
-    const on = await idle(scene)
+    const on = await idleCpuMs(scene)
     report(
       'A minute of serving after the last browser has left, against not serving',
-      `${on.cpuMs} ms of CPU against ${off.cpuMs}; ${on.megabytes} MB against ${off.megabytes}`,
+      `${on} ms of CPU against ${off} ms`,
       'No more CPU',
-      on.cpuMs <= off.cpuMs + 2 * TICK_MS,
+      on <= off + 2 * TICK_MS,
     )
   })
 }

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
+import { ask, connectDevice, offerLink } from '../test/support/device.ts'
 import { startKeychain } from '../test/support/keychain.ts'
 import { setupFile, test } from './support/spinney.ts'
 
@@ -47,4 +48,11 @@ test('its own Electron takes a picture of a page, with no window open', async ({
   await spinney.cli(repository, 'new', 'topic', '--agent', 'none', '--trust')
   const { deep } = await spinney.cli(repository, 'check', 'topic', '--deep')
   expect(deep).toMatchObject({ notes: [], pages: [{ branch: { status: 200 }, difference: { share: 0 } }] })
+})
+
+test('an installed copy serves its page, and pairs a device', async ({ spinney }) => {
+  const { url, pairingUrl } = await spinney.cli(null, 'serve', '--port', '0')
+  expect((await ask(url, '/')).body).toContain('manifest.webmanifest')
+  const device = await connectDevice(url, (await offerLink(pairingUrl)).body)
+  expect(await device.call('notifications.pushKey', {})).toHaveLength(87)
 })
