@@ -1,6 +1,7 @@
 // Until its files are checked out, a worktree that fails is taken back whole, unless someone has worked there. From
 // then on it is kept, with the failure and a way to retry. Its agent starts only after the last step.
 import { toFailure } from '../../../shared/errors.ts'
+import type { Failure } from '../../../shared/failure.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { firstLine } from '../../../shared/text.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
@@ -153,12 +154,15 @@ export class Preparations {
     )
     writeIntent(store, id, { kept: true })
     progress.set({ state: 'failed', error: failure, steps })
-    if (failure.code !== 'cancelled') this.tellOfFailure(worktree, firstLine(failure.message))
+    if (failure.code !== 'cancelled') this.tellOfFailure(worktree, failure)
   }
 
-  private tellOfFailure({ id: worktreeId, projectId, title }: Worktree, why: string): void {
+  private tellOfFailure({ id: worktreeId, projectId, title }: Worktree, { code, message }: Failure): void {
     const { events, inbox } = this.deps
+    const why = firstLine(message)
     events.notice('Setup failed', `${title}: ${why}`, { failed: true, projectId, worktreeId, about: 'setup' })
+    // The user has just said no themselves.
+    if (code === 'declined') return
     const withdraw = new AbortController()
     this.failuresShown.set(worktreeId, withdraw)
     const news = { kind: 'failed', title: 'Setup failed', note: why, choices: [MARK_AS_SEEN], quiet: true }
