@@ -237,3 +237,21 @@ test('a failure names its check, says whether the base fails alone, and waits in
   await call('landing.add', { worktreeIds: [caller.worktreeId] })
   expect((await ended(shared, caller)).detail).toContain('main alone fails too')
 })
+
+test('only a landing whose own merge was tested says that it passed', async () => {
+  const { call, create, repo } = await start()
+  async function land(branch: string, beforehand = () => {}) {
+    const worktree = await create(branch)
+    worktree.commit({ [`${branch}.txt`]: 'new\n' })
+    beforehand()
+    await call('landing.add', { worktreeIds: [worktree.worktreeId] })
+    return call('landing.wait', worktree)
+  }
+  expect(await land('queued')).toMatchObject({ state: 'landed', passedAsLanded: true })
+  const merge = () => repo.git('merge', '-q', 'by-hand')
+  expect(await land('by-hand', merge)).toMatchObject({
+    state: 'landed',
+    checked: true,
+    passedAsLanded: false,
+  })
+})

@@ -110,7 +110,7 @@ export default function ReviewDetail({ worktree }: Located): ReactNode {
         <Empty
           icon={GitMerge}
           title={`Landed on ${landing.base}`}
-          hint={landing.checked ? 'The checks passed on its merge.' : 'No checks ran.'}
+          hint={landing.passedAsLanded ? 'The checks passed on its merge.' : undefined}
         />
       ) : (
         <ReviewViews worktree={worktree} dossier={dossier} isReading={!dossier && !error} />

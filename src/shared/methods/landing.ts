@@ -30,6 +30,8 @@ export const Landing = z.object({
   commit: z.string().nullable(),
   /** False if the project has no checks. */
   checked: z.boolean(),
+  /** The checks passed on the very commit that the base became. Not so if it had the work already, or a forge merged. */
+  passedAsLanded: z.boolean(),
   sentBack: z.boolean(),
 })
 export type Landing = z.infer<typeof Landing>

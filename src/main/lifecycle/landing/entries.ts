@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Landing } from '../../../shared/methods/landing.ts'
 import { encode, type RecordFormat, type Store } from '../../platform/store/index.ts'
 
-const QueuedLanding = Landing.extend({
+const QueuedLanding = Landing.omit({ passedAsLanded: true }).extend({
   squash: z.boolean(),
   message: z.string().optional(),
   /** Whoever queued it deals with a failure, so none is sent back by itself. */
@@ -67,5 +67,6 @@ export function toLanding({
   seen,
   ...landing
 }: QueuedLanding): Landing {
-  return landing
+  const passedAsLanded = landing.state === 'landed' && passed !== null && candidate?.commit === landing.commit
+  return { ...landing, passedAsLanded }
 }

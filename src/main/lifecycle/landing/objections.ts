@@ -1,12 +1,12 @@
 // What speaks against a merge. Each reason is a sentence of its own, so that accepting one accepts no other.
 import { isOver } from '../../../shared/kinds.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
-import type { Landing } from '../../../shared/methods/landing.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
 import { firstLine } from '../../../shared/text.ts'
+import type { QueuedLanding } from './entries.ts'
 
-function fromLanding(landing: Landing): string[] {
+function fromLanding(landing: QueuedLanding): string[] {
   if (!isOver(landing)) return ['It is in the landing queue, and has not passed yet.']
   const failed = landing.state === 'checks-failed' || landing.state === 'failed'
   return failed ? [`Its landing failed. ${firstLine(landing.detail)}`.trim()] : []
@@ -34,7 +34,7 @@ function fromPullRequest(pull: PullRequest): string[] {
 /** A landing counts while the branch is still at the commit that was queued. */
 export function objectionsTo(
   { head, base }: Worktree,
-  landing: Landing | undefined,
+  landing: QueuedLanding | undefined,
   pull: PullRequest | null,
 ): string[] {
   const goesElsewhere = pull?.state === 'open' && pull.base !== base

@@ -90,7 +90,7 @@ export function ChecksPart({ worktree, dossier }: { worktree: Worktree; dossier:
     hindered: problem?.message,
   }
   const landing = useLanding(worktree)
-  const hasLandedChecked = landing?.state === 'landed' && landing.checked && dossier.changes.files === 0
+  const hasLandedChecked = landing?.passedAsLanded && dossier.changes.files === 0
   if (hasLandedChecked && !activity && !current)
     return (
       <Part title="Checks">
