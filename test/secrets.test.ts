@@ -87,9 +87,11 @@ test('a command needs a grant and the user’s word, and its output is masked', 
   await expect(run({ waitSeconds: 1 })).rejects.toMatchObject({ code: 'no-answer' })
   await Promise.all([expect(run()).rejects.toMatchObject({ code: 'declined' }), answer('no')])
 
+  // An item that is answered before the command has read the inbox is never mentioned.
+  const told = Promise.withResolvers<string>()
   const [result, item] = await Promise.all([
-    spinney.run(['secret', 'run', 'KEY', '--', ...command], { cwd: own.path }),
-    answer('once'),
+    spinney.run(['secret', 'run', 'KEY', '--', ...command], { cwd: own.path, onStderr: told.resolve }),
+    told.promise.then(() => answer('once')),
   ])
   expect(result).toEqual({
     code: 3,

@@ -13,6 +13,7 @@ export const CLI = join(INSTALLED, 'bin/spinney.js')
 interface RunOptions {
   cwd?: string
   input?: string | Buffer
+  onStderr?: (text: string) => void
   env?: Record<string, string | undefined>
 }
 
@@ -32,7 +33,7 @@ export class Spinney {
     this.env = { ...env, SPINNEY_HOME: home }
   }
 
-  run(args: string[], { cwd = this.cwd, input = '', env }: RunOptions = {}) {
+  run(args: string[], { cwd = this.cwd, input = '', env, onStderr }: RunOptions = {}) {
     return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
       const options = {
         cwd,
@@ -45,6 +46,7 @@ export class Spinney {
         options,
         (_error, stdout, stderr) => resolve({ code: child.exitCode ?? -1, stdout, stderr }),
       )
+      if (onStderr) child.stderr!.on('data', onStderr)
       child.stdin!.on('error', () => {}).end(input)
     })
   }
