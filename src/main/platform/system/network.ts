@@ -8,7 +8,8 @@ import type { Environment } from './environment.ts'
 import { http, https } from './http.ts'
 import type { LoginEnvironment } from './login-environment.ts'
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
+/** A URL's host name that leads to this machine alone. */
+export const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 const UNTRUSTED =
   /^(UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)|SELF_SIGNED_CERT|DEPTH_ZERO_SELF_SIGNED)/
 /** Servers close an idle connection soon, and a request that is sent on it just then fails. */

@@ -3,11 +3,11 @@ import { isIP } from 'node:net'
 import { hostname, networkInterfaces } from 'node:os'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Address } from '../../../shared/methods/serving.ts'
+import { LOOPBACK } from '../../platform/system/index.ts'
 
 /** The port is below those that worktrees get, so that no app of theirs is ever given it. */
 export const DEFAULT_ADDRESS: Address = { port: 7746, listen: '127.0.0.1', publicUrl: null, allowHttp: false }
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 const EVERY_INTERFACE = ['0.0.0.0', '[::]']
 
 /** As it stands in an address, in its shortest form. */

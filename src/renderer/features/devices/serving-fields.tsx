@@ -5,26 +5,9 @@ import { Button } from '../../ui/button.tsx'
 import { ask, Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Field } from '../../ui/field.tsx'
+import { Labelled } from '../../ui/labelled.tsx'
 import { Checkbox, Switch } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
-
-function Labelled({
-  label,
-  hint,
-  children,
-}: {
-  label: string
-  hint: string
-  children: ReactNode
-}): ReactNode {
-  return (
-    <label className="flex flex-col gap-1">
-      <span className="font-medium">{label}</span>
-      {children}
-      <span className="text-xs text-muted">{hint}</span>
-    </label>
-  )
-}
 
 function AddressDialog({ address, close }: { address: Address; close: () => void }): ReactNode {
   const [typed, setTyped] = useState({

@@ -6,10 +6,10 @@ import { machineOf } from '../../host/places.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
+import { Labelled } from '../../ui/labelled.tsx'
 import { toast } from '../../ui/toast.ts'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
-import { Labelled } from './labelled.tsx'
 
 const CODE = 'input font-mono text-xs'
 const listIn = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean)
