@@ -1,5 +1,6 @@
 // Usage: npm run bench [-- name…]. It prints the table of docs/performance.md.
 import { availableParallelism, loadavg } from 'node:os'
+import { benchBundle } from './bundle.ts'
 import { benchFootprint } from './footprint.ts'
 import { benchLeaks, benchList, benchThroughput } from './host.ts'
 import { benchMasking } from './masking.ts'
@@ -12,6 +13,7 @@ import { benchWindow } from './window.ts'
 const BENCHMARKS: Record<string, () => Promise<void>> = {
   footprint: benchFootprint,
   window: benchWindow,
+  bundle: benchBundle,
   check: benchCheck,
   review: benchReview,
   remote: benchRemote,

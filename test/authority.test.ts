@@ -41,7 +41,7 @@ async function startScene() {
 }
 
 /** Enough for each agent-callable method's input to be valid. */
-const REQUIRED = {
+const REQUIRED = { project: 'shop',
   ...{
     message: 'Hello',
     branch: 'main',
@@ -65,6 +65,7 @@ test('every method refuses an agent, or holds it to the scope that it declares',
     'own-worktree': [home.other.worktreeId, foreign.own.worktreeId],
     'project-worktree': [foreign.own.worktreeId],
     'own-project': [foreign.projectId],
+    'project-to-work-in': [foreign.projectId],
     'project-folder': [foreign.path, createRepository().path],
     'own-thread': [home.other.threadId, home.projectId, foreign.own.threadId],
     'own-or-general-thread': [home.other.threadId, foreign.projectId],
@@ -75,6 +76,10 @@ test('every method refuses an agent, or holds it to the scope that it declares',
     'project-agent': [foreign.agentId],
     'no-laxer': ['edits', 'bypass'],
     'user-only': [true],
+  }
+  const USERS_ALONE = {
+    with: (method) => [method === 'creation.create' ? { projectId: foreign.projectId } : foreign.projectId],
+    order: () => [foreign.projectId],
   }
   const within = {
     ...home.own,
@@ -106,7 +111,7 @@ test('every method refuses an agent, or holds it to the scope that it declares',
     ])
     for (const [key, reach] of Object.entries(scope)) {
       expect([name, inputs]).toEqual([name, expect.arrayContaining([key])])
-      for (const value of tooFar[reach]) await attempt({ ...valid, [key]: value })
+      for (const value of key in USERS_ALONE ? [USERS_ALONE[key](name)] : tooFar[reach]) await attempt({ ...valid, [key]: value })
     }
   }
   expect(answered).toEqual([])

@@ -110,14 +110,17 @@ test('the MCP reference is current', async () => {
   const [near, far] = InMemoryTransport.createLinkedPair()
   const client = new Client({ name: 'reference', version: '1' })
   await Promise.all([
-    createToolServer(async () => {}, { id: '', projectId: '' }).connect(far),
+    createToolServer(
+      async () => {},
+      () => ({ id: '', projectId: '' }) as never,
+    ).connect(far),
     client.connect(near),
   ])
   const { tools } = await client.listTools()
   await page(
     'mcp',
     '# MCP tools',
-    'Every [agent](../agents.md) with an adapter gets these, and `spinney mcp` serves them over standard input and output to any other. Each acts on the agent’s own worktree and project.',
+    'Every [agent](../agents.md) with an adapter gets these, and `spinney mcp` serves them over standard input and output to any other. Each acts on the agent’s own worktree and project. In a [task with several repositories](../repositories.md#the-agent), each also takes `repository`.',
     ...tools
       .sort((a, b) => a.name.localeCompare(b.name))
       .flatMap(({ name, description, inputSchema }) => [

@@ -19,15 +19,24 @@ export async function approveSetup(
   context: Context,
   project: Pick<Project, 'id'>,
   { trust }: { trust?: boolean },
+  whose: string = 'This repository',
 ): Promise<void> {
   if (!trust && !context.interactive) return
   const setup = await context.call('setup.show', { projectId: project.id })
   if (setup.trusted) return
   if (!trust) {
     process.stderr.write(
-      `This repository’s setup (${safe(setup.source ?? '')}) runs:\n\n${describeApproval(setup)}\n\n`,
+      `${safe(whose)}’s setup (${safe(setup.source ?? '')}) runs:\n\n${describeApproval(setup)}\n\n`,
     )
     if (!(await confirm('Approve it?'))) return
   }
   await context.call('setup.trust', { projectId: project.id, digest: setup.digest })
+}
+
+export async function approveSetups(
+  context: Context,
+  projects: { id: string; name?: string }[],
+  options: { trust?: boolean },
+): Promise<void> {
+  for (const project of projects) await approveSetup(context, project, options, project.name)
 }

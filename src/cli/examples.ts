@@ -40,6 +40,7 @@ export const EXAMPLES: Record<string, string[]> = {
   logs: ['spinney logs csv web'],
   merge: ['spinney merge csv --squash', 'spinney merge csv --commit -m "Export orders"'],
   new: [
+    'spinney new csv --with ../web --task "Export orders as CSV"',
     'spinney new --task "Export orders as CSV"',
     'spinney new csv --agent codex --base release --trust',
     'spinney new --issue 412',
@@ -66,6 +67,7 @@ export const EXAMPLES: Record<string, string[]> = {
   'remote add': ['spinney remote add box me@build.example.com'],
   'remote remove': ['spinney remote remove box'],
   review: ['spinney review csv --agent codex'],
+  repos: ['spinney repos csv --add ../web', 'spinney repos csv --order api,web'],
   restore: ['spinney restore 3f9c1a7be2'],
   handover: ['spinney handover csv --agent codex'],
   resume: ['spinney resume csv', 'spinney resume --all'],

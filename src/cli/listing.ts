@@ -1,21 +1,47 @@
+import { memberIds } from '../shared/members.ts'
 import type { Agent } from '../shared/methods/agents.ts'
 import type { Worktree } from '../shared/methods/worktrees.ts'
 import type { Context } from './context.ts'
 
 export interface Listed extends Pick<
   Worktree,
-  'id' | 'title' | 'branch' | 'rebasing' | 'path' | 'base' | 'managed' | 'ports' | 'missing' | 'locked'
+  | 'id'
+  | 'title'
+  | 'branch'
+  | 'rebasing'
+  | 'path'
+  | 'base'
+  | 'managed'
+  | 'ports'
+  | 'missing'
+  | 'locked'
+  | 'folder'
+  | 'members'
 > {
   state: Worktree['preparation']['state']
   agents: Pick<Agent, 'id' | 'name' | 'state' | 'detail' | 'pid'>[]
 }
 
 export function toListed(
-  { id, title, branch, rebasing, path, base, managed, ports, missing, locked, preparation }: Worktree,
+  {
+    id,
+    title,
+    branch,
+    rebasing,
+    path,
+    base,
+    managed,
+    ports,
+    missing,
+    locked,
+    preparation,
+    folder,
+    members,
+  }: Worktree,
   all: Agent[],
 ): Listed {
   const agents = all
-    .filter(({ worktreeId }) => worktreeId === id)
+    .filter(({ worktreeId }) => memberIds({ id, members }).includes(worktreeId))
     .map(({ id, name, state, detail, pid }) => ({ id, name, state, detail, pid }))
   return {
     branch,
@@ -30,6 +56,8 @@ export function toListed(
     missing,
     locked,
     rebasing,
+    folder,
+    members,
   }
 }
 

@@ -1,4 +1,5 @@
 import { STEP_LABELS } from '../shared/kinds.ts'
+import { aboutMember, memberIds } from '../shared/members.ts'
 import type { Step, Worktree } from '../shared/methods/worktrees.ts'
 import type { Context } from './context.ts'
 import { safe, styled, warn } from './format.ts'
@@ -18,19 +19,27 @@ export async function followPreparation(
     told.add(key)
   }
   let worktreeId: string | undefined
+  let members: string[] = []
   const cancel = (): void => {
     if (worktreeId) context.call('creation.cancel', { worktreeId }).catch(() => {})
     else process.exit(130)
   }
-  const show = ({ id, preparation: { steps, warnings, notes = [] } }: Worktree): void => {
+  const show = (worktree: Worktree): void => {
+    const {
+      id,
+      preparation: { steps, warnings, notes = [] },
+    } = worktree
     worktreeId = id
-    const line = ({ name, detail }: Step): string => `${STEP_LABELS[name]}  ${safe(detail)}`.trimEnd()
+    members = memberIds(worktree)
+    const line = ({ name, detail }: Step): string =>
+      safe(aboutMember(worktree, `${STEP_LABELS[name]}  ${detail}`)).trimEnd()
     if (live) process.stderr.write('\r\x1b[K')
-    for (const warning of [...warnings, ...notes]) once(warning, () => warn(warning))
+    for (const warning of [...warnings, ...notes].map((text) => aboutMember(worktree, text)))
+      once(warning, () => warn(warning))
     for (const step of context.json ? [] : steps) {
       const mark = MARKS[step.state]
       if (mark)
-        once(step.name + mark, () =>
+        once(id + step.name + mark, () =>
           process.stderr.write(
             `${styled(step.state === 'done' ? 'green' : 'red', mark, process.stderr)} ${line(step)}\n`,
           ),
@@ -43,7 +52,7 @@ export async function followPreparation(
   try {
     return await withSecretQuestions(
       context,
-      (id) => id === worktreeId,
+      (id) => members.includes(id),
       () => start(show),
     )
   } finally {

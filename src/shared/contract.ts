@@ -3,6 +3,7 @@ import type { z } from 'zod'
 import type { ItemOf } from './method.ts'
 import { agentMethods } from './methods/agents.ts'
 import { appMethods } from './methods/apps.ts'
+import { memberMethods, setMethods } from './methods/bundles.ts'
 import { cleanupMethods } from './methods/cleanup.ts'
 import { conflictMethods } from './methods/conflicts.ts'
 import { evidenceMethods } from './methods/evidence.ts'
@@ -59,6 +60,7 @@ const methods = {
   ...machineMethods,
   ...machinesMethods,
   ...missedNewsMethods,
+  ...memberMethods,
   ...mergeMethods,
   ...finishingMethods,
   ...notificationMethods,
@@ -69,6 +71,7 @@ const methods = {
   ...secondOpinionMethods,
   ...secretMethods,
   ...servingMethods,
+  ...setMethods,
   ...settingsMethods,
   ...setupMethods,
   ...spareMethods,

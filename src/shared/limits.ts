@@ -28,3 +28,5 @@ export const MAX_SNAPSHOT_FILE_BYTES = 50_000_000
 export const MAX_PAGES = 20
 /** How often in a row a failure may go back to an agent by itself. */
 export const MAX_SEND_BACKS = 10
+/** The repositories of one task. */
+export const MAX_MEMBERS = 12

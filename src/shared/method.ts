@@ -65,3 +65,13 @@ export const Nothing = z.object({})
 export const Done = z.void()
 export const InProject = z.object({ projectId: Id })
 export const InWorktree = z.object({ worktreeId: Id })
+/** For a method that otherwise acts on every repository of the worktree's task. */
+export const Only = z.boolean().optional().describe('In a task with several repositories: just this one.')
+
+/** The worktree's own result, or else the first. In a task with several repositories, `members` has each one's. */
+export function withMembers<Result extends object>(
+  result: z.ZodType<Result>,
+): z.ZodType<Result & { members?: (Result & { name: string })[] }> {
+  const named = result.and(z.object({ name: z.string() }))
+  return result.and(z.object({ members: z.array(named).optional() }))
+}

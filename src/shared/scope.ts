@@ -3,10 +3,13 @@
 import type { z } from 'zod'
 
 export type Reach =
+  /** Here and below, the other repositories of its task count as its own. */
   | 'own-worktree'
   | 'project-worktree'
   /** Where it is left out, the agent's is filled in, so that no list spans projects. */
   | 'own-project'
+  /** The same, unless its task may only read that one. */
+  | 'project-to-work-in'
   /** A folder in any checkout of the agent's project. */
   | 'project-folder'
   /** The thread that its worktree has joined. In the main checkout, that may be the general one. */

@@ -11,11 +11,12 @@ interface Versions {
 
 /**
  * Version 2 of each asks for a credential and names its capabilities. The host's version 3 has the
- * evidence and the heavy queue, 4 has other machines and 5 serving, all of which the window asks for. Raise `newest` for a change that an older
- * peer must know of, and `oldest` only when one can no longer be served.
+ * evidence and the heavy queue, 4 has other machines, 5 serving and 6 tasks in several repositories, all of which
+ * the window asks for. Raise `newest` for a change that an older peer must know of,
+ * and `oldest` only when one can no longer be served.
  */
 export const PROTOCOLS: Record<Service, Versions> = {
-  host: { oldest: 1, newest: 5 },
+  host: { oldest: 1, newest: 6 },
   terminals: { oldest: 1, newest: 2 },
 }
 

@@ -10,17 +10,24 @@ import { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
 import { contract } from '../shared/contract.ts'
 import { SpinneyError, toFailure } from '../shared/errors.ts'
+import { memberNamed } from '../shared/members.ts'
 import type { Method, Methods } from '../shared/method.ts'
+import type { Worktree } from '../shared/methods/worktrees.ts'
 import type { RawCall } from '../shared/peer.ts'
 
-const FILLED_IN = ['worktreeId', 'projectId']
+const FILLED_IN = ['worktreeId', 'projectId', 'only']
+
+const REPOSITORY = {
+  type: 'string',
+  description: 'In a task with several repositories: the name of the one to act on.',
+}
 
 /** Claude Code gives up on a call that stays silent, by default after five minutes, and the user may take longer. */
 const STILL_HERE_EVERY_MS = 5000
 
 const TOOLS = Object.entries(contract as Methods).filter(([, { tool }]) => tool)
 
-function describe({ tool = '', description, input }: Method): Tool {
+function describe({ tool = '', description, input }: Method, hasMembers: boolean): Tool {
   const { properties = {}, required = [] } = z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' })
   const asked = Object.entries(properties).filter(([name]) => !FILLED_IN.includes(name))
   return {
@@ -28,7 +35,10 @@ function describe({ tool = '', description, input }: Method): Tool {
     description,
     inputSchema: {
       type: 'object',
-      properties: Object.fromEntries(asked) as Record<string, object>,
+      properties: { ...Object.fromEntries(asked), ...(hasMembers && { repository: REPOSITORY }) } as Record<
+        string,
+        object
+      >,
       required: required.filter((name) => !FILLED_IN.includes(name)),
     },
   }
@@ -42,12 +52,23 @@ function toContent(result: unknown): CallToolResult['content'] {
   return [{ type: 'text', text: typeof result === 'string' ? result : (json ?? 'Done.') }]
 }
 
-/** Every tool acts on `worktree`. */
-export function createToolServer(call: RawCall, worktree: { id: string; projectId: string }): Server {
+function placeFor(
+  worktree: Worktree,
+  repository: unknown,
+): { worktreeId: string; projectId: string; only?: true } {
+  const { id, projectId, members = [] } = worktree
+  if (!repository || members.length === 0) return { worktreeId: id, projectId }
+  const member = memberNamed(members, repository)
+  return { worktreeId: member.worktreeId, projectId: member.projectId, only: true }
+}
+
+/** Every tool acts on the worktree, or on the member of its task that is named. A task may gain members meanwhile. */
+export function createToolServer(call: RawCall, current: () => Worktree | Promise<Worktree>): Server {
   const server = new Server({ name: 'spinney', version: manifest.version }, { capabilities: { tools: {} } })
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: TOOLS.map(([, method]) => describe(method)),
-  }))
+  server.setRequestHandler(ListToolsRequestSchema, async () => {
+    const hasMembers = (await current()).members !== undefined
+    return { tools: TOOLS.map(([, method]) => describe(method, hasMembers)) }
+  })
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken
     let progress = 0
@@ -63,7 +84,8 @@ export function createToolServer(call: RawCall, worktree: { id: string; projectI
       const [name] = TOOLS.find(([, { tool }]) => tool === params.name) ?? []
       if (!name)
         throw new SpinneyError('unknown-tool', `There is no tool ${params.name}.`, 'List the tools again.')
-      const input = { ...params.arguments, worktreeId: worktree.id, projectId: worktree.projectId }
+      const { repository, ...given } = params.arguments ?? {}
+      const input = { ...given, ...placeFor(await current(), repository) }
       return { content: toContent(await call(name, input, { signal })) }
     } catch (error) {
       const { code, message, hint } = toFailure(error)

@@ -3,7 +3,7 @@
 import * as fc from 'fast-check'
 import { afterAll, test } from 'vitest'
 import { counts, Machine, tally } from './machine.ts'
-import { sequence } from './steps.ts'
+import { sequence, sequenceTogether } from './steps.ts'
 import { World } from './world.ts'
 
 /** Half of them go to each format. */
@@ -12,7 +12,7 @@ const FIRST_SEED = Number(process.env.VITEST_SEED ?? 0)
 /** This many share a data folder. */
 const BATCH = 20
 
-/** Each sequence has a seed of its own, even for files and odd for reftable, so one can be run again by itself. */
+/** Each sequence has a seed of its own, even for files and odd for reftable, so one can be run again by itself. A third have two repositories. */
 export function testThePromise(format: 'files' | 'reftable', git: string) {
   const seeds = Array.from({ length: SEQUENCES }, (_, index) => FIRST_SEED + index).filter(
     (seed) => seed % 2 === Number(format === 'reftable'),
@@ -30,7 +30,7 @@ export function testThePromise(format: 'files' | 'reftable', git: string) {
   })
 
   test.for(seeds)(`nothing is lost with ${format}, seed %i`, async (seed) => {
-    const property = fc.asyncProperty(sequence, async (chosen) => {
+    const property = fc.asyncProperty(seed % 6 >= 4 ? sequenceTogether : sequence, async (chosen) => {
       if (tally('sequences') % BATCH === 0) await retire()
       machine ??= new Machine(git)
       await machine.spinney.call('settings.update', { warmSpare: false })

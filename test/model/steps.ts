@@ -52,6 +52,9 @@ const remove = fc.record({
   fault: fault(48),
 })
 const restore = fc.record({ do: kind('restore'), at, fault: fault(14) })
+const join = fc.record({ do: kind('join'), at, fault: fault(30) })
+const landTogether = fc.record({ do: kind('land'), at, squash: fc.boolean(), fault: fault(260) })
+const removeTogether = fc.record({ do: kind('remove'), at, force: fc.constant(true), fault: fault(110) })
 const emptyTrash = fc.record({ do: kind('empty-trash'), at })
 
 const step = fc.oneof(
@@ -68,8 +71,11 @@ const step = fc.oneof(
   remove,
   restore,
   emptyTrash,
+  join,
 )
-export type Step = typeof step extends fc.Arbitrary<infer Value> ? Value : never
+export type Step =
+  | (typeof step extends fc.Arbitrary<infer Value> ? Value : never)
+  | { do: 'edit-everywhere'; at: number; files: string[] }
 
 const anyEdit = fc.oneof(edit, edit, acting(...USER_ACTS))
 
@@ -103,16 +109,35 @@ const episodes = fc.oneof(
   weighted(1, episode(edit, acting('commit'), acting('graft', 'gc'), remove, emptyTrash)),
 )
 
+/** For a task in two repositories. `everywhere` edits each of its worktrees. */
+const everywhere = fc.record({ do: kind('edit-everywhere'), at, files })
+const episodesTogether = fc.oneof(
+  weighted(4, episode(everywhere, landTogether)),
+  weighted(2, episode(everywhere, landTogether, editMain)),
+  weighted(3, episode(everywhere, anyEdit, removeTogether, acting('gc'), restore)),
+  weighted(2, episode(create, anyEdit, join)),
+  weighted(4, episodes),
+)
+
 const sometimes = fc.constantFrom(false, false, true)
 
-export const sequence = fc.noBias(
-  fc.record({
-    hasSubmodule: sometimes,
-    hasSetup: sometimes,
-    /** The worktrees are on another disk than the trash. */
-    elsewhere: sometimes,
-    creation: fault(40),
-    steps: fc.array(episodes, { minLength: 2, maxLength: 6, size: 'max' }).map((all) => all.flat()),
-  }),
-)
+function sequenceOf(parts: fc.Arbitrary<Step[]>, hasPartner: boolean) {
+  return fc.noBias(
+    fc.record({
+      hasSubmodule: sometimes,
+      hasSetup: sometimes,
+      /** The worktrees are on another disk than the trash. */
+      elsewhere: sometimes,
+      /** There is a second repository, and every other task has both. */
+      hasPartner: fc.constant(hasPartner),
+      creation: fault(hasPartner ? 70 : 40),
+      steps: fc
+        .array(parts, { minLength: 2, maxLength: hasPartner ? 4 : 6, size: 'max' })
+        .map((all) => all.flat()),
+    }),
+  )
+}
+
+export const sequence = sequenceOf(episodes, false)
+export const sequenceTogether = sequenceOf(episodesTogether, true)
 export type Sequence = typeof sequence extends fc.Arbitrary<infer Value> ? Value : never

@@ -1,8 +1,9 @@
 // One project through one sequence, and the promise that must hold at its end.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { decodeNames } from '../../src/main/platform/system/file-names.ts'
+import type { Output } from '../../src/shared/contract.ts'
 import { tally, type Machine } from './machine.ts'
 import { allIn, gitAs, historyOf, stagedIn, textOf, tokensIn, type UserGit } from './places.ts'
 import type { Fault, Sequence, Step } from './steps.ts'
@@ -30,6 +31,10 @@ export class World {
   private readonly passedTrees: string
   private readonly user: User
   private projectId = ''
+  /** The second repository, if there is one. */
+  private readonly partner: string | null
+  private readonly worktreeFolder: string
+  private projectIds: string[] = []
   private branches = 0
   private doing = ''
   /** What each discard took away, which its undo must bring back. */
@@ -39,7 +44,7 @@ export class World {
     machine: Machine,
     program: string,
     initFlags: string[],
-    { hasSubmodule, hasSetup, elsewhere }: Sequence,
+    { hasSubmodule, hasSetup, elsewhere, hasPartner }: Sequence,
   ) {
     const name = `p${++worlds}`
     this.machine = machine
@@ -48,11 +53,18 @@ export class World {
     this.folders = [join(machine.disk, name), join(machine.outside, name)]
     this.main = join(this.folders[0], 'shop')
     this.passedTrees = join(this.folders[1], 'passed')
+    this.partner = hasPartner ? join(this.folders[0], 'web') : null
+    this.worktreeFolder = join(this.folders[elsewhere ? 1 : 0], 'worktrees')
+    // In a task with both, each also notes the two trees that it found side by side.
+    const notePair = `if [ -d ../shop ] && [ -d ../web ]; then echo $(git -C ../shop rev-parse 'HEAD^{tree}') $(git -C ../web rev-parse 'HEAD^{tree}') >> ${this.passedTrees}; fi`
     const setup = {
       include: ['.env'],
       setup: hasSetup ? ['echo made > made.local'] : [],
-      checks: [`test ! -e broken && git rev-parse 'HEAD^{tree}' >> ${this.passedTrees}`],
-      worktreeDir: join(this.folders[elsewhere ? 1 : 0], 'worktrees'),
+      checks: [
+        `test ! -e broken && git rev-parse 'HEAD^{tree}' >> ${this.passedTrees}`,
+        ...(hasPartner ? [notePair] : []),
+      ],
+      worktreeDir: this.worktreeFolder,
     }
     const repository = (path: string, files: Record<string, string>) => {
       for (const [file, text] of Object.entries(files)) {
@@ -73,40 +85,53 @@ export class World {
     this.git(this.main, ['config', 'filter.results.clean', "sed '/^result /d'"])
     expect(this.git(this.main, ['commit', '-qm', 'Start'])).toBe('')
     this.user = new User(this.git, this.main)
+    if (!this.partner) return
+    repository(this.partner, { ...START, '.env': 'B=1\n', '.spinney/worktree.json': JSON.stringify(setup) })
+    this.git(this.partner, ['config', 'filter.results.clean', "sed '/^result /d'"])
+    expect(this.git(this.partner, ['commit', '-qm', 'Start'])).toBe('')
+    this.user.ownBaseCommits.add(this.git(this.partner, ['rev-parse', 'main'])!.trim())
   }
 
   async run({ creation, steps }: Sequence) {
     const { call } = this
-    this.projectId = (await call('projects.add', { path: this.main })).id
-    const { projectId } = this
-    await call('setup.trust', { projectId, digest: (await call('setup.show', { projectId })).digest })
+    await call('settings.update', { worktreeFolder: this.worktreeFolder })
+    for (const path of this.mains) {
+      const { id: projectId } = await call('projects.add', { path })
+      await call('setup.trust', { projectId, digest: (await call('setup.show', { projectId })).digest })
+      this.projectIds.push(projectId)
+    }
+    this.projectId = this.projectIds[0]
     try {
       await this.take({ do: 'create', fault: creation })
       for (const step of steps) await this.take(step)
       await this.restoreAll()
       await this.expectNothingLost()
-      this.expectOnlyPassedTreesLanded()
+      for (const main of this.mains) this.expectOnlyPassedTreesLanded(main)
     } finally {
       await this.untilQuiet()
-      await call('projects.remove', { projectId })
+      for (const projectId of this.projectIds) await call('projects.remove', { projectId })
       const kept = ['kept-files', 'replaced-files'].map((name) => join(this.machine.spinney.home, name))
       for (const folder of [...this.folders, ...kept]) rmSync(folder, { recursive: true, force: true })
     }
   }
 
+  private get mains() {
+    return this.partner ? [this.main, this.partner] : [this.main]
+  }
+
   /** As the user sees them, whether or not a host runs. */
   private checkouts() {
-    const listing = this.git(this.main, ['worktree', 'list', '--porcelain']) ?? ''
-    return [...listing.matchAll(/^worktree (.*\/worktrees\/topic-.*)$/gm)]
+    const listing = this.mains.map((main) => this.git(main, ['worktree', 'list', '--porcelain'])).join('\n')
+    return [...listing.matchAll(/^worktree (.*\/worktrees\/(?:shop-web-task\/)?topic-.*)$/gm)]
       .map(([, path]) => path)
       .filter((path) => existsSync(join(path, '.git')))
   }
 
   /** A landing that waits for the user's uncommitted files would wait for ever. */
   private async untilQuiet() {
-    const { call, projectId } = this
+    const { call } = this
     const running = async () => {
-      for (const { state, worktreeId } of await call('landing.list', { projectId }))
+      for (const { state, worktreeId } of await this.inEachProject('landing.list'))
         if (state === 'waiting') await call('landing.cancel', { worktreeId })
       return (await call('host.status', {})).running
     }
@@ -119,12 +144,24 @@ export class World {
     return result
   }
 
+  private async inEachProject<Name extends 'landing.list' | 'worktrees.list' | 'trash.list'>(method: Name) {
+    const lists = this.projectIds.map((projectId) => this.call(method, { projectId } as never))
+    return (await Promise.all(lists)).flat() as Output<Name>
+  }
+
   private async take(step: Step) {
     const { call, user, projectId } = this
     tally('steps')
     this.doing = step.do
     const pick = <Item>(items: Item[]): Item | undefined => items['at' in step ? step.at % items.length : 0]
     if (step.do === 'edit-main') return user.editMain(step.file, step.commit)
+    if (step.do === 'edit-everywhere') {
+      const picked = pick(this.checkouts())
+      const isBeside = (path: string) => picked?.includes('-task/') && dirname(path) === dirname(picked)
+      for (const checkout of this.checkouts().filter((path) => path === picked || isBeside(path)))
+        for (const file of step.files) user.edit(checkout, file)
+      return
+    }
     if (step.do === 'edit' || (step.do === 'user' && step.act !== 'draft')) {
       const checkout = pick(this.checkouts())
       if (!checkout) return
@@ -134,6 +171,7 @@ export class World {
     }
 
     await this.untilQuiet()
+    await this.expectJointLandingsTrue()
     if (step.do === 'restore' || step.do === 'empty-trash') {
       const entry = pick(await call('trash.list', { projectId }))
       if (entry && step.do === 'restore') await this.attempt(step.fault, () => call('trash.restore', entry))
@@ -143,7 +181,12 @@ export class World {
     const worktree = pick((await call('worktrees.list', { projectId })).filter(({ isMain }) => !isMain))
     if (step.do === 'create' || !worktree) {
       this.doing = 'create'
-      const request = { projectId, branch: `topic-${++this.branches}`, agent: 'none' }
+      const request = {
+        projectId,
+        branch: `topic-${++this.branches}`,
+        agent: 'none',
+        with: this.branches % 2 === 1 ? this.projectIds.slice(1).map((id) => ({ projectId: id })) : [],
+      }
       return void (await this.attempt('fault' in step ? step.fault : undefined, () =>
         call('creation.create', request),
       ))
@@ -155,7 +198,9 @@ export class World {
       user.record(path, 'draft', (token) => drafts.push([`board:${worktreeId}:draft:${token}`, `\n${token}`]))
       return void (await call('views.save', { key: drafts[0][0], value: drafts[0][1] }))
     }
-    if (['commit', 'update', 'land'].includes(step.do)) user.stagesAll(path)
+    if (step.do === 'commit') user.stagesAll(path)
+    if (step.do === 'update' || step.do === 'land')
+      for (const each of worktree.members ?? [worktree]) user.stagesAll(each.path)
     const attempt = <Result>(work: () => Promise<Result>) => this.attempt(step.fault, work)
     if (step.do === 'commit') await attempt(() => call('review.commit', { worktreeId, message: 'Work' }))
     else if (step.do === 'update')
@@ -166,7 +211,12 @@ export class World {
     } else if (step.do === 'discard') await this.discard(worktreeId, path, step)
     else if (step.do === 'undo') await this.undo(worktreeId, step.fault)
     else if (step.do === 'land') await attempt(() => this.land(worktreeId, step.squash))
-    else if (step.do === 'remove')
+    else if (step.do === 'join' && this.partner) {
+      await attempt(() => call('members.add', { worktreeId, project: this.projectIds[1] }))
+      // It has moved, and left a link.
+      for (const write of user.written.values())
+        if (write.checkout === path && existsSync(path)) write.checkout = realpathSync(path)
+    } else if (step.do === 'remove')
       await attempt(() => call('cleanup.remove', { worktreeId, force: step.force }))
   }
 
@@ -220,34 +270,40 @@ export class World {
 
   /** The user asks to lose what the entry alone holds, which does not include the commits of its branch. */
   private async dropForGood({ id }: { id: string }) {
-    const description = JSON.parse(textOf(join(this.machine.spinney.home, 'trash', id, 'entry.json')))
-    const { path, head, branch } = description.worktree
-    const onBranch = branch ? tokensIn(historyOf(this.git, this.main, head)) : []
-    for (const [token, { checkout }] of this.user.written)
-      if (checkout === path && !onBranch.includes(token)) this.user.written.delete(token)
+    const describe = (entry: { id: string }) =>
+      JSON.parse(textOf(join(this.machine.spinney.home, 'trash', entry.id, 'entry.json')))
+    const folder = describe({ id }).member?.folder
+    const listedWith = (await this.inEachProject('trash.list')).filter(
+      (entry) => entry.id === id || (folder && describe(entry).member?.folder === folder),
+    )
+    for (const { worktree, project } of listedWith.map(describe)) {
+      const onBranch = worktree.branch ? tokensIn(historyOf(this.git, project.path, worktree.head)) : []
+      for (const [token, { checkout }] of this.user.written)
+        if (checkout === worktree.path && !onBranch.includes(token)) this.user.written.delete(token)
+    }
     await this.call('trash.drop', { id })
   }
 
   private async restoreAll() {
-    const { call, projectId } = this
     await this.untilQuiet()
-    const entries = await call('trash.list', { projectId })
-    if (entries.length > 0) this.git(this.main, ['gc', '-q', '--prune=now'])
-    for (const entry of entries) await call('trash.restore', entry)
+    await this.expectJointLandingsTrue()
+    for (const [index, projectId] of this.projectIds.entries()) {
+      const entries = await this.call('trash.list', { projectId })
+      if (entries.length > 0)
+        for (const main of this.mains.slice(index)) this.git(main, ['gc', '-q', '--prune=now'])
+      for (const entry of entries) await this.call('trash.restore', entry)
+    }
     await this.untilQuiet()
   }
 
   private async expectNothingLost() {
-    const { git, main } = this
-    const checkouts = [main, ...this.checkouts()]
+    const { git } = this
+    const checkouts = [...this.mains, ...this.checkouts()]
     const repositories = checkouts
       .flatMap((path) => [path, join(path, 'lib')])
       .filter((path) => existsSync(join(path, '.git')))
     const kept = ['kept-files', 'replaced-files'].map((name) => join(this.machine.spinney.home, name))
-    const [views, known] = [
-      await this.call('views.all', {}),
-      await this.call('worktrees.list', { projectId: this.projectId }),
-    ]
+    const [views, known] = [await this.call('views.all', {}), await this.inEachProject('worktrees.list')]
     const drafts = Object.keys(views).filter((key) => known.some(({ id }) => key.startsWith(`board:${id}:`)))
     expect(
       known.filter(({ preparation }) => preparation.state === 'preparing'),
@@ -271,8 +327,27 @@ export class World {
     ).toEqual([])
   }
 
-  private expectOnlyPassedTreesLanded() {
-    const moves = this.git(this.main, [
+  /** A member is said to have landed exactly if its base holds it, and two that landed were tested side by side. */
+  private async expectJointLandingsTrue() {
+    for (const { members = [], state, detail, passedAsLanded } of await this.inEachProject('landing.list')) {
+      const through = members.filter(({ result }) => result === 'landed')
+      const trees = through.map(({ projectId, commit }) => {
+        const main = this.mains[this.projectIds.indexOf(projectId)]
+        expect(
+          this.git(main, ['--no-replace-objects', 'merge-base', '--is-ancestor', commit!, 'main']),
+          detail,
+        ).toBe('')
+        return this.git(main, ['--no-replace-objects', 'rev-parse', `${commit}^{tree}`])!.trim()
+      })
+      if (through.length > 0 && state !== 'landed') expect(detail).toMatch(/^Landed: /)
+      if (through.length === 2 && passedAsLanded && this.user.ownBaseCommits.size === 2)
+        expect(textOf(this.passedTrees)).toContain(trees.join(' '))
+      if (through.length > 0) tally(`joint landings seen with ${through.length} through`)
+    }
+  }
+
+  private expectOnlyPassedTreesLanded(main: string) {
+    const moves = this.git(main, [
       '--no-replace-objects',
       'log',
       '--walk-reflogs',

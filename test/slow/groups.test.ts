@@ -1,6 +1,7 @@
 // Groups whose agents are commands with no adapter. test/agents runs one through the vendors' own programs.
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { startApiAndWeb } from '../support/bundle-project.ts'
 import { startGitHub } from '../support/github.ts'
 import { CHECKS, planOf, registerLaneAgent, until } from '../support/lanes.ts'
 import { addProject, startProject, startSpinney } from '../support/project.ts'
@@ -375,4 +376,29 @@ test('a lane lands neither while an agent works in it, nor in silence when the b
   repo.git('clean', '-f', 'api.txt')
   await expect.poll(async () => (await lanes())[0].phase).toBe('landed')
   expect(repo.read('api.txt')).toBe('whole\n')
+})
+
+test('a planner gives its tasks their repositories, and a lane in two lands as one', async () => {
+  const { spinney, api, web } = await startApiAndWeb()
+  const plan = planOf(['rename'], ['note', 'rename'], ['solo'])
+  const wrong = JSON.stringify({ ...plan, tasks: [{ ...plan.tasks[0], repositories: ['mobile'] }] })
+  plan.tasks[0].repositories = ['api', 'web']
+  const agent = await registerLaneAgent(spinney, {
+    plan: [
+      `test -f web/field.txt && echo '${wrong}' | spinney submit 2>&1 | grep 'no repository mobile' && echo '${JSON.stringify(plan)}' | spinney submit`,
+    ],
+    'rename implement': ['sed -i s/text/message/ api/greeting.json', 'echo message > web/field.txt'],
+    'note implement': ['cp web/field.txt web/seen.txt'],
+  })
+  const group = await spinney.json('orchestrate', 'Rename it', '--with', web.repo.path, '--auto')
+  expect(phases(group)).toEqual({ rename: 'landed', note: 'landed', solo: 'landed' })
+  expect([api.repo.read('greeting.json'), web.repo.read('seen.txt'), api.repo.has('solo.txt')]).toEqual([
+    '{"message":"Hello"}\n',
+    'message\n',
+    true,
+  ])
+  expect(agent.promptsOf('rename implement')[1]).toMatch(/web: The check[^]*The API has no field text/)
+  expect(agent.promptsOf('check')[0]).toMatch(/In the repository web[^]*b\/field.txt/)
+  expect(await spinney.json('group', 'clean')).toEqual({ keptBranches: [], keptWorktrees: [] })
+  expect(await spinney.json('list', '--everywhere')).toEqual([])
 })

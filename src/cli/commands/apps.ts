@@ -1,8 +1,10 @@
+import { appLabel, memberIds } from '../../shared/members.ts'
 import type { AppStatus } from '../../shared/methods/apps.ts'
 import { plainText } from '../../shared/text.ts'
-import { approveSetup, TRUST_HELP } from '../approval.ts'
+import { approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { safe, table, warn } from '../format.ts'
+import { ONLY_HELP, projectsOf } from '../members.ts'
 import { withSecretQuestions } from '../secret-questions.ts'
 
 const WORKTREE_HELP = 'a worktree’s branch or path'
@@ -11,6 +13,7 @@ const APP_HELP = 'one app; by default, all that the setup starts'
 interface RunOptions {
   restart?: boolean
   move?: boolean
+  only?: boolean
   trust?: boolean
 }
 
@@ -19,8 +22,8 @@ export const register: Register = (program, context) => {
     context.print(apps, () =>
       table(
         ['App', 'Port', 'State', 'Page'],
-        apps.map(({ name, port, state, exitCode, url }) => [
-          name,
+        apps.map(({ port, state, exitCode, url, ...app }) => [
+          appLabel(app),
           port,
           exitCode ? `${state} (${exitCode})` : state,
           url,
@@ -36,47 +39,62 @@ export const register: Register = (program, context) => {
     .argument('[app]', APP_HELP)
     .option('--restart', 'stop those that run first')
     .option('--move', 'take over an app that can run in only one worktree')
+    .option('--only', ONLY_HELP)
     .option('--trust', TRUST_HELP)
-    .action(async (worktree: string, name: string | undefined, { restart, move, trust }: RunOptions) => {
-      const { id: worktreeId, projectId } = await context.worktree(worktree)
-      await approveSetup(context, { id: projectId }, { trust })
-      if (restart && move) await context.call('apps.stop', { worktreeId, name })
-      const apps = await withSecretQuestions(
-        context,
-        (id) => id === worktreeId,
-        () => context.call(restart && !move ? 'apps.restart' : 'apps.start', { worktreeId, name, move }),
-      )
-      print(apps)
-      for (const { name, trouble } of apps) {
-        if (!trouble) continue
-        const mends = await context.call('apps.mends', { worktreeId, name })
-        warn([`${trouble.text} To mend it:`, ...mends.map(({ detail }) => `  - ${detail}`)].join('\n'))
-        if (trouble.kind === 'port-in-use') process.exitCode = 1
-      }
-      // A watcher stays alive when the server under it has crashed.
-      for (const app of apps.filter((app) => app.state === 'starting' && !app.trouble)) {
-        const output = await context.call('apps.logs', { worktreeId, name: app.name, lines: 10 })
-        process.stderr.write(
-          `${safe(app.name)} does not listen yet. Its output ends:\n${plainText(output)}\n`,
+    .action(
+      async (worktree: string, name: string | undefined, { restart, move, only, trust }: RunOptions) => {
+        const found = await context.worktree(worktree)
+        const worktreeId = found.id
+        await approveSetups(context, projectsOf(found, only), { trust })
+        const placeOf = ({ name, member }: AppStatus): { worktreeId: string; name: string } => ({
+          worktreeId: member?.worktreeId ?? worktreeId,
+          name,
+        })
+        if (restart && move) await context.call('apps.stop', { worktreeId, name, only })
+        const apps = await withSecretQuestions(
+          context,
+          (id) => memberIds(found).includes(id),
+          () =>
+            context.call(restart && !move ? 'apps.restart' : 'apps.start', { worktreeId, name, move, only }),
         )
-      }
-      for (const app of apps.filter((app) => app.exitCode && app.name === (name ?? app.name))) {
-        const output = await context.call('apps.logs', { worktreeId, name: app.name, lines: 20 })
-        process.stderr.write(`${safe(app.name)} exited with code ${app.exitCode}:\n${plainText(output)}\n`)
-        process.exitCode = 1
-      }
-    })
+        print(apps)
+        for (const app of apps) {
+          const { trouble } = app
+          if (!trouble) continue
+          const mends = await context.call('apps.mends', placeOf(app))
+          warn([`${trouble.text} To mend it:`, ...mends.map(({ detail }) => `  - ${detail}`)].join('\n'))
+          if (trouble.kind === 'port-in-use') process.exitCode = 1
+        }
+        // A watcher stays alive when the server under it has crashed.
+        for (const app of apps.filter((app) => app.state === 'starting' && !app.trouble)) {
+          const output = await context.call('apps.logs', { ...placeOf(app), lines: 10 })
+          process.stderr.write(
+            `${safe(appLabel(app))} does not listen yet. Its output ends:\n${plainText(output)}\n`,
+          )
+        }
+        for (const app of apps.filter(
+          (app) => app.exitCode && [app.name, appLabel(app)].includes(name ?? app.name),
+        )) {
+          const output = await context.call('apps.logs', { ...placeOf(app), lines: 20 })
+          process.stderr.write(
+            `${safe(appLabel(app))} exited with code ${app.exitCode}:\n${plainText(output)}\n`,
+          )
+          process.exitCode = 1
+        }
+      },
+    )
 
   program
     .command('stop')
     .description('stop a worktree’s apps and all that they started')
     .argument('<wt>', WORKTREE_HELP)
     .argument('[app]', APP_HELP)
+    .option('--only', ONLY_HELP)
     .option('--trust', TRUST_HELP)
-    .action(async (worktree: string, name: string | undefined, options: { trust?: boolean }) => {
-      const { id: worktreeId, projectId } = await context.worktree(worktree)
-      if (options.trust) await approveSetup(context, { id: projectId }, options)
-      print(await context.call('apps.stop', { worktreeId, name }))
+    .action(async (worktree: string, name: string | undefined, { only, trust }: RunOptions) => {
+      const found = await context.worktree(worktree)
+      if (trust) await approveSetups(context, projectsOf(found, only), { trust })
+      print(await context.call('apps.stop', { worktreeId: found.id, name, only }))
     })
 
   program

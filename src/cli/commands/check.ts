@@ -3,17 +3,19 @@ import { hasCode } from '../../shared/errors.ts'
 import { MAX_SEND_BACKS } from '../../shared/limits.ts'
 import type { Activity, Automation } from '../../shared/methods/evidence.ts'
 import { count } from '../../shared/text.ts'
-import { approveSetup, TRUST_HELP } from '../approval.ts'
+import { approveSetup, approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { parseDuration } from '../duration.ts'
 import { describeReport } from '../evidence-text.ts'
 import { safe } from '../format.ts'
+import { ONLY_HELP, projectsOf } from '../members.ts'
 
 interface CheckOptions {
   deep?: boolean
   again?: boolean
   page?: string[]
   timeout?: number
+  only?: boolean
   trust?: boolean
 }
 
@@ -67,10 +69,12 @@ export const register: Register = (program, context) => {
       'such as 90s or 10m; by default, the time limit of the settings',
       parseDuration,
     )
+    .option('--only', ONLY_HELP)
     .option('--trust', TRUST_HELP)
     .action(async (name: string | undefined, { trust, page, timeout, ...options }: CheckOptions) => {
-      const { id: worktreeId, projectId } = await context.worktree(name)
-      await approveSetup(context, { id: projectId }, { trust })
+      const worktree = await context.worktree(name)
+      const worktreeId = worktree.id
+      await approveSetups(context, projectsOf(worktree, options.only && !options.deep), { trust })
       const onItem = ({ detail, waiting }: Activity): void => {
         if (waiting || !context.json) process.stderr.write(`${safe(detail)}.\n`)
       }
@@ -83,7 +87,14 @@ export const register: Register = (program, context) => {
             await context.disconnect().then(() => context.call('host.status', {}))
           throw error
         })
-      context.print(report, () => describeReport(report))
+      context.print(report, () =>
+        report.members
+          ? [
+              ...report.members.map((each) => `${safe(each.name)}\n${describeReport(each)}`),
+              safe(report.summary),
+            ].join('\n\n')
+          : describeReport(report),
+      )
       if (report.result === 'failed' || report.outcome === 'void') process.exitCode = 1
     })
 

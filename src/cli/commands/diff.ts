@@ -3,6 +3,7 @@ import { revealed } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
 import { describeSize } from '../evidence-text.ts'
 import { styled, table } from '../format.ts'
+import { ONLY_HELP } from '../members.ts'
 
 const COLOURS: Record<string, Parameters<typeof styled>[0]> = {
   '+': 'green',
@@ -39,11 +40,15 @@ export const register: Register = (program, context) => {
     .argument('[wt]', 'a worktree’s branch or path; by default, the current one')
     .option('--stat', 'only the files, and their sizes')
     .option('--unseen', 'only what has changed since you last looked')
+    .option('--only', ONLY_HELP)
     .action(
-      async (name: string | undefined, { stat = false, unseen }: { stat?: boolean; unseen?: boolean }) => {
+      async (
+        name: string | undefined,
+        { stat = false, unseen, only }: { stat?: boolean; unseen?: boolean; only?: boolean },
+      ) => {
         const { id: worktreeId } = await context.worktree(name)
         const scope = unseen ? 'unseen' : 'all'
-        const found = await context.call('review.patch', { worktreeId, scope, withPatch: !stat })
+        const found = await context.call('review.patch', { worktreeId, scope, withPatch: !stat, only })
         const files = found.files.map(({ path, oldPath, status, added, removed, binary }) => ({
           path,
           oldPath,

@@ -2,11 +2,13 @@ import { relative } from 'node:path'
 import { InvalidArgumentError, type Command } from 'commander'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { Group } from '../../shared/methods/groups.ts'
+import type { Project } from '../../shared/methods/projects.ts'
 import { listSome, plainText } from '../../shared/text.ts'
-import { approveSetup, TRUST_HELP } from '../approval.ts'
+import { approveSetup, approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { describeGroup, followGroup } from '../follow-group.ts'
 import { aimed, safe, table, warn } from '../format.ts'
+import { collect } from '../members.ts'
 
 interface RunOptions {
   agent?: string
@@ -82,13 +84,27 @@ export const register: Register = (program, context) => {
     .option('--auto', 'skip the plan’s approval, and land what passes its checks and its review')
     .option('--plan-only', 'leave the tasks in the backlog')
     .option('--base <branch>', 'what to start from and land on')
+    .option(
+      '--with <dir>',
+      'another repository that the planner may give its tasks; repeat it for more',
+      collect,
+    )
     .action(
-      async (goal: string, id: string | undefined, { trust, ...options }: RunOptions, command: Command) => {
+      async (
+        goal: string,
+        id: string | undefined,
+        { trust, with: dirs, ...options }: RunOptions & { with?: string[] },
+        command: Command,
+      ) => {
         if (goal !== 'resume' && id !== undefined) command.error('Put the goal in quotes.')
         const projectId = await trusted(trust)
-        await (goal === 'resume'
-          ? resume(id)
-          : follow(await context.call('groups.orchestrate', { projectId, goal, ...options })))
+        if (goal === 'resume') return resume(id)
+        const others: Project[] = []
+        for (const dir of dirs ?? [])
+          others.push(await context.call('projects.add', { path: context.resolve(dir) }))
+        await approveSetups(context, others, { trust })
+        const request = { projectId, goal, with: dirs && others.map((other) => other.id), ...options }
+        await follow(await context.call('groups.orchestrate', request))
       },
     )
 

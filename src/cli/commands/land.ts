@@ -2,9 +2,10 @@ import { hasCode, messageOf } from '../../shared/errors.ts'
 import { isOver } from '../../shared/kinds.ts'
 import type { Landing } from '../../shared/methods/landing.ts'
 import { count, listSome, plainText } from '../../shared/text.ts'
-import { approveSetup, TRUST_HELP } from '../approval.ts'
+import { approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Context, Register } from '../context.ts'
 import { aimed, safe, table, warn } from '../format.ts'
+import { ONLY_HELP, projectsOf } from '../members.ts'
 
 interface Options {
   squash?: boolean
@@ -13,7 +14,15 @@ interface Options {
   update?: boolean
   push?: boolean
   cancel?: boolean
+  only?: boolean
   trust?: boolean
+}
+
+/** A base that has moved, and in a task with several repositories whose it is. */
+interface Moved {
+  projectId: string
+  base: string
+  name?: string
 }
 
 const tell = (line: string): void => void process.stderr.write(`${aimed(safe(line))}\n`)
@@ -44,7 +53,7 @@ async function land(context: Context, worktreeIds: string[], options: Options): 
       worktreeIds.map((worktreeId) => context.call('landing.request', { worktreeId, ...options })),
     )
   const queued = await context.call('landing.add', { worktreeIds, ...options })
-  const [open, ended] = [new Set(worktreeIds), new Map<string, Landing>()]
+  const [open, ended] = [new Set(queued.map(({ worktreeId }) => worktreeId)), new Map<string, Landing>()]
   const cancel = (): void => {
     for (const worktreeId of [...open].reverse())
       context.call('landing.cancel', { worktreeId }).catch(() => {})
@@ -56,20 +65,22 @@ async function land(context: Context, worktreeIds: string[], options: Options): 
 
 async function followUp(
   context: Context,
-  place: { projectId: string; base: string },
+  { projectId, base, name }: Moved,
   { update, push }: Options,
 ): Promise<void> {
+  const place = { projectId, base }
+  const say = (line: string): void => tell(name ? `${name}: ${line}` : line)
   if (update)
     for (const { branch, skipped } of await context.call('landing.updateOthers', place))
-      tell(skipped ? `${branch} was not updated. ${skipped}` : `Updated ${branch}.`)
+      say(skipped ? `${branch} was not updated. ${skipped}` : `Updated ${branch}.`)
   const { behind, unpushed } = await context.call('landing.offers', place)
   if (push && unpushed > 0)
-    tell(`Pushed ${place.base} to ${(await context.call('landing.pushBase', place)).remote}.`)
+    say(`Pushed ${place.base} to ${(await context.call('landing.pushBase', place)).remote}.`)
   if (context.json) return
   if (!update && behind > 0)
-    tell(`${count(behind, 'worktree')} behind ${place.base}: \`spinney update <wt>\`, or --update next time.`)
+    say(`${count(behind, 'worktree')} behind ${place.base}: \`spinney update <wt>\`, or --update next time.`)
   if (!push && unpushed > 0)
-    tell(`${count(unpushed, 'commit')} on ${place.base} to push: \`git push\`, or --push next time.`)
+    say(`${count(unpushed, 'commit')} on ${place.base} to push: \`git push\`, or --push next time.`)
 }
 
 export const register: Register = (program, context) => {
@@ -105,40 +116,54 @@ export const register: Register = (program, context) => {
     .option('--update', 'afterwards, update the other worktrees')
     .option('--push', 'afterwards, push the base')
     .option('--cancel', 'take them out of the queue instead')
+    .option('--only', ONLY_HELP)
     .option('--trust', TRUST_HELP)
     .action(async (names: string[], { trust, cancel, ...options }: Options) => {
-      const worktreeIds: string[] = []
-      for (const name of names) worktreeIds.push((await context.worktree(name)).id)
-      const { id: projectId } = await context.project()
+      const worktrees = await context.worktrees(names)
+      const worktreeIds = worktrees.map(({ id }) => id)
       if (cancel) {
-        const queued = (await context.call('landing.list', { projectId })).filter(
-          (each) => worktreeIds.includes(each.worktreeId) && !isOver(each),
+        const projectIds = new Set(worktrees.map(({ projectId }) => projectId))
+        const lists = await Promise.all(
+          [...projectIds].map((projectId) => context.call('landing.list', { projectId })),
         )
+        const queued = lists.flat().filter((each) => worktreeIds.includes(each.worktreeId) && !isOver(each))
         for (const { worktreeId } of queued.toReversed()) await context.call('landing.cancel', { worktreeId })
         return context.print(
           queued.map(({ branch }) => ({ branch, result: 'cancelled' })),
           () => `Took ${count(queued.length, 'worktree')} out of the queue.`,
         )
       }
-      if (trust || (await context.call('setup.show', { projectId })).checks.length > 0)
-        await approveSetup(context, { id: projectId }, { trust })
+      for (const worktree of worktrees) {
+        const projects = projectsOf(worktree)
+        const setups = await Promise.all(
+          projects.map(({ id }) => context.call('setup.show', { projectId: id })),
+        )
+        if (trust || setups.some(({ checks }) => checks.length > 0))
+          await approveSetups(context, projects, { trust })
+      }
       const ended = await land(context, worktreeIds, options)
       if (ended.some(({ state }) => state !== 'landed')) process.exitCode = 1
       if (ended.some(({ checked }) => !checked))
         warn('No checks are configured. Add `checks` to the setup, in Settings or .spinney/worktree.json.')
-      const bases = new Set(ended.filter(({ state }) => state === 'landed').map(({ base }) => base))
-      for (const base of process.env.SPINNEY_AGENT_TOKEN ? [] : bases)
-        await followUp(context, { projectId, base }, options).catch((error: unknown) => {
+      const moved = ended
+        .filter(({ state }) => state === 'landed')
+        .flatMap(
+          (landing): Moved[] => landing.members?.filter(({ result }) => result === 'landed') ?? [landing],
+        )
+      const bases = new Map(moved.map((each) => [`${each.projectId} ${each.base}`, each]))
+      for (const base of process.env.SPINNEY_AGENT_TOKEN ? [] : bases.values())
+        await followUp(context, base, options).catch((error: unknown) => {
           warn(messageOf(error))
           process.exitCode = 1
         })
       context.print(
-        ended.map(({ branch, state, detail, commit, output }) => ({
+        ended.map(({ branch, state, detail, commit, output, members }) => ({
           branch,
           result: state,
           detail,
           commit,
           output,
+          members: members?.map(({ name, base, result, commit }) => ({ name, base, result, commit })),
         })),
         () =>
           ended

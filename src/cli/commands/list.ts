@@ -1,4 +1,5 @@
 import { byNeedOfJudgement } from '../../shared/evidence.ts'
+import { describeMembers, standsForTask } from '../../shared/members.ts'
 import type { Evidence } from '../../shared/methods/evidence.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Context, Register } from '../context.ts'
@@ -71,12 +72,15 @@ function stateOf({ missing, locked, managed, rebasing, state, agents }: Listed):
 }
 
 function describeRows(rows: Row[], { brief, everywhere, review }: Options): string {
+  // A plain `list` in a pipe keeps its five fields.
+  const hasMembers = !brief && rows.some(({ listed }) => listed.members)
   const columns: Record<string, (row: Row) => string | number> = {
     ...(everywhere && { Project: ({ project }) => project.name }),
     Branch: ({ listed }) => listed.branch ?? listed.rebasing ?? '(detached)',
     Base: ({ listed }) => listed.base,
     Ports: ({ listed }) => listed.ports?.first ?? '',
     State: ({ listed }) => stateOf(listed),
+    ...(hasMembers && { Repositories: ({ listed }) => describeMembers(listed.members ?? []) }),
     ...(!brief && {
       Changes: ({ evidence }) => (evidence ? describeSize(evidence.changes) : ''),
       Evidence: ({ evidence }) => (evidence ? describeEvidence(evidence) : ''),
@@ -106,7 +110,8 @@ export const register: Register = (program, context) => {
         ? (await context.call('projects.list', {})).filter(({ missing }) => !missing)
         : [await context.project()]
       const all = (await Promise.all(projects.map((project) => rowsOf(context, project, options)))).flat()
-      const rows = options.review ? toReview(all) : all
+      const once = options.everywhere ? all.filter(({ listed }) => standsForTask(listed)) : all
+      const rows = options.review ? toReview(once) : once
       context.print(
         rows.map((row) => toJson(row, options)),
         () => describeRows(rows, options),

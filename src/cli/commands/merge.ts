@@ -2,9 +2,11 @@ import { Option } from 'commander'
 import { SpinneyError } from '../../shared/errors.ts'
 import type { MergeMethod } from '../../shared/methods/forge.ts'
 import type { Paused, Resolution } from '../../shared/methods/paused.ts'
+import type { Member, Worktree } from '../../shared/methods/worktrees.ts'
 import { count } from '../../shared/text.ts'
 import type { Context, Register } from '../context.ts'
 import { safe, warn } from '../format.ts'
+import { collect, lines, ONLY_HELP } from '../members.ts'
 
 interface Committing {
   commit?: boolean
@@ -16,6 +18,7 @@ interface UpdateOptions extends Committing {
   remote?: boolean
   continue?: boolean
   abort?: boolean
+  only?: boolean
   mine?: string[]
   theirs?: string[]
   resolved?: string[]
@@ -30,8 +33,6 @@ interface MergeOptions extends Committing {
 }
 
 const SETUP_RAN = ' The setup ran again, for its dependencies and migrations.'
-
-const collect = (path: string, earlier: string[] = []): string[] => [...earlier, path]
 
 function settling(flag: string, description: string): Option {
   return new Option(`${flag} <file>`, description).argParser(collect).conflicts('abort')
@@ -68,6 +69,14 @@ async function settle(
   return folders
 }
 
+/** The worktree itself, or else the first member of its task in which something is paused. */
+async function pausedMember(context: Context, { id, members = [] }: Worktree): Promise<string> {
+  const paused: Member[] = []
+  for (const member of members.filter(({ state }) => state !== 'missing'))
+    if ((await context.call('review.summary', { worktreeId: member.worktreeId })).paused) paused.push(member)
+  return (paused.find(({ worktreeId }) => worktreeId === id) ?? paused[0])?.worktreeId ?? id
+}
+
 function describeKept(folders: string[]): string {
   return folders.length > 0
     ? ` The files as they were are kept for 30 days in ${safe(folders.join(', '))}.`
@@ -83,6 +92,7 @@ export const register: Register = (program, context) => {
     .option('--remote', 'take in what others pushed to this branch instead')
     .option('--commit', 'commit uncommitted changes first')
     .option('-m, --message <text>', 'the message of that commit')
+    .option('--only', ONLY_HELP)
     .addOption(new Option('--continue', 'go on after resolving conflicts').conflicts('abort'))
     .option('--abort', 'give up an update that stopped at conflicts')
     .addOption(settling('--mine', 'settle a conflict with this branch’s side, also in a rebase'))
@@ -93,7 +103,9 @@ export const register: Register = (program, context) => {
         name: string,
         { remote, abort, continue: goOn, mine, theirs, resolved, ...options }: UpdateOptions,
       ) => {
-        const { id: worktreeId } = await context.worktree(name)
+        const isSettling = abort || goOn || mine || theirs || resolved
+        const asked = await context.worktree(name)
+        const worktreeId = isSettling && !options.only ? await pausedMember(context, asked) : asked.id
         if (abort) {
           const { keptIn } = await context.call('merge.abort', { worktreeId })
           const kept = describeKept(keptIn ? [keptIn] : [])
@@ -124,13 +136,14 @@ export const register: Register = (program, context) => {
           from: remote ? 'remote' : 'base',
           ...options,
         })
-        const { branch, from, commits, prepared, warnings } = updated
-        warnings.forEach(warn)
+        updated.warnings.forEach(warn)
         context.print(updated, () =>
-          safe(
-            commits > 0
-              ? `${branch} took in ${count(commits, 'commit')} from ${from}.${prepared ? SETUP_RAN : ''}`
-              : `${branch} is up to date with ${from}.`,
+          lines(updated, ({ branch, from, commits, prepared }) =>
+            safe(
+              commits > 0
+                ? `${branch} took in ${count(commits, 'commit')} from ${from}.${prepared ? SETUP_RAN : ''}`
+                : `${branch} is up to date with ${from}.`,
+            ),
           ),
         )
       },
@@ -141,12 +154,15 @@ export const register: Register = (program, context) => {
     .description('push a worktree’s branch')
     .argument('<wt>', 'a worktree’s branch or path')
     .option('--force', 'after a rebase or an amend; it never replaces someone else’s commits')
-    .action(async (name: string, { force }: { force?: boolean }) => {
+    .option('--only', ONLY_HELP)
+    .action(async (name: string, options: { force?: boolean; only?: boolean }) => {
       const pushed = await context.call('merge.push', {
         worktreeId: (await context.worktree(name)).id,
-        force,
+        ...options,
       })
-      context.print(pushed, () => safe(`Pushed ${pushed.branch} to ${pushed.remote}.`))
+      context.print(pushed, () =>
+        lines(pushed, ({ branch, remote }) => safe(`Pushed ${branch} to ${remote}.`)),
+      )
     })
 
   program

@@ -1,10 +1,12 @@
 import { Option, type Command } from 'commander'
 import { SpinneyError } from '../../shared/errors.ts'
+import { memberIds } from '../../shared/members.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { approveSetup, TRUST_HELP } from '../approval.ts'
+import { approveSetup, approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { safe } from '../format.ts'
 import { listed } from '../listing.ts'
+import { chooseMembers, collect } from '../members.ts'
 import { followPreparation } from '../preparation.ts'
 import { readAttachments, readTaskFile } from '../task-input.ts'
 
@@ -20,6 +22,10 @@ interface Options {
   pr?: string
   trustFork?: boolean
   carry?: boolean
+  with?: string[]
+  withReadOnly?: string[]
+  set?: string
+  order?: string
   trust?: boolean
 }
 
@@ -27,7 +33,7 @@ const TRUST_FORK_HELP = 'let a fork’s pull request have your ignored files, an
 
 export const register: Register = (program, context) => {
   const print = async (worktree: Worktree): Promise<void> =>
-    context.print(await listed(context, worktree), () => safe(worktree.path))
+    context.print(await listed(context, worktree), () => safe(worktree.folder ?? worktree.path))
 
   program
     .command('new')
@@ -54,16 +60,39 @@ export const register: Register = (program, context) => {
     .option('--pr <number>', 'check out this pull request, by number or link')
     .option('--trust-fork', TRUST_FORK_HELP)
     .option('--carry', 'copy the main checkout’s uncommitted changes into it')
+    .option('--with <dir>', 'another repository for the same task; repeat it for more', collect)
+    .option('--with-read-only <dir>', 'one that the task only reads and runs', collect)
+    .option('--set <name>', 'the repositories of a saved set')
+    .option(
+      '--order <names>',
+      'the order in which they land, with commas between; by default, as they are given',
+    )
     .option('--trust', TRUST_HELP)
     .action(async (branch: string | undefined, given: Options, command: Command) => {
-      const { carry, trust, taskFile, attach = [], ...options } = given
+      const {
+        carry,
+        trust,
+        taskFile,
+        attach = [],
+        with: others,
+        withReadOnly,
+        set,
+        order,
+        ...options
+      } = given
       const words = taskFile === undefined ? options.task : await readTaskFile(context, taskFile)
       if (attach.length > 0 && !words?.trim()) command.error('--attach needs a task to go with.')
       const saveAttachments = await readAttachments(context, attach)
       const project = await context.project()
-      await approveSetup(context, project, { trust })
+      const { projects, ...bundle } = await chooseMembers(context, project, {
+        others,
+        withReadOnly,
+        set,
+        order,
+      })
+      await approveSetups(context, projects, { trust })
       const task = words && [words, ...(await saveAttachments())].join('\n')
-      const request = { projectId: project.id, branch, carryChanges: carry, ...options, task }
+      const request = { projectId: project.id, branch, carryChanges: carry, ...options, ...bundle, task }
       await print(
         await followPreparation(context, (onItem) => context.call('creation.create', request, { onItem })),
       )
@@ -97,17 +126,19 @@ export const register: Register = (program, context) => {
     .option('--anyway', 'skip the setup, and start the agent')
     .option('--trust', TRUST_HELP)
     .action(async (name: string, options: { anyway?: boolean; trustFork?: boolean; trust?: boolean }) => {
-      const { id: worktreeId, projectId } = await context.worktree(name)
-      if (options.anyway) return print(await context.call('creation.startAnyway', { worktreeId }))
-      await approveSetup(context, { id: projectId }, options)
-      await print(
-        await followPreparation(context, (onItem) =>
-          context.call(
-            options.trustFork ? 'creation.trustFork' : 'creation.retry',
-            { worktreeId },
-            { onItem },
-          ),
-        ),
+      const asked = await context.worktree(name)
+      const members = await Promise.all(
+        memberIds(asked).map(async (id) => (id === asked.id ? asked : context.worktree(id))),
       )
+      const failed = members.filter(({ preparation }) => preparation.state === 'failed')
+      const method = options.trustFork ? 'creation.trustFork' : 'creation.retry'
+      for (const { id: worktreeId, projectId } of failed.length > 0 ? failed : [asked]) {
+        if (options.anyway) await context.call('creation.startAnyway', { worktreeId })
+        else {
+          await approveSetup(context, { id: projectId }, options)
+          await followPreparation(context, (onItem) => context.call(method, { worktreeId }, { onItem }))
+        }
+      }
+      await print(await context.worktree(asked.id))
     })
 }

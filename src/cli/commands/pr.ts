@@ -5,6 +5,7 @@ import { quoted } from '../../shared/quoting.ts'
 import { count } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
 import { safe, table, warn } from '../format.ts'
+import { lines, ONLY_HELP } from '../members.ts'
 import { readInputText } from '../standard-input.ts'
 
 /** Well over any forge's, which the host checks. */
@@ -16,6 +17,7 @@ interface Options {
   draft?: boolean
   ready?: boolean
   status?: boolean
+  only?: boolean
 }
 
 /** Every line of a remark is quoted, so that none passes for Spinney's own. */
@@ -62,15 +64,21 @@ export const register: Register = (program, context) => {
         'draft',
       ]),
     )
+    .option('--only', ONLY_HELP)
     .action(async (name: string, { ready, status, ...options }: Options) => {
-      const { id: worktreeId } = await context.worktree(name)
+      const { id: worktreeId, members = [] } = await context.worktree(name)
       const pull = await context.call(
         status ? 'forge.pullRequest' : ready ? 'forge.markReady' : 'forge.open',
         { worktreeId, ...options },
       )
-      const left = status || ready ? 0 : (await context.call('review.summary', { worktreeId })).uncommitted
-      if (left > 0) warn(`It lacks ${count(left, 'uncommitted file')}.`)
-      context.print(pull, () => describe(pull))
+      const writable = members.filter(
+        ({ state, readOnly }) => state !== 'missing' && !readOnly && !options.only,
+      )
+      for (const each of status || ready ? [] : writable.length > 0 ? writable : [{ worktreeId, name: '' }]) {
+        const left = (await context.call('review.summary', { worktreeId: each.worktreeId })).uncommitted
+        if (left > 0) warn(`It lacks ${count(left, 'uncommitted file')}${each.name && ` of ${each.name}`}.`)
+      }
+      context.print(pull, () => (pull ? lines(pull, describe) : describe(pull)))
     })
 
   const account = program.command('account').description('the tokens for GitHub, Gitea and Forgejo')

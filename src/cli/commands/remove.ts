@@ -1,14 +1,16 @@
 import { formatBytes } from '../../shared/text.ts'
-import { approveSetup, TRUST_HELP } from '../approval.ts'
+import { approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { aimed, safe, table, warn } from '../format.ts'
 import { listed } from '../listing.ts'
+import { lines, ONLY_HELP, projectsOf } from '../members.ts'
 import { followPreparation } from '../preparation.ts'
 
 interface RemoveOptions {
   force?: boolean
   remote?: boolean
   skipCleanup?: boolean
+  only?: boolean
   trust?: boolean
 }
 
@@ -20,22 +22,26 @@ export const register: Register = (program, context) => {
     .option('--force', 'keep unsaved work in the trash, and go on')
     .option('--remote', 'delete the remote branch too, if the remote base holds it')
     .option('--skip-cleanup', 'do not run the clean-up steps')
+    .option('--only', ONLY_HELP)
     .option('--trust', TRUST_HELP)
     .action(async (name: string, { trust, ...options }: RemoveOptions) => {
-      const { id: worktreeId, projectId, title, branch } = await context.worktree(name)
-      if (!options.skipCleanup && (await context.call('setup.show', { projectId })).cleanup.length > 0)
-        await approveSetup(context, { id: projectId }, { trust })
+      const worktree = await context.worktree(name)
+      const { id: worktreeId, title, branch } = worktree
+      for (const project of options.skipCleanup ? [] : projectsOf(worktree, options.only))
+        if ((await context.call('setup.show', { projectId: project.id })).cleanup.length > 0)
+          await approveSetups(context, [project], { trust })
       const callerPid = context.machine ? undefined : process.pid
       const removal = await context.call('cleanup.remove', { worktreeId, callerPid, ...options })
-      const gone = [
-        `Deleted ${title}`,
-        removal.branchDeleted && `the branch ${branch}`,
-        removal.remoteDeleted && 'the remote branch',
-      ]
-        .filter(Boolean)
-        .join(' and ')
+      const gone = lines(removal, ({ branchDeleted, remoteDeleted }) => {
+        const parts = [
+          `Deleted ${title}`,
+          branchDeleted && `the branch ${branch}`,
+          remoteDeleted && 'the remote branch',
+        ]
+        return safe(`${parts.filter(Boolean).join(' and ')}.`)
+      })
       context.print(removal, () =>
-        [`${gone}.`, ...removal.notes, aimed(`To undo: spinney restore ${removal.id}`)].map(safe).join('\n'),
+        [gone, ...[...removal.notes, aimed(`To undo: spinney restore ${removal.id}`)].map(safe)].join('\n'),
       )
     })
 
@@ -93,7 +99,7 @@ export const register: Register = (program, context) => {
           ['Id', 'Branch', 'Deleted', 'Size'],
           entries.map((entry) => [
             entry.id,
-            entry.branch ?? '(detached)',
+            `${entry.branch ?? '(detached)'}${entry.members ? ` (${entry.members.join(' + ')})` : ''}`,
             entry.deletedAt,
             entry.bytes === null ? '…' : formatBytes(entry.bytes),
           ]),
@@ -106,14 +112,26 @@ export const register: Register = (program, context) => {
     .command('restore')
     .description('bring a deleted worktree back')
     .argument('<id>', 'from `spinney trash`')
+    .option('--only', ONLY_HELP)
     .option('--trust', TRUST_HELP)
-    .action(async (id: string, { trust }: { trust?: boolean }) => {
-      if (trust) await approveSetup(context, await context.project(), { trust })
+    .action(async (id: string, { trust, only }: { trust?: boolean; only?: boolean }) => {
+      const entry =
+        trust &&
+        (await context.call('trash.list', { projectId: (await context.project()).id })).find(
+          (each) => each.id === id,
+        )
+      if (entry)
+        await approveSetups(
+          context,
+          (entry.projectIds ?? [entry.projectId]).map((each) => ({ id: each })),
+          { trust },
+        )
       const worktree = await followPreparation(context, (onItem) =>
-        context.call('trash.restore', { id }, { onItem }),
+        context.call('trash.restore', { id, only }, { onItem }),
       )
+
       if (worktree.preparation.state === 'failed')
         warn('Its files are back, but its setup did not finish. Run `spinney retry <wt>`.')
-      context.print(await listed(context, worktree), () => safe(worktree.path))
+      context.print(await listed(context, worktree), () => safe(worktree.folder ?? worktree.path))
     })
 }

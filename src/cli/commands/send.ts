@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander'
 import { fromFailure, SpinneyError } from '../../shared/errors.ts'
+import { memberIds } from '../../shared/members.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { describeReceipt, sendMessage } from '../../shared/send-message.ts'
 import type { Context, Register } from '../context.ts'
@@ -14,7 +15,9 @@ async function withAgents(context: Context): Promise<Worktree[]> {
     context.call('groups.list', { projectId }),
   ])
   const free = agents.filter(({ id }) => !groups.some(({ agentIds }) => agentIds.includes(id)))
-  const found = worktrees.filter(({ id }) => free.some(({ worktreeId }) => worktreeId === id))
+  const found = worktrees.filter((worktree) =>
+    free.some(({ worktreeId }) => memberIds(worktree).includes(worktreeId)),
+  )
   if (found.length > 0) return found
   throw new SpinneyError(
     'agent-not-found',

@@ -1,8 +1,9 @@
 import { once } from 'node:events'
 import { writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import type { MethodName } from '../../shared/contract.ts'
+import type { Call, MethodName } from '../../shared/contract.ts'
 import { hasCode, SpinneyError } from '../../shared/errors.ts'
+import type { Worktree } from '../../shared/methods/worktrees.ts'
 import type { RawCall } from '../../shared/peer.ts'
 import { plainText } from '../../shared/text.ts'
 import type { Register } from '../context.ts'
@@ -46,7 +47,12 @@ export const register: Register = (program, context) => {
       const overflowed = new Promise<never>((_resolve, reject) => {
         transport.onclose = () => reject(inputTooLong('A message', '10 MiB'))
       })
-      await createToolServer(call, await context.worktree()).connect(transport)
+      const { id, projectId } = await context.worktree()
+      async function current(): Promise<Worktree> {
+        const listed = (await (call as Call)('worktrees.list', { projectId })).find((each) => each.id === id)
+        return listed ?? context.worktree()
+      }
+      await createToolServer(call, current).connect(transport)
       await Promise.race([once(process.stdin, 'end'), overflowed]).finally(() => process.stdin.destroy())
       // A script may close the input right after its last request.
       await new Promise(setImmediate)

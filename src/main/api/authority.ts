@@ -6,7 +6,7 @@ import type { Reach } from '../../shared/scope.ts'
 import type { Projects } from '../checkouts/projects/index.ts'
 import type { Worktrees } from '../checkouts/worktrees/index.ts'
 import type { Journal } from '../planning/groups/index.ts'
-import type { Tasks, Threads } from '../planning/threads/index.ts'
+import { findTaskInReach, taskInReach, type Tasks, type Threads } from '../planning/threads/index.ts'
 import type { Agents, Programs } from '../running/agents/index.ts'
 
 export interface AuthorityDeps {
@@ -44,29 +44,38 @@ function rulesFor(
   { projects, worktrees, agents, threads, tasks, journal }: AuthorityDeps,
   { agentId, worktreeId, projectId }: AgentCaller,
 ): Record<Reach, Rule> {
+  const members = worktrees.get(worktreeId).members ?? [{ worktreeId, projectId, readOnly: false }]
+  const isOwnWorktree = (id: string): boolean => members.some((member) => member.worktreeId === id)
+  const isOwnProject = (id: string): boolean => members.some((member) => member.projectId === id)
   const inProject = (allows: Rule['allows']): Rule => ({ allows, refusal: outside('project') })
   const isOwnThread = (id: string): boolean => {
     const joined = threads.of(worktreeId)
     return joined ? id === joined.id : id === projectId && worktrees.get(worktreeId).isMain
   }
-  const isOwnOrGeneral = (id: string): boolean => id === projectId || isOwnThread(id)
+  const isOwnOrGeneral = (id: string): boolean => isOwnProject(id) || isOwnThread(id)
   return {
-    'own-worktree': { allows: (id) => worktrees.get(id).id === worktreeId, refusal: outside('worktree') },
-    'project-worktree': inProject((id) => worktrees.get(id).projectId === projectId),
-    'own-project': inProject((id) => id === projectId),
-    'project-folder': inProject(
-      async (path) => (await projects.locate(path)) === projects.get(projectId).commonDir,
+    'own-worktree': { allows: (id) => isOwnWorktree(worktrees.get(id).id), refusal: outside('worktree') },
+    'project-worktree': inProject((id) => isOwnWorktree(id) || worktrees.get(id).projectId === projectId),
+    'own-project': inProject(isOwnProject),
+    'project-to-work-in': inProject((id) =>
+      members.some((member) => member.projectId === id && !member.readOnly),
     ),
+    'project-folder': inProject(async (path) => {
+      const commonDir = await projects.locate(worktrees.inRepository(path))
+      return members.some((member) => projects.get(member.projectId).commonDir === commonDir)
+    }),
     'project-group': inProject((id) => journal.get(id).projectId === projectId),
-    'project-agent': inProject((id) => agents.find(id)?.projectId === projectId),
-    'project-thread': inProject((id) => id === projectId || threads.get(id).projectId === projectId),
-    'project-task': inProject((id) => tasks.get(projectId, id).projectId === projectId),
+    'project-agent': inProject((id) => agents.list({ projectId }).some((agent) => agent.id === id)),
+    'project-thread': inProject(
+      (id) => isOwnProject(id) || isOwnThread(id) || threads.get(id).projectId === projectId,
+    ),
+    'project-task': inProject((id) => Boolean(taskInReach({ tasks, threads, worktrees }, worktreeId, id))),
     'own-thread': { allows: isOwnThread, refusal: otherThread },
     'own-or-general-thread': { allows: isOwnOrGeneral, refusal: otherThread },
     'own-task': {
       allows(id) {
         // An id that is no task of this project's may be a lane's; the handler knows.
-        const task = tasks.find(projectId, id)
+        const task = findTaskInReach({ tasks, threads, worktrees }, worktreeId, id)
         return !task || task.worktreeId === worktreeId || isOwnOrGeneral(task.threadId)
       },
       refusal: otherThread,
@@ -116,7 +125,7 @@ export async function withinScope(
   const rules = rulesFor(deps, caller)
   const scoped = readInput()
   for (const [name, reach] of Object.entries(method.agents)) {
-    if (reach === 'own-project') scoped[name] ??= caller.projectId
+    if (reach === 'own-project' || reach === 'project-to-work-in') scoped[name] ??= caller.projectId
     if (reach === 'no-laxer') scoped[name] ??= await sideWorkMode(deps, caller, scoped.agent)
     const value = scoped[name]
     const isGiven = value !== undefined && value !== false

@@ -63,7 +63,7 @@ async function serve(
     import('../../sockets/tool-server.ts'),
     import('@modelcontextprotocol/sdk/server/streamableHttp.js'),
   ])
-  const server = createToolServer(dispatch(caller), worktrees.get(caller.worktreeId))
+  const server = createToolServer(dispatch(caller), () => worktrees.get(caller.worktreeId))
   // Without sessions there is nothing that a restart could lose.
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined })
   hungUp.signal.addEventListener('abort', () => void server.close())

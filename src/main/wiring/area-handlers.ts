@@ -1,6 +1,7 @@
 import type { Handlers } from '../../shared/method.ts'
 import type { agentMethods } from '../../shared/methods/agents.ts'
 import type { appMethods } from '../../shared/methods/apps.ts'
+import { memberMethods, setMethods } from '../../shared/methods/bundles.ts'
 import type { cleanupMethods } from '../../shared/methods/cleanup.ts'
 import type { conflictMethods } from '../../shared/methods/conflicts.ts'
 import type { evidenceMethods } from '../../shared/methods/evidence.ts'
@@ -42,6 +43,7 @@ interface MethodsOf {
     typeof terminalMethods &
     typeof fileMethods &
     typeof spareMethods &
+    typeof setMethods &
     Omit<typeof setupMethods, 'setup.verify'>
   running: typeof agentMethods &
     typeof inboxMethods &
@@ -59,6 +61,7 @@ interface MethodsOf {
     typeof conflictMethods
   lifecycle: typeof creationMethods &
     typeof finishingMethods &
+    typeof memberMethods &
     typeof landingMethods &
     typeof evidenceMethods &
     typeof cleanupMethods &

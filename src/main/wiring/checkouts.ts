@@ -1,3 +1,4 @@
+import { setHandlers } from '../checkouts/bundles/index.ts'
 import { DatabaseCopies } from '../checkouts/databases/index.ts'
 import { KeyFiles } from '../checkouts/dotenv/index.ts'
 import { environmentHandlers, Environments, terminalHandlers } from '../checkouts/environments/index.ts'
@@ -62,7 +63,7 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
   const gate = new CheckoutGate({ git, worktrees, watcher })
   const deletedFiles = new DeletedFiles(platform)
   const copies = new DatabaseCopies({ ...platform, projects })
-  const isolation = new Isolation({ ...platform, projects, ports, copies, keyFiles })
+  const isolation = new Isolation({ ...platform, projects, worktrees, setups, ports, copies, keyFiles })
   const environments = new Environments({ ...platform, projects, setups, isolation, cliFolder })
   const smartCopy = new SmartCopy({ ...platform, settings, projects, keyFiles })
   settingsChanged.on(() => smartCopy.dropUnwantedSpares())
@@ -94,6 +95,7 @@ export function wireCheckouts(platform: Foundations, { statusOf }: FromAbove): C
       ...fileHandlers({ ...platform, worktrees, gate, deletedFiles, settings, statusOf }),
       ...setupHandlers(setups, { projects }),
       ...spareHandlers(smartCopy),
+      ...setHandlers({ ...platform, projects }),
       'setup.propose': ({ projectId }) => proposeSetup({ ...platform, keyFiles }, projects.get(projectId)),
     },
   }

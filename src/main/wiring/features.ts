@@ -5,6 +5,7 @@ import type { Contract } from '../../shared/contract.ts'
 import type { Handlers } from '../../shared/method.ts'
 import { createDispatcher, type Dispatcher } from '../api/dispatcher.ts'
 import { hostHandlers } from '../api/host-handlers.ts'
+import { acrossMembers, appsAcrossMembers } from '../lifecycle/bundles/index.ts'
 import { Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
 import type { Serving } from '../remote/serving/index.ts'
@@ -44,7 +45,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
   const { projects, worktrees, watcher, setups, smartCopy } = checkouts
   const { agents, keychain, programs } = running
   const { tasks, journal } = planning
-  const handlers: Handlers<Contract> = {
+  const single: Handlers<Contract> = {
     ...checkouts.handlers,
     ...running.handlers,
     ...shipping.handlers,
@@ -60,6 +61,8 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
       stop: stopHost,
     }),
   }
+  const across = { ...platform, ...shipping, worktrees }
+  const handlers = { ...single, ...acrossMembers(across, single), ...appsAcrossMembers(across, single) }
   const dispatch: Dispatcher = createDispatcher(handlers, {
     log: platform.log,
     projects,

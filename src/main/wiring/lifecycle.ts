@@ -1,4 +1,5 @@
 import type { Worktree } from '../../shared/methods/worktrees.ts'
+import { followLeaving, memberHandlers } from '../lifecycle/bundles/index.ts'
 import { Checks, Ledger } from '../lifecycle/checks/index.ts'
 import { cleanupHandlers, Deletion, keepDrafts, tidyAfter, Trash } from '../lifecycle/cleanup/index.ts'
 import { afterUpdate, Creation, creationHandlers, type ScratchDeps } from '../lifecycle/creation/index.ts'
@@ -58,7 +59,17 @@ export function wireLifecycle(
   }
   const ledger = new Ledger(platform.store)
   const onPreparing = (worktreeId: string): void => ledger.outdateFailures(worktreeId)
-  const creation = new Creation({ ...preparing, ports, agents, inbox, forges, onPreparing, onPrepared })
+  const reservedFolders = (): string[] => trash.reservedFolders()
+  const creation: Creation = new Creation({
+    ...preparing,
+    ports,
+    agents,
+    inbox,
+    forges,
+    onPreparing,
+    onPrepared,
+    reservedFolders,
+  })
   const checks = new Checks({ ...platform, projects, setups, environments, settings })
   const landing = new LandingQueue({
     ...preparing,
@@ -81,10 +92,11 @@ export function wireLifecycle(
     platform.background.run('Dropping pictures', dropPictures(platform.home, worktree.id))
     keepDrafts(platform, worktree.id)
   })
+  followLeaving({ ...platform, worktrees, trash })
   const assessing = { ...platform, projects, worktrees, agents, proofs, settings, fetcher }
   const stopApps = (worktreeId: string): Promise<void> => apps.stopAll(worktreeId)
   const deletion = new Deletion({ ...assessing, setups, environments, trash, gate, stacks, stopApps })
-  const finishing: FinishDeps = { ...platform, worktrees, merges, pullRequests, inbox }
+  const finishing: FinishDeps = { ...platform, projects, worktrees, merges, pullRequests, inbox }
   worktrees.forgotten.on(({ id, title }) =>
     platform.background.run(`Closing ${title}`, tidyAfter(platform, id)),
   )
@@ -96,6 +108,7 @@ export function wireLifecycle(
     deletion,
     handlers: {
       ...creationHandlers({ ...platform, creation, projects, worktrees }),
+      ...memberHandlers({ ...preparing, agents, inbox, creation }),
       ...evidence.handlers,
       ...finishingHandlers(finishing),
       ...landingHandlers({ ...finishing, projects, watcher, proofs, agents, footings, updates, landing }),

@@ -52,6 +52,7 @@ export function wirePlanning(
     roles,
     projects,
     proofs,
+    forges,
     pullRequests,
     gate,
     merges,

@@ -93,6 +93,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   }
   const launching: LauncherDeps = {
     ...platform,
+    projects,
     worktrees,
     environments,
     programs,
@@ -120,7 +121,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   const borrowed = platform.lender && new BorrowedKeychain(platform.lender)
   const keychain = borrowed ?? new SystemKeychain(platform.home)
   const threadOf = (worktreeId: string): Thread | null => threads.of(worktreeId)
-  const grants = new Grants({ ...platform, threadOf })
+  const grants = new Grants({ ...platform, worktrees, threadOf })
   const vault = new Vault({ ...platform, keychain })
   const useLog = new UseLog(platform)
   const broker = new Broker({ ...platform, vault, grants, useLog })
@@ -137,7 +138,10 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   })
   const gateway = new Gateway({ ...platform, broker, useLog, worktrees })
   const keyedTerminals = new KeyedTerminals({ ...platform, broker, requests, grants, keyFiles })
-  agents.addBriefing((worktree) => vault.briefing(worktree.projectId))
+  agents.addBriefing((worktree) => {
+    const members = worktrees.membersOf(worktree)
+    return vault.briefing(members.map(({ projectId }) => projectId))
+  })
   worktrees.forgotten.on(({ id }) => grants.forgetWorktree(id))
   threads.removed.on((id) => grants.forgetWorktree(id))
 

@@ -70,7 +70,7 @@ export function wireShipping(
   const turnSnapshots = new TurnSnapshots({ ...platform, worktrees, agents, snapshots })
   gate.aroundChange = (worktree, change) => turnSnapshots.asUsersChange(worktree, change)
   const turnUndo = new TurnUndo({ ...platform, agents, snapshots, turnSnapshots })
-  const comments = new Comments({ ...platform, agents, scopes })
+  const comments = new Comments({ ...platform, worktrees, agents, scopes })
   async function retarget(worktree: Worktree, formerBase: string): Promise<void> {
     if (pullRequests.known(worktree)?.base === formerBase)
       await pullRequests.retarget(worktree, worktree.base)

@@ -4,7 +4,10 @@ import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { count } from '../../shared/text.ts'
 import { EvidenceView, PagesView } from '../features/evidence/index.ts'
 import { PullRequestPanel } from '../features/forge/index.ts'
-import { Story } from '../features/review-page/index.ts'
+import { AbsentMember, RepositoryTabs } from '../features/members/index.ts'
+import { MemberVerdict, Story } from '../features/review-page/index.ts'
+import { hasFiles, useShownMember } from '../features/worktrees/index.ts'
+import { useHost } from '../host/queries.ts'
 import { Changes } from './changes.tsx'
 import { Segments } from './segments.tsx'
 
@@ -17,7 +20,7 @@ interface ReviewViewsProps {
 }
 
 /** What the window shows side by side, one at a time. */
-export function ReviewViews({ worktree, dossier, isReading }: ReviewViewsProps): ReactNode {
+function Views({ worktree, dossier, isReading }: ReviewViewsProps): ReactNode {
   const { id: worktreeId, base } = worktree
   const [chosen, choose] = useState<View>('evidence')
   const [path, showPath] = useState<string>()
@@ -60,6 +63,27 @@ export function ReviewViews({ worktree, dossier, isReading }: ReviewViewsProps):
             </>
           )}
         </div>
+      )}
+    </>
+  )
+}
+
+function MemberViews({ member }: { member: Worktree }): ReactNode {
+  const { data, isPending } = useHost('evidence.get', { worktreeId: member.id, only: true })
+  return <Views worktree={member} dossier={data} isReading={isPending} />
+}
+
+export function ReviewViews(props: ReviewViewsProps): ReactNode {
+  const { worktree } = props
+  const { member, shown } = useShownMember(worktree)
+  if (!member) return <Views {...props} />
+  return (
+    <>
+      <RepositoryTabs worktree={worktree} noteOf={(each) => <MemberVerdict member={each} />} />
+      {shown && hasFiles(shown) ? (
+        <MemberViews key={shown.id} member={shown} />
+      ) : (
+        <AbsentMember worktree={worktree} member={member} />
       )}
     </>
   )

@@ -1,12 +1,13 @@
 import { FolderGit2 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { describeMembers } from '../../shared/members.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { UnreadMark, useAgents } from '../features/agents/index.ts'
 import { openWorktree } from '../features/navigation/index.ts'
 import { chooseProject } from '../features/projects/index.ts'
 import { branchLabel, worktreeStatus } from '../features/worktree-actions/index.ts'
-import { useSummary } from '../features/worktrees/index.ts'
+import { useTaskSummary, useUnready } from '../features/worktrees/index.ts'
 import { projectLabel, useProjects } from '../host/projects.ts'
 import { useHost } from '../host/queries.ts'
 import { Button } from '../ui/button.tsx'
@@ -19,9 +20,9 @@ import { ListHeading, ROW, ROWS, TabScreen } from './screen.tsx'
 function WorktreeRow({ worktree }: { worktree: Worktree }): ReactNode {
   const agents = useAgents(worktree) ?? []
   const status = worktreeStatus(
-    { ...worktree, managed: worktree.managed || worktree.isMain },
+    { ...(useUnready(worktree) ?? worktree), managed: worktree.managed || worktree.isMain },
     agents,
-    useSummary(worktree),
+    useTaskSummary(worktree),
   )
   return (
     <li>
@@ -35,6 +36,7 @@ function WorktreeRow({ worktree }: { worktree: Worktree }): ReactNode {
           <span className="truncate">
             <span className={TONES[status.tone]}>{status.word}</span> ·{' '}
             {status.detail || branchLabel(worktree)}
+            {worktree.members && ` · ${describeMembers(worktree.members)}`}
           </span>
         </span>
       </button>

@@ -1,5 +1,6 @@
 import { Bot, FileDiff, FolderX, SquareTerminal } from 'lucide-react'
 import { Suspense, useEffect, type ReactNode } from 'react'
+import { memberIds } from '../../shared/members.ts'
 import type { Agent } from '../../shared/methods/agents.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { PreparationView, StoppedFooter } from '../features/agent-card/index.ts'
@@ -9,6 +10,7 @@ import { useInbox } from '../features/inbox/index.ts'
 import { LandingNotice } from '../features/landing/index.ts'
 import { openCard, openPage, useCardRequests, useCheckout, useProject } from '../features/navigation/index.ts'
 import { branchLabel } from '../features/worktree-actions/index.ts'
+import { useUnready } from '../features/worktrees/index.ts'
 import { useViews } from '../host/views.ts'
 import { IconButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -32,13 +34,14 @@ function useShownAgent(worktreeId: string, agents: Agent[]): Agent | undefined {
 }
 
 function OpenWorktree({ worktree }: { worktree: Worktree }): ReactNode {
-  const { id: worktreeId, isMain, preparation } = worktree
+  const { id: worktreeId, isMain } = worktree
+  const unready = useUnready(worktree)
   const agents = useAgents(worktree)
   const agent = useShownAgent(worktreeId, agents ?? [])
-  const { questions } = useInbox((item) => item.worktreeId === worktreeId && !item.agentId)
+  const { questions } = useInbox((item) => memberIds(worktree).includes(item.worktreeId) && !item.agentId)
   const work = useWork()
   const status = agent && statusOf(agent)
-  const isPreparing = preparation.state !== 'ready' && !agent
+  const isPreparing = unready !== undefined && !agent
   return (
     <Screen
       title={isMain ? 'Main checkout' : worktree.title}
@@ -84,9 +87,9 @@ function OpenWorktree({ worktree }: { worktree: Worktree }): ReactNode {
           ))}
         </ul>
       )}
-      {isPreparing && (
+      {isPreparing && unready && (
         <Suspense>
-          <PreparationView worktree={worktree} active={false} />
+          <PreparationView worktree={unready} active={false} />
         </Suspense>
       )}
       {agent && <Conversation key={agent.id} agent={agent} />}

@@ -1,5 +1,6 @@
 import { FolderMinus, GitBranch, Plus, Search, SquareArrowOutUpRight, Wrench, X } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { describeMembers } from '../../shared/members.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import type { Worktree } from '../../shared/methods/worktrees.ts'
 import { AppControls } from '../features/apps/index.ts'
@@ -50,6 +51,7 @@ function Location({ project, checkout }: { project: Project; checkout?: Worktree
           </h1>
           <span className="shrink-[100] truncate text-xs text-muted">
             {checkout.isMain ? 'main checkout' : `from ${checkout.base}`}
+            {checkout.members && ` · ${describeMembers(checkout.members)}`}
           </span>
           {!checkout.isMain && (
             <IconButton icon={X} label="Close worktree" onClick={() => closeWorktree(project.id)} />
@@ -79,7 +81,7 @@ export function TopBar({ pageTitle }: { pageTitle?: string }): ReactNode {
         )}
       </div>
       <HeavyButton />
-      {!pageTitle && checkout && !checkout.missing && (
+      {!pageTitle && checkout && (!checkout.missing || checkout.members) && (
         <>
           <AppControls key={checkout.id} worktree={checkout} />
           <AddCardMenu worktreeId={checkout.id} />

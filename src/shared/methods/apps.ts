@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Id, InWorktree, Word, type Methods } from '../method.ts'
+import { Id, InWorktree, Only, Word, type Methods } from '../method.ts'
 import { SetupDraft } from './setup.ts'
 
 const AppStatus = z.object({
@@ -24,6 +24,8 @@ const AppStatus = z.object({
     })
     .nullable(),
   terminalId: Id.nullable(),
+  /** In a task with several repositories: whose app it is. */
+  member: InWorktree.extend({ name: z.string(), projectId: Id }).optional(),
 })
 export type AppStatus = z.infer<typeof AppStatus>
 
@@ -36,13 +38,16 @@ const Mend = z.object({
 })
 export type Mend = z.infer<typeof Mend>
 
-const SomeApps = InWorktree.extend({ name: Word.optional().describe('One app. By default, all of them.') })
+const SomeApps = InWorktree.extend({
+  name: Word.optional().describe('One app. By default, all of them.'),
+  only: Only,
+})
 const Statuses = z.array(AppStatus)
 
 export const appMethods = {
   'apps.list': {
     description: "This worktree's apps, with their ports and states.",
-    input: InWorktree,
+    input: InWorktree.extend({ only: Only }),
     output: Statuses,
     agents: { worktreeId: 'project-worktree' },
     tool: 'list_apps',
@@ -76,7 +81,11 @@ export const appMethods = {
   },
   'apps.logs': {
     description: "The end of an app's output.",
-    input: InWorktree.extend({ name: Word, lines: z.number().int().min(1).max(5000).default(200) }),
+    input: InWorktree.extend({
+      name: Word,
+      lines: z.number().int().min(1).max(5000).default(200),
+      only: Only,
+    }),
     output: z.string(),
     agents: { worktreeId: 'own-worktree' },
     tool: 'read_app_logs',

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
+import { Done, Id, InProject, InWorktree, Only, withMembers, Word, type Methods } from '../method.ts'
 import { Worktree } from './worktrees.ts'
 
 const Proof = z.object({
@@ -61,6 +61,9 @@ const TrashEntry = z.object({
   expiresAt: z.iso.datetime(),
   /** What it takes on disk; null until what can be made again has been dropped. */
   bytes: z.number().nullable(),
+  /** The repositories of a task that were deleted together, and come back together. */
+  members: z.array(z.string()).optional(),
+  projectIds: z.array(Id).optional(),
 })
 export type TrashEntry = z.infer<typeof TrashEntry>
 
@@ -70,6 +73,7 @@ export const RemovalRequest = InWorktree.extend({
   skipCleanup: z.boolean().default(false).describe('Do not run the clean-up steps. The user’s alone.'),
   /** This process and the shell it runs in may have their folder in the worktree. */
   callerPid: z.number().int().optional(),
+  only: Only,
 })
 export type RemovalRequest = z.infer<typeof RemovalRequest>
 
@@ -91,13 +95,13 @@ export const cleanupMethods = {
     description:
       'Deletes a worktree, restorably. Fails with `unsaved-work` if anything in it exists nowhere else.',
     input: RemovalRequest,
-    output: Removal,
+    output: withMembers(Removal),
     agents: { worktreeId: 'own-worktree', force: 'user-only', skipCleanup: 'user-only' },
   },
   'contents.unsaved': {
     unhurried: true,
     description: 'What in a worktree would block its deletion.',
-    input: InWorktree,
+    input: InWorktree.extend({ only: Only }),
     output: z.array(Finding),
     agents: { worktreeId: 'project-worktree' },
   },
@@ -116,7 +120,7 @@ export const cleanupMethods = {
   },
   'trash.restore': {
     description: 'Brings a deleted worktree back, with its branch, commits and files.',
-    input: z.object({ id: Id }),
+    input: z.object({ id: Id, only: Only }),
     item: Worktree,
     output: Worktree,
   },

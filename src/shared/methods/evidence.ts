@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Failure } from '../failure.ts'
 import { MAX_PAGES, MAX_SEND_BACKS } from '../limits.ts'
-import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
+import { Done, Id, InProject, InWorktree, Only, withMembers, Word, type Methods } from '../method.ts'
 import { Delivery } from './delivery.ts'
 
 const FlagKind = z.enum([
@@ -136,7 +136,7 @@ export type Dossier = z.infer<typeof Dossier>
 const CheckReport = CheckRun.extend({
   result: Result,
   /** With the end of the output of each that failed. */
-  checks: z.array(Check.extend({ log: z.string().optional() })),
+  checks: z.array(Check.extend({ log: z.string().optional(), repository: z.string().optional() })),
   /** These files and commands had been tested before, so nothing ran. */
   reused: z.boolean(),
   flags: z.array(Flag),
@@ -179,15 +179,16 @@ export const evidenceMethods = {
         .default([])
         .describe('Paths such as /cart that show your change. Each deep check here then captures them too.'),
       timeoutSeconds: z.number().positive().max(36_000).optional(),
+      only: Only,
     }),
     item: Activity,
-    output: CheckReport,
+    output: withMembers(CheckReport),
     agents: { worktreeId: 'own-worktree' },
     tool: 'run_checks',
   },
   'evidence.start': {
     description: 'Starts the checks, which go on whether or not the caller or the host stays.',
-    input: InWorktree.extend({ deep: z.boolean(), again: z.boolean() }),
+    input: InWorktree.extend({ deep: z.boolean(), again: z.boolean(), only: Only }),
     output: Done,
   },
   'evidence.cancel': { description: 'Stops a worktree’s checks.', input: InWorktree, output: Done },
@@ -205,7 +206,7 @@ export const evidenceMethods = {
   },
   'evidence.get': {
     description: 'All the evidence of one worktree.',
-    input: InWorktree,
+    input: InWorktree.extend({ only: Only }),
     output: Dossier,
   },
   'evidence.log': {

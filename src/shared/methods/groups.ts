@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { ROLES } from '../kinds.ts'
+import { MAX_MEMBERS } from '../limits.ts'
 import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
 import { AgentChoice } from './programs.ts'
 import { Detail, PlanText, Title } from './threads.ts'
@@ -107,6 +108,11 @@ export const PlannedTask = z.strictObject({
     .default([])
     .describe('The ids of tasks whose code this one builds on.'),
   agent: Word.optional().describe('Only if one agent suits it best.'),
+  repositories: z
+    .array(Word)
+    .max(MAX_MEMBERS)
+    .optional()
+    .describe('If the goal has several: the names of those that this task changes.'),
   research: Detail.default('').describe('A question to have answered before the coding starts.'),
 })
 export type PlannedTask = z.infer<typeof PlannedTask>
@@ -134,17 +140,27 @@ export const groupMethods = {
         .boolean()
         .default(false)
         .describe('Skip the plan’s approval, and land what passes cleanly. For the user only.'),
+      with: z
+        .array(Id)
+        .max(MAX_MEMBERS - 1)
+        .optional()
+        .describe('The ids of more projects that the planner may give its tasks. For the user only.'),
       planOnly: z.boolean().default(false).describe('Leave the tasks in the backlog.'),
     }),
     output: Group,
-    agents: { projectId: 'own-project', permissionMode: 'no-laxer', auto: 'user-only' },
+    agents: {
+      projectId: 'project-to-work-in',
+      permissionMode: 'no-laxer',
+      auto: 'user-only',
+      with: 'user-only',
+    },
     tool: 'orchestrate',
   },
   'groups.parallel': {
     description: 'Runs a task file: each task is planned, implemented, checked and made a pull request.',
     input: Run.extend({ file: Word.default('worktree.yaml') }),
     output: Group,
-    agents: { projectId: 'own-project', permissionMode: 'no-laxer' },
+    agents: { projectId: 'project-to-work-in', permissionMode: 'no-laxer' },
   },
   'groups.vary': {
     description: 'Gives one task to several agents, each in a worktree of its own.',

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Done, Id, InProject, InWorktree, type Methods } from '../method.ts'
+import { Done, Id, InProject, InWorktree, Only, type Methods } from '../method.ts'
 import { Delivery } from './delivery.ts'
 import { Committing, Pushed } from './merge.ts'
 
@@ -33,10 +33,27 @@ export const Landing = z.object({
   /** The checks passed on the very commit that the base became. Not so if it had the work already, or a forge merged. */
   passedAsLanded: z.boolean(),
   sentBack: z.boolean(),
+  /** For a task with several repositories, whose landing is one: what became of each, in order. */
+  members: z
+    .array(
+      z.object({
+        name: z.string(),
+        worktreeId: Id,
+        projectId: Id,
+        base: z.string(),
+        /** `skipped`: it has nothing to land, and is only tested. */
+        result: z.enum(['landed', 'skipped', 'not-landed']),
+        commit: z.string().nullable(),
+      }),
+    )
+    .optional(),
 })
 export type Landing = z.infer<typeof Landing>
 
-const LandingOptions = Committing.extend({ squash: z.boolean().default(false).describe('As one commit.') })
+const LandingOptions = Committing.extend({
+  squash: z.boolean().default(false).describe('As one commit.'),
+  only: Only,
+})
 export type LandingOptions = z.infer<typeof LandingOptions>
 
 /** `skipped` says why it was left as it is. */

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Done, Id, InWorktree, Word, type Methods } from '../method.ts'
+import { Done, Id, InWorktree, Only, withMembers, Word, type Methods } from '../method.ts'
 import { Delivery } from './delivery.ts'
 import { MergeMethod } from './forge.ts'
 import { pausedMethods } from './paused.ts'
@@ -59,6 +59,7 @@ const UpdateRequest = InWorktree.extend({
     .enum(['base', 'remote'])
     .default('base')
     .describe('"remote" takes in what others pushed to this branch.'),
+  only: Only,
 })
 export type UpdateRequest = z.infer<typeof UpdateRequest>
 
@@ -85,7 +86,7 @@ export const mergeMethods = {
     description:
       'Fetches, then brings the base’s new commits into the worktree. On `merge-conflict` the merge or rebase stays paused: resolve the files, then continue it with Git.',
     input: UpdateRequest,
-    output: Updated,
+    output: withMembers(Updated),
     agents: { worktreeId: 'own-worktree' },
     tool: 'update_from_base',
   },
@@ -127,8 +128,9 @@ export const finishingMethods = {
         .describe(
           'Replace the branch’s own earlier commits, after a rebase or an amend. An agent needs the user’s approval.',
         ),
+      only: Only,
     }),
-    output: Pushed,
+    output: withMembers(Pushed),
     agents: { worktreeId: 'own-worktree' },
     tool: 'push_branch',
   },

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { COMMIT_ID } from '../kinds.ts'
-import { Done, Id, InWorktree, Word, type Methods } from '../method.ts'
+import { Done, Id, InWorktree, Only, Word, type Methods } from '../method.ts'
 import { Delivery } from './delivery.ts'
 import { AtPath, FileContent, FileStatus } from './files.ts'
 
@@ -173,7 +173,7 @@ export const reviewMethods = {
   },
   'review.patch': {
     description: 'The changes of a scope as a patch, and its files.',
-    input: InWorktree.extend({ scope: Scope, withPatch: z.boolean() }),
+    input: InWorktree.extend({ only: Only, scope: Scope, withPatch: z.boolean() }),
     output: z.object({ files: z.array(ChangedFile), patch: z.string() }),
     agents: { worktreeId: 'project-worktree' },
   },

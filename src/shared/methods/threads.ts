@@ -46,6 +46,8 @@ export const BacklogTask = z.object({
   key: z.string().nullable(),
   agent: z.string().nullable(),
   research: z.string(),
+  /** The other repositories that it changes, beside its project's. */
+  repositories: z.array(InProject.extend({ name: z.string() })).optional(),
 })
 export type BacklogTask = z.infer<typeof BacklogTask>
 
@@ -77,7 +79,7 @@ export const threadMethods = {
     output: Done,
   },
   'threads.join': {
-    description: 'Moves a worktree into a thread, whose granted keys it may then use.',
+    description: 'Moves a worktree into a thread of any project, whose granted keys it may then use.',
     input: InWorktree.extend({ threadId: Id }),
     output: Done,
   },

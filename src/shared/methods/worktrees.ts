@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Failure } from '../failure.ts'
+import { MAX_MEMBERS } from '../limits.ts'
 import { Done, Id, InProject, InWorktree, Word, type Methods } from '../method.ts'
 import { AgentMessage } from './agents.ts'
 import { AgentChoice } from './programs.ts'
@@ -42,6 +43,23 @@ export type Source = z.infer<typeof Source>
 
 const TicketName = z.union([z.number(), Word])
 
+/** One of the repositories of a task that has several. */
+const Member = z.object({
+  /** Its repository's folder name. */
+  name: z.string(),
+  path: z.string(),
+  worktreeId: Id,
+  projectId: Id,
+  /** It is there to be read and run. Spinney commits, pushes and lands nothing of it. */
+  readOnly: z.boolean(),
+  /** `missing`: its folder or its repository is gone. `moved`: it is no longer beside the others. */
+  state: z.enum(['present', 'moved', 'missing']),
+})
+export type Member = z.infer<typeof Member>
+
+export const NewMember = InProject.extend({ readOnly: z.boolean().default(false) })
+export type NewMember = z.infer<typeof NewMember>
+
 /** A checkout that Git knows: the main one, one of Spinney's, or one made elsewhere. */
 export const Worktree = z.object({
   id: Id,
@@ -65,6 +83,10 @@ export const Worktree = z.object({
   ports: z.object({ first: z.number(), count: z.number() }).nullable(),
   preparation: Preparation,
   createdAt: z.number(),
+  /** Set in a task with several repositories: the folder in which their worktrees lie side by side. */
+  folder: z.string().optional(),
+  /** All of those, this one included, in the order in which they land. */
+  members: z.array(Member).optional(),
 })
 export type Worktree = z.infer<typeof Worktree>
 
@@ -83,6 +105,16 @@ export const NewWorktree = InProject.extend({
   existing: z.boolean().optional(),
   /** Copies the main checkout's uncommitted changes into the worktree; the originals stay. */
   carryChanges: z.boolean().default(false),
+  with: z
+    .array(NewMember)
+    .max(MAX_MEMBERS - 1)
+    .optional()
+    .describe('More repositories for this task. For the user only.'),
+  order: z
+    .array(Id)
+    .max(MAX_MEMBERS)
+    .optional()
+    .describe('Their project ids, in the order in which they land. For the user only.'),
   ...AgentChoice.shape,
 })
 export type NewWorktree = z.infer<typeof NewWorktree>
@@ -135,7 +167,13 @@ export const creationMethods = {
     /** The first item comes once the input is accepted. The work goes on if the caller leaves. */
     item: Worktree,
     output: Worktree,
-    agents: { projectId: 'own-project', permissionMode: 'no-laxer', trustFork: 'user-only' },
+    agents: {
+      projectId: 'project-to-work-in',
+      permissionMode: 'no-laxer',
+      trustFork: 'user-only',
+      with: 'user-only',
+      order: 'user-only',
+    },
     tool: 'create_worktree',
   },
   'creation.cancel': {

@@ -9,10 +9,14 @@ import { vendorEnvironment } from './vendors.ts'
 /** A project in a Spinney of its own, with the real programs on its PATH and a scripted model behind them. */
 export async function startWithAgents(
   repo = createRepository(),
-  { trusted = true, env: more = {}, programs = {} } = {},
+  { trusted = true, alsoTrusted = [] as string[], env: more = {}, programs = {} } = {},
 ) {
   const model = new Model()
-  const { env, home, config } = vendorEnvironment(await model.start(), trusted ? [repo.path] : [], programs)
+  const { env, home, config } = vendorEnvironment(
+    await model.start(),
+    trusted ? [repo.path, ...alsoTrusted] : [],
+    programs,
+  )
   onTestFinished(() => model.stop())
   const project = await addProject(startSpinney({ ...env, ...more }), repo)
   const { call, spinney } = project

@@ -69,7 +69,7 @@ export class Environments {
     const folder = startFolder(worktree, setup)
     const login = await loginEnvironment(venvIn(folder) ? folder : worktree.path, inherited)
     // An inherited value is the main checkout's, and would win over the worktree's own dotenv file.
-    const rewritten = worktree.isMain ? [] : rewrittenNames(setup).filter((name) => name !== 'PATH')
+    const rewritten = worktree.isMain ? [] : rewrittenNames(place.setup).filter((name) => name !== 'PATH')
     const usual = Object.fromEntries(Object.entries(login).filter(([name]) => !rewritten.includes(name)))
     const loaded = isUntrustedFork(worktree)
       ? usual
@@ -85,7 +85,9 @@ export class Environments {
   /** Someone may have copied the main checkout's dotenv file in since, and with it that checkout's database. */
   private async pointBack(worktree: Worktree, setup: Setup): Promise<void> {
     const { isolation, log } = this.deps
-    if (!worktree.preparation.steps.some(({ name, state }) => name === 'data' && state === 'done')) return
+    const { steps, state } = worktree.preparation
+    const wasPointed = steps.some((step) => step.name === 'data' && step.state === 'done')
+    if (!wasPointed && !(worktree.members && state === 'ready')) return
     // A terminal must open all the same. Preparing and starting apps report the failure.
     await isolation
       .point(worktree, setup, { makeMissingFiles: false })

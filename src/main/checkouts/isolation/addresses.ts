@@ -1,11 +1,18 @@
 // Where a checkout's apps are found, and the variables that say so. The main checkout keeps its usual ports,
 // because its own files name them.
+import { memberName } from '../../../shared/members.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Environment } from '../../platform/system/index.ts'
 import { readDotenvValues } from '../dotenv/index.ts'
 import type { PortWindow } from '../ports/index.ts'
-import { appPortVariable, invalidSetup, type Setup } from '../setup/index.ts'
+import {
+  appPortVariable,
+  invalidSetup,
+  memberPathVariable,
+  memberPortVariable,
+  type Setup,
+} from '../setup/index.ts'
 import {
   composePortVariable,
   dotenvBeside,
@@ -23,6 +30,14 @@ export interface Place {
   worktree: Worktree
   setup: Setup
   window: PortWindow
+  /** The other members of its task. */
+  neighbours: Neighbour[]
+}
+
+export interface Neighbour extends Omit<Place, 'neighbours'> {
+  name: string
+  /** The ports of its project's main checkout, if that has any. */
+  mainWindow: PortWindow | null
 }
 
 /** Browsers send every `*.localhost` to this machine, and keep cookies apart by name. */
@@ -30,7 +45,10 @@ export function ownHostOf({ id, isMain }: Worktree): string {
   return isMain ? 'localhost' : `${id.replaceAll('_', '-')}.localhost`
 }
 
-export function appPort({ worktree, setup: { run }, window }: Omit<Place, 'project'>, name: string): number {
+export function appPort(
+  { worktree, setup: { run }, window }: Pick<Place, 'worktree' | 'setup' | 'window'>,
+  name: string,
+): number {
   const index = run.findIndex((app) => app.name === name)
   const { port, usualPort } = run[index] ?? {}
   const keepsUsual = worktree.isMain && run.findIndex((app) => app.usualPort === usualPort) === index
@@ -58,6 +76,19 @@ function composePorts(place: Place, compose: Compose | null): [string, string][]
   })
 }
 
+function memberVariables(place: Place): Environment {
+  if (!place.worktree.members) return {}
+  return Object.fromEntries(
+    [...place.neighbours, { ...place, name: memberName(place.worktree) }].flatMap((member) => [
+      [memberPathVariable(member.name), member.worktree.path],
+      ...member.setup.run.map(({ name }) => [
+        memberPortVariable(member.name, name),
+        `${appPort(member, name)}`,
+      ]),
+    ]),
+  )
+}
+
 export function spinneyVariables(place: Place, compose: Compose | null): Environment {
   const { project, worktree, setup, window } = place
   const ports = [
@@ -65,6 +96,7 @@ export function spinneyVariables(place: Place, compose: Compose | null): Environ
     ...setup.run.map(({ name }) => [appPortVariable(name), String(appPort(place, name))] as const),
   ]
   return {
+    ...memberVariables(place),
     ...Object.fromEntries(ports),
     ...Object.fromEntries(ports.map(([name, port]) => [name.replace('SPINNEY', 'OFFSITE'), port])),
     ...Object.fromEntries(composePorts(place, compose)),

@@ -2,5 +2,6 @@ export { appPort, composeOf, ownHostOf, spinneyVariables, type Place } from './a
 export { COMPOSE_FILES, composePortVariable, publishedPorts, readCompose } from './compose.ts'
 export type { DotenvValues } from './dotenv-writer.ts'
 export { Isolation, needsIsolating, rewrittenFiles, rewrittenNames } from './isolation.ts'
+export { appsByMainPort } from './neighbours.ts'
 export type { Sharing } from './review.ts'
 export { listDotenvFiles, LOCAL_ADDRESS, readAllValues, servicesIn, sharedNote } from './sharing.ts'

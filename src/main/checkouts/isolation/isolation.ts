@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { basename, delimiter, dirname, join } from 'node:path'
+import { memberName, ownMember } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { gitDirOf, ignoredAmong } from '../../platform/git/index.ts'
@@ -18,14 +19,30 @@ import { copySqlite, type Copy, type DatabaseCopies } from '../databases/index.t
 import type { KeyFiles } from '../dotenv/index.ts'
 import type { Ports } from '../ports/index.ts'
 import type { Projects } from '../projects/index.ts'
-import { expanded, setupVariables, type Setup } from '../setup/index.ts'
-import { composeOf, spinneyVariables, type Place } from './addresses.ts'
+import {
+  EMPTY_SETUP,
+  expanded,
+  namesAbsentMember,
+  setupVariables,
+  type Setup,
+  type Setups,
+} from '../setup/index.ts'
+import type { Worktrees } from '../worktrees/index.ts'
+import { composeOf, spinneyVariables, type Neighbour, type Place } from './addresses.ts'
 import { composePortVariable, dotenvBeside, overrideText, type Compose } from './compose.ts'
 import { planDatabases, type Planned } from './database-plan.ts'
 import { DotenvWriter, type DotenvValues } from './dotenv-writer.ts'
+import { withNeighbours } from './neighbours.ts'
 import { reviewSharing, type Sharing } from './review.ts'
 
-type Deps = Foundations & { projects: Projects; ports: Ports; copies: DatabaseCopies; keyFiles: KeyFiles }
+type Deps = Foundations & {
+  projects: Projects
+  worktrees: Worktrees
+  setups: Setups
+  ports: Ports
+  copies: DatabaseCopies
+  keyFiles: KeyFiles
+}
 
 const COMPOSE_VARIABLES = ['COMPOSE_PROJECT_NAME', 'COMPOSE_FILE']
 
@@ -66,9 +83,16 @@ export class Isolation {
     this.writer = new DotenvWriter(deps)
   }
 
+  /** Its setup also has the values that point at the other members of the worktree's task. */
   async placeOf(worktree: Worktree, setup: Setup): Promise<Place> {
-    const { projects, ports } = this.deps
-    return { project: projects.get(worktree.projectId), worktree, setup, window: await ports.lease(worktree) }
+    const { git, projects, ports } = this.deps
+    const [window, neighbours] = await Promise.all([ports.lease(worktree), this.neighboursOf(worktree)])
+    const place = { project: projects.get(worktree.projectId), worktree, setup, window, neighbours }
+    return { ...place, setup: await withNeighbours(git, place) }
+  }
+
+  async setupInTask(worktree: Worktree, setup: Setup): Promise<Setup> {
+    return worktree.members ? (await this.placeOf(worktree, setup)).setup : setup
   }
 
   /** The worktree's values that no file could take, as variables. A name with two values gets neither. */
@@ -88,7 +112,7 @@ export class Isolation {
     setup: Setup,
     { makeMissingFiles }: { makeMissingFiles: boolean },
   ): Promise<string[]> {
-    if (worktree.isMain || !needsIsolating(setup)) return []
+    if (worktree.isMain || !(needsIsolating(setup) || worktree.members)) return []
     return this.queue.run(worktree.id, async () => {
       const place = await this.placeOf(worktree, setup)
       const [compose, plan] = await Promise.all([composeOf(place), this.plan(place)])
@@ -106,7 +130,7 @@ export class Isolation {
             plan.some((one) => one.kind === 'to-point' && one.file === file && one.variable === name),
         })
       }
-      const editsTrustedFile = rewrittenFiles(setup).some((file) => basename(file) === '.envrc')
+      const editsTrustedFile = rewrittenFiles(place.setup).some((file) => basename(file) === '.envrc')
       await (editsTrustedFile
         ? keepingTrust(worktree.path, await this.deps.loginEnvironment(worktree.path), write)
         : write())
@@ -171,6 +195,27 @@ export class Isolation {
     this.writer.forgetAllBut(worktreeIds)
   }
 
+  private neighboursOf(worktree: Worktree): Promise<Neighbour[]> {
+    const { projects, worktrees, setups, ports } = this.deps
+    const others = worktrees
+      .membersOf(worktree)
+      .filter((other) => other.id !== worktree.id && ownMember(other)?.state !== 'missing')
+    return Promise.all(
+      others.map(async (other) => {
+        const project = projects.get(other.projectId)
+        return {
+          project,
+          worktree: other,
+          name: memberName(other),
+          // Only its apps' names and ports are used, so it need not be approved. A broken one says so where it runs.
+          setup: await setups.load(project).catch(() => EMPTY_SETUP),
+          window: other.ports ?? (await ports.lease(other)),
+          mainWindow: worktrees.known(project.id).find(({ isMain }) => isMain)?.ports ?? null,
+        }
+      }),
+    )
+  }
+
   private async plan(place: Place): Promise<Planned[]> {
     return planDatabases(this.deps, place, await this.deps.loginEnvironment())
   }
@@ -194,7 +239,10 @@ export class Isolation {
         values.set(file, (values.get(file) ?? new Map<string, string>()).set(name, value))
     }
     for (const [file, templates] of Object.entries(setup.dotenv))
-      for (const [name, template] of Object.entries(templates)) set(file, name, expanded(template, variables))
+      for (const [name, template] of Object.entries(templates)) {
+        const value = expanded(template, variables)
+        if (!namesAbsentMember(value)) set(file, name, value)
+      }
     if (compose) {
       const file = dotenvBeside(compose.files[0] ?? '')
       const paths = [...compose.files.map((one) => join(worktree.path, one)), overridePath(worktree)]

@@ -4,6 +4,7 @@ import type { Environment } from '../../platform/system/index.ts'
 import { sourceOf } from '../databases/index.ts'
 import type { Place } from './addresses.ts'
 import type { Planned } from './database-plan.ts'
+import { strayAddresses } from './neighbours.ts'
 import {
   listDotenvFiles,
   LOCAL_ADDRESS,
@@ -71,6 +72,7 @@ export async function reviewSharing(
   )
   return {
     notes: [
+      ...strayAddresses(place, files),
       ...refused.map(({ reason }) => reason),
       ...shared.filter(({ canBeCopied }) => !canBeCopied).map(sharedNote),
     ],

@@ -2,8 +2,19 @@ import { basename } from 'node:path'
 import type { Environment } from '../../platform/system/index.ts'
 import type { Dialect, Setup } from './setup.ts'
 
+export const variablePart = (name: string): string => name.toUpperCase().replace(/[^A-Z0-9]/gu, '_')
+
 export function appPortVariable(appName: string): string {
-  return `SPINNEY_RUN_${appName.toUpperCase().replace(/[^A-Z0-9]/gu, '_')}_PORT`
+  return `SPINNEY_RUN_${variablePart(appName)}_PORT`
+}
+
+export const memberPortVariable = (member: string, app: string): string => appPortVariable(`${member}_${app}`)
+
+export const memberPathVariable = (member: string): string => `SPINNEY_REPO_${variablePart(member)}_PATH`
+
+/** Whether an expanded value still names another repository, which this task then lacks. */
+export function namesAbsentMember(value: string): boolean {
+  return /\$\{SPINNEY_(REPO_\w+_PATH|RUN_\w+_\w+_PORT)\}/.test(value)
 }
 
 /** For the further ports that a Worktrunk hook derives. They lie at the end of the window, clear of the apps. */
@@ -76,7 +87,9 @@ export function setupVariables(
   inherited: Environment = {},
 ): Environment {
   const variables = setup.dialect ? dialectVariables(setup.dialect, spinneyVariables) : {}
-  for (const [name, value] of Object.entries(setup.env))
-    variables[name] = expanded(value, { ...inherited, ...spinneyVariables, ...variables })
+  for (const [name, template] of Object.entries(setup.env)) {
+    const value = expanded(template, { ...inherited, ...spinneyVariables, ...variables })
+    if (!namesAbsentMember(value)) variables[name] = value
+  }
   return variables
 }

@@ -61,7 +61,7 @@ export class CheckoutGate {
     await Promise.all(unfinished.map(({ id }) => this.change(id, async () => {})))
   }
 
-  /** For the first files of a checkout, which is not yet there to be read or watched. */
+  /** For the first files of a checkout, or for its move: it is not there to be read or watched meanwhile. */
   fill<Result>(worktreeId: string, work: Change<Result>): Promise<Result> {
     return this.inTurn(worktreeId, () => this.lend(this.deps.worktrees.get(worktreeId), work))
   }

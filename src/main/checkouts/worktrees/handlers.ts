@@ -1,4 +1,5 @@
 import { SpinneyError } from '../../../shared/errors.ts'
+import { memberIds } from '../../../shared/members.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { projectMethods } from '../../../shared/methods/projects.ts'
 import type { worktreeMethods } from '../../../shared/methods/worktrees.ts'
@@ -25,7 +26,7 @@ export function projectHandlers({
 }: Deps): Handlers<typeof projectMethods> {
   return {
     'projects.list': () => projects.list(),
-    'projects.add': ({ path }) => projects.add(path),
+    'projects.add': ({ path }) => projects.add(worktrees.inRepository(path)),
     'projects.clone': async ({ url, parent }, { signal }) =>
       projects.add(await clone(git, url, parent, signal)),
     'folders.list': ({ path }) => listFolders(path),
@@ -68,8 +69,9 @@ export function worktreeHandlers({ worktrees, ports }: Deps): Handlers<typeof wo
     'worktrees.list': ({ projectId }) => worktrees.list(projectId),
     'worktrees.known': ({ projectId }) => worktrees.known(projectId),
     'worktrees.find': ({ cwd, name }) => worktrees.find(cwd, name),
-    'worktrees.update': ({ worktreeId, ...changes }) =>
-      worktrees.update(worktrees.get(worktreeId).id, changes),
+    'worktrees.update'({ worktreeId, ...changes }) {
+      for (const id of memberIds(worktrees.get(worktreeId))) worktrees.update(id, changes)
+    },
     async 'worktrees.adopt'({ worktreeId }) {
       await ports.lease(worktrees.get(worktreeId))
       worktrees.update(worktreeId, { managed: true })

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { SpinneyError } from '../../../shared/errors.ts'
+import { ownMember } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 
 /** False while its files are still being checked out, and when its folder is gone. */
@@ -7,6 +8,11 @@ export function hasFiles({ preparation, path }: Worktree): boolean {
   return (
     preparation.steps.every(({ name, state }) => name !== 'checkout' || state === 'done') && existsSync(path)
   )
+}
+
+/** Its repository is there too. */
+export function isPresentMember(worktree: Worktree): boolean {
+  return hasFiles(worktree) && ownMember(worktree)?.state !== 'missing'
 }
 
 export function present(worktree: Worktree): Worktree {

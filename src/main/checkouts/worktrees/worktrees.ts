@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
+import { memberIds } from '../../../shared/members.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { parentOf } from '../../../shared/stacks.ts'
@@ -26,6 +27,8 @@ import {
 } from '../../platform/system/index.ts'
 import type { Ports } from '../ports/index.ts'
 import type { Projects } from '../projects/index.ts'
+import { bundleFolders, bundleOf, dropFormerLink, moveFolders, projectsBeside } from './members.ts'
+import { isPresentMember } from './present.ts'
 import { findRow, newWorktreeId, READY, rowsOf, saveRow, type WorktreeRow } from './rows.ts'
 import { isScratch } from './scratch-folders.ts'
 
@@ -48,6 +51,7 @@ export class Worktrees {
     this.deps = deps
     deps.projects.moved.on(({ id, from, to }) => {
       this.revision++
+      moveFolders(deps.store, (folder) => movedWith(from, to, folder))
       for (const row of rowsOf(deps.store, id)) this.update(row.id, { path: movedWith(from, to, row.path) })
     })
   }
@@ -89,9 +93,40 @@ export class Worktrees {
     return all.sort((a, b) => Number(b.isMain) - Number(a.isMain) || Number(b.managed) - Number(a.managed))
   }
 
-  async find(cwd: string, name: string | undefined): Promise<Worktree> {
+  /** Where the work of its task goes on. It does not throw for a worktree that is gone. */
+  taskOf(worktreeId: string): { worktreeId: string; projectId?: string }[] {
+    return bundleOf(this.deps.store, worktreeId).members ?? [{ worktreeId }]
+  }
+
+  /** The worktrees of its task in the order in which they land, missing ones included. */
+  membersOf(worktree: Worktree): Worktree[] {
+    if (!worktree.members) return [worktree]
+    return memberIds(worktree)
+      .filter((id) => this.exists(id))
+      .map((id) => this.get(id))
+  }
+
+  /** Those of them that Git can work in, as it has them now. A worktree by itself is given in any state. */
+  async presentMembers(id: string): Promise<Worktree[]> {
+    const { members } = await this.fresh(id)
+    if (!members) return [this.get(id)]
+    await Promise.all(members.map(({ projectId }) => this.list(projectId)))
+    return this.membersOf(this.get(id)).filter(isPresentMember)
+  }
+
+  /** A folder that is in a repository. A bundle's own folder is in none, so one of its members stands in for it. */
+  inRepository(cwd: string): string {
+    const path = realPath(cwd)
+    const bundle = bundleFolders(this.deps.store).find(({ folder }) => isInside(folder, path))
+    const members = bundle ? (this.get(bundle.worktreeId).members ?? []) : []
+    const usable = members.filter(({ state }) => state !== 'missing')
+    return usable.some((member) => isInside(member.path, path)) ? cwd : (usable[0]?.path ?? cwd)
+  }
+
+  async find(from: string, name: string | undefined): Promise<Worktree> {
+    const cwd = this.inRepository(from)
     const all = await this.list((await this.deps.projects.add(cwd)).id)
-    const path = realPath(resolve(cwd, name ?? '.'))
+    const path = realPath(resolve(name === undefined ? cwd : from, name ?? '.'))
     const found =
       name === undefined
         ? all
@@ -100,6 +135,13 @@ export class Worktrees {
         : (all.find(({ branch, rebasing }) => (branch ?? rebasing) === name) ??
           all.find((worktree) => worktree.path === path || worktree.id === name))
     if (found) return found
+    const members = all.flatMap((worktree) => worktree.members ?? [])
+    const here = all.find((worktree) => worktree.members && isInside(worktree.path, realPath(cwd)))
+    const memberId =
+      here?.members?.find((member) => member.name === name)?.worktreeId ??
+      members.find((member) => member.path === path || member.worktreeId === name)?.worktreeId ??
+      [here, ...all].find((worktree) => worktree?.folder === path)?.id
+    if (memberId) return this.fresh(memberId)
     throw new SpinneyError(
       'worktree-not-found',
       `No worktree has the branch or path ${name ?? cwd}.`,
@@ -108,7 +150,7 @@ export class Worktrees {
   }
 
   /** The folder that holds a project's new worktrees. */
-  folderFor(project: Project, setup: { worktreeDir: string | null }): string {
+  folderFor(project: Pick<Project, 'id' | 'name'>, setup: { worktreeDir: string | null }): string {
     const parent = this.deps.settings().worktreeFolder || join(this.deps.home, 'worktrees')
     return realPath(setup.worktreeDir ?? join(parent, `${project.name}-${project.id.slice(0, 4)}`))
   }
@@ -140,9 +182,18 @@ export class Worktrees {
   update(id: string, changes: Partial<WorktreeRow>): void {
     const row = findRow(this.deps.store, id)
     if (!row) return
-    if (changes.preparation && changes.preparation.state !== row.preparation.state) this.revision++
+    const isNewState = changes.preparation && changes.preparation.state !== row.preparation.state
+    if (isNewState || changes.path) this.revision++
     saveRow(this.deps.store, { ...row, ...changes })
     this.announce(row.projectId)
+  }
+
+  /** Adds to what its card says of its preparation. */
+  warn(id: string, news: string[]): void {
+    const { preparation } = this.get(id)
+    this.update(id, {
+      preparation: { ...preparation, warnings: [...new Set([...preparation.warnings, ...news])] },
+    })
   }
 
   /** Keeps a row through work in which Git may not list its checkout. */
@@ -160,14 +211,17 @@ export class Worktrees {
     if (!this.exists(id)) return
     const worktree = this.get(id)
     this.revision++
+    dropFormerLink(this.deps.store, worktree)
     this.deps.store.run('DELETE FROM worktrees WHERE id = ?', id)
-    this.announce(worktree.projectId)
+    for (const { projectId } of worktree.members ?? [worktree]) this.announce(projectId)
     this.forgotten.emit(worktree)
     forgetViews(this.deps, id)
   }
 
   announce(projectId: string): void {
-    this.deps.events.changed('worktrees', { projectId })
+    // A worktree's description names the other members of its task.
+    for (const each of [projectId, ...projectsBeside(this.deps.store, projectId)])
+      this.deps.events.changed('worktrees', { projectId: each })
     this.changed.emit(projectId)
   }
 
@@ -186,6 +240,7 @@ export class Worktrees {
     const isMain = row.path === project.path
     return {
       ...row,
+      ...bundleOf(this.deps.store, row.id),
       title: row.title || row.branch || entry?.rebasing || basename(row.path),
       rebasing: entry?.rebasing,
       head: entry?.head ?? null,

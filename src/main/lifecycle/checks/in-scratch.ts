@@ -1,9 +1,11 @@
 // What a landing and a deep check share: a prepared checkout of one commit, and a run of the checks there.
 import { hasCode, toFailure } from '../../../shared/errors.ts'
+import { memberName } from '../../../shared/members.ts'
 import type { Preparation, Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Setup } from '../../checkouts/setup/index.ts'
+import { treeOf } from '../../platform/git/index.ts'
 import type { HeavyPlace } from '../../platform/heavy/index.ts'
-import { inScratch, type ScratchDeps } from '../creation/index.ts'
+import { inScratch, type ScratchDeps, type ScratchPart } from '../creation/index.ts'
 import type { CheckResult, Checks } from './checks.ts'
 import type { Ledger, Subject } from './ledger.ts'
 
@@ -12,6 +14,8 @@ export type TestingDeps = ScratchDeps & { checks: Checks; ledger: Ledger }
 export interface ScratchTest {
   /** The worktree whose work is tested. */
   source: Worktree
+  /** The other members of its task. */
+  beside?: ScratchPart[]
   purpose: 'landing' | 'deep'
   setup: Setup
   place: HeavyPlace
@@ -54,9 +58,10 @@ export async function withPrepared<Result>(
     if (limit.aborted)
       return { unprepared: { summary: 'The setup ran out of time.', output: '', ranOutOfTime: true } }
     if (!hasCode(error, 'setup-failed')) throw error
-    return {
-      unprepared: { summary: 'The setup failed.', output: toFailure(error).message, ranOutOfTime: false },
-    }
+    const output = toFailure(error).message
+    const member = test.source.members?.find(({ name }) => output.startsWith(`${name}: `))
+    const summary = member ? `The setup of ${member.name} failed.` : 'The setup failed.'
+    return { unprepared: { summary, output, ranOutOfTime: false } }
   }
 }
 
@@ -71,9 +76,20 @@ export async function runInScratch(
   // The scratch checkout is gone by the time anyone reads this.
   const logged = found.checks.map((check) => ({
     ...check,
-    log: check.log.replaceAll(scratch.path, () => test.source.path),
+    log: check.log.replaceAll(scratch.folder ?? scratch.path, () => test.source.folder ?? test.source.path),
   }))
   const result = { ...found, checks: logged }
   ledger.record(subject, null, result)
   return result
+}
+
+/** By member's name. */
+export async function treesOf(
+  { git, projects }: TestingDeps,
+  parts: ScratchPart[],
+): Promise<Record<string, string>> {
+  const trees: Record<string, string> = {}
+  for (const { source, commit } of parts)
+    trees[memberName(source)] = await treeOf(git, projects.get(source.projectId).commonDir, commit)
+  return trees
 }

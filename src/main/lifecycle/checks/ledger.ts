@@ -29,6 +29,22 @@ export interface Subject {
   key: string
 }
 
+/** By name, the files of the other members of a task. A result is about those too, since its checks can read them. */
+export type Beside = Record<string, FilesState | string>
+
+export function withBeside(files: FilesState | string, beside: Beside): FilesState {
+  const stateOf = (each: FilesState | string): FilesState =>
+    typeof each === 'string' ? { tree: each, beyond: {} } : each
+  const { tree, beyond } = stateOf(files)
+  const others = Object.keys(beside)
+    .toSorted()
+    .map((name) => [`../${name}`, digestOf(stateOf(beside[name] ?? ''))] as const)
+  return { tree, beyond: { ...beyond, ...Object.fromEntries(others) } }
+}
+
+/** Stands for the trees of a task's writable members, in any order. */
+export const treeOfTask = (trees: string[]): string => digestOf(trees.toSorted())
+
 export function subjectOf(projectId: string, files: FilesState | string, setup: Setup): Subject {
   const { tree, beyond } = typeof files === 'string' ? { tree: files, beyond: {} } : files
   return { projectId, tree, key: digestOf([tree, beyond, digestOfSetup(setup)]) }

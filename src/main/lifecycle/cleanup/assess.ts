@@ -1,7 +1,9 @@
 import { SpinneyError } from '../../../shared/errors.ts'
-import type { Assessment } from '../../../shared/methods/cleanup.ts'
+import { aboutMember } from '../../../shared/members.ts'
+import type { Assessment, Proof } from '../../../shared/methods/cleanup.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { detectBase, type Base } from '../../platform/git/index.ts'
@@ -11,6 +13,7 @@ import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { lastActivity } from './last-activity.ts'
 
 export type AssessDeps = Pick<Foundations, 'git'> & {
+  projects: Projects
   worktrees: Worktrees
   agents: Agents
   proofs: Proofs
@@ -52,22 +55,62 @@ export function refusalFor(
     : null
 }
 
+interface Facts {
+  proof: Proof | null
+  merged: boolean
+  refusal: string | null
+  lastActivity: number
+}
+
+/** A task looks done only if every member does. */
+function factsOfTask(parts: { member: Worktree; facts: Facts }[]): Facts {
+  const unheld = parts.find(({ facts }) => facts.proof?.verdict !== 'held')
+  const shown = unheld ?? parts.find(({ facts }) => facts.merged) ?? parts[0]
+  const refused = parts.find(({ facts }) => facts.refusal)
+  const { proof = null } = shown?.facts ?? {}
+  return {
+    proof: shown && proof ? { ...proof, reason: aboutMember(shown.member, proof.reason) } : null,
+    merged: !unheld && parts.some(({ facts }) => facts.merged),
+    refusal: refused?.facts.refusal ?? null,
+    lastActivity: Math.max(...parts.map(({ facts }) => facts.lastActivity)),
+  }
+}
+
 export async function assess(deps: AssessDeps, project: Project): Promise<Assessment[]> {
-  const { git, worktrees, proofs, settings } = deps
+  const { git, projects, worktrees, proofs, settings } = deps
   const all = project.missing ? [] : (await worktrees.list(project.id)).filter(({ isMain }) => !isMain)
-  if (all.length === 0) return []
-  const defaultBase = await detectBase(git, project.commonDir)
+  const defaultBases = new Map<string, Promise<string>>()
   const bases = new Map<string, Promise<Base>>()
+
+  async function factsOf(worktree: Worktree): Promise<Facts> {
+    const { projectId, head } = worktree
+    const key = `${projectId} ${worktree.base}`
+    const reading = bases.get(key) ?? worktrees.baseOf(worktree)
+    const defaultBase = defaultBases.get(projectId) ?? detectBase(git, projects.get(projectId).commonDir)
+    bases.set(key, reading)
+    defaultBases.set(projectId, defaultBase)
+    const [base, usual] = await Promise.all([reading, defaultBase])
+    return {
+      proof: head === null ? null : await proofs.of(projectId, head, base),
+      merged: head !== null && (await proofs.isMerged(worktree, head, base)),
+      refusal: refusalFor(deps, worktree, usual)?.message ?? null,
+      lastActivity: await lastActivity(git, worktree),
+    }
+  }
+
+  async function wholeFactsOf(worktree: Worktree): Promise<Facts> {
+    if (!worktree.members) return factsOf(worktree)
+    const members = worktrees.membersOf(worktree).filter(({ projectId }) => !projects.get(projectId).missing)
+    const parts = members.map(async (member) => ({
+      member,
+      facts: await factsOf(await worktrees.fresh(member.id)),
+    }))
+    return factsOfTask(await Promise.all(parts))
+  }
 
   return Promise.all(
     all.map(async (worktree): Promise<Assessment> => {
-      const reading = bases.get(worktree.base) ?? worktrees.baseOf(worktree)
-      bases.set(worktree.base, reading)
-      const base = await reading
-      const proof = worktree.head === null ? null : await proofs.of(project.id, worktree.head, base)
-      const merged = worktree.head !== null && (await proofs.isMerged(worktree, worktree.head, base))
-      const refusal = refusalFor(deps, worktree, defaultBase)?.message ?? null
-      const activity = await lastActivity(git, worktree)
+      const { proof, merged, refusal, lastActivity: activity } = await wholeFactsOf(worktree)
       const quietDays = (Date.now() - activity) / DAY_MS
       const unmerged =
         proof?.verdict === 'held' && quietDays >= 1

@@ -19,6 +19,7 @@ const TABLES = [
   'checkRuns',
   'evidence',
   'secondOpinions',
+  'members',
 ]
 
 type Row = Record<string, string | number | null>

@@ -1,6 +1,8 @@
 // Decides whether a worktree may go, stops what runs there, and hands it to the trash.
 import { existsSync } from 'node:fs'
+import type { Output } from '../../../shared/contract.ts'
 import { SpinneyError, toFailure } from '../../../shared/errors.ts'
+import { aboutMember, memberName, naming } from '../../../shared/members.ts'
 import type { Finding, Removal, RemovalRequest } from '../../../shared/methods/cleanup.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -9,7 +11,7 @@ import { count, listSome } from '../../../shared/text.ts'
 import { runCleanup, type Environments } from '../../checkouts/environments/index.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Setup, Setups } from '../../checkouts/setup/index.ts'
-import { isUntrustedFork, type CheckoutGate } from '../../checkouts/worktrees/index.ts'
+import { isPresentMember, isUntrustedFork, type CheckoutGate } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { detectBase } from '../../platform/git/index.ts'
 import { draftsOf } from '../../platform/settings/index.ts'
@@ -27,6 +29,7 @@ import {
 import type { Entry } from './entries.ts'
 import { detachedCommits, inspect, type Inspection } from './inspect.ts'
 import { findGitName } from './keep-objects.ts'
+import { removalOfTask, stoppedAt, type Removed } from './of-task.ts'
 import { processesIn } from './processes.ts'
 import { reproducible } from './reproducible.ts'
 import type { Trash } from './trash.ts'
@@ -42,6 +45,11 @@ type Deps = Foundations &
     stacks: Stacks
     stopApps: (worktreeId: string) => Promise<void>
   }
+
+interface Checked {
+  worktree: Worktree
+  inspection: Inspection
+}
 
 const CLEANUP_LIMIT_MS = 10 * 60_000
 
@@ -68,7 +76,16 @@ export class Deletion {
     this.deps = deps
   }
 
-  async inspect(worktree: Worktree, callerPid?: number): Promise<Inspection> {
+  /** Those that a deletion takes: the members of its task, but for any whose repository is missing. */
+  targetsOf({ worktreeId, only }: Pick<RemovalRequest, 'worktreeId' | 'only'>): Worktree[] {
+    const { projects, worktrees } = this.deps
+    const asked = worktrees.get(worktreeId)
+    const reachable = worktrees.membersOf(asked).filter(({ projectId }) => !projects.get(projectId).missing)
+    return only || reachable.length === 0 ? [asked] : reachable
+  }
+
+  /** Each one's findings name their repository. */
+  async inspect(worktree: Worktree, targets: Worktree[], callerPid?: number): Promise<Inspection> {
     const { git, store, projects, environments, terminals } = this.deps
     const { commonDir } = projects.get(worktree.projectId)
     const setup = await environments.usableSetup(worktree.projectId)
@@ -80,12 +97,20 @@ export class Deletion {
       const text = `Unsaved edits to ${count(drafts.length, 'file')} in the Files card: ${listSome(drafts)}`
       findings.push({ kind: 'drafts', text, savable: true })
     }
-    if (!worktree.missing) findings.push(...(await processesIn(terminals, worktree, callerPid)))
-    return { findings, disposable }
+    const others = targets.map(({ id }) => id).filter((id) => id !== worktree.id)
+    if (!worktree.missing) findings.push(...(await processesIn(terminals, worktree, callerPid, others)))
+    return {
+      findings: findings.map((each) => ({ ...each, text: aboutMember(worktree, each.text) })),
+      disposable,
+    }
   }
 
   /** `approved` runs once nothing blocks the deletion, before anything is stopped. */
-  remove(request: RemovalRequest, askingAgent?: string, approved?: () => Promise<void>): Promise<Removal> {
+  remove(
+    request: RemovalRequest,
+    askingAgent?: string,
+    approved?: () => Promise<void>,
+  ): Promise<Output<'cleanup.remove'>> {
     const { worktrees, background } = this.deps
     const { title } = worktrees.get(request.worktreeId)
     const removal = this.run(request, askingAgent, approved)
@@ -100,58 +125,104 @@ export class Deletion {
     request: RemovalRequest,
     askingAgent?: string,
     approved?: () => Promise<void>,
-  ): Promise<Removal> {
-    const { home, git, gate, projects, worktrees, terminals, trash } = this.deps
-    const { worktreeId, force, remote, skipCleanup, callerPid } = request
-    gate.refuseDeleting(worktreeId)
+  ): Promise<Output<'cleanup.remove'>> {
+    const { home, gate, projects, terminals, trash } = this.deps
+    const { force, remote, skipCleanup, callerPid } = request
+    gate.refuseDeleting(request.worktreeId)
     tendReserve(home)
     await trash.settleAll()
-    const project = projects.present(worktrees.get(worktreeId).projectId)
-    // What was stacked on it may have no need of it any more.
-    await this.deps.stacks.follow(project.id)
-    const defaultBase = await detectBase(git, project.commonDir)
-    const check = async (): Promise<[Worktree, Inspection]> => {
-      const worktree = await worktrees.fresh(worktreeId)
-      const refusal = refusalFor(this.deps, worktree, defaultBase, askingAgent)
-      if (refusal)
-        throw new SpinneyError(
-          refusal.code,
-          `${worktree.title} cannot be deleted. ${refusal.message}`,
-          refusal.hint,
-        )
-      const inspection = await this.inspect(worktree, callerPid)
-      refuseFindings(worktree, inspection.findings, force)
-      return [worktree, inspection]
-    }
-
+    const targets = this.targetsOf(request)
+    // What was stacked on one may have no need of it any more.
+    for (const { projectId } of targets) await this.deps.stacks.follow(projects.present(projectId).id)
+    const check = (): Promise<Checked[]> => this.check(targets, { force, callerPid, askingAgent })
     const cleanupFor = async (worktree: Worktree): Promise<Setup | null> =>
-      skipCleanup || worktree.missing || isUntrustedFork(worktree) ? null : this.setupWithCleanup(project)
+      skipCleanup || worktree.missing || isUntrustedFork(worktree)
+        ? null
+        : naming(memberName(worktree), () => this.setupWithCleanup(projects.get(worktree.projectId)))
 
     // The user may take hours to answer, so the gate stays open until they have.
     if (approved) {
-      const [asked] = await check()
-      await cleanupFor(asked)
+      for (const { worktree } of await check()) await cleanupFor(worktree)
       await approved()
     }
-    return gate.delete(worktreeId, async () => {
-      const [before] = await check()
-      const setup = await cleanupFor(before)
-      const plan = await planBranches(this.deps, project, before, remote)
-      await this.deps.stopApps(worktreeId)
-      await terminals.closeAll(worktreeId)
-      if (setup) await this.runCleanup(before, setup)
-      const [worktree, inspection] = await check()
-      return this.moveToTrash(project, worktree, inspection, { ...plan, branch: before.branch })
-    })
+    const work = async (): Promise<Output<'cleanup.remove'>> => {
+      const plans = new Map<string, { before: Worktree; setup: Setup | null; branches: BranchPlan }>()
+      for (const { worktree: before } of await check()) {
+        const setup = await cleanupFor(before)
+        const branches = await planBranches(this.deps, projects.get(before.projectId), before, remote)
+        plans.set(before.id, { before, setup, branches })
+      }
+      await this.keepConversations(targets)
+      for (const { id } of targets) await this.deps.stopApps(id)
+      for (const { id } of targets) await terminals.closeAll(id)
+      for (const { before, setup } of plans.values())
+        if (setup) await naming(memberName(before), () => this.runCleanup(before, setup))
+
+      const removed: Removed[] = []
+      for (const checked of await check()) {
+        const { before, branches } = plans.get(checked.worktree.id) as {
+          before: Worktree
+          branches: BranchPlan
+        }
+        const moving = this.moveToTrash(checked, { ...branches, branch: before.branch }, !request.only)
+        const removal = await moving.catch((error: unknown) =>
+          Promise.reject(stoppedAt(before, removed, error)),
+        )
+        removed.push({ worktree: before, removal })
+      }
+      return removalOfTask(request.worktreeId, removed)
+    }
+    return targets.reduce(
+      (inner, { id }) =>
+        () =>
+          gate.delete(id, inner),
+      work,
+    )()
+  }
+
+  /** Refuses them all for what is found in any. */
+  private async check(
+    targets: Worktree[],
+    { force, callerPid, askingAgent }: Pick<RemovalRequest, 'force' | 'callerPid'> & { askingAgent?: string },
+  ): Promise<Checked[]> {
+    const { git, projects, worktrees } = this.deps
+    const checked: Checked[] = []
+    for (const { id, projectId } of targets) {
+      const worktree = await worktrees.fresh(id)
+      const defaultBase = await detectBase(git, projects.get(projectId).commonDir)
+      const refusal = refusalFor(this.deps, worktree, defaultBase, askingAgent)
+      if (refusal) {
+        const why =
+          refusal.code === 'agent-working' ? refusal.message : aboutMember(worktree, refusal.message)
+        throw new SpinneyError(refusal.code, `${worktree.title} cannot be deleted. ${why}`, refusal.hint)
+      }
+      checked.push({ worktree, inspection: await this.inspect(worktree, targets, callerPid) })
+    }
+    refuseFindings(
+      targets[0] as Worktree,
+      checked.flatMap(({ inspection }) => inspection.findings),
+      force,
+    )
+    return checked
+  }
+
+  /** A task's conversations stay with whichever members stay. */
+  private async keepConversations(targets: Worktree[]): Promise<void> {
+    const { worktrees, agents } = this.deps
+    const [first] = targets as [Worktree]
+    const heir = worktrees
+      .membersOf(first)
+      .find((member) => isPresentMember(member) && !targets.some(({ id }) => id === member.id))
+    if (heir) for (const target of targets) await agents.leaveTo(target, heir)
   }
 
   private async moveToTrash(
-    project: Project,
-    worktree: Worktree,
-    inspection: Inspection,
+    { worktree, inspection }: Checked,
     plan: BranchPlan & Pick<Worktree, 'branch'>,
+    together: boolean,
   ): Promise<Removal> {
-    const { git, store, environments, trash } = this.deps
+    const { git, store, projects, environments, trash } = this.deps
+    const project = projects.get(worktree.projectId)
     const { id, projectId, path, branch, head, base, title, task, source, missing, pinned, createdAt } =
       worktree
     const setup = await environments.usableSetup(projectId)
@@ -168,6 +239,7 @@ export class Deletion {
       worktree: { id, projectId, path, branch, head, base, title, task, source, missing, pinned, createdAt },
       provenTip: branch === plan.branch ? plan.provenTip : null,
       moved,
+      member: worktree.folder ? { folder: worktree.folder, name: memberName(worktree), together } : undefined,
     }
     const takeIn = (): Promise<boolean> => trash.takeIn(entry, plan.remote ? [plan.remote.commit] : [])
     const branchDeleted = await takeIn().catch(async (error: unknown) => {

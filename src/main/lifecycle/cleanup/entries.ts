@@ -64,6 +64,8 @@ const TrashRecord = z.object({
     })
     .optional(),
   bytes: z.number().optional(),
+  /** It was a member of a bundle. Those that were deleted `together` come back, and are dropped, together. */
+  member: z.object({ folder: z.string(), name: z.string(), together: z.boolean() }).optional(),
 })
 const TrashEntry = TrashRecord.extend({ id: z.string(), state: TrashState, deletedAt: z.number() })
 export type Entry = z.infer<typeof TrashEntry>
@@ -112,6 +114,14 @@ export class Entries {
 
   find(id: string): Entry | undefined {
     return this.all().find((entry) => entry.id === id)
+  }
+
+  /** With those that were deleted together with it, in the order of their deletion. */
+  withCompanions(entry: Entry): Entry[] {
+    if (!entry.member?.together) return [entry]
+    return this.all()
+      .filter(({ member }) => member?.together && member.folder === entry.member?.folder)
+      .toReversed()
   }
 
   placesOf({ id, worktree }: Entry): Places {

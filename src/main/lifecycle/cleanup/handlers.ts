@@ -1,8 +1,10 @@
 import { SpinneyError } from '../../../shared/errors.ts'
+import { memberIds, memberName } from '../../../shared/members.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { cleanupMethods } from '../../../shared/methods/cleanup.ts'
+import { listSome } from '../../../shared/text.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
-import type { Watcher } from '../../checkouts/worktrees/index.ts'
+import { projectsBeside, type Watcher } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Signal } from '../../platform/system/index.ts'
 import { detectBase, findBranch, readBase, resolveCommit, type Base } from '../../platform/git/index.ts'
@@ -26,10 +28,15 @@ type Deps = Foundations &
 
 export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
   const { git, events, projects, worktrees, proofs, deletion, trash, inbox, watcher } = deps
-  worktrees.changed.on((projectId) => events.changed('cleanup', { projectId }))
+  worktrees.changed.on((changed) => {
+    for (const projectId of [changed, ...projectsBeside(deps.store, changed)])
+      events.changed('cleanup', { projectId })
+  })
   deps.agents.changed.on(({ projectId }) => events.changed('cleanup', { projectId }))
   deps.settingsChanged.on(() => events.changed('cleanup'))
-  watcher.changed.on(({ id }) => events.changed('contents', { worktreeId: id }))
+  watcher.changed.on((worktree) =>
+    memberIds(worktree).forEach((worktreeId) => events.changed('contents', { worktreeId })),
+  )
 
   /** A branch, with its remote; or any other revision, alone. */
   async function baseNamed(commonDir: string, name: string): Promise<Base> {
@@ -61,22 +68,28 @@ export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
       const note = request.remote
         ? 'Its branch goes too, here and on the remote, if the base holds it.'
         : 'Its branch goes too, if the base holds it.'
-      return deletion.remove(request, caller.agentId, () =>
-        inbox.approve(caller, { title: 'Wants to delete its worktree', note }, signal),
-      )
+      const names = deletion.targetsOf(request).map(memberName).filter(Boolean)
+      const title =
+        names.length > 0
+          ? `Wants to delete its worktrees of ${listSome(names)}`
+          : 'Wants to delete its worktree'
+      return deletion.remove(request, caller.agentId, () => inbox.approve(caller, { title, note }, signal))
     },
-    'contents.unsaved': async ({ worktreeId }) =>
-      (await deletion.inspect(worktrees.get(worktreeId))).findings,
+    async 'contents.unsaved'(request) {
+      const targets = deletion.targetsOf(request)
+      const inspections = await Promise.all(targets.map((worktree) => deletion.inspect(worktree, targets)))
+      return inspections.flatMap(({ findings }) => findings)
+    },
     async 'sizes.worktree'({ worktreeId }) {
-      const { path, preparation } = worktrees.get(worktreeId)
-      const { bytes, hardLinked } = await folderJob('measure', path)
+      const { path, folder = path, preparation } = worktrees.get(worktreeId)
+      const { bytes, hardLinked } = await folderJob('measure', folder)
       return {
         bytes,
         shared: hardLinked || preparation.sharesSpace === true,
       }
     },
     'trash.list': ({ projectId }) => trash.list(projectId),
-    'trash.restore': ({ id }, { emit }) => trash.restore(id, emit),
+    'trash.restore': ({ id, only }, { emit }) => trash.restore(id, emit, only),
     'trash.drop': ({ id }) => trash.drop(id),
   }
 }

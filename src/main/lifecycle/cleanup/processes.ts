@@ -9,6 +9,8 @@ export async function processesIn(
   terminals: Terminals,
   worktree: Worktree,
   callerPid: number | undefined,
+  /** The other members of its task that are deleted with it. */
+  alsoClosed: string[] = [],
 ): Promise<Finding[]> {
   const processes = await listProcesses()
   const folders = await currentFolders(processes)
@@ -25,14 +27,16 @@ export async function processesIn(
     ),
   ])
   const inShells: string[] = []
-  for (const { id, kind, pid, exitCode } of terminals.list(worktree.id)) {
+  for (const { id, worktreeId, kind, pid, exitCode } of [worktree.id, ...alsoClosed].flatMap((each) =>
+    terminals.list(each),
+  )) {
     for (const member of treeOf(
       processes,
       exitCode === null ? [pid] : [],
       kind === 'shell' ? undefined : terminalTag(id),
     ))
       ours.add(member)
-    if (kind === 'shell')
+    if (kind === 'shell' && worktreeId === worktree.id)
       inShells.push(
         ...processes
           .filter((entry) => entry.parent === pid && !asking.has(entry.pid))

@@ -38,6 +38,12 @@ type Deps = Foundations & {
 }
 type OnChange = (worktree: Worktree) => void
 
+/** A worktree whose files are back. */
+interface Back {
+  id: string
+  prepared: Promise<unknown>
+}
+
 const isExpired = ({ deletedAt }: Entry): boolean => deletedAt + KEPT_MS < Date.now()
 const isRestorable = ({ state }: Entry): boolean => state === 'erasing' || state === 'deleted'
 
@@ -75,18 +81,34 @@ export class Trash {
   async list(projectId?: string): Promise<TrashEntry[]> {
     await this.settleAll()
     this.purgeExpired()
-    return this.deps.entries
+    const { entries } = this.deps
+    const isShown = (entry: Entry, [first]: Entry[]): boolean =>
+      projectId ? entry.worktree.projectId === projectId : entry.id === first?.id
+    return entries
       .all()
-      .filter((entry) => isRestorable(entry) && (!projectId || entry.worktree.projectId === projectId))
-      .map(({ id, deletedAt, worktree, bytes = null }) => ({
-        id,
-        branch: worktree.branch,
-        deletedAt: new Date(deletedAt).toISOString(),
-        expiresAt: new Date(deletedAt + KEPT_MS).toISOString(),
-        projectId: worktree.projectId,
-        title: worktree.title,
-        bytes,
-      }))
+      .filter(isRestorable)
+      .flatMap((entry) => {
+        const all = entries.withCompanions(entry).filter(isRestorable)
+        if (!isShown(entry, all)) return []
+        const { id, deletedAt, worktree, member } = entry
+        const isMeasured = all.every(({ bytes }) => bytes !== undefined)
+        return {
+          id,
+          branch: worktree.branch,
+          deletedAt: new Date(deletedAt).toISOString(),
+          expiresAt: new Date(deletedAt + KEPT_MS).toISOString(),
+          projectId: worktree.projectId,
+          title: worktree.title,
+          bytes: isMeasured ? all.reduce((sum, { bytes = 0 }) => sum + bytes, 0) : null,
+          members: member && all.map((each) => each.member?.name ?? ''),
+          projectIds: member && all.map((each) => each.worktree.projectId),
+        }
+      })
+  }
+
+  /** The folders that bundles would come back to. */
+  reservedFolders(): string[] {
+    return this.deps.entries.all().flatMap(({ member }) => member?.folder ?? [])
   }
 
   /** Returns whether the branch went too. `alsoKeep` are commits. */
@@ -113,13 +135,49 @@ export class Trash {
     })
   }
 
-  restore(id: string, onChange: OnChange): Promise<Worktree> {
-    const { worktrees, background } = this.deps
+  /** With the members that were deleted together with it, unless `only`. */
+  restore(id: string, onChange: OnChange, only: boolean = false): Promise<Worktree> {
+    const { entries, projects, worktrees, background } = this.deps
     const restore = async (): Promise<Worktree> => {
       await this.settleAll()
-      const back = await this.turns.run(id, () => this.restores.run('', () => this.bringBack(id, onChange)))
-      await back.prepared
-      return worktrees.fresh(back.id)
+      const asked = this.restorable(id)
+      const others = only
+        ? []
+        : entries.withCompanions(asked).filter((each) => each.id !== id && isRestorable(each))
+      const isReachable = ({ worktree }: Entry): boolean => !projects.get(worktree.projectId).missing
+      const wanted = [asked, ...others].filter((each) => isReachable(each) || !others.some(isReachable))
+      // Each one's setup may need the others' files.
+      const allBack = Promise.withResolvers<void>()
+      const back: Back[] = []
+      const failures =
+        others.length > 0
+          ? [asked, ...others]
+              .filter((each) => !wanted.includes(each))
+              .map((each) => `${each.member?.name} stays in the trash, since its repository is missing.`)
+          : []
+      try {
+        for (const entry of wanted) {
+          const bringBack = (): Promise<Back> => this.bringBack(entry.id, onChange, allBack.promise)
+          await this.turns
+            .run(entry.id, () => this.restores.run('', bringBack))
+            .then(
+              (one) => back.push(one),
+              (error: unknown) => {
+                if (back.length === 0) throw error
+                failures.push(`${entry.member?.name} stays in the trash. ${toFailure(error).message}`)
+              },
+            )
+        }
+      } finally {
+        allBack.resolve()
+      }
+      await Promise.all(back.map(({ prepared }) => prepared))
+      const worktree = await worktrees.fresh(back[0]?.id ?? '')
+      if (failures.length > 0) {
+        worktrees.warn(worktree.id, failures)
+        onChange(worktrees.get(worktree.id))
+      }
+      return worktrees.get(worktree.id)
     }
     const restored = restore()
     background.run(
@@ -129,9 +187,10 @@ export class Trash {
     return restored
   }
 
-  /** Deletes an entry for good. */
-  drop(id: string): Promise<void> {
-    return this.turns.run(id, () => this.purge(this.restorable(id)))
+  /** Deletes an entry for good, with the members that it is listed with. */
+  async drop(id: string): Promise<void> {
+    const others = this.deps.entries.withCompanions(this.restorable(id)).filter(isRestorable)
+    for (const entry of others) await this.turns.run(entry.id, () => this.purge(this.restorable(entry.id)))
   }
 
   /** Finishes, or takes back, what the last host left half-way. */
@@ -182,10 +241,7 @@ export class Trash {
     )
   }
 
-  private async bringBack(
-    id: string,
-    onChange: OnChange,
-  ): Promise<{ id: string; prepared: Promise<unknown> }> {
+  private async bringBack(id: string, onChange: OnChange, othersBack: Promise<void>): Promise<Back> {
     const { entries, projects, log } = this.deps
     const found = this.restorable(id)
     projects.present(found.worktree.projectId)
@@ -197,18 +253,20 @@ export class Trash {
         await this.settle(left).catch((fault: unknown) => log('Taking a restore back', fault))
       throw error
     }
-    return this.finishRestore(entries.find(id) as Returning, onChange)
+    return this.finishRestore(entries.find(id) as Returning, onChange, othersBack)
   }
 
   private async finishRestore(
     entry: Returning,
     onChange: OnChange,
-  ): Promise<{ id: string; prepared: Promise<unknown> }> {
+    othersBack: Promise<void> = Promise.resolve(),
+  ): Promise<Back> {
     const { store, events, entries, worktrees, agents, ports, creation } = this.deps
     const { id } = entry.returning
     if (!worktrees.exists(id)) insertRow(this.deps, entry)
     if (id === entry.worktree.id) returnBelongings(store, entries.placesOf(entry).folder)
     agents.takeUp(id)
+    worktrees.announce(entry.worktree.projectId)
     events.emit({ type: 'restored', worktreeId: id })
     for (const topic of ['threads', 'comments', 'forge'] as const)
       events.changed(topic, { projectId: entry.worktree.projectId })
@@ -218,7 +276,9 @@ export class Trash {
     const hasBegun = worktree.preparation.state !== 'ready' || worktree.preparation.steps.length > 0
     const prepared = hasBegun
       ? Promise.resolve()
-      : creation.prepareRestored(id, needsRebuilding(entry), onChange).catch(() => {})
+      : creation
+          .prepareRestored(id, { lacksSubmodules: needsRebuilding(entry), othersBack }, onChange)
+          .catch(() => {})
     await this.purge(entry)
     return { id, prepared }
   }

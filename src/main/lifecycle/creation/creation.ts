@@ -1,37 +1,21 @@
 // The ways in which a worktree comes to be prepared: made anew, retried, restored, trusted, or found half-way.
 import { SpinneyError, toFailure } from '../../../shared/errors.ts'
-import type { NewWorktree, Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Ports } from '../../checkouts/ports/index.ts'
-import type { Setup, Setups } from '../../checkouts/setup/index.ts'
-import {
-  isUntrustedFork,
-  newWorktreeId,
-  present,
-  refuseUntrustedFork,
-  titleFrom,
-} from '../../checkouts/worktrees/index.ts'
-import { HEADS } from '../../platform/git/index.ts'
-import { ensureUpstream } from '../../shipping/branches/index.ts'
-import { findStart, type Forges } from '../../shipping/forge/index.ts'
+import { memberIds } from '../../../shared/members.ts'
+import type { NewMember, NewWorktree, Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Setup } from '../../checkouts/setup/index.ts'
+import { isUntrustedFork, present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
+import { createBundle } from './bundles.ts'
 import { applyFilters, completeCheckout, unfilteredFiles } from './checkout.ts'
-import { refuseForkCommits, rememberFork } from './fork-commits.ts'
-import { fetchPullHead, requestFor, sourceFor } from './from-ticket.ts'
-import { NEW_INTENT, readIntent, unfinishedCreations, writeIntent, type Intent } from './intents.ts'
-import { branchNames, chooseBranch, chooseFolder, nameBesideRemote, survey } from './plan.ts'
-import { Preparations, type OnChange, type PreparationDeps, type Run } from './preparations.ts'
+import { rememberFork } from './fork-commits.ts'
+import { requestFor } from './from-ticket.ts'
+import { NEW_INTENT, readIntent, unfinishedCreations, writeIntent } from './intents.ts'
+import { addMember } from './joining.ts'
+import { make, planWorktree, register, type Arrangement, type MakingDeps } from './making.ts'
+import { branchNames, chooseBranch, chooseFolder } from './plan.ts'
+import { Preparations, type OnChange, type Run } from './preparations.ts'
 import { afterSetup, prepare, rejoinCommands, stageCopy } from './preparing.ts'
-import { notStarted } from './progress.ts'
 import { reviewProtected } from './protecting.ts'
-import { branchStep, checkoutStep, fetchStep, type PreparationJob } from './steps.ts'
-
-type Deps = PreparationDeps & { ports: Ports; setups: Setups; forges: Forges }
-
-interface Arrangement extends Pick<Intent, 'quiet'> {
-  /** Takes the place of the project's usual one. */
-  parentFolder?: string | null
-  /** Takes the place of the project's own. */
-  setup?: Setup
-}
+import type { PreparationJob } from './steps.ts'
 
 const interrupted = (): SpinneyError =>
   new SpinneyError(
@@ -41,108 +25,43 @@ const interrupted = (): SpinneyError =>
   )
 
 export class Creation {
-  private readonly deps: Deps
+  private readonly deps: MakingDeps
   private readonly preparations: Preparations
 
-  constructor(deps: Deps) {
-    this.deps = deps
+  constructor(deps: Omit<MakingDeps, 'preparations'>) {
     this.preparations = new Preparations(deps)
+    this.deps = { ...deps, preparations: this.preparations }
     deps.worktrees.forgotten.on((worktree) => rememberFork(deps, worktree))
   }
 
   async create(
     asked: NewWorktree,
     onChange: OnChange = () => {},
-    { parentFolder, quiet, setup: given }: Arrangement = {},
+    arrangement: Arrangement = {},
   ): Promise<Worktree> {
     const { deps } = this
-    const { store, worktrees } = deps
-    const project = deps.projects.get(asked.projectId)
-    const start = await findStart(deps.forges, asked)
-    const heldBack = start?.pull?.fork?.trusted === false
-    const [setup, found, agent] = await Promise.all([
-      given ?? (heldBack ? deps.setups.load(project) : deps.setups.loadTrusted(project)),
-      survey(deps.git, project, asked.base ?? start?.pull?.base),
-      deps.agents.resolveChoice(asked),
-      worktrees.list(project.id),
-    ])
-    const starts = [found.startAt ?? HEADS + found.base, ...(asked.branch ? [HEADS + asked.branch] : [])]
-    if (!heldBack && !asked.trustFork) await refuseForkCommits(deps, project, starts)
+    if (asked.with?.length) return createBundle(deps, asked, onChange, arrangement)
+    const { parentFolder, quiet } = arrangement
+    const planned = await planWorktree(deps, asked, arrangement.setup)
+    const { project, setup, start, found } = planned
 
     // Nothing is awaited from here to the insert, so creations that run at once never get the same name or folder.
-    const checkouts = worktrees.known(project.id)
+    const checkouts = deps.worktrees.known(project.id)
     const request = start ? requestFor(asked, start, branchNames(found.refs, checkouts)) : asked
     const branch = chooseBranch(request, found.refs, checkouts)
     const path = chooseFolder(
-      worktrees.folderFor(project, { worktreeDir: parentFolder ?? setup.worktreeDir }),
+      deps.worktrees.folderFor(project, { worktreeDir: parentFolder ?? setup.worktreeDir }),
       branch,
       checkouts,
     )
-    const id = newWorktreeId(branch)
-    store.transaction(() => {
-      const { task, title = titleFrom(task) } = request
-      worktrees.insert({
-        id,
-        projectId: project.id,
-        path,
-        branch,
-        base: found.base,
-        title,
-        task,
-        source: start ? sourceFor(start, branch) : undefined,
-        managed: true,
-        pinned: false,
-        preparation: notStarted(setup),
-        createdAt: Date.now(),
-      })
-      writeIntent(store, id, { ...NEW_INTENT, agent: heldBack ? null : agent, quiet })
-    })
-    const worktree = worktrees.get(id)
-    onChange(worktree)
+    const id = register(deps, planned, { request, branch, path }, { quiet })
+    onChange(deps.worktrees.get(id))
+    return make(deps, planned, { id, request, onChange })
+  }
 
-    return this.preparations.run(id, onChange, async (run) => {
-      if (heldBack)
-        run.progress.warn(
-          'It comes from a fork, so no ignored file was copied in and nothing was run. Read it, then trust it in the Git card or with `spinney retry <wt> --trust-fork`.',
-        )
-      else if (!agent && request.task && request.agent !== 'none')
-        run.progress.warn('No agent is installed, so none was started. `spinney doctor` says how to get one.')
-      const job = { ...run, project, worktree, setup }
-      const checkOut = async (): Promise<void> => {
-        await Promise.all([deps.ports.lease(worktree), fetchStep(deps, job, found)])
-        const local = found.refs.filter(({ name }) => name.startsWith(HEADS))
-        const others = worktrees.known(project.id).filter((other) => other.id !== id)
-        const onRemote = deps.fetcher.remoteBranches(project.commonDir)
-        const name = start?.pull
-          ? branch
-          : nameBesideRemote(asked, branch, branchNames(local, others), onRemote)
-        if (name !== branch) {
-          worktrees.update(id, { branch: name })
-          job.worktree = worktrees.get(id)
-        }
-        const startAt = start?.pull
-          ? await fetchPullHead(deps, job, start.pull.remote, start.ticket.number)
-          : found.startAt
-        const commit = await branchStep(deps, job, { ...request, branch: asked.branch }, startAt)
-        const pushTo = worktree.source?.fork ? null : worktree.source?.push
-        if (pushTo) await ensureUpstream(deps.git, project.commonDir, branch, pushTo.remote, pushTo.to)
-        await checkoutStep(deps, job, commit, request.carryChanges)
-      }
-      const noCheckout = new AbortController()
-      const [checkout, copy] = await Promise.allSettled([
-        checkOut().catch((error: unknown) => {
-          noCheckout.abort()
-          throw error
-        }),
-        stageCopy(deps, { ...job, signal: AbortSignal.any([run.signal, noCheckout.signal]) }),
-      ])
-      if (checkout.status === 'rejected') {
-        if (copy.status === 'fulfilled') await copy.value?.discard()
-        throw checkout.reason
-      }
-      if (copy.status === 'rejected') throw copy.reason
-      await prepare(deps, job, copy.value)
-    })
+  /** Gives a task another repository, with no agent of its own. */
+  addMember(worktreeId: string, member: NewMember, onChange: OnChange): Promise<Worktree> {
+    return addMember(this.deps, worktreeId, member, onChange)
   }
 
   async retry(id: string, onChange: OnChange = () => {}): Promise<Worktree> {
@@ -175,12 +94,17 @@ export class Creation {
   }
 
   /** Smart Copy and the setup, with no agent, for a checkout that came back from the trash. */
-  prepareRestored(id: string, lacksSubmodules: boolean, onChange: OnChange): Promise<Worktree> {
+  prepareRestored(
+    id: string,
+    { lacksSubmodules, othersBack }: { lacksSubmodules: boolean; othersBack: Promise<unknown> },
+    onChange: OnChange,
+  ): Promise<Worktree> {
     const { store, worktrees, setups, projects } = this.deps
     const worktree = worktrees.get(id)
     writeIntent(store, id, { ...NEW_INTENT, kept: true, restored: true, incomplete: lacksSubmodules })
-    return this.prepareAgain(worktree, onChange, ({ progress }) => {
+    return this.prepareAgain(worktree, onChange, async ({ progress }) => {
       progress.set({ steps: [{ name: 'checkout', state: 'done', detail: 'From the trash', progress: null }] })
+      await othersBack
       return setups.loadTrusted(projects.get(worktree.projectId))
     })
   }
@@ -232,7 +156,7 @@ export class Creation {
       const job = {
         ...run,
         project: deps.projects.get(worktree.projectId),
-        worktree,
+        worktree: deps.worktrees.get(worktree.id),
         setup,
         wasWorkedIn: true,
       }
@@ -259,9 +183,11 @@ export class Creation {
     )
   }
 
-  /** Resolves once it has stopped and tidied up. False if nothing was under way. */
-  cancel(id: string): Promise<boolean> {
-    return this.preparations.cancel(id)
+  /** Of all the members of its task. Resolves once they have stopped and tidied up. False if none was under way. */
+  async cancel(id: string): Promise<boolean> {
+    const { worktrees } = this.deps
+    const ids = worktrees.exists(id) ? memberIds(worktrees.get(id)) : [id]
+    return (await Promise.all(ids.map((each) => this.preparations.cancel(each)))).includes(true)
   }
 
   /** Finishes, fails or takes back what the last host left half-way. */

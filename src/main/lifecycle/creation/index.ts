@@ -1,5 +1,6 @@
 export { afterUpdate } from './after-update.ts'
 export { Creation } from './creation.ts'
 export { creationHandlers } from './handlers.ts'
+export { refuseJoining } from './joining.ts'
 export { branchNames } from './plan.ts'
-export { inScratch, removeLeftovers, type ScratchDeps } from './scratch.ts'
+export { inScratch, removeLeftovers, type ScratchDeps, type ScratchPart } from './scratch.ts'

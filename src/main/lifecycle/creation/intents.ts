@@ -11,7 +11,7 @@ const Intent = z.object({
   /** This attempt has begun to make the folder. */
   madeFolder: z.boolean(),
   lockfilesChanged: z.boolean(),
-  /** It failed and was handed to the user, so it is never taken back. */
+  /** It failed and was handed to the user, or its whole bundle has its files. So it is never taken back. */
   kept: z.boolean(),
   /** It came back from the trash. */
   restored: z.boolean().optional(),
@@ -21,6 +21,10 @@ const Intent = z.object({
   checksOut: z.string().optional(),
   /** Its submodules and post-checkout hook have yet to run to their end. */
   incomplete: z.boolean().optional(),
+  /** It was given the main checkout's uncommitted changes. */
+  carried: z.boolean().optional(),
+  /** The member of its bundle that gets the agent, once all are ready. */
+  agentIn: z.string().optional(),
   /** Nobody waits for it to be ready, so only a failure is announced. */
   quiet: z.boolean().optional(),
 })

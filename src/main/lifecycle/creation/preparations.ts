@@ -2,12 +2,15 @@
 // then on it is kept, with the failure and a way to retry. Its agent starts only after the last step.
 import { toFailure } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/failure.ts'
+import { aboutMember } from '../../../shared/members.ts'
+import type { Agent } from '../../../shared/methods/agents.ts'
+import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { firstLine } from '../../../shared/text.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import { onceWritable } from '../../platform/store/index.ts'
-import { tendReserve } from '../../platform/system/index.ts'
+import { KeyedQueue, tendReserve } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import { MARK_AS_SEEN, type Inbox } from '../../running/inbox/index.ts'
 import { fillGaps, holdsWork } from './half-made.ts'
@@ -35,6 +38,8 @@ const isHalfMade = (progress: Progress): boolean =>
 export class Preparations {
   private readonly deps: PreparationDeps
   private readonly running = new Map<string, { controller: AbortController; done: Promise<unknown> }>()
+  /** The members of a bundle finish in turn, so that exactly one finds the others ready. */
+  private readonly finishing = new KeyedQueue()
   private readonly failuresShown = new Map<string, AbortController>()
 
   constructor(deps: PreparationDeps) {
@@ -59,10 +64,11 @@ export class Preparations {
     this.failuresShown.get(id)?.abort()
     const controller = new AbortController()
     const run = { progress: new Progress(worktrees, id, onChange), signal: controller.signal }
-    const { title } = worktrees.get(id)
+    const { title, folder = id } = worktrees.get(id)
+    const finish = (): Promise<Worktree> => this.finishing.run(folder, () => this.finish(id, run))
     const result = Promise.withResolvers<Worktree>()
     const done = steps(run)
-      .then(() => onceWritable(() => this.finish(id, run), background.signal))
+      .then(() => onceWritable(finish, background.signal))
       .catch(async (error: unknown) => {
         let isFirstTry = true
         const fail = (): Promise<void> =>
@@ -88,12 +94,19 @@ export class Preparations {
   private async finish(id: string, { progress }: Run): Promise<Worktree> {
     const { store, worktrees, agents, events, projects, smartCopy } = this.deps
     const worktree = await worktrees.fresh(id)
-    const { agent: choice, kept, quiet } = readIntent(store, id) ?? {}
+    const { agent: choice, agentIn = id, kept, quiet } = readIntent(store, id) ?? {}
     if (!kept && this.deps.terminals.list(id).length === 0) this.deps.onPrepared(worktree)
     const place = { projectId: worktree.projectId, worktreeId: id }
+    const isLast = worktrees
+      .membersOf(worktree)
+      .every((other) => other.id === id || other.preparation.state === 'ready' || other.missing)
+    const start = (chosen: AgentChoice): Promise<Agent> =>
+      agents.start(worktrees.exists(agentIn) ? worktrees.get(agentIn) : worktree, {
+        ...chosen,
+        task: worktree.task,
+      })
     // After a crash at this very point the agent is there already.
-    const agent =
-      choice && (agents.list(place)[0] ?? (await agents.start(worktree, { ...choice, task: worktree.task })))
+    const agent = isLast && choice && (agents.list({ worktreeId: id })[0] ?? (await start(choice)))
     store.transaction(() => {
       clearIntent(store, id)
       progress.set({ state: 'ready' })
@@ -102,7 +115,7 @@ export class Preparations {
     const next = agent
       ? `${agent.label} is ${agent.state === 'queued' ? 'queued' : 'starting'}.`
       : 'The worktree is ready.'
-    if (!quiet)
+    if (!quiet && isLast)
       events.notice(skipped ? 'Setup skipped' : 'Setup finished', `${worktree.title}: ${next}`, {
         ...place,
         fleeting: true,
@@ -119,11 +132,13 @@ export class Preparations {
   ): Promise<boolean> {
     const { terminals, git, store } = this.deps
     const intent = readIntent(store, worktree.id)
+    if (intent?.kept) return false
     const beforeSetup = !progress.isOver('copy') || progress.find('setup')?.state === 'waiting'
-    const isUnwanted = cause === 'cancelled' && beforeSetup && !intent?.kept
+    const isUnwanted = cause === 'cancelled' && beforeSetup
     if (!isHalfMade(progress) && !isUnwanted) return false
+    const hasStood = cause === 'interrupted' || (cause === 'other-member-failed' && !intent?.carried)
     // It failed just now, while Git wrote its files, so a file that differs is one that Git cut short.
-    if (isHalfMade(progress) && isAtOnce && cause !== 'interrupted' && !intent?.incomplete) return true
+    if (isHalfMade(progress) && isAtOnce && !hasStood && !intent?.incomplete) return true
     if (terminals.list(worktree.id).length > 0) return false
     const startedAt = intent?.checksOut ?? null
     const look = git.afterEarlierHosts(worktree.path).then(() => holdsWork(git, worktree, startedAt))
@@ -157,9 +172,10 @@ export class Preparations {
     if (failure.code !== 'cancelled') this.tellOfFailure(worktree, failure)
   }
 
-  private tellOfFailure({ id: worktreeId, projectId, title }: Worktree, { code, message }: Failure): void {
+  private tellOfFailure(worktree: Worktree, { code, message }: Failure): void {
     const { events, inbox } = this.deps
-    const why = firstLine(message)
+    const { id: worktreeId, projectId, title } = worktree
+    const why = aboutMember(worktree, firstLine(message))
     events.notice('Setup failed', `${title}: ${why}`, { failed: true, projectId, worktreeId, about: 'setup' })
     // The user has just said no themselves.
     if (code === 'declined') return

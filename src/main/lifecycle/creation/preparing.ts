@@ -32,9 +32,12 @@ function withRewrittenFiles({ project, setup }: PreparationJob): Setup {
   }
 }
 
-export async function stageCopy({ smartCopy }: StepDeps, job: PreparationJob): Promise<StagedCopy | null> {
+export async function stageCopy(
+  { smartCopy, isolation }: StepDeps,
+  job: PreparationJob,
+): Promise<StagedCopy | null> {
   const { project, worktree, progress, signal } = job
-  const setup = withRewrittenFiles(job)
+  const setup = withRewrittenFiles({ ...job, setup: await isolation.setupInTask(worktree, job.setup) })
   if (!hasIncludes(setup) || isUntrustedFork(worktree)) {
     progress.step('copy', 'skipped', hasIncludes(setup) ? HELD_BACK : 'Nothing is listed')
     return null
@@ -75,7 +78,7 @@ async function dataStep(
   { worktree, setup, progress, signal }: PreparationJob,
   brought: string[],
 ): Promise<void> {
-  if (!needsIsolating(setup)) return
+  if (!needsIsolating(setup) && !worktree.members) return
   progress.step('data', 'running', setup.databases.length > 0 ? 'Copying the database' : '')
   progress.warn(...(await isolation.point(worktree, setup, { makeMissingFiles: false })))
   const { details, warnings } = await isolation.provide(worktree, setup, { signal, brought })

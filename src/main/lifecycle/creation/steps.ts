@@ -171,18 +171,19 @@ export async function checkoutStep(
   { git, gate, store, loginEnvironment }: StepDeps,
   job: PreparationJob,
   commit: string,
-  carryChanges: boolean,
+  { carryChanges, onFiles }: { carryChanges: boolean; onFiles?: () => Promise<void> },
 ): Promise<void> {
   const { project, worktree, progress, signal } = job
   progress.step('checkout', 'running')
   const tree = carryChanges ? await withMainChanges(git, project, commit) : null
   await git.write(project.commonDir, async () => {
     signal.throwIfAborted()
-    writeIntent(store, worktree.id, { madeFolder: true, checksOut: commit })
+    writeIntent(store, worktree.id, { madeFolder: true, checksOut: commit, carried: carryChanges })
     await addEmptyWorktree(git, project, worktree.path, branchOf(worktree))
   })
   await gate.fill(worktree.id, async (held) => {
     await checkOutFiles(held.git, { project, worktree, commit, tree, signal })
+    if (onFiles) await abortable(onFiles(), signal)
     writeIntent(store, worktree.id, { incomplete: true })
     await dropEarlierTrust(worktree.path, await loginEnvironment())
     if (!isUntrustedFork(worktree))

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { cancelled, SpinneyError, toFailure } from '../../../shared/errors.ts'
 import { MAX_PAGES } from '../../../shared/limits.ts'
+import { memberName, naming } from '../../../shared/members.ts'
 import type { Activity, CheckReport, DeepCheck } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { EMPTY_SETUP, type Setup } from '../../checkouts/setup/index.ts'
@@ -10,7 +11,7 @@ import { present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts
 import { abortable, KeyedQueue, newId, Signal } from '../../platform/system/index.ts'
 import { subjectOf } from '../checks/index.ts'
 import { pagesOf } from '../pages/index.ts'
-import { DeepRun, type DeepDeps } from './deep-check.ts'
+import { DeepRun, type Companion, type DeepDeps } from './deep-check.ts'
 import { deepSubjectOf } from './dossiers.ts'
 import type { Job } from './job.ts'
 import { checkInPlace, type OwnResult } from './own-checks.ts'
@@ -115,6 +116,10 @@ export class Checking {
     background.run(`Checking ${worktree.title}`, ended())
   }
 
+  isUnderwayAfterTurn(worktreeId: string): boolean {
+    return this.underwayIn(worktreeId).some(({ by, stop }) => by === 'turn' && !stop.signal.aborted)
+  }
+
   private underwayIn(worktreeId: string): Underway[] {
     return [...this.underway].filter((each) => each.worktreeId === worktreeId)
   }
@@ -190,12 +195,27 @@ export class Checking {
       job.show({ detail: 'Waiting for the run that is under way', waiting: true })
     return this.inTurn(worktree.id, job, () =>
       checkInPlace(this.deps, job, {
+        besideNow: () => readings.besideNow(worktree),
         filesNow: async () => (await read()).files(),
         // The flags are then ready when the checks end.
         onRunning: () =>
           void read()
             .then((reading) => reading.findings(setup))
             .catch(() => {}),
+      }),
+    )
+  }
+
+  private async companionsOf(worktree: Worktree): Promise<Companion[]> {
+    const { projects, worktrees, setups, readings } = this.deps
+    const others = (await worktrees.presentMembers(worktree.id)).filter(({ id }) => id !== worktree.id)
+    return Promise.all(
+      others.map(async (source) => {
+        const reading = await readings.afresh(source)
+        const setup = await naming(memberName(source), () =>
+          setups.loadTrusted(projects.get(source.projectId)),
+        )
+        return { source, setup, start: await reading.start(), tree: (await reading.files()).tree }
       }),
     )
   }
@@ -218,6 +238,7 @@ export class Checking {
       const subject = {
         start,
         tree: files.tree,
+        companions: await this.companionsOf(worktree),
         findings,
         outcome,
         folder,

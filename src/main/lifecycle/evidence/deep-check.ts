@@ -2,8 +2,10 @@
 // other's tests.
 import { setTimeout as delay } from 'node:timers/promises'
 import { SpinneyError } from '../../../shared/errors.ts'
+import { memberName } from '../../../shared/members.ts'
 import type { DeepCheck } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Setup } from '../../checkouts/setup/index.ts'
 import { editTree, privateCommit, resetPaths, treeOf } from '../../platform/git/index.ts'
 import type { HeavyPlace } from '../../platform/heavy/index.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
@@ -13,11 +15,14 @@ import {
   isConclusive,
   runInScratch,
   subjectOf,
+  treesOf,
+  withBeside,
   withPrepared,
   type CheckResult,
   type ScratchTest,
   type TestingDeps,
 } from '../checks/index.ts'
+import type { ScratchPart } from '../creation/index.ts'
 import { capturePagesOf, comparePages, type Capture, type Page } from '../pages/index.ts'
 import {
   tryBase,
@@ -34,13 +39,21 @@ export type DeepDeps = TestingDeps & { apps: Apps }
 
 /** Python and others tell from a file's size and its time in whole seconds whether their cache of it still holds. */
 const CACHES_NOTICE_MS = 1050
+const COMPANION_START_MS = 60_000
 /** By project, for apps that can run in only one checkout at a time. */
 const fixedPorts = new KeyedQueue()
+
+/** Another member of its task. It lies beside the base as it was at its own start, and beside the branch as it is now. */
+export interface Companion extends Pick<DeepSubject, 'start' | 'tree'> {
+  source: Worktree
+  setup: Setup
+}
 
 export interface DeepSubject {
   /** The commit at which the branch's work begins, and its files now. */
   start: string
   tree: string
+  companions: Companion[]
   findings: DiffFindings
   pages: Page[]
   /** How the checks ended in the worktree. */
@@ -66,7 +79,11 @@ export class DeepRun {
     const { worktree, setup, again } = this.job
     const { findings, pages, outcome, tree } = this.subject
     const changesTests = findings.newTests.length + findings.changedOldTests.length > 0
-    const isKnownClean = !again && ledger.pass(subjectOf(worktree.projectId, tree, setup)) !== undefined
+    const beside = Object.fromEntries(
+      this.subject.companions.map((each) => [memberName(each.source), each.tree]),
+    )
+    const isKnownClean =
+      !again && ledger.pass(subjectOf(worktree.projectId, withBeside(tree, beside), setup)) !== undefined
     const runsChecks = outcome === 'passed' && (changesTests || !isKnownClean)
     if (changesTests && outcome !== 'passed')
       this.conclusions.push(unknown('The old and the new tests are compared only once the checks pass.'))
@@ -96,14 +113,15 @@ export class DeepRun {
   ): Promise<ReturnType<typeof comparePages>> {
     const { git } = this.deps
     const { path, base, head } = this.job.worktree
-    const { start, tree, findings, pages } = this.subject
+    const { start, tree, companions, findings, pages } = this.subject
     const baseTree = await treeOf(git, path, start)
     const withTestsOf = (tests: string, code: string): Promise<string> =>
       editTree(git, path, code, (env) => resetPaths(git, path, tests, findings.testPaths, env))
     const captures: { base?: Capture[]; branch?: Capture[] } = {}
     let baseIsGreen = false
 
-    await this.inCheckout(place, start, base, async (scratch, test) => {
+    const atStart = companions.map((each) => ({ ...each, commit: each.start }))
+    await this.inCheckout(place, { commit: start, beside: atStart }, base, async (scratch, test) => {
       captures.base = await this.capture(scratch, base)
       if (!runsChecks) return
       const hindrance = await tryBase(test, baseTree, base)
@@ -115,7 +133,13 @@ export class DeepRun {
     const triesOldTests = baseIsGreen && findings.changedOldTests.length > 0
     if (triesOldTests || (baseIsGreen && !isKnownClean) || captures.base) {
       const commit = await privateCommit(git, path, tree, [head ?? start])
-      await this.inCheckout(place, commit, 'the branch', async (scratch, test) => {
+      const beside = await Promise.all(
+        companions.map(async (each) => ({
+          ...each,
+          commit: await privateCommit(git, each.source.path, each.tree, [each.source.head ?? each.start]),
+        })),
+      )
+      await this.inCheckout(place, { commit, beside }, 'the branch', async (scratch, test) => {
         captures.branch = captures.base && (await this.capture(scratch, 'the branch', captures.base))
         if (!baseIsGreen) return
         const hindrance = await tryBranch(test, tree)
@@ -130,13 +154,13 @@ export class DeepRun {
   /** Lends `work` a prepared checkout, and a way to test any tree in it. */
   private async inCheckout(
     place: HeavyPlace,
-    commit: string,
+    { commit, beside }: { commit: string; beside: ScratchPart[] },
     name: string,
     work: (scratch: Worktree, test: Tester) => Promise<void>,
   ): Promise<void> {
     const { worktree, show } = this.job
     const onTerminal = (terminalId: string | null): void => show({ terminalId })
-    const test: ScratchTest = { ...this.job, source: worktree, purpose: 'deep', place, onTerminal }
+    const test: ScratchTest = { ...this.job, source: worktree, beside, purpose: 'deep', place, onTerminal }
     show({ detail: `Preparing a checkout of ${name}`, waiting: false, terminalId: null })
     const ended = await withPrepared(this.deps, test, commit, async (scratch) =>
       work(scratch, await this.testerIn(scratch, test)),
@@ -152,6 +176,7 @@ export class DeepRun {
   private async testerIn(scratch: Worktree, test: ScratchTest): Promise<Tester> {
     const { git, gate, ledger } = this.deps
     const { setup, signal, again, show } = this.job
+    const beside = await treesOf(this.deps, test.beside ?? [])
     let holds = { tree: await treeOf(git, scratch.path, 'HEAD'), since: Date.now() }
     async function putInPlace(tree: string): Promise<void> {
       await delay(Math.max(0, holds.since + CACHES_NOTICE_MS - Date.now()), null, { signal })
@@ -164,7 +189,7 @@ export class DeepRun {
       holds = { tree, since: Date.now() }
     }
     return (tree, what) => {
-      const subject = subjectOf(scratch.projectId, tree, setup)
+      const subject = subjectOf(scratch.projectId, withBeside(tree, beside), setup)
       show({ detail: what, terminalId: null })
       return ledger.alone(subject, signal, async () => {
         const earlier = again ? undefined : (ledger.pass(subject) ?? ledger.find(subject, null))
@@ -172,6 +197,27 @@ export class DeepRun {
         if (tree !== holds.tree) await putInPlace(tree)
         return runInScratch(this.deps, test, scratch, subject)
       })
+    }
+  }
+
+  /** Its pages may call their apps. */
+  private async withCompanionsRunning<Result>(
+    scratch: Worktree,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const { worktrees, apps } = this.deps
+    const { signal, limitMs } = this.job
+    const running = this.subject.companions.flatMap(({ source: grantee, setup }) => {
+      const id = worktrees.membersOf(scratch).find(({ projectId }) => projectId === grantee.projectId)?.id
+      return id && setup.run.some(({ onRequest }) => !onRequest)
+        ? [{ id, trial: { setup, grantee, limitMs: Math.min(limitMs, COMPANION_START_MS) } }]
+        : []
+    })
+    try {
+      for (const { id, trial } of running) await apps.start(id, undefined, { trial }, signal)
+      return await work()
+    } finally {
+      for (const { id, trial } of running) await apps.stopAll(id, trial.setup)
     }
   }
 
@@ -189,7 +235,7 @@ export class DeepRun {
     const runsAlone = setup.oneAtATime || setup.run.some(({ port }) => port !== null)
     try {
       return await fixedPorts.run(runsAlone ? scratch.projectId : scratch.id, () =>
-        capturePagesOf(this.deps, scratch, request),
+        this.withCompanionsRunning(scratch, () => capturePagesOf(this.deps, scratch, request)),
       )
     } catch (error) {
       signal.throwIfAborted()

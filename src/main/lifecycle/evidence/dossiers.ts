@@ -1,16 +1,19 @@
 // Puts together what is known of a worktree. A result counts only for the very files and commands that it is about.
+import { standsForTask } from '../../../shared/members.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import type { Activity, CheckRun, Dossier, Evidence, Flag } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { EMPTY_SETUP, type Setup, type Setups } from '../../checkouts/setup/index.ts'
-import { hasFiles, present, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import { isPresentMember, present, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { digestOf, type FilesState } from '../../platform/git/index.ts'
 import { isAtWork, type Agents } from '../../running/agents/index.ts'
-import { isConclusive, subjectOf, type Ledger, type Run } from '../checks/index.ts'
+import { isConclusive, subjectOf, type Ledger, type Run, type Subject } from '../checks/index.ts'
+import { dossierOfTask, evidenceOfTask, type Part } from './of-task.ts'
 import type { Reading, Readings } from './readings.ts'
 import type { EvidenceRecord, EvidenceRecords } from './records.ts'
+import { resultOf } from './result.ts'
 
 type Deps = Foundations & {
   projects: Projects
@@ -21,11 +24,6 @@ type Deps = Foundations & {
   readings: Readings
   records: EvidenceRecords
   activityOf: (worktreeId: string) => Activity | null
-}
-
-export function resultOf(outcome: CheckRun['outcome']): 'passed' | 'failed' | 'none' {
-  if (outcome === 'timed-out') return 'failed'
-  return outcome === 'void' ? 'none' : outcome
 }
 
 /** Stands for all that a deep check's findings depend on. */
@@ -43,13 +41,8 @@ export function deepSubjectOf(about: {
 }
 
 /** The same files passed in the worktree, and have since failed in a landing's or a deep check's own checkout. */
-export function newCheckoutFlags(
-  ledger: Ledger,
-  projectId: string,
-  setup: Setup,
-  run: Run | undefined,
-): Flag[] {
-  const elsewhere = run?.outcome === 'passed' && ledger.find(subjectOf(projectId, run.tree, setup), null)
+export function newCheckoutFlags(ledger: Ledger, subject: Subject, run: Run | undefined): Flag[] {
+  const elsewhere = run?.outcome === 'passed' && ledger.find(subject, null)
   if (!elsewhere || elsewhere.outcome !== 'failed' || !isConclusive(elsewhere)) return []
   const detail = `${elsewhere.summary} It passes only in the worktree, so it may rely on a file that Git ignores.`
   return [{ kind: 'fails-in-new-checkout', files: [], detail }]
@@ -74,7 +67,11 @@ export class Dossiers {
         const chosen = worktrees.known(id).filter((worktree) => this.isOfInterest(worktree))
         return this.describeAll(chosen, (worktree) => readings.asWatched(worktree))
       })
-    return (await Promise.all(lists)).flat()
+    return this.byTask(
+      (await Promise.all(lists)).flat(),
+      (worktree) => readings.asWatched(worktree),
+      standsForTask,
+    )
   }
 
   async survey(projectId: string, onlyToReview: boolean): Promise<Evidence[]> {
@@ -82,12 +79,54 @@ export class Dossiers {
     const chosen = (await worktrees.list(projectId)).filter(
       (worktree) => !onlyToReview || this.standing(worktree, records.of(worktree.id)).awaitsReview,
     )
-    return this.describeAll(chosen, (worktree) => readings.afresh(worktree))
+    const read = async ({ id, ...listed }: Worktree): Promise<Reading> =>
+      readings.afresh(listed.projectId === projectId ? { id, ...listed } : await worktrees.fresh(id))
+    const all = await this.byTask(await this.describeAll(chosen, read), read, () => true)
+    return all.filter((evidence) => evidence.projectId === projectId)
   }
 
-  async get(worktreeId: string): Promise<Dossier> {
-    const { worktrees, readings } = this.deps
-    const worktree = present(worktrees.get(worktreeId))
+  /** Of its whole task, or with `only` of this member. */
+  async get(worktreeId: string, only: boolean = false): Promise<Dossier> {
+    const { worktrees } = this.deps
+    const worktree = worktrees.get(worktreeId)
+    const members = worktrees.membersOf(worktree).filter(isPresentMember)
+    if (only || !worktree.members || members.length === 0) return this.ownDossier(present(worktree))
+    const parts = await Promise.all(
+      members.map(async (member) => ({ member, found: await this.ownDossier(member) })),
+    )
+    return dossierOfTask(worktree, parts)
+  }
+
+  /** Each member of a task is given the evidence of the whole. `queues`: it is the one that waits for the review. */
+  private async byTask(
+    own: Evidence[],
+    read: (worktree: Worktree) => Promise<Reading>,
+    queues: (worktree: Worktree) => boolean,
+  ): Promise<Evidence[]> {
+    const { worktrees } = this.deps
+    const described = own
+      .filter(({ worktreeId }) => worktrees.exists(worktreeId))
+      .map((found) => ({ found, worktree: worktrees.get(found.worktreeId) }))
+    const tasks = [...Map.groupBy(described, ({ worktree }) => worktree.folder ?? worktree.id).values()]
+    const wholes = tasks.map(async (known): Promise<Evidence[]> => {
+      const [{ worktree, found }] = known as [(typeof known)[number]]
+      if (!worktree.members) return [found]
+      const parts: Part<Evidence>[] = []
+      for (const member of worktrees.membersOf(worktree).filter(isPresentMember)) {
+        const [its] = known.filter((each) => each.worktree.id === member.id).map((each) => each.found)
+        const [found] = its ? [its] : await this.describeAll([member], read)
+        if (found) parts.push({ member, found })
+      }
+      return worktrees.membersOf(worktree).map((member) => {
+        const whole = evidenceOfTask(member, parts)
+        return { ...whole, toReview: whole.toReview && queues(member) }
+      })
+    })
+    return (await Promise.all(wholes)).flat()
+  }
+
+  private async ownDossier(worktree: Worktree): Promise<Dossier> {
+    const { readings } = this.deps
     const [setup, reading] = await Promise.all([
       this.setupOf(worktree.projectId),
       readings.asWatched(worktree),
@@ -116,7 +155,7 @@ export class Dossiers {
     all: Worktree[],
     read: (worktree: Worktree) => Promise<Reading>,
   ): Promise<Evidence[]> {
-    const readable = all.filter(hasFiles)
+    const readable = all.filter(isPresentMember)
     if (!readable[0]) return []
     const setup = await this.setupOf(readable[0].projectId)
     // One that is being deleted, or is damaged, must not hide the others.
@@ -213,8 +252,7 @@ export class Dossiers {
         ...deepFlags,
         ...newCheckoutFlags(
           this.deps.ledger,
-          worktree.projectId,
-          setup,
+          subjectOf(worktree.projectId, files, setup),
           found?.current ? found.run : undefined,
         ),
         ...flags,

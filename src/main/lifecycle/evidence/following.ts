@@ -2,7 +2,7 @@
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Setups } from '../../checkouts/setup/index.ts'
-import { hasFiles, type Watcher, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import { hasFiles, isPresentMember, type Watcher, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import type { TurnSnapshots } from '../../shipping/review/index.ts'
@@ -37,20 +37,30 @@ export function followWork(deps: Deps): () => void {
   agents.changed.on(({ worktreeId, projectId }) => records.announce({ id: worktreeId, projectId }))
 
   agents.turnEnded.on(({ worktreeId, projectId, job, turn }) => {
-    if (job === null && turn !== 'interrupted')
-      records.update({ id: worktreeId, projectId }, { finishedAt: Date.now(), reviewed: false })
+    if (job !== null || turn === 'interrupted') return
+    for (const each of worktrees.taskOf(worktreeId))
+      records.update(
+        { id: each.worktreeId, projectId: each.projectId ?? projectId },
+        { finishedAt: Date.now(), reviewed: false },
+      )
   })
   // Its edits would void the result.
   agents.onWorkStart(async ({ worktreeId, job }) => {
-    if (job !== 'review') checking.cancel(worktreeId, 'turn')
+    if (job !== 'review')
+      for (const each of worktrees.taskOf(worktreeId)) checking.cancel(each.worktreeId, 'turn')
   })
   turnSnapshots.changedFiles.on((worktree) => {
-    const { afterTurn } = records.automationOf(worktree.projectId)
     const own = agents.list({ worktreeId: worktree.id }).filter(({ job }) => job === null)
     const hasFinished = own.some(({ turn }) => turn === 'finished')
     const goesOn = own.some(({ turn }) => turn === 'open' || turn === 'expected')
-    if (!hasFinished || goesOn || (afterTurn !== 'checks' && afterTurn !== 'deep')) return
-    checking.start(worktree, { deep: afterTurn === 'deep' && !worktree.isMain, by: 'turn' })
+    if (!hasFinished || goesOn) return
+    // A change in one member outdates every member's result. Each is checked if its own project says so.
+    for (const member of worktrees.membersOf(worktree).filter(isPresentMember)) {
+      const { afterTurn } = records.automationOf(member.projectId)
+      if (afterTurn !== 'checks' && afterTurn !== 'deep') continue
+      if (member.members && checking.isUnderwayAfterTurn(member.id)) continue
+      checking.start(member, { deep: afterTurn === 'deep' && !member.isMain, by: 'turn' })
+    }
   })
 
   background.signal.addEventListener('abort', () => {

@@ -1,9 +1,19 @@
 // The checks in the worktree itself, where its agent or the user may change a file at any moment.
+import { isDeepStrictEqual } from 'node:util'
 import { listSome } from '../../../shared/text.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { listIgnored, watchingFiles, type FilesState } from '../../platform/git/index.ts'
 import type { HeavyPlace } from '../../platform/heavy/index.ts'
-import { isConclusive, subjectOf, type Checks, type Ledger, type Run, type Subject } from '../checks/index.ts'
+import {
+  isConclusive,
+  subjectOf,
+  withBeside,
+  type Beside,
+  type Checks,
+  type Ledger,
+  type Run,
+  type Subject,
+} from '../checks/index.ts'
 import { requestFor, type Job } from './job.ts'
 
 export type OwnCheckDeps = Foundations & { checks: Checks; ledger: Ledger }
@@ -16,6 +26,7 @@ export interface OwnResult {
 
 interface Hooks {
   filesNow: () => Promise<FilesState>
+  besideNow: () => Promise<Beside>
   onRunning: () => void
 }
 
@@ -47,12 +58,13 @@ function runOnce(
   deps: OwnCheckDeps,
   job: Job,
   place: HeavyPlace,
-  { onRunning }: Hooks,
+  { besideNow, onRunning }: Hooks,
 ): Promise<OwnResult & { isInDoubt: boolean }> {
   const { git, checks, ledger } = deps
   const { worktree, setup, signal, limitMs, show } = job
-  return watchingFiles(git, worktree.path, (before, disturbance) => {
-    const subject = subjectOf(worktree.projectId, before, setup)
+  return watchingFiles(git, worktree.path, async (before, disturbance) => {
+    const beside = await besideNow()
+    const subject = subjectOf(worktree.projectId, withBeside(before, beside), setup)
     return ledger.alone(subject, signal, async () => {
       const earlier = job.again ? undefined : earlierResult(deps, job, subject)
       if (earlier) return { run: earlier, subject, reused: true, isInDoubt: false }
@@ -66,14 +78,22 @@ function runOnce(
         // Beside the run, which can only add to them.
         listIgnored(git, worktree.path).catch(() => null),
       ])
-      const { changed, rewritten } = await disturbance()
+      const [{ changed: own, rewritten }, besideAfter] = await Promise.all([disturbance(), besideNow()])
+      const changed = [
+        ...own,
+        ...Object.keys(beside).filter((name) => !isDeepStrictEqual(beside[name], besideAfter[name])),
+      ]
       const usual = ledger.lastRewritten(worktree.projectId)
       const disturbed = [...changed, ...rewritten.filter((path) => !usual.includes(path))]
       const isVoid = disturbed.length > 0 && result.outcome !== 'timed-out'
       // Running them until they pass must not make a failure vanish.
       const last = ledger.find(subject, worktree.id)
       const failedBefore = result.outcome === 'passed' && (last?.outcome === 'failed' || last?.failedBefore)
-      const facts = { clean: ignored?.length === 0, rewritten, ...(failedBefore && PASSED_AFTER_ALL) }
+      const facts = {
+        clean: ignored?.length === 0 && !worktree.members,
+        rewritten,
+        ...(failedBefore && PASSED_AFTER_ALL),
+      }
       const run = ledger.record(subject, worktree.id, {
         ...result,
         ...facts,

@@ -1,20 +1,23 @@
 // What Git says of a worktree's work. Asking takes a dozen processes, so the answers are kept while nothing has changed.
 import { lstat } from 'node:fs/promises'
+import { memberName } from '../../../shared/members.ts'
 import type { ChangeSummary } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { digestOf as digestOfSetup, type Setup } from '../../checkouts/setup/index.ts'
-import type { Watcher, Worktrees } from '../../checkouts/worktrees/index.ts'
+import { isPresentMember, type Watcher, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { digestOf, gitDirOf, readFilesState, type Base, type FilesState } from '../../platform/git/index.ts'
 import { newId, onDisk, SharedReads } from '../../platform/system/index.ts'
 import { examineDiff, type DiffFindings } from '../../shipping/flags/index.ts'
 import type { Changes, Scopes } from '../../shipping/review/index.ts'
+import { withBeside, type Beside } from '../checks/index.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; watcher: Watcher; changes: Changes; scopes: Scopes }
 
 /** Each part is read when it is first asked for. */
 export interface Reading {
   summary: () => Promise<ChangeSummary>
+  /** With those of the other members of its task, which its checks can read. */
   files: () => Promise<FilesState>
   /** The commit at which the branch's own work begins. */
   start: () => Promise<string>
@@ -61,13 +64,45 @@ export class Readings {
   }
 
   /** For the window, which hears of every change. It starts no Git if the watcher has seen none. */
-  async asWatched(worktree: Worktree): Promise<Reading> {
+  asWatched(worktree: Worktree): Promise<Reading> {
+    return this.inTask(worktree, (each) => this.ownAsWatched(each))
+  }
+
+  /** As it is now. `worktree` must be as Git has just listed it. */
+  afresh(worktree: Worktree): Promise<Reading> {
+    return this.inTask(worktree, async (each) =>
+      this.ownAfresh(each === worktree ? each : await this.deps.worktrees.fresh(each.id)),
+    )
+  }
+
+  /** The files of the other members of its task, as they are now. */
+  besideNow(worktree: Worktree): Promise<Beside> {
+    return this.beside(worktree, async ({ id }) => this.ownAfresh(await this.deps.worktrees.fresh(id)))
+  }
+
+  private async beside(worktree: Worktree, read: (member: Worktree) => Promise<Reading>): Promise<Beside> {
+    const others = this.deps.worktrees
+      .membersOf(worktree)
+      .filter((each) => each.id !== worktree.id && isPresentMember(each))
+    const states = others.map(async (each) => [memberName(each), await (await read(each)).files()] as const)
+    return Object.fromEntries(await Promise.all(states))
+  }
+
+  private async inTask(worktree: Worktree, read: (member: Worktree) => Promise<Reading>): Promise<Reading> {
+    const own = await read(worktree)
+    if (!worktree.members) return own
+    return {
+      ...own,
+      files: remembered(async () => withBeside(await own.files(), await this.beside(worktree, read))),
+    }
+  }
+
+  private async ownAsWatched(worktree: Worktree): Promise<Reading> {
     const known = this.deps.watcher.active && this.kept.get(worktree.id)
     return known ? known.reading : this.keep(worktree, newId())
   }
 
-  /** As it is now. `worktree` must be as Git has just listed it. */
-  async afresh(worktree: Worktree): Promise<Reading> {
+  private async ownAfresh(worktree: Worktree): Promise<Reading> {
     const { worktrees, changes } = this.deps
     const { id, path, projectId, head, base } = worktree
     const [{ tip }, status] = await Promise.all([

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { Failure } from '../../../shared/failure.ts'
 import { Automation, DeepCheck } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { bundleOf } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 
@@ -88,8 +89,11 @@ export class EvidenceRecords {
     this.update(worktree, { sends: { ...this.of(worktree.id).sends, [kind]: sends } })
   }
 
-  announce({ id, projectId }: Place): void {
-    this.deps.events.changed('evidence', { projectId, worktreeId: id })
+  /** Each member of a task shows the evidence of the whole. */
+  announce(place: Place): void {
+    const members = bundleOf(this.deps.store, place.id).members ?? [{ ...place, worktreeId: place.id }]
+    for (const { projectId, worktreeId } of members)
+      this.deps.events.changed('evidence', { projectId, worktreeId })
   }
 
   automationOf(projectId: string): StoredAutomation {

@@ -1,11 +1,12 @@
 // The answer to whoever waited for a check.
 import { DeepCheck, type CheckReport } from '../../../shared/methods/evidence.ts'
 import { endOf } from '../../../shared/quoting.ts'
-import type { Ledger } from '../checks/index.ts'
-import { newCheckoutFlags, resultOf } from './dossiers.ts'
+import { subjectOf, type Ledger } from '../checks/index.ts'
+import { newCheckoutFlags } from './dossiers.ts'
 import type { Job } from './job.ts'
 import type { OwnResult } from './own-checks.ts'
 import type { Reading } from './readings.ts'
+import { resultOf } from './result.ts'
 
 interface Findings {
   reading: Reading
@@ -43,7 +44,7 @@ export async function reportOf(
     checks: run.checks.map(({ log, ...check }) => (check.ok ? check : { ...check, log: endOf(log, 150) })),
     flags: [
       ...(deep?.flags ?? []),
-      ...newCheckoutFlags(ledger, worktree.projectId, setup, ran?.run),
+      ...newCheckoutFlags(ledger, subjectOf(worktree.projectId, files, setup), ran?.run),
       ...flags,
     ],
     outcome,

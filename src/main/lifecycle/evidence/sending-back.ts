@@ -1,4 +1,5 @@
 // Failures that go to the agent without a click. Each goes once, and only so many in a row, so no loop runs for ever.
+import { inRepository } from '../../../shared/members.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
@@ -59,7 +60,7 @@ export function sendFailuresBack(deps: Deps): void {
       const body = `${WHAT[kind]} went to the agent ${count(times, 'time')} already, so these did not.`
       return events.notice(`${title} needs you`, body, { projectId, worktreeId, failed: true })
     }
-    const text = `${await write()}\n\nSpinney sent this by itself (${times + 1} of at most ${mostSends}).`
+    const text = `${inRepository(worktree, await write())}\n\nSpinney sent this by itself (${times + 1} of at most ${mostSends}).`
     records.setSends(worktree, kind, { times: times + 1, sent: noted })
     // With no caller to wait for it, a message that cannot be delivered comes to the inbox.
     outbox.send({ worktreeId, text }, AbortSignal.abort()).catch(() => {})

@@ -1,12 +1,15 @@
-import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import { projectsBeside, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Inbox } from '../../running/inbox/index.ts'
-import { entriesOf, type QueuedLanding } from './entries.ts'
+import { entriesOf, entriesWith, type QueuedLanding } from './entries.ts'
 import type { LandingQueue } from './queue.ts'
 
 type Deps = Foundations & { inbox: Inbox; landing: LandingQueue; worktrees: Worktrees }
 
 const FAILED = ['conflict', 'checks-failed', 'failed']
+
+const jointTitle = (entries: QueuedLanding[]): string =>
+  entries.some(({ hasLanded }) => hasLanded) ? 'Landed only in part' : 'Did not land'
 
 /** Keeps an item in the inbox for each landing that failed, until someone acts on it or its branch moves on. */
 export function showFailuresInInbox({
@@ -28,7 +31,7 @@ export function showFailuresInInbox({
       worktreeId,
       detail,
       kind: 'failed',
-      title: `Did not land on ${base}`,
+      title: entry.joint ? jointTitle(entriesWith(store, entry)) : `Did not land on ${base}`,
       choices: [...send, { id: 'seen', label: 'Mark as seen' }],
       identity: identityOf(entry),
       quiet: true,
@@ -51,7 +54,9 @@ export function showFailuresInInbox({
       .filter(
         ({ state, attended, sentBack, seen }) => FAILED.includes(state) && !attended && !sentBack && !seen,
       )
-      .filter(({ worktreeId, tip }) => (worktrees.get(worktreeId).head ?? tip) === tip)
+      .filter(
+        (entry) => entriesWith(store, entry)[0]?.worktreeId === entry.worktreeId && landing.isAsQueued(entry),
+      )
     for (const [identity, item] of shown) {
       if (item.projectId !== projectId || open.some((entry) => identityOf(entry) === identity)) continue
       item.withdraw.abort()
@@ -61,6 +66,6 @@ export function showFailuresInInbox({
   }
 
   landing.changed.on(({ projectId }) => review(projectId))
-  worktrees.changed.on(review)
+  worktrees.changed.on((projectId) => [projectId, ...projectsBeside(store, projectId)].forEach(review))
   return review
 }

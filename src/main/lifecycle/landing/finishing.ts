@@ -1,12 +1,14 @@
 // Every merge is of one commit that somebody looked at. If the branch has moved from it, nothing merges.
 import { SpinneyError } from '../../../shared/errors.ts'
 import { isOver } from '../../../shared/kinds.ts'
+import { aboutMember } from '../../../shared/members.ts'
 import type { Caller, Handlers } from '../../../shared/method.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { finishingMethods, Merged, MergeRequest, Pushed } from '../../../shared/methods/merge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn } from '../../../shared/pull-requests.ts'
 import { listSome } from '../../../shared/text.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
 import { branchOf, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { isAncestor, ownCommits, resolveCommit } from '../../platform/git/index.ts'
@@ -15,8 +17,10 @@ import { headMoved, refuseDiverged, type Merges } from '../../shipping/branches/
 import type { PullRequests } from '../../shipping/forge/index.ts'
 import { findEntry } from './entries.ts'
 import { objectionsTo } from './objections.ts'
+import type { Tip } from './queueing.ts'
 
 export type FinishDeps = Foundations & {
+  projects: Projects
   worktrees: Worktrees
   merges: Merges
   pullRequests: PullRequests
@@ -62,23 +66,28 @@ function refuseUnlessPassed({ store }: FinishDeps, { id }: Worktree, tip: string
 
 /** Asks the user on an agent's behalf, showing the commits that would go in. */
 export async function approveMerge(
-  { git, worktrees, inbox }: Pick<FinishDeps, 'git' | 'worktrees' | 'inbox'>,
+  { git, projects, worktrees, inbox }: FinishDeps,
   { caller, signal }: Asking,
-  worktree: Worktree,
-  tip: string,
+  tips: Tip[],
   title: string,
   objections: string[] = [],
 ): Promise<void> {
   if (caller.kind === 'user') return
-  const commits = await ownCommits(git, worktree.path, (await worktrees.baseOf(worktree)).tip, tip)
-  const detail = commits
-    .slice(-20)
-    .map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)
-    .join('\n')
-  const note = [...objections, `Only ${tip.slice(0, 7)} is merged, and nothing that comes after it.`].join(
-    ' ',
+  const lines: string[] = []
+  for (const { worktree, tip } of tips) {
+    const { commonDir } = projects.get(worktree.projectId)
+    const commits = await ownCommits(git, commonDir, (await worktrees.baseOf(worktree)).tip, tip)
+    lines.push(
+      ...commits.slice(-20).map(({ id, subject }) => aboutMember(worktree, `${id.slice(0, 7)} ${subject}`)),
+    )
+  }
+  const ids = tips.map(({ tip }) => tip.slice(0, 7))
+  const limit = `Only ${ids.join(' and ')} ${ids.length > 1 ? 'are' : 'is'} merged, and nothing that comes after ${ids.length > 1 ? 'them' : 'it'}.`
+  await inbox.approve(
+    caller,
+    { title, detail: lines.join('\n'), note: [...objections, limit].join(' ') },
+    signal,
   )
-  await inbox.approve(caller, { title, detail, note }, signal)
 }
 
 async function pushBranch(
@@ -161,7 +170,7 @@ async function mergeHere(
   if (head && isStopped(request, warnings)) return { ...outcome, commit: null, stoppedAt: head }
   const tip = await merges.committedTip(worktree, request)
   if (request.head && !request.commit && tip !== request.head) throw headMoved(worktree)
-  await approveMerge(deps, asking, worktree, tip, `Merge ${branch} into ${base}?`, warnings)
+  await approveMerge(deps, asking, [{ worktree, tip }], `Merge ${branch} into ${base}?`, warnings)
   const options = { squash: method === 'squash', message: request.message }
   return { ...outcome, commit: await merges.mergeLocally(worktree, tip, options) }
 }
@@ -185,7 +194,7 @@ async function mergeOnForge(
     refuseUnlessGreen(pull)
     const approved = objections()
     const title = `Merge #${pull.number} (${branch}) into ${pull.base}?`
-    await approveMerge(deps, asking, worktree, tip, title, approved)
+    await approveMerge(deps, asking, [{ worktree, tip }], title, approved)
     // The answer may have taken minutes.
     pull = await pullRequests.requireOpen(worktree)
     if (pull.head !== tip) throw headMoved(worktree)

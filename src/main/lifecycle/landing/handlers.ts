@@ -1,9 +1,11 @@
+import { memberName, naming } from '../../../shared/members.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { landingMethods } from '../../../shared/methods/landing.ts'
-import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { projectsBeside } from '../../checkouts/worktrees/index.ts'
 import { offers, pushBase, updateOthers, type AfterwardsDeps } from './afterwards.ts'
 import { approveMerge, refuseUnlessGreen, type FinishDeps } from './finishing.ts'
 import type { LandingQueue } from './queue.ts'
+import type { Tip } from './queueing.ts'
 
 type Deps = AfterwardsDeps & FinishDeps & { landing: LandingQueue }
 
@@ -11,7 +13,9 @@ export function landingHandlers(deps: Deps): Handlers<typeof landingMethods> {
   const { landing, worktrees, pullRequests, watcher, events } = deps
   // What is listed and offered depends on where the branches are.
   watcher.changed.on(({ projectId }) => {
-    if (landing.hasAny(projectId)) events.changed('landing', { projectId })
+    if (!landing.hasAny(projectId)) return
+    for (const each of [projectId, ...projectsBeside(deps.store, projectId)])
+      events.changed('landing', { projectId: each })
   })
   return {
     async 'landing.list'({ projectId }) {
@@ -21,9 +25,16 @@ export function landingHandlers(deps: Deps): Handlers<typeof landingMethods> {
     'landing.add': ({ worktreeIds, ...options }) => landing.add(worktreeIds, options),
     'landing.wait': ({ worktreeId }, { signal, emit }) => landing.wait(worktreeId, signal, emit),
     async 'landing.request'({ worktreeId, ...options }, context) {
-      const approve = async (worktree: Worktree, tip: string): Promise<void> => {
-        if (context.caller.kind === 'agent') refuseUnlessGreen(await pullRequests.current(worktree))
-        await approveMerge(deps, context, worktree, tip, `Land ${worktree.branch} on ${worktree.base}?`)
+      const approve = async (tips: Tip[]): Promise<void> => {
+        for (const { worktree } of context.caller.kind === 'agent' ? tips : [])
+          await naming(memberName(worktree), async () =>
+            refuseUnlessGreen(await pullRequests.current(worktree)),
+          )
+        const [{ worktree: first }] = tips as [Tip]
+        const places = tips.map(({ worktree }) =>
+          worktree.members ? `${memberName(worktree)}’s ${worktree.base}` : worktree.base,
+        )
+        await approveMerge(deps, context, tips, `Land ${first.branch} on ${places.join(' and ')}?`)
       }
       await landing.add([worktreeId], { ...options, approve, attended: true })
       return landing.wait(worktreeId, context.signal)

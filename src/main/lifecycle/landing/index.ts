@@ -1,3 +1,4 @@
+export { isInQueue } from './entries.ts'
 export { finishingHandlers, type FinishDeps } from './finishing.ts'
 export { landingHandlers } from './handlers.ts'
 export { LandingQueue } from './queue.ts'

@@ -3,7 +3,7 @@ import { isOver } from '../../../shared/kinds.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
-import { firstLine } from '../../../shared/text.ts'
+import { firstLine, listSome } from '../../../shared/text.ts'
 import type { QueuedLanding } from './entries.ts'
 
 function fromLanding(landing: QueuedLanding): string[] {
@@ -31,14 +31,25 @@ function fromPullRequest(pull: PullRequest): string[] {
   return named.length === 0 && isDoubtful ? [`#${pull.number}: ${text}.`] : [...new Set(named)]
 }
 
+function fromTask({ id, members = [] }: Worktree): string[] {
+  const others = members
+    .filter(({ worktreeId, readOnly }) => worktreeId !== id && !readOnly)
+    .map(({ name }) => name)
+  return others.length > 0
+    ? [`This merges one repository of the task, without ${listSome(others)}. Landing takes them all.`]
+    : []
+}
+
 /** A landing counts while the branch is still at the commit that was queued. */
 export function objectionsTo(
-  { head, base }: Worktree,
+  worktree: Worktree,
   landing: QueuedLanding | undefined,
   pull: PullRequest | null,
 ): string[] {
+  const { head, base } = worktree
   const goesElsewhere = pull?.state === 'open' && pull.base !== base
   return [
+    ...fromTask(worktree),
     ...(landing?.tip === head ? fromLanding(landing) : []),
     ...(goesElsewhere ? [`#${pull.number} goes into ${pull.base}, not ${base}.`] : []),
     ...(pull ? fromPullRequest(pull) : []),

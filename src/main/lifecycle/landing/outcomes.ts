@@ -1,3 +1,4 @@
+import { toFailure } from '../../../shared/errors.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import { checksIn, standingOf } from '../../../shared/pull-requests.ts'
 import { listSome } from '../../../shared/text.ts'
@@ -5,6 +6,24 @@ import type { QueuedLanding } from './entries.ts'
 
 /** `queued`: try again at once. `waiting`: try again in a while. */
 export type AttemptOutcome = Pick<QueuedLanding, 'state' | 'detail'> & Partial<QueuedLanding>
+
+/** Hindrances that go by themselves. */
+const PASSING = [
+  'base-busy',
+  'database-locked',
+  'offline',
+  'lender-away',
+  'rate-limited',
+  'forge-failed',
+  'remote-unreachable',
+]
+
+export function outcomeOf(error: unknown): AttemptOutcome {
+  const { code, message, hint } = toFailure(error)
+  if (PASSING.includes(code)) return { state: 'waiting', detail: message }
+  if (code === 'merge-conflict') return { state: 'conflict', detail: message }
+  return { state: 'failed', detail: `${message} ${hint}` }
+}
 
 export function landed({ base, checked }: QueuedLanding, commit: string | null): AttemptOutcome {
   return {
@@ -39,4 +58,27 @@ export function hindranceOf(entry: QueuedLanding, pull: PullRequest): AttemptOut
     }
   const { kind, text } = standingOf(pull)
   return kind === 'ready' ? null : { state: 'waiting', detail: `${name}: ${text}.` }
+}
+
+const namesOf = (entries: QueuedLanding[]): string => entries.map(({ joint }) => joint?.name).join(', ')
+
+const whereLanded = (entries: QueuedLanding[]): string =>
+  entries.map(({ joint, base }) => `${joint?.name} on ${base}`).join(', ')
+
+/** Whatever is said of a joint landing that is half through begins with which half. */
+export function withProgress(entries: QueuedLanding[], detail: string): string {
+  const through = entries.filter(({ hasLanded }) => hasLanded)
+  const rest = entries.filter(({ hasLanded, joint }) => !hasLanded && !joint?.skipped)
+  if (through.length === 0) return detail
+  return `Landed: ${whereLanded(through)}. ${rest.length > 0 ? `Not landed: ${namesOf(rest)}. ` : ''}${detail}`
+}
+
+export function landedTogether(entries: QueuedLanding[]): AttemptOutcome {
+  const [{ checked, joint }] = entries as [QueuedLanding]
+  const where = whereLanded(entries.filter(({ hasLanded }) => hasLanded))
+  const skips = entries.flatMap((entry) =>
+    entry.joint?.skipped ? `${entry.joint.name} ${entry.joint.skipped}.` : [],
+  )
+  const outcome = checked ? `Landed ${where}.` : `Landed ${where} untested: no checks are configured.`
+  return { state: 'landed', detail: [outcome, ...skips, ...(joint?.notes ?? [])].join(' ') }
 }

@@ -1,31 +1,35 @@
-// Each project has one queue, worked through one entry at a time. All of it is in the store, so a new host
+// Each project has one queue, which `turns.ts` serves. All of it is in the store, so a new host
 // carries on where the last one stopped.
 import { setTimeout as delay } from 'node:timers/promises'
 import { cancelled, SpinneyError } from '../../../shared/errors.ts'
 import { isOver } from '../../../shared/kinds.ts'
 import type { Delivery } from '../../../shared/methods/delivery.ts'
-import type { Landing, LandingOptions } from '../../../shared/methods/landing.ts'
-import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Landing } from '../../../shared/methods/landing.ts'
 import { parentOf } from '../../../shared/stacks.ts'
-import { branchOf, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
-import { changedSinceShown, isAncestor, treeOf } from '../../platform/git/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import { onceWritable } from '../../platform/store/index.ts'
 import { Signal } from '../../platform/system/index.ts'
 import type { Agents } from '../../running/agents/index.ts'
-import { refuseDiverged, type Stacks } from '../../shipping/branches/index.ts'
+import type { Stacks } from '../../shipping/branches/index.ts'
 import { removeLeftovers } from '../creation/index.ts'
-import { Attempt, type AttemptDeps } from './attempt.ts'
+import { Attempt } from './attempt.ts'
 import {
   appendEntry,
+  changeEntry,
   entriesOf,
+  entriesWith,
   findEntry,
+  openEntries,
   removeEntry,
-  saveEntry,
   toLanding,
   type QueuedLanding,
 } from './entries.ts'
 import { failureMessage } from './failure-message.ts'
+import { JointAttempt } from './joint-attempt.ts'
+import { withProgress } from './outcomes.ts'
+import { entriesFor, type AddOptions } from './queueing.ts'
+import type { AttemptDeps } from './steps.ts'
+import { keyOf, startable, toUnits, type Unit } from './turns.ts'
 
 type Deps = AttemptDeps & { agents: Agents; stacks: Stacks; settings: ReadSettings }
 
@@ -41,28 +45,27 @@ const NEWS: Partial<Record<Landing['state'], string>> = {
   failed: 'did not land',
 }
 
-interface AddOptions extends LandingOptions {
-  /** The caller deals with a failure, so none is sent to the agent by itself. */
-  attended?: boolean
-  tree?: string
-  /** Throws to keep a worktree at this commit out of the queue. */
-  approve?: (worktree: Worktree, tip: string) => Promise<void>
-}
+/** One that was cancelled half-way has left something to know. */
+const isWithdrawn = (entries: QueuedLanding[]): boolean =>
+  entries.every(({ state, hasLanded }) => state === 'cancelled' && !hasLanded)
 
 export class LandingQueue {
   /** This worktree's landing has joined the queue, moved on or left. */
   readonly changed = new Signal<{ projectId: string; worktreeId: string }>()
   private readonly deps: Deps
-  /** For each project whose queue is being worked, how to end its pause. */
-  private readonly working = new Map<string, AbortController>()
-  private readonly running = new Map<string, { controller: AbortController; done: Promise<void> }>()
+  /** While the queues are being worked, how to have them looked at again. */
+  private awake: AbortController | null = null
+  private readonly running = new Map<
+    string,
+    { unit: Unit; controller: AbortController; done: Promise<void> }
+  >()
   private readonly pauses = new Map<string, { ms: number; until: number }>()
   private recovered: Promise<unknown> = Promise.resolve()
 
   constructor(deps: Deps) {
     this.deps = deps
     deps.worktrees.forgotten.on(({ id, projectId }) => {
-      this.running.get(id)?.controller.abort()
+      this.runOf(id)?.controller.abort()
       this.announce(projectId, id)
     })
     // A child that is queued behind its parent keeps its place.
@@ -70,7 +73,7 @@ export class LandingQueue {
       const entry = findEntry(deps.store, worktreeId)
       if (entry?.tip !== from || isOver(entry)) return
       // What a try has tested so far was on the old base.
-      this.running.get(worktreeId)?.controller.abort(OUTDATED)
+      this.runOf(worktreeId)?.controller.abort(OUTDATED)
       this.save(worktreeId, { base, tip: to, state: 'queued', candidate: null, onForge: false })
     })
   }
@@ -81,95 +84,57 @@ export class LandingQueue {
 
   /** How a landing ended is shown until its branch moves on. */
   list(projectId: string): Landing[] {
-    const { store, worktrees } = this.deps
+    const { store } = this.deps
     return entriesOf(store, projectId)
       .filter(
-        (entry) =>
-          !isOver(entry) ||
-          (entry.state !== 'cancelled' && (worktrees.get(entry.worktreeId).head ?? entry.tip) === entry.tip),
+        (entry) => !isOver(entry) || (!isWithdrawn(entriesWith(store, entry)) && this.isAsQueued(entry)),
       )
-      .map(toLanding)
+      .map((entry) => toLanding(store, entry))
+  }
+
+  /** None of its branches has moved on. */
+  isAsQueued(entry: QueuedLanding): boolean {
+    const { store, worktrees } = this.deps
+    return entriesWith(store, entry).every(
+      ({ worktreeId, tip }) => (worktrees.get(worktreeId).head ?? tip) === tip,
+    )
   }
 
   /** Why, if it waits for something on this machine, which only the user can clear away. */
   waitsForUser(worktreeId: string): string | undefined {
     const entry = findEntry(this.deps.store, worktreeId)
-    return entry?.state === 'waiting' && !entry.onForge && entry.candidate ? entry.detail : undefined
+    const all = entry ? entriesWith(this.deps.store, entry) : []
+    const isHere = all.some(({ candidate }) => candidate) && !all.some(({ onForge }) => onForge)
+    return entry?.state === 'waiting' && isHere ? entry.detail : undefined
   }
 
   /** Queues worktrees in this order, each at its tip now. One that is in the queue at that tip keeps its place. */
-  async add(
-    worktreeIds: string[],
-    { attended = false, approve, tree, squash, ...committing }: AddOptions,
-  ): Promise<Landing[]> {
-    const { git, store, worktrees, merges, checks, proofs } = this.deps
-    const entries: QueuedLanding[] = []
-    for (const id of new Set(worktreeIds)) {
-      const worktree = await merges.current(id)
-      refuseUntrustedFork(worktree)
-      const [base, setup] = await Promise.all([
-        worktrees.baseOf(worktree),
-        checks.setupOf(worktree.projectId),
-      ])
-      refuseDiverged(base)
-      const tip = await merges.committedTip(worktree, committing)
-      if (
-        (await isAncestor(git, worktree.path, tip, base.tip)) &&
-        !(await proofs.isMerged(worktree, tip, base))
-      )
-        throw new SpinneyError(
-          'nothing-to-merge',
-          `${worktree.branch} has no commit of its own.`,
-          'Commit something there first.',
-        )
-      if (tree && (await treeOf(git, worktree.path, tip)) !== tree) throw changedSinceShown()
-      await approve?.(worktree, tip)
-      const blank = {
-        detail: '',
-        output: '',
-        terminalId: null,
-        commit: null,
-        sentBack: false,
-        candidate: null,
-        passed: null,
-        onForge: false,
-      }
-      const where = {
-        worktreeId: id,
-        projectId: worktree.projectId,
-        branch: branchOf(worktree),
-        base: base.name,
-        tip,
-      }
-      entries.push({
-        ...blank,
-        ...where,
-        state: 'queued',
-        checked: setup.checks.length > 0,
-        squash,
-        message: committing.message,
-        attended,
-      })
+  async add(worktreeIds: string[], options: AddOptions): Promise<Landing[]> {
+    const { store, worktrees } = this.deps
+    const landings = await entriesFor(this.deps, worktreeIds, options)
+    const tipsOf = (entries: QueuedLanding[]): string =>
+      entries.map(({ worktreeId, tip }) => `${worktreeId} ${tip}`).join()
+    const isNew = (entries: QueuedLanding[]): boolean => {
+      const present = findEntry(store, entries[0]?.worktreeId ?? '')
+      return !present || isOver(present) || tipsOf(entriesWith(store, present)) !== tipsOf(entries)
     }
-    const isQueued = ({ worktreeId, tip }: QueuedLanding): boolean => {
-      const present = findEntry(store, worktreeId)
-      return present?.tip === tip && !isOver(present)
-    }
-    for (const entry of entries) if (!isQueued(entry)) await this.stop(entry.worktreeId)
+    for (const { worktreeId } of landings.filter(isNew).flat()) await this.stop(worktreeId)
+    const entries = landings.flat()
     const queuedParentOf = ({ worktreeId, projectId }: QueuedLanding): string | undefined => {
       const parent = parentOf(worktrees.get(worktreeId), worktrees.known(projectId))
       const open = [...entries, ...entriesOf(store, projectId).filter((entry) => !isOver(entry))]
       return open.find((entry) => entry.worktreeId === parent?.id)?.worktreeId
     }
     store.transaction(() => {
-      for (const entry of entries)
-        if (!isQueued(entry)) appendEntry(store, { ...entry, after: queuedParentOf(entry) })
+      for (const entry of landings.filter(isNew).flat())
+        appendEntry(store, { ...entry, after: queuedParentOf(entry) })
     })
-    for (const { projectId, worktreeId } of entries) {
-      this.announce(projectId, worktreeId)
-      this.work(projectId)
-    }
-    return entries.map(({ worktreeId }) => toLanding(this.entry(worktreeId)))
+    for (const { projectId, worktreeId } of entries) this.announce(projectId, worktreeId)
+    this.work()
+    return landings.map((each) => {
+      const asked = worktreeIds.find((id) => each.some(({ worktreeId }) => worktreeId === id))
+      return toLanding(store, this.entry(asked ?? ''))
+    })
   }
 
   /** Resolves once it has ended, however that was. Aborting the signal ends only the wait. */
@@ -186,10 +151,10 @@ export class LandingQueue {
           state: 'cancelled',
           detail: 'Its worktree was deleted.',
         }
-        if (!signal.aborted && !isOver(last)) return onChange(toLanding(last))
+        if (!signal.aborted && !isOver(last)) return onChange(toLanding(this.deps.store, last))
         stopListening()
         signal.removeEventListener('abort', look)
-        if (isOver(last)) resolve(toLanding(last))
+        if (isOver(last)) resolve(toLanding(this.deps.store, last))
         else reject(cancelled())
       }
       const stopListening = this.changed.on((change) => change.worktreeId === worktreeId && look())
@@ -201,19 +166,24 @@ export class LandingQueue {
   async cancel(worktreeId: string): Promise<void> {
     const entry = this.entry(worktreeId)
     if (isOver(entry)) {
-      removeEntry(this.deps.store, worktreeId)
-      return this.announce(entry.projectId, worktreeId)
+      for (const each of entriesWith(this.deps.store, entry)) {
+        removeEntry(this.deps.store, each.worktreeId)
+        this.announce(each.projectId, each.worktreeId)
+      }
+      return
     }
     await this.stop(worktreeId)
     // It may have landed in that very moment.
-    if (!isOver(this.entry(worktreeId))) this.save(worktreeId, { state: 'cancelled', detail: 'Cancelled.' })
-    this.working.get(entry.projectId)?.abort()
+    const now = this.entry(worktreeId)
+    const detail = withProgress(entriesWith(this.deps.store, now), 'Cancelled.')
+    if (!isOver(now)) this.save(worktreeId, { state: 'cancelled', detail })
+    this.awake?.abort()
   }
 
   async sendBack(worktreeId: string, signal: AbortSignal): Promise<Delivery> {
     const entry = this.entry(worktreeId)
     const delivery = await this.deps.agents.send(
-      { worktreeId, text: await failureMessage(this.deps, entry) },
+      { worktreeId, text: await failureMessage(this.deps, entriesWith(this.deps.store, entry)) },
       signal,
     )
     if (findEntry(this.deps.store, worktreeId)?.state === entry.state)
@@ -226,15 +196,13 @@ export class LandingQueue {
   }
 
   recover(): void {
-    const { projects, store, checks, background } = this.deps
+    const { store, checks, background } = this.deps
     this.recovered = Promise.allSettled([checks.recover(), removeLeftovers(this.deps)])
     background.run('Removing scratch checkouts', this.recovered)
-    for (const { id } of projects.list()) {
-      const open = entriesOf(store, id).filter((entry) => !isOver(entry))
-      for (const { worktreeId, state } of open)
-        if (state === 'testing') this.save(worktreeId, { state: 'queued', detail: '', terminalId: null })
-      if (open.length > 0) this.work(id)
-    }
+    const open = openEntries(store)
+    for (const { worktreeId, state } of open)
+      if (state === 'testing') this.save(worktreeId, { state: 'queued', detail: '', terminalId: null })
+    if (open.length > 0) this.work()
   }
 
   private entry(worktreeId: string): QueuedLanding {
@@ -255,85 +223,109 @@ export class LandingQueue {
   private save(worktreeId: string, changes: Partial<QueuedLanding>): void {
     const { store, background } = this.deps
     const entry = background.signal.aborted ? undefined : findEntry(store, worktreeId)
-    if (!entry || JSON.stringify({ ...entry, ...changes }) === JSON.stringify(entry)) return
-    saveEntry(store, { ...entry, ...changes })
-    this.announce(entry.projectId, worktreeId)
+    for (const each of entry ? changeEntry(store, entry, changes) : [])
+      this.announce(each.projectId, each.worktreeId)
+  }
+
+  private runOf(worktreeId: string): { controller: AbortController; done: Promise<void> } | undefined {
+    return [...this.running.values()].find(({ unit }) =>
+      unit.some((entry) => entry.worktreeId === worktreeId),
+    )
   }
 
   private async stop(worktreeId: string): Promise<void> {
-    const run = this.running.get(worktreeId)
+    const run = this.runOf(worktreeId)
     run?.controller.abort()
     await run?.done
-    this.pauses.delete(worktreeId)
+    const entry = findEntry(this.deps.store, worktreeId)
+    if (entry) this.pauses.delete(keyOf(entry))
   }
 
-  private work(projectId: string): void {
-    const awake = this.working.get(projectId)
-    if (awake) return awake.abort()
-    this.working.set(projectId, new AbortController())
-    this.deps.background.run('The landing queue', this.drain(projectId))
+  private work(): void {
+    if (this.awake) return this.awake.abort()
+    this.awake = new AbortController()
+    this.deps.background.run('The landing queue', this.drain())
   }
 
-  /** An entry that waits lets those behind it pass. */
-  private async drain(projectId: string): Promise<void> {
+  /** A landing that waits lets those behind it pass. */
+  private async drain(): Promise<void> {
     const { store, background } = this.deps
+    const dueIn = ([entry]: Unit): number => (this.pauses.get(keyOf(entry))?.until ?? 0) - Date.now()
     try {
       await this.recovered
       while (!background.signal.aborted) {
-        const open = entriesOf(store, projectId).filter((entry) => !isOver(entry))
-        if (open.length === 0) return
-        const dueIn = ({ worktreeId }: QueuedLanding): number =>
-          (this.pauses.get(worktreeId)?.until ?? 0) - Date.now()
-        const next = open.find((entry) => dueIn(entry) <= 0)
-        if (next) {
-          const controller = new AbortController()
-          const done = this.attempt(next, AbortSignal.any([controller.signal, background.signal]))
-          this.running.set(next.worktreeId, { controller, done })
-          await done.finally(() => this.running.delete(next.worktreeId))
-        } else {
-          const pause = new AbortController()
-          this.working.set(projectId, pause)
-          await delay(Math.min(...open.map(dueIn)), null, {
-            signal: AbortSignal.any([pause.signal, background.signal]),
-          }).catch(() => {})
-        }
+        const waiting = toUnits(openEntries(store)).filter(([entry]) => !this.running.has(keyOf(entry)))
+        if (waiting.length === 0 && this.running.size === 0) return
+        const running = [...this.running.values()].map(({ unit }) => unit)
+        const pauses = waiting.map(dueIn)
+        const due = waiting.filter((_unit, index) => (pauses[index] ?? 0) <= 0)
+        this.awake = new AbortController()
+        const signal = AbortSignal.any([this.awake.signal, background.signal])
+        for (const unit of startable(due, running)) this.start(unit as Unit)
+        const ms = Math.min(PAUSE_MS.longest, ...pauses.filter((pause) => pause > 0))
+        await delay(ms, null, { signal }).catch(() => {})
       }
     } finally {
-      this.working.delete(projectId)
+      this.awake = null
     }
   }
 
-  private async attempt(entry: QueuedLanding, signal: AbortSignal): Promise<void> {
+  private start(unit: Unit): void {
+    const { background, log } = this.deps
+    const key = keyOf(unit[0])
+    const controller = new AbortController()
+    const done = this.attempt(unit, AbortSignal.any([controller.signal, background.signal]))
+      .catch((error: unknown) => {
+        log('The landing queue', error)
+        this.pauses.set(key, { ms: PAUSE_MS.longest, until: Date.now() + PAUSE_MS.longest })
+      })
+      .finally(() => {
+        this.running.delete(key)
+        // Later, so that whoever has stopped this try can change its entry first.
+        setImmediate(() => this.awake?.abort())
+      })
+    this.running.set(key, { unit, controller, done })
+    background.run('A landing', done)
+  }
+
+  private async attempt(unit: Unit, signal: AbortSignal): Promise<void> {
     const { events, settings, background, store } = this.deps
-    const { worktreeId, projectId, branch } = entry
-    // It may have been queued again meanwhile, at another commit.
-    const isCurrent = (): boolean =>
-      !background.signal.aborted &&
-      signal.reason !== OUTDATED &&
-      findEntry(store, worktreeId)?.tip === entry.tip
-    const outcome = await new Attempt(
-      this.deps,
-      entry,
-      signal,
-      (changes) => isCurrent() && this.save(worktreeId, changes),
-    ).run()
+    const key = keyOf(unit[0])
+    // One may have been deleted meanwhile, or queued again at another commit.
+    const current = (): QueuedLanding[] => {
+      if (background.signal.aborted || signal.reason === OUTDATED) return []
+      return unit.filter(({ worktreeId, tip }) => {
+        const now = findEntry(store, worktreeId)
+        return now?.tip === tip && keyOf(now) === key
+      })
+    }
+    const onChange = (worktreeId: string, changes: Partial<QueuedLanding>): void => {
+      if (current().some((entry) => entry.worktreeId === worktreeId)) this.save(worktreeId, changes)
+    }
+    const outcome = await (unit[0].joint
+      ? new JointAttempt(this.deps, unit, signal, onChange).run()
+      : new Attempt(this.deps, unit[0], signal, (changes) => onChange(key, changes)).run())
     // First, so that whoever waits for the landing finds its children moved.
-    if (outcome.state === 'landed') await this.deps.stacks.follow(projectId)
-    if (!isCurrent()) return
+    for (const { worktreeId, projectId } of unit)
+      if (outcome.state === 'landed' || findEntry(store, worktreeId)?.hasLanded)
+        await this.deps.stacks.follow(projectId)
+    const [entry] = current()
+    if (!entry) return
+    const { worktreeId, projectId, branch } = entry
     if (outcome.state === 'waiting') {
-      const last = findEntry(store, worktreeId)?.onForge ? (this.pauses.get(worktreeId)?.ms ?? 0) : 0
+      const asksForge = unit.some((each) => findEntry(store, each.worktreeId)?.onForge)
+      const last = asksForge ? (this.pauses.get(key)?.ms ?? 0) : 0
       const ms = Math.min(PAUSE_MS.longest, Math.max(PAUSE_MS.first, last * 2))
-      this.pauses.set(worktreeId, { ms, until: Date.now() + ms })
-    } else this.pauses.delete(worktreeId)
-    await onceWritable(
-      () => isCurrent() && this.save(worktreeId, { ...outcome, terminalId: null }),
-      background.signal,
-    )
+      this.pauses.set(key, { ms, until: Date.now() + ms })
+    } else this.pauses.delete(key)
+    await onceWritable(() => onChange(worktreeId, { ...outcome, terminalId: null }), background.signal)
 
     const news =
       NEWS[outcome.state] ?? (outcome.state === 'waiting' && entry.state !== 'waiting' && 'waits to land')
+    const isHalfLanded =
+      outcome.state !== 'landed' && unit.some((each) => findEntry(store, each.worktreeId)?.hasLanded)
     if (news)
-      events.notice(`${branch} ${news}`, outcome.detail, {
+      events.notice(`${branch} ${isHalfLanded ? 'has landed in part' : news}`, outcome.detail, {
         projectId,
         worktreeId,
         about: 'landing',

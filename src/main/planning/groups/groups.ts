@@ -83,7 +83,7 @@ export class Groups {
   async clean(id: string): Promise<Output<'groups.clean'>> {
     const { journal, git, projects, tasks, threads, worktrees } = this.deps
     await this.stop(id)
-    const { lanes, desk, deskBranch, projectId, threadId } = journal.get(id)
+    const { lanes, desk, deskBranch, projectId, threadId, with: others = [] } = journal.get(id)
     // One that was still being prepared is in the thread, and not yet in the journal.
     const branches = [deskBranch, ...lanes.map(({ branch }) => branch)]
     const begun = threads
@@ -92,10 +92,15 @@ export class Groups {
     const keptWorktrees = await this.remove([
       ...new Set([...lanes.map(({ worktreeId }) => worktreeId), desk, ...begun]),
     ])
-    const { commonDir } = projects.get(projectId)
+    const repositories = [projectId, ...others]
+      .map((each) => projects.get(each))
+      .filter(({ missing }) => !missing)
+    const isKept = async (branch: string): Promise<boolean> =>
+      (
+        await Promise.all(repositories.map(({ commonDir }) => resolveCommit(git, commonDir, HEADS + branch)))
+      ).some(Boolean)
     const keptBranches: string[] = []
-    for (const { branch } of lanes)
-      if (await resolveCommit(git, commonDir, HEADS + branch)) keptBranches.push(branch)
+    for (const { branch } of lanes) if (await isKept(branch)) keptBranches.push(branch)
     journal.delete(id)
     tasks.release({ kind: 'group', id })
     return { keptBranches, keptWorktrees }

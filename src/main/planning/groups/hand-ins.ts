@@ -64,12 +64,23 @@ export async function submitPlan(
       `In this plan, ${fault.message}.`,
       'Correct it, then hand it in again.',
     )
+  const others = (group.with ?? []).map((id) => deps.projects.get(id))
+  const names = [deps.projects.get(group.projectId), ...others].map(({ name }) => name)
+  const unknown = planned
+    .flatMap(({ repositories = [] }) => repositories)
+    .find((name) => !names.includes(name))
+  if (unknown !== undefined)
+    throw new SpinneyError(
+      'invalid-plan',
+      `This goal has no repository ${unknown}.`,
+      `Choose from ${names.join(', ')}, then hand it in again.`,
+    )
   store.transaction(() => {
     for (const earlier of tasks
       .all(group.projectId)
       .filter(({ threadId, key }) => threadId === group.threadId && key))
       tasks.remove(earlier)
-    addTasks(deps, threads.writePlan(group.threadId, plan, 'The planning agent'), planned)
+    addTasks(deps, threads.writePlan(group.threadId, plan, 'The planning agent'), planned, others)
     journal.record(group.id, { type: 'handed-in', agentId, result: {} })
     if (group.halt?.state === 'failed') journal.record(group.id, { type: 'resumed' })
   })

@@ -1,5 +1,6 @@
 // The work of each stage of a lane. Each returns the entry that records it.
 import { hasCode, messageOf, SpinneyError } from '../../../shared/errors.ts'
+import { aboutMember } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { CheckoutGate } from '../../checkouts/worktrees/index.ts'
@@ -15,9 +16,16 @@ import {
   treeOf,
 } from '../../platform/git/index.ts'
 import { combine, prepareAbort, type AfterUpdate, type Merges } from '../../shipping/branches/index.ts'
-import type { PullRequests } from '../../shipping/forge/index.ts'
+import { openTogether, type Forges, type PullRequests } from '../../shipping/forge/index.ts'
 import type { Proofs } from '../../shipping/merge-proof/index.ts'
 import { runJob, type JobDeps } from './jobs.ts'
+import {
+  commitOthers,
+  diffsOfOthers,
+  othersAreAsChecked,
+  othersHaveLanded,
+  stackOthers,
+} from './lane-members.ts'
 import {
   isAgentStage,
   type AgentStage,
@@ -36,6 +44,7 @@ export type WorkDeps = WorkplaceDeps &
   JobDeps & {
     projects: Projects
     proofs: Proofs
+    forges: Forges
     pullRequests: PullRequests
     gate: CheckoutGate
     merges: Merges
@@ -77,7 +86,12 @@ async function prepare(deps: WorkDeps, work: Work): Promise<LaneEntry> {
   const { id, path } = await ensureWorktree(
     deps,
     group,
-    { branch: lane.branch, title: lane.title, task: lane.requirements },
+    {
+      branch: lane.branch,
+      title: lane.title,
+      task: lane.requirements,
+      with: lane.with?.map((projectId) => ({ projectId, readOnly: false })),
+    },
     signal,
   )
   const fromBase = await mergeBase(git, path, 'HEAD', (await readBase(git, cwd, group.base)).tip)
@@ -105,6 +119,7 @@ async function restack(deps: WorkDeps, work: Work, found: Worktree): Promise<Lan
     ...(await stack(held, lane.stackedOn, targets, mayRewrite)),
   }))
   if (before && stacked.conflicts.length === 0) await deps.afterUpdate(worktrees.get(found.id), before)
+  stacked.conflicts.push(...(await stackOthers(deps, group, lane, found.id)))
   // After a conflict some targets may not be in yet, so the footing stays stale.
   return {
     type: 'stacked',
@@ -127,7 +142,7 @@ export async function diffOf(deps: WorkDeps, group: GroupState, lane: LaneState)
   ])
   return {
     lane,
-    diff,
+    diff: [diff, ...(lane.beside ? await diffsOfOthers(deps, group, lane) : [])].filter(Boolean).join('\n\n'),
     path: deps.worktrees.get(lane.worktreeId ?? '').path,
     command: `git diff ${range.join(' ')}`,
   }
@@ -159,30 +174,34 @@ async function consult(
     : { type: 'advised', lane: lane.id, text: result?.summary ?? '' }
 }
 
-async function check(
-  { git, heavy, checks, gate }: WorkDeps,
-  { lane, signal }: Work,
-  worktree: Worktree,
-): Promise<LaneEntry> {
-  let head: string
+async function check(deps: WorkDeps, { group, lane, signal }: Work, worktree: Worktree): Promise<LaneEntry> {
+  const { git, worktrees, heavy, checks, gate } = deps
   try {
-    head = await gate.change(worktree.id, (held) => commitLeftovers(held, lane.conflicts))
+    await gate.change(worktree.id, (held) => commitLeftovers(held, lane.conflicts))
+    await commitOthers(deps, worktree.id)
   } catch (error) {
     if (!hasCode(error, 'unresolved-conflicts', 'commit-failed', 'detached')) throw error
     return { type: 'check-failed', lane: lane.id, output: messageOf(error) }
   }
-  const setup = await checks.setupOf(worktree.projectId)
-  const result = await heavy.run({ label: 'Checks', worktree, urgent: false, signal }, (place) =>
-    checks.run(worktree, { setup, place, signal }),
-  )
-  const { outcome, summary } = result
-  if (outcome !== 'passed' && outcome !== 'none')
-    return { type: 'check-failed', lane: lane.id, output: `${summary}\n\n${failureLog(result)}`.trim() }
+  let outcome: 'passed' | 'none' = 'none'
+  for (const member of await worktrees.presentMembers(worktree.id)) {
+    const setup = await checks.setupOf(member.projectId)
+    const result = await heavy.run({ label: 'Checks', worktree: member, urgent: false, signal }, (place) =>
+      checks.run(member, { setup, place, signal }),
+    )
+    if (result.outcome === 'passed') outcome = 'passed'
+    else if (result.outcome !== 'none') {
+      const output = `${aboutMember(member, result.summary)}\n\n${failureLog(result)}`.trim()
+      return { type: 'check-failed', lane: lane.id, output }
+    }
+  }
   // What the checks wrote and Git does not ignore, a formatter's changes say, goes with the lane. Landing tests it again.
-  head = await gate.change(worktree.id, commitLeftovers)
+  const head = await gate.change(worktree.id, commitLeftovers)
+  const beside = await commitOthers(deps, worktree.id)
   const before = await forkPoint(git, worktree.path, head, lane.stackedOn)
-  const empty = (await treeOf(git, worktree.path, before)) === (await treeOf(git, worktree.path, head))
-  return { type: 'checked', lane: lane.id, checks: outcome, head, empty }
+  const isEmptyHere = (await treeOf(git, worktree.path, before)) === (await treeOf(git, worktree.path, head))
+  const empty = isEmptyHere && (await diffsOfOthers(deps, group, { ...lane, beside })).length === 0
+  return { type: 'checked', lane: lane.id, checks: outcome, head, beside, empty }
 }
 
 /** Whether the base holds the lane's work, whoever put it there and however. */
@@ -190,9 +209,8 @@ export async function hasLanded(deps: WorkDeps, group: GroupState, lane: LaneSta
   if (!lane.head) return false
   const cwd = gitDirOf(deps, group)
   const tip = (await resolveCommit(deps.git, cwd, HEADS + lane.branch)) ?? lane.head
-  return (
-    (await deps.proofs.of(group.projectId, tip, await readBase(deps.git, cwd, group.base))).verdict === 'held'
-  )
+  const { verdict } = await deps.proofs.of(group.projectId, tip, await readBase(deps.git, cwd, group.base))
+  return verdict === 'held' && othersHaveLanded(deps, lane)
 }
 
 async function finish(
@@ -205,10 +223,13 @@ async function finish(
   const { group, lane, signal } = work
   if (worktree.head !== lane.head || (await readStatus(git, worktree.path)).length > 0)
     return { type: 'edited', lane: lane.id }
+  if (!(await othersAreAsChecked(deps, lane, worktree.id))) return { type: 'edited', lane: lane.id }
   if ((stage === 'land' || !lane.empty) && (await hasLanded(deps, group, lane)))
     return { type: 'landed', lane: lane.id }
   if (stage === 'open') {
-    const { number } = await pullRequests.open({ worktreeId: worktree.id, draft: false }, signal)
+    const request = { worktreeId: worktree.id, draft: false }
+    const [first] = worktree.members ? await openTogether(deps, request, signal) : []
+    const { number } = first?.pull ?? (await pullRequests.open(request, signal))
     return { type: 'opened', lane: lane.id, pullRequest: number }
   }
   await landing.add([worktree.id], { attended: true, squash: false, commit: false })

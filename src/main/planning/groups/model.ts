@@ -16,6 +16,8 @@ export interface GroupSpec extends Pick<
   opensPullRequests: boolean
   /** Where the worktrees go, if not in the usual place. */
   folder: string | null
+  /** The other projects that its planner can read, and give to a task. */
+  with?: string[]
   /** The branch of the worktree where the planner and the reviewer work. */
   deskBranch: string
   /** How often a lane goes back to its coder before it goes to the user. */
@@ -30,6 +32,8 @@ export interface LaneSpec extends Pick<Lane, 'id' | 'title' | 'branch' | 'depend
   research: string
   /** Its coder, if not the group's. */
   choice: AgentChoice | null
+  /** The other projects in which it has a worktree: its task's, and those of what it builds on. */
+  with?: string[]
 }
 
 /** The stages in which an agent is at work. */
@@ -55,9 +59,11 @@ export interface LaneState
   conflicts: string[]
   /** The last commit that passed its checks. */
   head: string | null
-  /** That commit changes nothing. */
+  /** The same for each of its other projects, by id. */
+  beside?: Record<string, string>
+  /** None of those commits changes anything. */
   empty: boolean
-  /** The commit that its pull request has. */
+  /** The version that its pull requests have. */
   pushed: string | null
   coded: boolean
   /** Its coder works on a message that the group did not send, and need hand nothing in. */
@@ -107,7 +113,13 @@ export type LaneEntry = { lane: string } & (
   | { type: 'stacked'; stackedOn: string[]; footing: string; conflicts: string[] }
   | { type: 'advised'; text: string }
   | { type: 'implemented' }
-  | { type: 'checked'; checks: 'passed' | 'none'; head: string; empty: boolean }
+  | {
+      type: 'checked'
+      checks: 'passed' | 'none'
+      head: string
+      beside?: Record<string, string>
+      empty: boolean
+    }
   | { type: 'check-failed'; output: string }
   | { type: 'verified'; verdict: Verdict | null }
   /** Its files are no longer those that were checked. */
@@ -145,6 +157,11 @@ export type GroupStep = { key: string } & (
   /** A decision that takes no work. */
   | { type: 'record'; entry: JournalEntry }
 )
+
+/** Stands for the code that has passed its checks. In one repository, that is its commit. */
+export function versionOf({ head, beside = {} }: Pick<LaneState, 'head' | 'beside'>): string | null {
+  return head && [head, ...Object.values(beside)].join('+')
+}
 
 /** A lane has one seat for each stage, and the desk one for each job. A seat has one agent, and so one conversation. */
 export function laneSeat({ id, lanes }: GroupState, lane: LaneSpec, stage: AgentStage): string {

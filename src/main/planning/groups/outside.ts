@@ -30,7 +30,8 @@ export class Outside {
 
   private lookIn(projectId: string): void {
     for (const group of this.deps.journal.all())
-      if (group.projectId === projectId && group.lanes.some(isAtRest)) this.look(group.id).catch(() => {})
+      if ([group.projectId, ...(group.with ?? [])].includes(projectId) && group.lanes.some(isAtRest))
+        this.look(group.id).catch(() => {})
   }
 
   private async lookAt(group: GroupState, lane: LaneState): Promise<void> {

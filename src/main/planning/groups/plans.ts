@@ -1,6 +1,7 @@
 // A plan lives in its thread, where the user can edit it. It becomes lanes only when it is approved.
 import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_LANES, type PlannedTask } from '../../../shared/methods/groups.ts'
+import type { Project } from '../../../shared/methods/projects.ts'
 import type { Thread } from '../../../shared/methods/threads.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { suggestBranch, type Worktrees } from '../../checkouts/worktrees/index.ts'
@@ -21,9 +22,17 @@ export type PlanDeps = Foundations & {
 }
 
 /** Adds a graph that is known to be sound. */
-export function addTasks({ tasks }: PlanDeps, thread: Thread, planned: PlannedTask[]): StoredTask[] {
-  const added = planned.map(({ id: key, title, detail, agent = null, research }) =>
-    tasks.add(thread, { key, title, detail, agent, research }),
+export function addTasks(
+  { tasks }: PlanDeps,
+  thread: Thread,
+  planned: PlannedTask[],
+  others: Project[] = [],
+): StoredTask[] {
+  const repositoriesOf = (names: string[] | undefined): StoredTask['repositories'] =>
+    names &&
+    others.filter(({ name }) => names.includes(name)).map(({ id, name }) => ({ projectId: id, name }))
+  const added = planned.map(({ id: key, title, detail, agent = null, research, repositories }) =>
+    tasks.add(thread, { key, title, detail, agent, research, repositories: repositoriesOf(repositories) }),
   )
   const idsOf = (keys: string[] = []): string[] =>
     added.filter(({ key }) => keys.includes(key ?? '')).map(({ id }) => id)
@@ -32,11 +41,21 @@ export function addTasks({ tasks }: PlanDeps, thread: Thread, planned: PlannedTa
 
 /** The names that a new branch must avoid, those of lanes that have not started included. */
 export async function takenBranches(
+  deps: PlanDeps,
+  projectId: string,
+  others: string[] = [],
+): Promise<string[]> {
+  return (await Promise.all([projectId, ...others].map((id) => takenIn(deps, id)))).flat()
+}
+
+async function takenIn(
   { git, projects, worktrees, journal }: PlanDeps,
   projectId: string,
 ): Promise<string[]> {
   const refs = await listRefs(git, projects.get(projectId).commonDir, [HEADS, 'refs/remotes/'])
-  const promised = journal.all().filter((group) => group.projectId === projectId)
+  const promised = journal
+    .all()
+    .filter((group) => [group.projectId, ...(group.with ?? [])].includes(projectId))
   return [
     ...branchNames(refs, worktrees.known(projectId)),
     ...promised.flatMap(({ deskBranch, lanes }) => [deskBranch, ...lanes.map(({ branch }) => branch)]),
@@ -55,7 +74,19 @@ export function toLanes(
   branchFor: (task: StoredTask, index: number) => string,
 ): LaneSpec[] {
   const laneId = ({ key, id }: StoredTask): string => key ?? id
+  // A task needs the code that it builds on, in whichever repositories that is.
+  function projectsOf(task: StoredTask): string[] {
+    const reached = new Set([task])
+    for (const each of reached)
+      for (const parent of own) if (each.dependsOn.includes(parent.id)) reached.add(parent)
+    return [
+      ...new Set(
+        [...reached].flatMap(({ repositories = [] }) => repositories.map(({ projectId }) => projectId)),
+      ),
+    ]
+  }
   return own.map((task, index) => ({
+    ...(projectsOf(task).length > 0 && { with: projectsOf(task) }),
     id: laneId(task),
     taskId: task.id,
     title: task.title,
@@ -70,11 +101,11 @@ export function toLanes(
 /** The open tasks of a group's thread, as they are now. */
 export async function lanesFromThread(
   deps: PlanDeps,
-  { projectId, threadId }: GroupState,
+  { projectId, threadId, with: others }: GroupState,
 ): Promise<LaneSpec[]> {
   const named = deps.tasks.all(projectId).filter((task) => task.threadId === threadId && task.agent)
   for (const { agent } of named) await deps.programs.choose(agent ?? undefined)
-  const taken = await takenBranches(deps, projectId)
+  const taken = await takenBranches(deps, projectId, others)
   const unfinished = deps.tasks.all(projectId).filter(({ done }) => !done)
   const own = unfinished.filter((task) => task.threadId === threadId && !task.holder)
   if (own.length === 0 || own.length > MAX_LANES)

@@ -23,11 +23,15 @@ export function toPrompt(role: string, { parts, ending }: Brief): string {
   return `${fitted(body, MAX_TASK_BYTES - Buffer.byteLength(ending) - 100)}\n\n${ending}`
 }
 
-export function planBrief({ goal }: GroupState): Brief {
+export function planBrief({ goal }: GroupState, repositories: string[]): Brief {
+  const [own] = repositories
   return {
     parts: [
       section('Goal', goal),
       'Split the goal into tasks. Each goes to an agent of its own, in its own worktree, as soon as those that it depends on are coded. So give tasks that can run side by side different files, and make each pass the project’s checks by itself.',
+      repositories.length > 1
+        ? `The goal spans the repositories ${repositories.join(', ')}, which lie side by side here. Give each task "repositories", the names of those that it changes or must be tested with. It always has ${own}. A task’s repositories are checked and land as one, so keep both sides of a change to a contract in one task.`
+        : '',
     ],
     ending: `Hand in the plan with the tool submit_plan. Without tools, pipe the same JSON to \`spinney submit\`:
 {"plan": "Markdown", "tasks": [{"id": "api", "title": "…", "detail": "…", "dependsOn": []}]}`,

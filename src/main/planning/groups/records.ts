@@ -23,6 +23,7 @@ export const GROUP_RECORD: RecordFormat<GroupSpec> = {
     warnings: texts,
     opensPullRequests: flag,
     folder: text.nullable(),
+    with: texts.optional(),
     deskBranch: text,
     maxMends: number,
     debugAt: number,
@@ -44,6 +45,7 @@ const LaneSpec = z.object({
   requirements: text,
   research: text,
   choice: AgentChoice.nullable(),
+  with: texts.optional(),
 })
 const OfLane = z.object({ lane: text })
 
@@ -61,6 +63,7 @@ export const JOURNAL_RECORD: RecordFormat<JournalEntry> = {
       type: z.literal('checked'),
       checks: z.enum(['passed', 'none']),
       head: text,
+      beside: z.record(text, text).optional(),
       empty: flag,
     }),
     OfLane.extend({ type: z.literal('check-failed'), output: text }),

@@ -1,5 +1,13 @@
 // The dispatch role: a pure function from a group's state to all the steps that should be under way now.
-import type { GroupState, GroupStep, JournalEntry, LaneState, Stage, WorkStage } from './model.ts'
+import {
+  versionOf,
+  type GroupState,
+  type GroupStep,
+  type JournalEntry,
+  type LaneState,
+  type Stage,
+  type WorkStage,
+} from './model.ts'
 
 /** Its `head` has passed the checks, and other lanes may build on it. */
 const PASSED: Stage[] = ['review', 'ready', 'land', 'open', 'landed']
@@ -12,7 +20,7 @@ export function parentsOf({ lanes }: GroupState, { dependsOn }: LaneState): Lane
 /** Changes whenever a parent is revised or lands. */
 export function footingOf(group: GroupState, lane: LaneState): string {
   return parentsOf(group, lane)
-    .map(({ stage, head }) => (stage === 'landed' ? stage : head))
+    .map((parent) => (parent.stage === 'landed' ? parent.stage : versionOf(parent)))
     .join(' ')
 }
 
@@ -28,7 +36,8 @@ export function awaitedParents(group: GroupState, lane: LaneState): LaneState[] 
 /** Where a ready lane goes without another word from the user. */
 export function destinationOf(group: GroupState, lane: LaneState): 'land' | 'open' | null {
   if (lane.wanted) return lane.wanted === 'land' ? 'land' : 'open'
-  if (group.opensPullRequests || lane.pullRequest !== null) return lane.pushed === lane.head ? null : 'open'
+  if (group.opensPullRequests || lane.pullRequest !== null)
+    return lane.pushed === versionOf(lane) ? null : 'open'
   return group.auto && lane.checks === 'passed' && lane.verdict === 'approve' ? 'land' : null
 }
 
@@ -83,7 +92,7 @@ export function nextSteps(group: GroupState, room: number): GroupStep[] {
   const steps = laneSteps(group, room)
   const toReview = group.lanes.filter(({ stage }) => stage === 'review')
   if (group.review) {
-    const stillWanted = toReview.some(({ id, head }) => group.review?.[id] === head)
+    const stillWanted = toReview.some((lane) => group.review?.[lane.id] === versionOf(lane))
     return [
       ...steps,
       stillWanted
@@ -96,7 +105,7 @@ export function nextSteps(group: GroupState, room: number): GroupStep[] {
   return [
     record({
       type: 'review-begun',
-      heads: Object.fromEntries(toReview.map(({ id, head }) => [id, head ?? ''])),
+      heads: Object.fromEntries(toReview.map((lane) => [lane.id, versionOf(lane) ?? ''])),
     }),
   ]
 }

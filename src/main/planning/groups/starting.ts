@@ -2,8 +2,10 @@
 import { resolve } from 'node:path'
 import type { z } from 'zod'
 import { messageOf, SpinneyError } from '../../../shared/errors.ts'
+import { naming } from '../../../shared/members.ts'
 import type { AgentChoice } from '../../../shared/methods/programs.ts'
 import type { groupMethods, PlannedTask, RoleName } from '../../../shared/methods/groups.ts'
+import { refuseAlikeNames } from '../../checkouts/bundles/index.ts'
 import type { Setups } from '../../checkouts/setup/index.ts'
 import { clashingBranch, suggestBranch, titleFrom } from '../../checkouts/worktrees/index.ts'
 import { detectBase, readBase } from '../../platform/git/index.ts'
@@ -84,13 +86,27 @@ export async function startGoal(
   deps: StartDeps,
   request: Request<'groups.orchestrate'>,
 ): Promise<GroupState> {
-  const { projectId, goal, auto, planOnly, base: asked, max = null, budget = null, ...choice } = request
-  await deps.setups.loadTrusted(deps.projects.get(projectId))
+  const {
+    projectId,
+    goal,
+    auto,
+    planOnly,
+    base: asked,
+    with: others,
+    max = null,
+    budget = null,
+    ...choice
+  } = request
+  const projects = [projectId, ...(others ?? [])].map((id) => deps.projects.present(id))
+  refuseAlikeNames(projects)
+  for (const project of projects)
+    await naming(others?.length ? project.name : '', () => deps.setups.loadTrusted(project))
   await requireRoles(deps, projectId, choice, ['plan', 'implement', 'check'])
   const base = await baseFor(deps, projectId, asked)
-  const deskBranch = freeBranch(`plan ${goal}`, await takenBranches(deps, projectId))
+  const deskBranch = freeBranch(`plan ${goal}`, await takenBranches(deps, projectId, others))
   return create(deps, {
     projectId,
+    with: others,
     kind: 'goal',
     goal,
     base,

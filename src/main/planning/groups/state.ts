@@ -8,6 +8,7 @@ import {
   isAgentStage,
   laneAgentId,
   laneSeat,
+  versionOf,
   type GroupSpec,
   type GroupState,
   type JournalEntry,
@@ -120,6 +121,7 @@ function applyToLane(group: GroupState, lane: LaneState, entry: LaneEntry): void
       Object.assign(lane, {
         checks: entry.checks,
         head: entry.head,
+        beside: entry.beside,
         empty: entry.empty,
         conflicts: [],
         feedback: '',
@@ -139,7 +141,7 @@ function applyToLane(group: GroupState, lane: LaneState, entry: LaneEntry): void
       lane.takenUp = true
       return
     case 'opened':
-      Object.assign(lane, { pullRequest: entry.pullRequest, pushed: lane.head, wanted: null })
+      Object.assign(lane, { pullRequest: entry.pullRequest, pushed: versionOf(lane), wanted: null })
       return move(lane, 'ready')
     case 'landed':
       return move(lane, 'landed')
@@ -211,7 +213,7 @@ function applyInPlace(group: GroupState, entry: JournalEntry): void {
       return
     case 'reviewed':
       for (const lane of group.lanes.filter(
-        ({ id, stage, head }) => stage === 'review' && group.review?.[id] === head,
+        (each) => each.stage === 'review' && group.review?.[each.id] === versionOf(each),
       )) {
         judge(
           group,

@@ -1,4 +1,5 @@
 import { toFailure } from '../../../shared/errors.ts'
+import type { Project } from '../../../shared/methods/projects.ts'
 import { titleFrom } from '../../checkouts/worktrees/index.ts'
 import { runJob } from './jobs.ts'
 import { diffOf, doLaneWork, type WorkDeps } from './lane-work.ts'
@@ -27,17 +28,44 @@ async function perform(
     case 'work':
       return doLaneWork(deps, { group, lane: step.lane, step: step.key, signal }, step.stage)
     case 'desk': {
-      const place = { branch: group.deskBranch, title: titleFrom(`Plan and review: ${group.goal}`), task: '' }
+      const place = {
+        branch: group.deskBranch,
+        title: titleFrom(`Plan and review: ${group.goal}`),
+        task: '',
+        with: group.with?.map((projectId) => ({ projectId, readOnly: true })),
+      }
       return { type: 'desk', worktreeId: (await ensureWorktree(deps, group, place, signal)).id }
     }
-    case 'plan':
-      await atDesk('plan', planBrief(group))
+    case 'plan': {
+      const [own, ...others] = [group.projectId, ...(group.with ?? [])].map((id) =>
+        deps.projects.get(id),
+      ) as [Project, ...Project[]]
+      await atDesk(
+        'plan',
+        planBrief(
+          group,
+          [own, ...others].map(({ name }) => name),
+        ),
+      )
       // With nothing to report, the goal is the one task.
       if (!tasks.all(group.projectId).some(({ threadId }) => threadId === group.threadId))
-        addTasks(deps, threads.get(group.threadId), [
-          { id: 'goal', title: titleFrom(group.goal), detail: group.goal, dependsOn: [], research: '' },
-        ])
+        addTasks(
+          deps,
+          threads.get(group.threadId),
+          [
+            {
+              id: 'goal',
+              title: titleFrom(group.goal),
+              detail: group.goal,
+              dependsOn: [],
+              research: '',
+              repositories: group.with && others.map(({ name }) => name),
+            },
+          ],
+          others,
+        )
       return { type: 'proposed' }
+    }
     case 'approve':
       return { type: 'approved', lanes: await lanesFromThread(deps, group) }
     case 'review': {

@@ -1,4 +1,4 @@
-import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { NewMember, Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Creation } from '../../lifecycle/creation/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
@@ -12,12 +12,14 @@ interface Workplace {
   branch: string
   title: string
   task: string
+  with?: NewMember[]
 }
 
 function prepared({ worktrees }: WorkplaceDeps, id: string, signal: AbortSignal): Promise<void> {
   const over = Promise.withResolvers<void>()
   const look = (): void => {
-    if (!worktrees.exists(id) || worktrees.get(id).preparation.state !== 'preparing') over.resolve()
+    const members = worktrees.exists(id) ? worktrees.membersOf(worktrees.get(id)) : []
+    if (members.every(({ preparation }) => preparation.state !== 'preparing')) over.resolve()
   }
   const stop = worktrees.changed.on(look)
   look()
@@ -46,6 +48,7 @@ export async function ensureWorktree(
     return abortable(creation.create(request, join, { parentFolder: folder, quiet: true }), signal)
   }
   join(begun)
-  const worktree = worktrees.get(begun.id)
-  return worktree.preparation.state === 'ready' ? worktree : abortable(creation.retry(worktree.id), signal)
+  for (const { id, preparation } of worktrees.membersOf(worktrees.get(begun.id)))
+    if (preparation.state !== 'ready') await abortable(creation.retry(id), signal)
+  return worktrees.get(begun.id)
 }

@@ -1,6 +1,7 @@
 // What an agent is told when it takes over: all that applied to the one before it, and how far that one got.
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { aboutMember } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { byteLength, fenced, fitted, oneLine, quoted } from '../../../shared/quoting.ts'
 import { attachmentsFolder } from '../../checkouts/environments/index.ts'
@@ -99,7 +100,15 @@ export async function tellStory(
   const { worktree, from } = handed
   const scope = { worktreeId: worktree.id }
   // The work must not be stranded for want of its description.
-  const diff = await diffOf(deps, worktree).catch(() => 'Spinney could not read it. See `git status`.')
+  const diffs = deps.worktrees
+    .membersOf(worktree)
+    .map(async (member) =>
+      aboutMember(
+        member,
+        await diffOf(deps, member).catch(() => 'Spinney could not read it. See `git status`.'),
+      ),
+    )
+  const diff = (await Promise.all(diffs)).join('\n\n')
   const parts = [
     ['The task', task],
     ['Backlog tasks', claimsOf(handed)],

@@ -12,9 +12,11 @@ import { holderFor } from './claims.ts'
 import { commitFile } from './markdown.ts'
 import {
   allTasks,
+  findTaskInReach,
   notesIn,
   plansIn,
   readThread,
+  taskInReach,
   tasksIn,
   tasksOnOffer,
   threadFor,
@@ -46,7 +48,7 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
   }
   const authorOf = (caller: Caller): string => (caller.kind === 'user' ? 'User' : holderOf(caller).label)
   const taskFor = ({ worktreeId, id }: Scope & { id: string }): StoredTask =>
-    tasks.get(worktrees.get(worktreeId).projectId, id)
+    taskInReach(deps, worktreeId, id)
 
   agents.addBriefing(({ id: worktreeId }) => {
     const { title, id, projectId } = threadFor(deps, { worktreeId })
@@ -71,7 +73,11 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
         return threads.get(threadId)
       }),
     'threads.rename': ({ threadId, title }) => threads.rename(threadId, title),
-    'threads.join': (scope) => threads.join(threadFor(deps, scope).id, scope.worktreeId),
+    'threads.join'({ worktreeId, threadId }) {
+      // A project's general thread is made when it is first asked for.
+      threads.general(worktrees.get(worktreeId).projectId)
+      threads.join(threadId, worktreeId)
+    },
     'threads.remove': ({ threadId }) => threads.remove(threadId),
     'threads.read': (scope) => readThread(deps, scope),
     'threads.writePlan'({ plan, was, ...scope }, { caller }) {
@@ -133,11 +139,10 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
     'tasks.finish'({ worktreeId, id, summary }, { caller }) {
       if (caller.kind === 'agent' && deps.finishJob(caller.agentId, id, summary)) return null
       const holder = holderOf(caller)
-      const { projectId } = worktrees.get(worktreeId)
       const [task, another] =
         id === undefined
-          ? tasks.heldBy(holder).filter((held) => held.projectId === projectId)
-          : [tasks.get(projectId, id)]
+          ? tasks.heldBy(holder).filter((held) => findTaskInReach(deps, worktreeId, held.id))
+          : [taskFor({ worktreeId, id })]
       if (!task || another)
         throw new SpinneyError(
           'task-not-found',
@@ -166,7 +171,14 @@ export function threadHandlers(deps: Deps): Handlers<typeof threadMethods> {
         }
         emit(worktree)
       }
-      const request = { agent: task.agent ?? undefined, ...choice, projectId, title, carryChanges: false }
+      const request = {
+        agent: task.agent ?? undefined,
+        ...choice,
+        projectId,
+        title,
+        carryChanges: false,
+        with: task.repositories?.map((other) => ({ projectId: other.projectId, readOnly: false })),
+      }
       return creation
         .create({ ...request, task: [title, detail, finish].filter(Boolean).join('\n\n') }, onChange)
         .finally(() => tasks.release(placeholder))

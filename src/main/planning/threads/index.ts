@@ -1,6 +1,6 @@
 export { followClaims, moveClaims } from './claims.ts'
 export { graphFault } from './graph.ts'
 export { threadHandlers } from './handlers.ts'
-export { notesIn, plansIn, type ReadingDeps } from './reading.ts'
+export { findTaskInReach, notesIn, plansIn, taskInReach, type ReadingDeps } from './reading.ts'
 export { Tasks, type StoredTask } from './tasks.ts'
 export { Threads } from './threads.ts'

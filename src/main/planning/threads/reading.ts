@@ -3,16 +3,19 @@ import type { BacklogTask, Note, Thread } from '../../../shared/methods/threads.
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import { toMarkdown } from './markdown.ts'
-import { describeTask, type Tasks } from './tasks.ts'
+import { describeTask, type StoredTask, type Tasks } from './tasks.ts'
 import type { Threads } from './threads.ts'
 
 export type ReadingDeps = { threads: Threads; tasks: Tasks; worktrees: Worktrees }
 export type Scope = { worktreeId: string; threadId?: string }
 
+/** A thread of another project counts if the worktree's own project has a worktree in it. */
 export function threadFor({ threads, worktrees }: ReadingDeps, { worktreeId, threadId }: Scope): Thread {
   const general = threads.general(worktrees.get(worktreeId).projectId)
-  const thread = threadId === undefined ? (threads.of(worktreeId) ?? general) : threads.get(threadId)
-  if (thread.projectId === general.id) return thread
+  if (threadId === undefined) return threads.of(worktreeId) ?? general
+  const thread = threads.get(threadId)
+  if (thread.projectId === general.id || threads.list(general.id).some(({ id }) => id === threadId))
+    return thread
   throw new SpinneyError(
     'thread-not-found',
     'That thread is another project’s.',
@@ -20,15 +23,35 @@ export function threadFor({ threads, worktrees }: ReadingDeps, { worktreeId, thr
   )
 }
 
-export function allTasks({ tasks }: ReadingDeps, projectId: string): BacklogTask[] {
-  return tasks.all(projectId).map((task, _index, all) => describeTask(task, all))
+function storedIn({ threads, tasks }: ReadingDeps, projectId: string): StoredTask[] {
+  const foreign = threads.list(projectId).filter((thread) => thread.projectId !== projectId)
+  const theirs = foreign.flatMap(({ id, projectId: home }) =>
+    tasks.all(home).filter(({ threadId }) => threadId === id),
+  )
+  return [...tasks.all(projectId), ...theirs]
+}
+
+/** Of the worktree's project, or of another project's thread that reaches into it. */
+export function findTaskInReach(deps: ReadingDeps, worktreeId: string, id: string): StoredTask | undefined {
+  const { projectId } = deps.worktrees.get(worktreeId)
+  return deps.tasks.find(projectId, id) ?? storedIn(deps, projectId).find((task) => task.id === id)
+}
+
+export function taskInReach(deps: ReadingDeps, worktreeId: string, id: string): StoredTask {
+  return findTaskInReach(deps, worktreeId, id) ?? deps.tasks.get(deps.worktrees.get(worktreeId).projectId, id)
+}
+
+export function allTasks(deps: ReadingDeps, projectId: string): BacklogTask[] {
+  return storedIn(deps, projectId).map((task, _index, all) =>
+    task.projectId === projectId ? describeTask(task, all) : deps.tasks.describe(task),
+  )
 }
 
 /** A named thread alone; else the worktree's own and then the general one. */
 function threadsIn(deps: ReadingDeps, scope: Scope): [Thread, ...Thread[]] {
   const thread = threadFor(deps, scope)
   const alone = scope.threadId !== undefined || thread.id === thread.projectId
-  return alone ? [thread] : [thread, deps.threads.general(thread.projectId)]
+  return alone ? [thread] : [thread, deps.threads.general(deps.worktrees.get(scope.worktreeId).projectId)]
 }
 
 function inScope<Item extends BacklogTask | Note>(
@@ -37,7 +60,7 @@ function inScope<Item extends BacklogTask | Note>(
   all: (projectId: string) => Item[],
 ): Item[] {
   const threads = threadsIn(deps, scope)
-  const items = all(threads[0].projectId)
+  const items = all(deps.worktrees.get(scope.worktreeId).projectId)
   return threads.flatMap(({ id }) => items.filter(({ threadId }) => threadId === id))
 }
 

@@ -26,7 +26,7 @@ export type StoredTask = z.infer<typeof StoredTask>
 const RECORD: RecordFormat<StoredTask> = { what: 'a task', schema: StoredTask }
 
 type NewTask = Pick<StoredTask, 'title'> &
-  Partial<Pick<StoredTask, 'detail' | 'dependsOn' | 'key' | 'agent' | 'research'>>
+  Partial<Pick<StoredTask, 'detail' | 'dependsOn' | 'key' | 'agent' | 'research' | 'repositories'>>
 
 export function describeTask(task: StoredTask, all: StoredTask[]): BacklogTask {
   const { projectId, position, done, holder, ...shown } = task
@@ -173,7 +173,7 @@ export class Tasks {
       for (const task of this.all(projectId).filter(({ dependsOn }) => dependsOn.includes(id)))
         this.save({ ...task, dependsOn: task.dependsOn.filter((other) => other !== id) })
     })
-    this.announce(projectId)
+    this.announce()
   }
 
   private taken({ title, holder }: StoredTask): SpinneyError {
@@ -202,12 +202,13 @@ export class Tasks {
       task.position,
       encode(RECORD, task),
     )
-    this.announce(task.projectId)
+    this.announce()
     return task
   }
 
-  private announce(projectId: string): void {
-    this.deps.events.changed('tasks', { projectId })
+  private announce(): void {
+    // Its thread may show in other projects too.
+    this.deps.events.changed('tasks')
     this.changed.emit()
   }
 }

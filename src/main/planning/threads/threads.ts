@@ -3,11 +3,19 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Note, PlanVersion, Thread } from '../../../shared/methods/threads.ts'
 import { firstLine } from '../../../shared/text.ts'
+import { bundleOf } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { newId, Signal } from '../../platform/system/index.ts'
 
 type Row = Omit<Thread, 'worktreeIds'>
 type VersionRow = Omit<PlanVersion, 'firstLine'> & { plan: string }
+
+/** The members of a task are all in the thread that one of them has joined. */
+const JOINED = `
+  SELECT threadId, ifnull(others.worktreeId, joined.worktreeId) AS worktreeId, joined.rowid AS place
+  FROM threadWorktrees joined LEFT JOIN members USING (worktreeId) LEFT JOIN members others USING (folder)`
+/** The threads that have a worktree in the project ?1. */
+const REACHING_IN = `SELECT threadId FROM (${JOINED}) JOIN worktrees ON id = worktreeId WHERE projectId = ?1`
 
 const VERSIONS = 'SELECT version, author, writtenAt, plan FROM planVersions WHERE threadId = ?'
 
@@ -26,8 +34,9 @@ export class Threads {
     return this.get(projectId)
   }
 
+  /** Its own, and those of other projects that one of its worktrees is in. */
   list(projectId: string): Thread[] {
-    const sql = 'SELECT * FROM threads WHERE projectId = ?1 AND id <> ?1 ORDER BY rowid DESC'
+    const sql = `SELECT * FROM threads WHERE id <> ?1 AND (projectId = ?1 OR id IN (${REACHING_IN})) ORDER BY rowid DESC`
     return [
       this.general(projectId),
       ...this.deps.store.all<Row>(sql, projectId).map((row) => this.describe(row)),
@@ -46,7 +55,7 @@ export class Threads {
 
   /** Null for a worktree that has joined none. */
   of(worktreeId: string): Thread | null {
-    const sql = 'SELECT threadId FROM threadWorktrees WHERE worktreeId = ?'
+    const sql = `SELECT threadId FROM (${JOINED}) WHERE worktreeId = ?`
     const joined = this.deps.store.get<{ threadId: string }>(sql, worktreeId)
     return joined ? this.get(joined.threadId) : null
   }
@@ -100,9 +109,14 @@ export class Threads {
   join(threadId: string, worktreeId: string): void {
     const { store, events } = this.deps
     const { projectId } = this.get(threadId)
-    if (threadId === projectId) store.run('DELETE FROM threadWorktrees WHERE worktreeId = ?', worktreeId)
-    else store.run('REPLACE INTO threadWorktrees VALUES (?, ?)', worktreeId, threadId)
-    for (const topic of ['threads', 'secrets'] as const) events.changed(topic, { projectId })
+    const ids = bundleOf(store, worktreeId).members?.map((member) => member.worktreeId) ?? [worktreeId]
+    store.transaction(() => {
+      for (const id of ids) {
+        if (threadId === projectId) store.run('DELETE FROM threadWorktrees WHERE worktreeId = ?', id)
+        else store.run('REPLACE INTO threadWorktrees VALUES (?, ?)', id, threadId)
+      }
+    })
+    for (const topic of ['threads', 'tasks', 'notes', 'secrets'] as const) events.changed(topic)
   }
 
   remove(id: string): void {
@@ -115,13 +129,13 @@ export class Threads {
       )
     for (const guard of this.removalGuards) guard(id)
     this.deps.store.run('DELETE FROM threads WHERE id = ?', id)
-    for (const topic of ['threads', 'tasks', 'notes'] as const) this.deps.events.changed(topic, { projectId })
+    for (const topic of ['threads', 'tasks', 'notes'] as const) this.deps.events.changed(topic)
     this.removed.emit(id)
   }
 
   notes(projectId: string): Note[] {
-    const sql =
-      'SELECT notes.* FROM notes JOIN threads ON threads.id = threadId WHERE projectId = ? ORDER BY notes.rowid'
+    const sql = `SELECT notes.* FROM notes JOIN threads ON threads.id = threadId
+      WHERE projectId = ?1 OR threadId IN (${REACHING_IN}) ORDER BY notes.rowid`
     return this.deps.store.all<Note>(sql, projectId)
   }
 
@@ -144,12 +158,12 @@ export class Threads {
 
   private announce(id: string): Thread {
     const thread = this.get(id)
-    this.deps.events.changed('threads', { projectId: thread.projectId })
+    this.deps.events.changed('threads')
     return thread
   }
 
   private describe(row: Row): Thread {
-    const sql = 'SELECT worktreeId FROM threadWorktrees WHERE threadId = ? ORDER BY rowid'
+    const sql = `SELECT worktreeId FROM (${JOINED}) WHERE threadId = ? GROUP BY worktreeId ORDER BY min(place)`
     const joined = this.deps.store.all<{ worktreeId: string }>(sql, row.id)
     return { ...row, worktreeIds: joined.map(({ worktreeId }) => worktreeId) }
   }

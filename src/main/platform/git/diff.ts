@@ -37,8 +37,16 @@ export async function diffPatch(
   cwd: string,
   revisions: string[],
   env?: Environment,
+  /** Comes before every path. */
+  start: string = '',
 ): Promise<string> {
-  const format = ['--patch', '--no-color', '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short']
+  const format = [
+    '--patch',
+    '--no-color',
+    `--src-prefix=a/${start}`,
+    `--dst-prefix=b/${start}`,
+    '--submodule=short',
+  ]
   return (await git.run(cwd, diffArgs(format, revisions, env), { env })).stdout
 }
 

@@ -112,16 +112,30 @@ export class Agents {
     for (const row of this.deps.rows.all()) if (row.queuedTask !== null) this.enqueue(row).catch(() => {})
   }
 
+  /** For a member that leaves its task: the conversations stay with the task, and can be resumed there. */
+  async leaveTo(from: Worktree, to: Worktree): Promise<void> {
+    const { rows, runs } = this.deps
+    for (const row of rows.all().filter(({ worktreeId, reviews }) => worktreeId === from.id && !reviews)) {
+      await runs.stop(row)
+      rows.moveTo(row, to)
+    }
+  }
+
   /** For a worktree that is back from the trash: its conversations can be resumed. */
   takeUp(worktreeId: string): void {
     this.deps.rows.takeUp(worktreeId)
   }
 
+  /** An agent works in every repository of its task. */
   list({ projectId, worktreeId, closed = false }: Place & { closed?: boolean } = {}): Agent[] {
-    return this.deps.rows
+    const { rows, worktrees } = this.deps
+    const here = worktreeId === undefined ? null : worktrees.taskOf(worktreeId).map((each) => each.worktreeId)
+    const isInProject = (row: AgentRow): boolean =>
+      (projectId ?? row.projectId) === row.projectId ||
+      worktrees.taskOf(row.worktreeId).some((each) => each.projectId === projectId)
+    return rows
       .all()
-      .filter((row) => row.closed === closed && (projectId ?? row.projectId) === row.projectId)
-      .filter((row) => (worktreeId ?? row.worktreeId) === row.worktreeId)
+      .filter((row) => row.closed === closed && (here?.includes(row.worktreeId) ?? true) && isInProject(row))
       .map((row) => this.describe(row))
   }
 
@@ -133,7 +147,8 @@ export class Agents {
 
   /** What the worktree's first agent with a task was asked to do. */
   firstTaskIn(worktreeId: string): string {
-    const rows = this.deps.rows.all().filter((row) => row.worktreeId === worktreeId && !row.reviews)
+    const here = this.deps.worktrees.taskOf(worktreeId).map((each) => each.worktreeId)
+    const rows = this.deps.rows.all().filter((row) => here.includes(row.worktreeId) && !row.reviews)
     return rows.find(({ task }) => task)?.task ?? ''
   }
 
@@ -308,7 +323,8 @@ export class Agents {
     if (this.told.get(row) === description) return
     this.told.set(row, description)
     this.slots.review()
-    this.deps.events.changed('agents', { projectId: row.projectId, worktreeId: row.worktreeId })
+    for (const { projectId = row.projectId, worktreeId } of this.deps.worktrees.taskOf(row.worktreeId))
+      this.deps.events.changed('agents', { projectId, worktreeId })
     this.changed.emit(agent)
   }
 

@@ -1,21 +1,25 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
+import { isReadOnly } from '../../../shared/members.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { writeInstructions } from '../../checkouts/bundles/index.ts'
 import type { DatabaseCopies } from '../../checkouts/databases/index.ts'
 import { startFolder, type Environments } from '../../checkouts/environments/index.ts'
-import { present, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import { isPresentMember, present, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { installHookShim, newId, type Environment } from '../../platform/system/index.ts'
 import type { FirstMessage } from './adapters/adapter.ts'
-import { briefingFor } from './briefing.ts'
+import { briefingFor, type Workplace } from './briefing.ts'
 import { typeFirstMessage } from './first-message.ts'
 import { lacksOf, startingMode } from './modes.ts'
 import type { Programs } from './programs.ts'
 import type { AgentRow, AgentRows } from './rows.ts'
 
 export type LauncherDeps = Foundations & {
+  projects: Projects
   worktrees: Worktrees
   environments: Environments
   programs: Programs
@@ -45,24 +49,33 @@ export class Launcher {
   }
 
   async briefing(worktreeId: string): Promise<string> {
-    const worktree = this.deps.worktrees.get(worktreeId)
-    const basics = briefingFor(
-      worktree,
-      await this.deps.environments.forTerminal(worktree),
-      this.deps.copies.list(worktreeId).map(({ name }) => name),
-    )
+    const { worktrees, environments, copies } = this.deps
+    const worktree = worktrees.get(worktreeId)
+    const workplaceOf = async (member: Worktree): Promise<Workplace> => ({
+      worktree: member,
+      env: worktree.members && !isPresentMember(member) ? null : await environments.forTerminal(member),
+      databases: copies.list(member.id).map(({ name }) => name),
+    })
+    const basics = briefingFor(worktree, await Promise.all(worktrees.membersOf(worktree).map(workplaceOf)))
     return [basics, ...this.briefings.map((add) => add(worktree))].filter(Boolean).join('\n\n')
   }
 
   async launch(row: AgentRow, task: string): Promise<Terminal> {
     const { programs, worktrees, environments, terminals, rows, loopbackUrl } = this.deps
-    const worktree = present(worktrees.get(row.worktreeId))
+    const home = worktrees.get(row.worktreeId)
+    // A reviewer reads one repository's diff. Any other agent has the whole task, whichever members are missing.
+    const members = row.reviews
+      ? []
+      : worktrees.membersOf(home).filter((each) => each.members && isPresentMember(each))
+    const worktree = present(isPresentMember(home) ? home : (members[0] ?? home))
     await programs.choose(row.name)
     const adapter = programs.adapterOf(row.name)
-    const briefing = await this.briefing(worktree.id)
+    const briefing = await this.briefing(home.id)
     const setup = await environments.usableSetup(worktree.projectId)
     const usual = await environments.full(worktree, setup)
-    const cwd = startFolder(worktree, setup)
+    const folder = members[0]?.folder
+    if (folder) writeInstructions(folder, home.members ?? [])
+    const cwd = folder ?? startFolder(worktree, setup)
     const release = await programs.releaseOf(row.name, usual)
     const { mode, missing } = startingMode(adapter, row.permissionMode, { inLane: row.inLane, release })
     const env = {
@@ -85,6 +98,11 @@ export class Launcher {
       unattended: row.inLane,
       briefing,
       cwd,
+      members: members.map((member) => ({
+        path: member.path,
+        mainCheckout: this.deps.projects.get(member.projectId).path,
+        readOnly: isReadOnly(member),
+      })),
       env,
       url: env.SPINNEY_AGENT_URL,
       token: row.token,
@@ -100,7 +118,7 @@ export class Launcher {
     const id = newId()
     rows.update(row, {
       terminalId: id,
-      cwd: relative(worktree.path, cwd),
+      cwd: relative(home.path, cwd),
       hooked: launch.hooked ?? false,
       // What it really runs in is what side work and a successor are held to.
       permissionMode: mode,
@@ -109,7 +127,7 @@ export class Launcher {
     })
     const terminal = await terminals.start({
       id,
-      worktreeId: worktree.id,
+      worktreeId: home.id,
       kind: 'agent',
       name: adapter.label,
       argv: [adapter.program, ...launch.args],

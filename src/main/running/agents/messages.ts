@@ -38,10 +38,11 @@ export class Messages {
 
   /** The named agent, else the worktree's latest, open or closed. */
   recipientOf({ worktreeId, agentId }: { worktreeId: string; agentId?: string }): AgentRow | undefined {
-    const { rows } = this.deps
-    const here = rows.all().filter((row) => row.worktreeId === worktreeId && !row.reviews)
+    const { rows, worktrees } = this.deps
+    const task = worktrees.taskOf(worktreeId).map((each) => each.worktreeId)
+    const here = rows.all().filter((row) => task.includes(row.worktreeId) && !row.reviews)
     const row = agentId ? rows.get(agentId) : (here.findLast(({ closed }) => !closed) ?? here.at(-1))
-    if (!row || row.worktreeId === worktreeId) return row
+    if (!row || task.includes(row.worktreeId)) return row
     throw new SpinneyError(
       'agent-not-found',
       'That agent is in another worktree.',

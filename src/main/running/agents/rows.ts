@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { Agent } from '../../../shared/methods/agents.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { encode, type RecordFormat, type Store } from '../../platform/store/index.ts'
 import { Signal } from '../../platform/system/index.ts'
 
@@ -103,6 +104,13 @@ export class AgentRows {
     this.store.run('UPDATE agents SET record = ? WHERE id = ?', after, row.id)
     Object.assign(row, changes)
     this.changed.emit(row)
+  }
+
+  moveTo(row: AgentRow, { id: worktreeId, projectId }: Worktree): void {
+    this.store.transaction(() => {
+      this.store.run('UPDATE agents SET worktreeId = ? WHERE id = ?', worktreeId, row.id)
+      this.update(row, { worktreeId, projectId, terminalId: null })
+    })
   }
 
   delete(row: AgentRow): void {

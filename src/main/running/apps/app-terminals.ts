@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import { isAnswering, type Ports } from '../../checkouts/ports/index.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { listenersAmong, listProcesses, SharedReads, treeOf } from '../../platform/system/index.ts'
 import { terminalTag } from '../../platform/terminals/index.ts'
@@ -30,7 +31,10 @@ interface Tracked {
   settled: PromiseWithResolvers<void>
 }
 
-type Dependencies = Pick<Foundations, 'terminals' | 'events' | 'background' | 'log'> & { ports: Ports }
+type Dependencies = Pick<Foundations, 'terminals' | 'events' | 'background' | 'log'> & {
+  ports: Ports
+  worktrees: Worktrees
+}
 
 export const UNSEEN: Seen = { listensOn: [], refusedPort: null, servedOn: null, trouble: null, isNode: false }
 
@@ -53,7 +57,7 @@ export class AppTerminals {
         this.tracked.get(terminal.id)?.settled.resolve()
         this.tracked.delete(terminal.id)
       }
-      deps.events.changed('apps', { worktreeId: terminal.worktreeId })
+      this.announce(terminal)
     })
   }
 
@@ -81,6 +85,12 @@ export class AppTerminals {
     const { settled } = this.track(terminal)
     this.watch(terminal)
     return settled.promise
+  }
+
+  /** Each member of a task lists the apps of all. */
+  private announce(terminal: Terminal): void {
+    for (const { worktreeId } of this.deps.worktrees.taskOf(terminal.worktreeId))
+      this.deps.events.changed('apps', { worktreeId })
   }
 
   private runs({ id }: Terminal): boolean {
@@ -112,7 +122,7 @@ export class AppTerminals {
   }
 
   private look(terminal: Terminal, connects: boolean): Promise<Seen> {
-    const { terminals, ports, events } = this.deps
+    const { terminals, ports } = this.deps
     return this.looks.read(`${terminal.id} ${connects}`, async () => {
       const port = portOf(terminal)
       // Before the sockets are read, so that a port that the app opens in between is not taken for a stranger's.
@@ -135,7 +145,7 @@ export class AppTerminals {
       const times = { ageMs: Date.now() - tracked.startedAt, steadyMs: Date.now() - tracked.changedAt }
       const sighting = { listensOn, refusedPort, isForwarded: tracked.isForwarded, ...times }
       const seen = { ...sockets, refusedPort, ...judge(sighting, port, ports.windowOf(terminal.worktreeId)) }
-      if (!isDeepStrictEqual(seen, tracked.seen)) events.changed('apps', { worktreeId: terminal.worktreeId })
+      if (!isDeepStrictEqual(seen, tracked.seen)) this.announce(terminal)
       tracked.seen = seen
       if (seen.servedOn || seen.trouble) tracked.settled.resolve()
       return seen

@@ -140,13 +140,7 @@ export class Apps {
     })
     await isolation.provide(worktree, setup, { signal, trustRecords: true })
     const news = warnings.filter((warning) => !worktree.preparation.warnings.includes(warning))
-    if (news.length > 0)
-      worktrees.update(worktreeId, {
-        preparation: {
-          ...worktrees.get(worktreeId).preparation,
-          warnings: [...worktree.preparation.warnings, ...news],
-        },
-      })
+    if (news.length > 0) worktrees.warn(worktreeId, news)
     const place = await isolation.placeOf(worktree, setup)
     await this.queue.run(worktree.projectId, async () => {
       await this.makeWay(worktree, setup, apps, move)

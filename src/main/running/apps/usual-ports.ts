@@ -3,7 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import type * as Net from 'node:net'
 import { join } from 'node:path'
-import { appPort, ownHostOf, type Place } from '../../checkouts/isolation/index.ts'
+import { appPort, appsByMainPort, ownHostOf, type Place } from '../../checkouts/isolation/index.ts'
 import type { Environment } from '../../platform/system/index.ts'
 
 interface Redirects {
@@ -61,7 +61,10 @@ export function redirectVariables(
 ): Environment {
   const { worktree, setup } = place
   const movable = setup.run.flatMap(({ name, usualPort }) => (usualPort ? [{ name, usualPort }] : []))
-  if (worktree.isMain || (movable.length === 0 && !setup.ownHost)) return {}
+  const beside = [...appsByMainPort(place)].map(
+    ([port, { neighbour, app }]) => [port, appPort(neighbour, app)] as const,
+  )
+  if (worktree.isMain || (movable.length + beside.length === 0 && !setup.ownHost)) return {}
   const portsOf = (apps: typeof movable): Redirects['listen'] =>
     Object.fromEntries(apps.map((app) => [app.usualPort, appPort(place, app.name)]))
   // Of two apps with one usual port, a third could mean either. Each of the two means the other.
@@ -72,7 +75,7 @@ export function redirectVariables(
   const own = movable.filter((app) => app.name === name)
   const redirects: Redirects = {
     listen: portsOf(own),
-    connect: portsOf([...own, ...certain]),
+    connect: { ...Object.fromEntries(beside), ...portsOf([...own, ...certain]) },
     host: ownHostOf(worktree),
   }
   return {

@@ -2,11 +2,12 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import type { Grant } from '../../../shared/methods/secrets.ts'
 import type { Terminal } from '../../../shared/methods/terminals.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { DeferredSignal, newId, Signal } from '../../platform/system/index.ts'
 import type { StoredSecret } from './vault.ts'
 
-/** A worktree, or a thread and so all its worktrees. */
+/** A worktree with the other members of its task, or a thread and so all its worktrees. */
 export interface Holder {
   id: string
   title: string
@@ -16,6 +17,7 @@ interface GrantRow extends Omit<Grant, 'always' | 'running'> {
   always: number
 }
 type Deps = Pick<Foundations, 'store' | 'events' | 'terminals'> & {
+  worktrees: Worktrees
   threadOf: (worktreeId: string) => Holder | null
 }
 
@@ -134,13 +136,13 @@ export class Grants {
   }
 
   private rows(secretId: string, worktreeId?: string): GrantRow[] {
-    const { store, threadOf } = this.deps
+    const { store, worktrees, threadOf } = this.deps
     const rows = store.all<GrantRow>(
       'SELECT * FROM secret_grants WHERE secretId = ? ORDER BY expiresAt DESC',
       secretId,
     )
     if (!worktreeId) return rows
-    const holders = [worktreeId, threadOf(worktreeId)?.id]
+    const holders = [...worktrees.taskOf(worktreeId).map((each) => each.worktreeId), threadOf(worktreeId)?.id]
     return rows.filter(({ holderId }) => holders.includes(holderId))
   }
 

@@ -95,13 +95,17 @@ export class GrantRequests {
     const reach = members
       ? `Every worktree of the thread gets it: ${listSome(members, 10)}, and any that joins later. `
       : ''
+    const names = worktree.members?.map(({ name }) => name)
+    const repositories = names
+      ? `It holds in each repository of the task that may use the key: ${listSome(names, 10)}. `
+      : ''
     return {
       kind: 'secret',
       title: `Grant ${listSome(
         secrets.map(({ name }) => name),
         50,
       )} to ${thread ? `the thread “${thread.title}”` : worktree.title}?`,
-      note: reach + WHAT_IT_MEANS,
+      note: reach + repositories + WHAT_IT_MEANS,
       choices: [...offers.map(({ id, label }) => ({ id, label })), { id: 'no', label: 'No' }],
       worktreeId: worktree.id,
       act(choice) {

@@ -59,8 +59,8 @@ export class Vault {
   }
 
   /** What an agent is told, if the project has any secret. */
-  briefing(projectId: string): string {
-    const names = this.usableBy(projectId).map(({ name }) => name)
+  briefing(projectIds: string[]): string {
+    const names = [...new Set(projectIds.flatMap((id) => this.usableBy(id)).map(({ name }) => name))]
     if (names.length === 0) return ''
     return `Spinney keeps these keys, and you never need their values: ${listSome(names, 30)}. Use them through its tools (list_secrets, request_secrets, call_api, run_with_secrets) or \`spinney secret\`. Do not look for a value, or ask the user to paste one.`
   }

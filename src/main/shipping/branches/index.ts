@@ -1,5 +1,5 @@
 export { mergeHandlers } from './handlers.ts'
-export { headMoved, Merges, refuseDiverged, refuseOperation } from './merges.ts'
+export { commitAll, headMoved, Merges, refuseDiverged, refuseOperation } from './merges.ts'
 export { ensureUpstream, findPushTarget, pullRef, readPushTargets, requirePushTarget } from './push-target.ts'
 export { fetchRef, push, remoteState } from './push.ts'
 export { Updates } from './updates.ts'

@@ -1,6 +1,7 @@
 // A merge is worked out away from every checkout, and the base then fast-forwards to it. So a conflict never
 // leaves a checkout half-merged.
 import { SpinneyError } from '../../../shared/errors.ts'
+import { refuseReadOnly } from '../../../shared/members.ts'
 import type { Committing, Pushed } from '../../../shared/methods/merge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../../shared/text.ts'
@@ -95,6 +96,7 @@ export async function commitAll(
     if (digest) throw changedSinceShown()
     return
   }
+  refuseReadOnly(worktree)
   if (!commit) {
     const files = `${count(status.length, 'uncommitted file')}: ${listSome(status.map(({ path }) => path))}`
     throw new SpinneyError(
@@ -157,6 +159,7 @@ export class Merges {
 
   async push(worktree: Worktree, signal: AbortSignal, allowForce?: () => Promise<void>): Promise<Pushed> {
     const { git, projects, watcher } = this.deps
+    refuseReadOnly(worktree)
     const { commonDir } = projects.get(worktree.projectId)
     const target = await requirePushTarget(git, present(worktree))
     return push(git, { commonDir, worktree, branch: branchOf(worktree), target, signal, allowForce }).finally(
@@ -168,6 +171,7 @@ export class Merges {
   committedTip(asked: Worktree, committing: Committing): Promise<string> {
     return this.deps.gate.change(asked.id, async (held) => {
       const { worktree, git } = held
+      refuseReadOnly(worktree)
       await refuseOperation(held)
       const branch = branchOf(worktree)
       if (branch !== asked.branch) throw headMoved(asked)

@@ -1,5 +1,6 @@
 import { describeConflict, isOpen } from '../../../shared/conflict-kinds.ts'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
+import { inRepository } from '../../../shared/members.ts'
 import type { Delivery } from '../../../shared/methods/delivery.ts'
 import type { CaughtUp } from '../../../shared/methods/merge.ts'
 import type {
@@ -146,6 +147,12 @@ export class PausedWork {
     const isAll = path === undefined
     const conflicts = paused?.conflicts.filter((each) => (isAll ? isOpen(each) : each.path === path)) ?? []
     if (!paused || conflicts.length === 0) return null
-    return agents.send({ worktreeId, text: messageForAgent(paused, conflicts, isAll) }, signal)
+    return agents.send(
+      {
+        worktreeId,
+        text: inRepository(this.deps.worktrees.get(worktreeId), messageForAgent(paused, conflicts, isAll)),
+      },
+      signal,
+    )
   }
 }

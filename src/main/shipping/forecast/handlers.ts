@@ -1,6 +1,7 @@
 import { relative, resolve, sep } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_TASK_BYTES } from '../../../shared/limits.ts'
+import { inRepository } from '../../../shared/members.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { ClashingFile, conflictMethods } from '../../../shared/methods/conflicts.ts'
 import { fitted, oneLine, quoted } from '../../../shared/quoting.ts'
@@ -93,7 +94,13 @@ export function conflictHandlers({ forecaster, worktrees, agents }: Deps): Handl
               'There is nothing to tell.',
             )
           return agents.send(
-            { worktreeId: id, text: warning(rival ? nameOf(rival) : base, adviceFor(id, rival), files) },
+            {
+              worktreeId: id,
+              text: inRepository(
+                worktrees.get(id),
+                warning(rival ? nameOf(rival) : base, adviceFor(id, rival), files),
+              ),
+            },
             signal,
           )
         }),

@@ -62,6 +62,8 @@ export interface Forge {
   reply: (pull: PullRequest, thread: Discussion, text: string) => Promise<void>
   resolve: (thread: Discussion, resolved: boolean) => Promise<void>
   retarget: (pull: PullRequest, base: string) => Promise<void>
+  /** Replaces its description. */
+  describe: (pull: PullRequest, body: string) => Promise<void>
   log: (check: Check) => Promise<string>
   open: (opening: Opening) => Promise<number>
   markReady: (pull: PullRequest) => Promise<void>

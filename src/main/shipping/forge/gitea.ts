@@ -158,6 +158,10 @@ export class Gitea implements Forge {
     await this.api.send('PATCH', `${this.root}/pulls/${number}`, { base })
   }
 
+  async describe({ number }: PullRequest, body: string): Promise<void> {
+    await this.api.send('PATCH', `${this.root}/pulls/${number}`, { body })
+  }
+
   /** A status of Gitea's own Actions links to its run, by a number that the jobs' pages share. */
   async log({ url }: Check): Promise<string> {
     const [page] = /\/actions\/runs\/\d+\/jobs\/\d+$/.exec(url ?? '') ?? []

@@ -144,6 +144,11 @@ export class GitHub implements Forge {
     await this.api.ask(this.api.octokit.request(route, { ...this.api.at, pull_number: number, base }))
   }
 
+  async describe({ number }: PullRequest, body: string): Promise<void> {
+    const route = 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}'
+    await this.api.ask(this.api.octokit.request(route, { ...this.api.at, pull_number: number, body }))
+  }
+
   async log({ jobId }: Check): Promise<string> {
     if (jobId === null) return ''
     const { data } = await this.api.ask(

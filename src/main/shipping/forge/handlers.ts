@@ -1,3 +1,4 @@
+import { inRepository } from '../../../shared/members.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { forgeMethods } from '../../../shared/methods/forge.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
@@ -49,7 +50,7 @@ export function forgeHandlers(deps: Deps): Handlers<typeof forgeMethods> {
         what === 'checks'
           ? await failingChecksMessage(forge, await pullRequests.requireOpen(worktree))
           : await discussions.messageFor(worktree, discussionIds)
-      return agents.send({ worktreeId, text }, signal)
+      return agents.send({ worktreeId, text: inRepository(worktree, text) }, signal)
     },
     'tickets.search': ({ projectId, kind, query, page }) =>
       searchTickets(forges, projectId, kind, query, page),

@@ -91,12 +91,12 @@ export class Changes {
     })
   }
 
-  async patch(worktree: Worktree, scope: Scope): Promise<string> {
+  async patch(worktree: Worktree, scope: Scope, start: string = ''): Promise<string> {
     const { git, scopes } = this.deps
     const { path } = worktree
     const [{ from, to }, status] = await Promise.all([scopes.range(worktree, scope), this.status(path)])
-    if (to) return diffPatch(git, path, [from, to])
-    return this.withUntracked(path, status, (env) => diffPatch(git, path, [from], env))
+    if (to) return diffPatch(git, path, [from, to], undefined, start)
+    return this.withUntracked(path, status, (env) => diffPatch(git, path, [from], env, start))
   }
 
   async uncommitted(worktree: Worktree): Promise<Uncommitted> {

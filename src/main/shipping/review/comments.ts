@@ -1,9 +1,11 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_TASK_BYTES } from '../../../shared/limits.ts'
+import { pathInTask } from '../../../shared/members.ts'
 import type { Delivery } from '../../../shared/methods/delivery.ts'
 import { Comment } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { byteLength, oneLine, quoted } from '../../../shared/quoting.ts'
+import { isPresentMember, present, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
 import { KeyedQueue, newId } from '../../platform/system/index.ts'
@@ -13,7 +15,7 @@ import type { Scopes } from './scopes.ts'
 
 const RECORD: RecordFormat<Comment> = { what: 'a line comment', schema: Comment }
 
-type Deps = Foundations & { agents: Agents; scopes: Scopes }
+type Deps = Foundations & { worktrees: Worktrees; agents: Agents; scopes: Scopes }
 
 /** `gone`: the file on disk no longer has the lines. */
 type Placed = Comment & { gone?: boolean }
@@ -58,9 +60,8 @@ export class Comments {
     const model = this.list(worktreeId).find(({ id }) => id === replaces)?.model
     // A changed comment gets a new id, so that it outlives a send of the old text that is under way.
     const comment = { model, ...draft, id: newId() }
-    if (
-      largestSizeOf([...this.list(worktreeId).filter(({ id }) => id !== replaces), comment]) > MAX_TASK_BYTES
-    )
+    const waiting = this.deps.worktrees.taskOf(worktreeId).flatMap((each) => this.list(each.worktreeId))
+    if (largestSizeOf([...waiting.filter(({ id }) => id !== replaces), comment]) > MAX_TASK_BYTES)
       throw new SpinneyError(
         'too-large',
         'The comments would not fit in one message.',
@@ -91,15 +92,22 @@ export class Comments {
     this.deps.events.changed('comments', { worktreeId })
   }
 
-  /** With no `ids`, all but those that are only suggested. `preface` comes before them, and may be all that is sent. */
+  /** Those of its whole task. With no `ids`, all but those that are only suggested. `preface` comes before them, and may be all that is sent. */
   send(
     worktree: Worktree,
     signal: AbortSignal,
     { ids, preface = '' }: { ids?: string[]; preface?: string },
   ): Promise<Delivery> {
-    const { agents, scopes, events } = this.deps
-    return this.sending.run(worktree.id, async () => {
-      const comments = this.list(worktree.id).filter(({ id, suggested }) => ids?.includes(id) ?? !suggested)
+    const { worktrees, agents, scopes, events } = this.deps
+    return this.sending.run(worktree.folder ?? worktree.id, async () => {
+      const members = worktree.members
+        ? worktrees.membersOf(worktree).filter(isPresentMember)
+        : [present(worktree)]
+      const comments = members.flatMap((member) =>
+        this.list(member.id)
+          .filter(({ id, suggested }) => ids?.includes(id) ?? !suggested)
+          .map((comment) => ({ member, comment })),
+      )
       if (comments.length === 0 && !preface)
         throw new SpinneyError(
           'nothing-to-send',
@@ -107,9 +115,16 @@ export class Comments {
           'Click a line number in the diff to write one.',
         )
       // The next look then shows just what the agent did about them.
-      await scopes.markSeen(worktree, 'all')
-      events.changed('review', { worktreeId: worktree.id })
-      const placed = await Promise.all(comments.map((comment) => this.placed(worktree, comment)))
+      for (const member of members) {
+        await scopes.markSeen(member, 'all')
+        events.changed('review', { worktreeId: member.id })
+      }
+      const placed = await Promise.all(
+        comments.map(async ({ member, comment }) => ({
+          ...(await this.placed(member, comment)),
+          path: pathInTask(member, comment.path),
+        })),
+      )
       const remarks = messageFor(placed)
       const room = MAX_TASK_BYTES - byteLength(remarks) - 2
       if (preface && byteLength(preface) > room)
@@ -120,7 +135,7 @@ export class Comments {
         )
       const text = [preface, remarks].filter(Boolean).join('\n\n')
       const delivery = await agents.send({ worktreeId: worktree.id, text }, signal)
-      for (const { id } of comments) this.remove(worktree.id, id)
+      for (const { member, comment } of comments) this.remove(member.id, comment.id)
       return delivery
     })
   }

@@ -1,7 +1,14 @@
+import { pathInTask, refuseReadOnly } from '../../../shared/members.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { reviewMethods } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import { present, type CheckoutGate, type Held, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import {
+  isPresentMember,
+  present,
+  type CheckoutGate,
+  type Held,
+  type Worktrees,
+} from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
   amendCommit,
@@ -21,6 +28,7 @@ import type { Scopes } from './scopes.ts'
 import { contentInTree, contentOnDisk } from './sides.ts'
 import type { Snapshots } from './snapshots.ts'
 import { indexText, putInIndex, readHunks, requireHunk } from './staging.ts'
+import { previewUndo, turnState, undoTurn } from './task-undo.ts'
 import type { TurnUndo } from './turn-undo.ts'
 import { setViewed } from './viewed.ts'
 
@@ -35,7 +43,7 @@ type Deps = Foundations & {
 }
 
 export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
-  const { git, store, worktrees, gate, snapshots, changes, scopes, turnUndo, comments } = deps
+  const { git, store, worktrees, gate, snapshots, changes, scopes, comments } = deps
   const open = (worktreeId: string): Worktree => present(worktrees.get(worktreeId))
   const unlessPaused = <Result>(worktreeId: string, work: (held: Held) => Promise<Result>): Promise<Result> =>
     gate.change(worktreeId, (held) => refusePaused(held).then(() => work(held)))
@@ -67,13 +75,29 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
         scope === 'uncommitted' && !oldPath ? await readHunks(git, worktree.path, path, before, after) : []
       return { before, after, hunks: hunks.map(({ id, side, line, staged }) => ({ id, side, line, staged })) }
     },
-    async 'review.patch'({ worktreeId, scope, withPatch }) {
-      const worktree = open(worktreeId)
-      const [files, patch] = await Promise.all([
-        changes.files(worktree, scope),
-        withPatch ? changes.patch(worktree, scope) : '',
-      ])
-      return { files, patch }
+    async 'review.patch'({ worktreeId, scope, withPatch, only }) {
+      const asked = worktrees.get(worktreeId)
+      const isWhole = asked.members !== undefined && !only
+      const parts = (isWhole ? worktrees.membersOf(asked).filter(isPresentMember) : [present(asked)]).map(
+        async (member) => {
+          // The patch of a whole task applies in its folder.
+          const start = isWhole ? pathInTask(member, '') : ''
+          const [files, patch] = await Promise.all([
+            changes.files(member, scope),
+            withPatch ? changes.patch(member, scope, start) : '',
+          ])
+          return {
+            patch,
+            files: files.map((file) => ({
+              ...file,
+              path: start + file.path,
+              oldPath: file.oldPath && start + file.oldPath,
+            })),
+          }
+        },
+      )
+      const all = await Promise.all(parts)
+      return { files: all.flatMap(({ files }) => files), patch: all.map(({ patch }) => patch).join('') }
     },
     'review.history': ({ worktreeId, limit }) => readHistory(deps, open(worktreeId), limit),
     async 'review.markViewed'({ worktreeId, scope, paths, viewed, shownAt = Date.now() }) {
@@ -126,17 +150,17 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
       })),
     async 'review.undoable'({ worktreeId }) {
       const worktree = open(worktreeId)
-      return { ...(await turnUndo.state(worktree)), discard: latestDiscard(snapshots, worktree) }
+      return { ...(await turnState(deps, worktreeId)), discard: latestDiscard(snapshots, worktree) }
     },
     'review.undoDiscard': ({ worktreeId, id }) =>
       gate.change(worktreeId, ({ git, worktree }) => undoDiscard({ git, snapshots }, worktree, id)),
-    'review.previewUndo': ({ worktreeId, undoId }) => turnUndo.preview(open(worktreeId), undoId),
-    'review.undoTurn': ({ worktreeId, undone, ...choice }) =>
-      gate.change(worktreeId, (held) => (undone ? turnUndo.undo(held, choice) : turnUndo.redo(held, choice))),
+    'review.previewUndo': ({ worktreeId, undoId }) => previewUndo(deps, worktreeId, undoId),
+    'review.undoTurn': (request) => undoTurn(deps, request),
     'review.commit': ({ worktreeId, message, shown }) =>
-      unlessPaused(worktreeId, async ({ git }) => ({
-        commit: await commitChanges(git, message, { what: 'staged', shown }),
-      })),
+      unlessPaused(worktreeId, async ({ git, worktree }) => {
+        refuseReadOnly(worktree)
+        return { commit: await commitChanges(git, message, { what: 'staged', shown }) }
+      }),
     'review.amend': ({ worktreeId, message, shown }) =>
       unlessPaused(worktreeId, async ({ git, worktree }) => {
         await refuseAmendingBase(deps, worktree)
@@ -146,6 +170,7 @@ export function reviewHandlers(deps: Deps): Handlers<typeof reviewMethods> {
     'comments.save': ({ worktreeId, ...comment }) => comments.save(open(worktreeId).id, comment),
     'comments.keep': ({ worktreeId, id }) => comments.keep(worktreeId, id),
     'comments.remove': ({ worktreeId, id }) => comments.remove(worktreeId, id),
-    'comments.send': ({ worktreeId, ids }, { signal }) => comments.send(open(worktreeId), signal, { ids }),
+    'comments.send': ({ worktreeId, ids }, { signal }) =>
+      comments.send(worktrees.get(worktreeId), signal, { ids }),
   }
 }

@@ -40,7 +40,7 @@ export class Scopes {
     if (scope === 'turn') {
       const running = snapshots.get(worktree, 'running')
       if (running) return { from: running.trees.before, to: null }
-      const { before = 'HEAD', after = 'HEAD' } = snapshots.get(worktree, 'turn')?.trees ?? {}
+      const { before = 'HEAD', after = 'HEAD' } = snapshots.lastTurn(worktree)?.trees ?? {}
       return { from: before, to: after }
     }
     if (!(await resolveCommit(git, worktree.path, scope)))

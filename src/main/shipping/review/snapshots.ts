@@ -12,6 +12,8 @@ type Deps = Foundations & { projects: Projects }
 // The first release stored none of the optional fields.
 const OpenTurn = z.strictObject({
   agentId: z.string().optional(),
+  /** The same for all the members of a task. */
+  beganAt: z.number().optional(),
   uncovered: Uncovered.optional(),
   /** The files that the user changed meanwhile. */
   yours: z.array(z.string()).optional(),
@@ -20,6 +22,7 @@ const OpenTurn = z.strictObject({
 })
 const EndedTurn = z.object({
   undone: z.boolean(),
+  beganAt: z.number().optional(),
   undoId: z.string().optional(),
   yours: z.array(z.string()).optional(),
   leftAlone: z.array(LeftAlone).optional(),
@@ -66,12 +69,20 @@ export class Snapshots {
     this.deps = deps
   }
 
-  get<Name extends keyof Kinds>({ id }: Worktree, name: Name): Kinds[Name] | undefined {
+  get<Name extends keyof Kinds>({ id }: Pick<Worktree, 'id'>, name: Name): Kinds[Name] | undefined {
     const sql = 'SELECT trees, details FROM snapshots WHERE worktreeId = ? AND name = ?'
     const { store } = this.deps
     const row = store.get<{ trees: string; details: string }>(sql, id, name)
     const [trees, details] = [store.read(TREES, row?.trees), store.read(DETAILS, row?.details)]
     return trees && details && ({ trees, details } as Kinds[Name])
+  }
+
+  /** A task has one last turn. A member in which that changed nothing has none, whatever an earlier one did there. */
+  lastTurn(worktree: Worktree): Kinds['turn'] | undefined {
+    const own = this.get(worktree, 'turn')
+    const isLater = (id: string): boolean =>
+      (this.get({ id }, 'turn')?.details.beganAt ?? 0) > (own?.details.beganAt ?? 0)
+    return worktree.members?.some(({ worktreeId }) => isLater(worktreeId)) ? undefined : own
   }
 
   /** Newest first. */
@@ -122,8 +133,9 @@ export class Snapshots {
       .map(({ name }) => name.slice(prefix.length))
   }
 
-  private announce({ id, projectId }: Worktree): void {
-    this.deps.events.changed('review', { projectId, worktreeId: id })
+  private announce(worktree: Worktree): void {
+    for (const { projectId, worktreeId } of worktree.members ?? [{ ...worktree, worktreeId: worktree.id }])
+      this.deps.events.changed('review', { projectId, worktreeId })
   }
 
   /** Once the worktree can no longer come back. */

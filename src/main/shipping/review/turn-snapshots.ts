@@ -2,7 +2,7 @@
 // during a turn is made in its `before` too, so that the two differ by the agent's work alone.
 import type { LeftAlone } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
-import type { Worktrees } from '../../checkouts/worktrees/index.ts'
+import { isPresentMember, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { changedPaths, lightSnapshotTree } from '../../platform/git/index.ts'
 import { KeyedQueue, newId, Signal } from '../../platform/system/index.ts'
@@ -12,6 +12,11 @@ import { transplant } from './transplant.ts'
 import { beyondUndo, readStamps, readUncovered } from './uncovered.ts'
 
 type Deps = Foundations & { worktrees: Worktrees; agents: Agents; snapshots: Snapshots }
+
+interface TurnStart {
+  agentId: string
+  beganAt: number
+}
 
 const union = (first: string[] = [], second: string[]): string[] => [...new Set([...first, ...second])].sort()
 
@@ -26,18 +31,19 @@ export class TurnSnapshots {
   constructor(deps: Deps) {
     this.deps = deps
     const { agents, background } = deps
-    agents.onWorkStart(({ id, worktreeId }, start) =>
-      this.record(worktreeId, (worktree) =>
-        start === 'new-turn' ? this.begin(worktree, id) : this.goOn(worktree, id),
-      ),
-    )
+    agents.onWorkStart(({ id, worktreeId }, start) => {
+      const turn = { agentId: id, beganAt: Date.now() }
+      return this.recordInTask(worktreeId, (worktree) =>
+        start === 'new-turn' ? this.begin(worktree, turn) : this.goOn(worktree, turn),
+      )
+    })
     agents.workStopped.on(({ id, worktreeId }) => {
       // Agents that work side by side share a turn, since their edits cannot be told apart.
       const others = agents.list({ worktreeId }).filter((agent) => agent.id !== id)
       if (others.some(({ turn }) => turn === 'open' || turn === 'expected')) return
       background.run(
         'Recording a turn',
-        this.record(worktreeId, (worktree) => this.end(worktree)),
+        this.recordInTask(worktreeId, (worktree) => this.end(worktree)),
       )
     })
   }
@@ -97,19 +103,31 @@ export class TurnSnapshots {
     )
   }
 
-  private async begin(worktree: Worktree, agentId: string): Promise<void> {
+  private async recordInTask(
+    worktreeId: string,
+    work: (worktree: Worktree) => Promise<unknown>,
+  ): Promise<void> {
+    const { worktrees } = this.deps
+    if (!worktrees.exists(worktreeId)) return
+    const members = worktrees
+      .membersOf(worktrees.get(worktreeId))
+      .filter((each) => !each.members || isPresentMember(each))
+    await Promise.all(members.map(({ id }) => this.record(id, work)))
+  }
+
+  private async begin(worktree: Worktree, turn: TurnStart): Promise<void> {
     const { git, snapshots } = this.deps
     const [now, uncovered] = await Promise.all([this.readFiles(worktree), readUncovered(git, worktree.path)])
     await this.keepTurn(worktree, now)
-    await snapshots.save(worktree, 'running', { trees: { before: now }, details: { agentId, uncovered } })
+    await snapshots.save(worktree, 'running', { trees: { before: now }, details: { ...turn, uncovered } })
     await this.close(worktree)
   }
 
-  private async goOn(worktree: Worktree, agentId: string): Promise<void> {
+  private async goOn(worktree: Worktree, turn: TurnStart): Promise<void> {
     const { snapshots } = this.deps
     if (snapshots.get(worktree, 'running')) return
     const resting = snapshots.get(worktree, 'resting')
-    if (resting?.details.agentId !== agentId) return this.begin(worktree, agentId)
+    if (resting?.details.agentId !== turn.agentId) return this.begin(worktree, turn)
     await snapshots.save(worktree, 'running', resting)
     await this.close(worktree)
   }
@@ -120,7 +138,7 @@ export class TurnSnapshots {
     const running = snapshots.get(worktree, 'running')
     if (!running) return
     const { before } = running.trees
-    const { uncovered, yours, tangled = [] } = running.details
+    const { beganAt, uncovered, yours, tangled = [] } = running.details
     const changed = (await changedPaths(git, worktree.path, before, after)).map(({ path }) => path)
     const leftAlone: LeftAlone[] = [
       ...(uncovered ? beyondUndo(uncovered, await readStamps(git, worktree.path), changed) : []),
@@ -129,7 +147,7 @@ export class TurnSnapshots {
         .map((path): LeftAlone => ({ path, reason: 'edited-by-user' })),
     ]
     if (changed.length + leftAlone.length === 0) return
-    const details = { undone: false, yours, leftAlone }
+    const details = { undone: false, beganAt, yours, leftAlone }
     await snapshots.save(worktree, 'turn', { trees: { before, after }, details })
   }
 

@@ -6,7 +6,6 @@ import { listSome } from '../../../shared/text.ts'
 import type { Held } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { changedPaths } from '../../platform/git/index.ts'
-import { newId } from '../../platform/system/index.ts'
 import { isAtWork, type Agents } from '../../running/agents/index.ts'
 import type { Kinds, Snapshots } from './snapshots.ts'
 import { withPathsFrom } from './transplant.ts'
@@ -32,6 +31,20 @@ function reversalOf({ trees, details }: Kinds['turn'] | Undo): Reversal {
   return { from: trees.after, to: trees.before, leftAlone, yours }
 }
 
+export const filesChanged = (): SpinneyError =>
+  new SpinneyError(
+    'files-changed',
+    'The files have changed since they were listed, so nothing was changed.',
+    'Look at the list again.',
+  )
+
+export const editedSince = (paths: string[]): SpinneyError =>
+  new SpinneyError(
+    'edited-since',
+    `${listSome(paths)} cannot be put back without losing other work, so nothing was changed.`,
+    'Leave that out too, or make the change by hand.',
+  )
+
 export class TurnUndo {
   private readonly deps: Deps
 
@@ -50,10 +63,15 @@ export class TurnUndo {
         })
         .sort((first, second) => second.undoneAt - first.undoneAt)
       if (snapshots.get(worktree, 'running')) return { turn: 'running', undoneTurns }
-      const turn = snapshots.get(worktree, 'turn')
+      const turn = snapshots.lastTurn(worktree)
       if (!turn) return { turn: 'none', undoneTurns }
       return { turn: turn.details.undone ? 'undone' : 'done', undoneTurns }
     })
+  }
+
+  /** Ends a turn whose agent has stopped without saying so. */
+  settle(worktree: Worktree): Promise<void> {
+    return this.atRest(worktree, async () => {})
   }
 
   preview(worktree: Worktree, undoId: string | undefined): Promise<UndoPreview> {
@@ -64,14 +82,13 @@ export class TurnUndo {
     })
   }
 
-  undo({ worktree, git }: Held, choice: Choice): Promise<void> {
+  undo({ worktree, git }: Held, choice: Choice, undoId: string): Promise<void> {
     const { snapshots, turnSnapshots } = this.deps
     return this.atRest(worktree, async () => {
       const turn = this.lastTurn(worktree)
       if (turn.details.undone && choice.shown === undefined) return
       const plan = await this.agreedPlan(worktree, reversalOf(turn), choice)
       if (plan.files.length === 0) return
-      const undoId = newId()
       await snapshots.save(worktree, `undo-${undoId}`, {
         trees: { before: plan.now, after: plan.wanted },
         details: { undoneAt: Date.now(), label: labelFor(plan.files) },
@@ -125,12 +142,7 @@ export class TurnUndo {
     const { git } = this.deps
     const { shown, leaveOut } = choice
     const whole = await planReversal(git, worktree.path, reversal)
-    if (shown !== undefined && shown !== whole.digest)
-      throw new SpinneyError(
-        'files-changed',
-        'The files have changed since they were listed, so nothing was changed.',
-        'Look at the list again.',
-      )
+    if (shown !== undefined && shown !== whole.digest) throw filesChanged()
     const plan =
       leaveOut.length === 0
         ? whole
@@ -138,15 +150,11 @@ export class TurnUndo {
     const named = new Set(shown === undefined ? [] : pathsOf(whole.leftAlone))
     const unnamed = pathsOf(plan.leftAlone).filter((path) => !named.has(path) && !leaveOut.includes(path))
     if (unnamed.length === 0) return plan
-    throw new SpinneyError(
-      'edited-since',
-      `${listSome(unnamed)} cannot be put back without losing other work, so nothing was changed.`,
-      'Leave that out too, or make the change by hand.',
-    )
+    throw editedSince(unnamed)
   }
 
   private lastTurn(worktree: Worktree): Kinds['turn'] {
-    const turn = this.deps.snapshots.get(worktree, 'turn')
+    const turn = this.deps.snapshots.lastTurn(worktree)
     if (turn) return turn
     throw new SpinneyError('nothing-to-undo', 'No turn has changed a file here.', 'There is nothing to undo.')
   }

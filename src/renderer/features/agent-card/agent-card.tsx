@@ -1,5 +1,6 @@
 import { ArrowRightLeft, Bot, Moon, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { aboutMember, memberName } from '../../../shared/members.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
@@ -14,6 +15,7 @@ import { canSleep, handOver, isAtWork, sleep, statusOf, UnreadMark, useAgents } 
 import { openCard, type CardBodyProps, type CardKind, type CardProps } from '../navigation/index.ts'
 import { formatTokens } from '../usage/index.ts'
 import { worktreeStatus } from '../worktree-actions/index.ts'
+import { useMembers, useUnready } from '../worktrees/index.ts'
 import { Conversation } from './conversation.tsx'
 import { Launcher } from './launcher.tsx'
 import { PreparationView } from './preparation-view.tsx'
@@ -23,7 +25,8 @@ function useAgent({ worktree, subject }: CardProps): Agent | undefined {
 }
 
 /** A preparation can be over before its warnings were read. */
-function Warnings({ worktree: { id, projectId, preparation } }: { worktree: Worktree }): ReactNode {
+function Warnings({ worktree }: { worktree: Worktree }): ReactNode {
+  const { id, projectId, preparation } = worktree
   const [readHere, setReadHere] = useView(boardKey(id, 'warnings'))
   const [readInProject, setReadInProject] = useView(`notes-read:${projectId}`)
   const [warnings, notes] = [preparation.warnings.join(' '), preparation.notes?.join(' ') ?? '']
@@ -36,7 +39,7 @@ function Warnings({ worktree: { id, projectId, preparation } }: { worktree: Work
     if (notes) setReadInProject(notes)
   }
   return (
-    <CardFooter status={{ icon: TriangleAlert, tone: 'muted', word: unread }}>
+    <CardFooter status={{ icon: TriangleAlert, tone: 'muted', word: aboutMember(worktree, unread) }}>
       <Button variant="link" onClick={dismiss}>
         Dismiss
       </Button>
@@ -47,7 +50,7 @@ function Warnings({ worktree: { id, projectId, preparation } }: { worktree: Work
 /** Beside a conversation: the setup is running again, or has failed to. */
 function PreparationFooter({ worktree }: { worktree: Worktree }): ReactNode {
   return (
-    <CardFooter status={worktreeStatus(worktree, [])}>
+    <CardFooter status={worktreeStatus(worktree, [])} detail={memberName(worktree)}>
       <Button variant="link" onClick={() => openCard(worktree.id, { kind: 'agent' })}>
         Show
       </Button>
@@ -58,12 +61,17 @@ function PreparationFooter({ worktree }: { worktree: Worktree }): ReactNode {
 function Body(props: CardBodyProps): ReactNode {
   const { worktree, subject, active } = props
   const agent = useAgent(props)
-  const isReady = worktree.preparation.state === 'ready'
-  if (!subject && !isReady) return <PreparationView worktree={worktree} active={active} />
+  const unready = useUnready(worktree)
+  const members = useMembers(worktree)
+  if (!subject && unready) return <PreparationView key={unready.id} worktree={unready} active={active} />
   return (
     <>
       {subject ? agent && <Conversation agent={agent} active={active} /> : <Launcher worktree={worktree} />}
-      {isReady ? <Warnings worktree={worktree} /> : <PreparationFooter worktree={worktree} />}
+      {unready ? (
+        <PreparationFooter worktree={unready} />
+      ) : (
+        members.map((member) => <Warnings key={member.id} worktree={member} />)
+      )}
     </>
   )
 }

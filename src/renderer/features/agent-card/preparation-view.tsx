@@ -9,6 +9,7 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { STEP_LABELS } from '../../../shared/kinds.ts'
+import { memberName } from '../../../shared/members.ts'
 import type { Step, Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
 import { Button } from '../../ui/button.tsx'
@@ -21,6 +22,7 @@ import { withApproval } from '../approval/index.ts'
 import { openWorktree } from '../navigation/index.ts'
 import { AskAgentButton, editSetup } from '../setup/index.ts'
 import { Terminal } from '../terminal/index.ts'
+import { useMembers } from '../worktrees/index.ts'
 
 const STEP_STATUS: Record<Step['state'], Status> = {
   waiting: { icon: Circle, word: 'Waiting', tone: 'muted' },
@@ -53,6 +55,7 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
       ? { ...preparation.error, message: preparation.error.message.split('\n')[0]! }
       : preparation.error
   const work = useWork()
+  const others = useMembers(worktree).filter(({ id }) => id !== worktreeId)
   useInView(failed && `setup:${worktreeId}`)
   const retry = (): void =>
     work.start(() => withApproval(projectId, () => call('creation.retry', { worktreeId })))
@@ -65,7 +68,9 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
         <div className="flex items-start gap-3">
           <div className="min-w-0 flex-1">
             <h2 className="font-semibold">
-              {failed ? 'The worktree is not ready' : 'Preparing the worktree'}
+              {failed
+                ? `${memberName(worktree) || 'The worktree'} is not ready`
+                : `Preparing ${memberName(worktree) || 'the worktree'}`}
             </h2>
             <p className="line-clamp-2 text-muted wrap-anywhere">{worktree.task}</p>
           </div>
@@ -81,6 +86,12 @@ export function PreparationView({ worktree, active }: { worktree: Worktree; acti
             <StepRow key={step.name} step={step} />
           ))}
         </ol>
+        {others.length > 0 && (
+          <p className="text-xs text-muted">
+            {others.map((other) => `${memberName(other)}: ${other.preparation.state}`).join(' · ')}. The agent
+            starts once all are ready.
+          </p>
+        )}
         {preparation.warnings.map((warning) => (
           <p key={warning} className="flex gap-2.5 text-xs text-muted select-text">
             <TriangleAlert />

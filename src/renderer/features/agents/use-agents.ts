@@ -1,3 +1,4 @@
+import { memberIds } from '../../../shared/members.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import type { AgentProgram } from '../../../shared/methods/programs.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -5,8 +6,11 @@ import { machineOf, type Placed } from '../../host/places.ts'
 import { useHost, useHostOn } from '../../host/queries.ts'
 
 /** One query serves all the worktrees of a project. */
-export function useAgents({ projectId, id }: Worktree): Agent[] | undefined {
-  return useHost('agents.list', { projectId }).data?.filter(({ worktreeId }) => worktreeId === id)
+export function useAgents(worktree: Worktree): Agent[] | undefined {
+  const task = memberIds(worktree)
+  return useHost('agents.list', { projectId: worktree.projectId }).data?.filter(({ worktreeId }) =>
+    task.includes(worktreeId),
+  )
 }
 
 /** On the machine of that place. The default one comes first. */

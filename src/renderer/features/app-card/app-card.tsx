@@ -1,5 +1,6 @@
 import { Play, ScrollText } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { appLabel } from '../../../shared/members.ts'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import { Button } from '../../ui/button.tsx'
 import { CardFooter } from '../../ui/card-footer.tsx'
@@ -19,7 +20,8 @@ import type { CardBodyProps, CardKind, CardProps } from '../navigation/index.ts'
 import { Terminal } from '../terminal/index.ts'
 
 function Output({ app, worktree, active }: CardBodyProps & { app: AppStatus }): ReactNode {
-  const { name, terminalId } = app
+  const { terminalId } = app
+  const name = appLabel(app)
   const start = (): void => attempt(() => startApps(worktree, name))
   if (!terminalId) {
     return (
@@ -59,7 +61,8 @@ function Output({ app, worktree, active }: CardBodyProps & { app: AppStatus }): 
 
 function Body(props: CardBodyProps): ReactNode {
   const apps = useApps(props.worktree)
-  const app = apps?.find(({ name }) => name === props.subject)
+  const app =
+    apps?.find((each) => appLabel(each) === props.subject) ?? apps?.find(({ name }) => name === props.subject)
   return app ? (
     <Output {...props} app={app} />
   ) : (

@@ -3,15 +3,24 @@ import { cancelled, hasCode } from '../../../shared/errors.ts'
 import type { SetupView } from '../../../shared/methods/setup.ts'
 import { revealed } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
+import { knownProjects } from '../../host/projects.ts'
 import { fetchHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 
-function ApprovalDialog({ setup, approve }: { setup: SetupView; approve: () => void }): ReactNode {
+function ApprovalDialog({
+  setup,
+  name,
+  approve,
+}: {
+  setup: SetupView
+  name?: string
+  approve: () => void
+}): ReactNode {
   return (
     <Dialog
       wide
-      title="Approve this repository’s commands"
+      title={name ? `Approve the commands of ${name}` : 'Approve this repository’s commands'}
       actions={
         <Button variant="primary" onClick={approve}>
           Approve
@@ -40,26 +49,38 @@ function ApprovalDialog({ setup, approve }: { setup: SetupView; approve: () => v
 }
 
 /** Shows the setup's commands unless they are approved already. Fails with `cancelled` if the user declines. */
-export async function approveSetup(projectId: string): Promise<void> {
+export async function approveSetup(projectId: string, name?: string): Promise<void> {
   const setup = await fetchHost('setup.show', { projectId })
   if (setup.trusted) return
-  if (!(await showDialog<boolean>((close) => <ApprovalDialog setup={setup} approve={() => close(true)} />)))
+  if (
+    !(await showDialog<boolean>((close) => (
+      <ApprovalDialog setup={setup} name={name} approve={() => close(true)} />
+    )))
+  )
     throw cancelled()
   try {
     await call('setup.trust', { projectId, digest: setup.digest })
   } catch (error) {
     if (!hasCode(error, 'setup-changed')) throw error
-    await approveSetup(projectId)
+    await approveSetup(projectId, name)
   }
 }
 
 /** Runs a call that may need the setup's commands, asking for approval when the host wants it. */
-export async function withApproval<Result>(projectId: string, work: () => Promise<Result>): Promise<Result> {
+export async function withApproval<Result>(
+  projectIds: string | string[],
+  work: () => Promise<Result>,
+): Promise<Result> {
   try {
     return await work()
   } catch (error) {
     if (!hasCode(error, 'setup-not-trusted')) throw error
-    await approveSetup(projectId)
+    const all = [projectIds].flat()
+    for (const id of all)
+      await approveSetup(
+        id,
+        all.length > 1 ? knownProjects().find((project) => project.id === id)?.name : undefined,
+      )
     return work()
   }
 }

@@ -1,5 +1,6 @@
 import { ExternalLink, Play, RotateCw, ScrollText, Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { appLabel } from '../../../shared/members.ts'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { IconButton } from '../../ui/button.tsx'
@@ -8,14 +9,22 @@ import { StatusIcon, TONES } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useCommands, type Command } from '../commands/index.ts'
 import { openCard } from '../navigation/index.ts'
-import { isRunning, restartApp, servedPort, startApps, stopApps, useApps } from './apps.ts'
+import { isRunning, restartApp, servedPort, shortName, startApps, stopApps, useApps } from './apps.ts'
 import { mendApp } from './mend-dialog.tsx'
 import { openOutside } from './open-outside.ts'
 import { appStatus } from './status.ts'
 import { StopIcon } from './stop-icon.ts'
 
-function AppControl({ worktree, app }: { worktree: Worktree; app: AppStatus }): ReactNode {
-  const { name } = app
+function AppControl({
+  worktree,
+  app,
+  title,
+}: {
+  worktree: Worktree
+  app: AppStatus
+  title: string
+}): ReactNode {
+  const name = appLabel(app)
   const running = isRunning(app)
   const status = appStatus(app)
   const toggle = running
@@ -60,7 +69,7 @@ function AppControl({ worktree, app }: { worktree: Worktree; app: AppStatus }): 
             title={app.trouble?.text ?? status.word}
             className="relative flex h-full items-center gap-1.5 rounded-r-lg pr-2 pl-1 hover:bg-line/70"
           >
-            <span className="max-w-24 truncate">{name}</span>
+            <span className="max-w-24 truncate">{title}</span>
             {app.state !== 'running' && (
               <span className={`font-mono text-xs ${TONES[status.tone]}`}>:{servedPort(app)}</span>
             )}
@@ -93,7 +102,7 @@ export function AppControls({ worktree }: { worktree: Worktree }): ReactNode {
   return (
     <div role="group" aria-label="Apps" className="flex min-w-0 gap-2 overflow-x-auto">
       {apps.map((app) => (
-        <AppControl key={app.name} worktree={worktree} app={app} />
+        <AppControl key={appLabel(app)} worktree={worktree} app={app} title={shortName(app, apps)} />
       ))}
     </div>
   )

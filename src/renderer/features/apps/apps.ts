@@ -1,4 +1,5 @@
 import { hasCode, messageOf } from '../../../shared/errors.ts'
+import { appLabel, projectIdsOf } from '../../../shared/members.ts'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
@@ -8,7 +9,7 @@ import { withApproval } from '../approval/index.ts'
 import { hasFiles } from '../worktrees/index.ts'
 
 export function useApps(worktree: Worktree): AppStatus[] | undefined {
-  const wanted = hasFiles(worktree)
+  const wanted = hasFiles(worktree) || (worktree.missing && worktree.members !== undefined)
   const { data, isError } = useHost('apps.list', wanted ? { worktreeId: worktree.id } : null)
   return wanted && !isError ? data : []
 }
@@ -18,9 +19,10 @@ export function isRunning({ state }: AppStatus): boolean {
 }
 
 /** Starts one app, or all of them. */
-export async function startApps({ id: worktreeId, projectId }: Worktree, name?: string): Promise<void> {
+export async function startApps(worktree: Worktree, name?: string): Promise<void> {
+  const worktreeId = worktree.id
   try {
-    await withApproval(projectId, () => call('apps.start', { worktreeId, name }))
+    await withApproval(projectIdsOf(worktree), () => call('apps.start', { worktreeId, name }))
   } catch (error) {
     if (!hasCode(error, 'app-running-elsewhere')) throw error
     if (await ask('Move it here?', messageOf(error), { 'Stop it there and start it here': 'primary' })) {
@@ -29,15 +31,29 @@ export async function startApps({ id: worktreeId, projectId }: Worktree, name?: 
   }
 }
 
-export function stopApps({ id: worktreeId, projectId }: Worktree, name?: string): Promise<unknown> {
-  return withApproval(projectId, () => call('apps.stop', { worktreeId, name }))
+export function stopApps(worktree: Worktree, name?: string): Promise<unknown> {
+  return withApproval(projectIdsOf(worktree), () => call('apps.stop', { worktreeId: worktree.id, name }))
 }
 
-export function restartApp({ id: worktreeId, projectId }: Worktree, name: string): Promise<unknown> {
-  return withApproval(projectId, () => call('apps.restart', { worktreeId, name }))
+export function restartApp(worktree: Worktree, name: string): Promise<unknown> {
+  return withApproval(projectIdsOf(worktree), () => call('apps.restart', { worktreeId: worktree.id, name }))
+}
+
+/** The worktree and the project that an app of this task belongs to. */
+export function ownerOf(
+  { id, projectId }: Worktree,
+  { member }: AppStatus,
+): { worktreeId: string; projectId: string } {
+  return member ?? { worktreeId: id, projectId }
 }
 
 /** The port that its page is really on. */
 export function servedPort({ url }: AppStatus): string {
   return new URL(url).port
+}
+
+/** A repository's only app goes by the repository's name. */
+export function shortName(app: AppStatus, all: AppStatus[]): string {
+  const siblings = all.filter(({ member }) => member?.worktreeId === app.member?.worktreeId)
+  return app.member && siblings.length === 1 ? app.member.name : appLabel(app)
 }

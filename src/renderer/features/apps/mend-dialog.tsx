@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { appLabel } from '../../../shared/members.ts'
 import type { AppStatus, Mend } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
@@ -7,9 +8,9 @@ import { CodeSpans } from '../../ui/code-spans.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
 import { sendToAgent } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
-import { openPage } from '../navigation/index.ts'
+import { goTo, openPage } from '../navigation/index.ts'
 import { saveInPlace } from '../setup/index.ts'
-import { startApps } from './apps.ts'
+import { ownerOf, startApps } from './apps.ts'
 
 const LABELS: Record<Mend['kind'], string> = {
   'pass-port': 'Pass the port',
@@ -53,13 +54,16 @@ function MendDialog({
 
 /** Offers the ways out for an app that does not take its port, and carries out the chosen one. */
 export async function mendApp(worktree: Worktree, app: AppStatus): Promise<void> {
-  const { id: worktreeId, projectId } = worktree
+  const { worktreeId, projectId } = ownerOf(worktree, app)
   const mends = await withApproval(projectId, () => call('apps.mends', { worktreeId, name: app.name }))
   const chosen = await showDialog<Mend | 'edit'>((close) => (
     <MendDialog app={app} mends={mends} choose={close} />
   ))
   if (!chosen) return
-  if (chosen === 'edit') return openPage('settings', 'setup')
+  if (chosen === 'edit') {
+    goTo({ projectId, worktreeId })
+    return openPage('settings', 'setup')
+  }
   const { message: text, draft } = chosen
   if (text)
     return sendToAgent(worktreeId, 'the request', () =>
@@ -67,5 +71,5 @@ export async function mendApp(worktree: Worktree, app: AppStatus): Promise<void>
     )
   if (draft) await saveInPlace(projectId, draft)
   await call('apps.stop', { worktreeId, name: app.name })
-  await startApps(worktree, app.name)
+  await startApps(worktree, appLabel(app))
 }

@@ -1,4 +1,5 @@
 // Cookies ignore ports, so in the user's own browser all worktrees at `localhost` would share one sign-in.
+import { appLabel } from '../../../shared/members.ts'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
@@ -8,11 +9,12 @@ import { readView, saveView } from '../../host/views.ts'
 import { ask } from '../../ui/dialog.tsx'
 import { approveSetup } from '../approval/index.ts'
 import { saveInPlace } from '../setup/index.ts'
-import { isRunning, restartApp } from './apps.ts'
+import { isRunning, ownerOf, restartApp } from './apps.ts'
 
 /** False if the user chose not to. Their apps read the new addresses only when they start. */
-async function switchToOwnHost(worktree: Worktree, { ownUrl }: AppStatus): Promise<boolean | undefined> {
-  const { id: worktreeId, projectId } = worktree
+async function switchToOwnHost(worktree: Worktree, app: AppStatus): Promise<boolean | undefined> {
+  const { ownUrl } = app
+  const { worktreeId, projectId } = ownerOf(worktree, app)
   const choice = await ask(
     'Keep this worktree’s cookies apart?',
     `At \`localhost\` your browser shares cookies between all worktrees. This one can be \`${new URL(ownUrl).hostname}\` instead. That changes the setup, and restarts its apps.`,
@@ -21,8 +23,8 @@ async function switchToOwnHost(worktree: Worktree, { ownUrl }: AppStatus): Promi
   if (choice !== 'Use its own name') return choice && false
   await approveSetup(projectId)
   await saveInPlace(projectId, { ...(await call('setup.show', { projectId })), ownHost: true })
-  const running = (await call('apps.list', { worktreeId })).filter(isRunning)
-  await Promise.all(running.map(({ name }) => restartApp(worktree, name)))
+  const running = (await call('apps.list', { worktreeId, only: true })).filter(isRunning)
+  await Promise.all(running.map(({ name }) => restartApp(worktree, appLabel({ name, member: app.member }))))
   return true
 }
 
@@ -34,7 +36,7 @@ export async function openOutside(
 ): Promise<void> {
   // A name under `localhost` leads nowhere from there.
   if (isBrowserElsewhere) return openLinkOf(machineOf(worktree), address, worktree.id)
-  const declinedKey = `own-host-declined:${worktree.projectId}`
+  const declinedKey = `own-host-declined:${ownerOf(worktree, app).projectId}`
   let works = app.ownUrlObstacle === null
   if (app.ownUrlObstacle === 'own-host-off' && !readView(declinedKey)) {
     const switched = await switchToOwnHost(worktree, app)

@@ -39,13 +39,18 @@ function statusOf({ state, free }: BacklogTask): Status {
 }
 
 /** Opens the new worktree's board as soon as there is one. */
-export function startTask({ id: worktreeId, projectId }: Worktree, { id }: BacklogTask): Promise<unknown> {
+export function startTask(
+  { id: worktreeId, projectId }: Worktree,
+  { id, repositories = [] }: BacklogTask,
+): Promise<unknown> {
   let opened = false
   const onItem = (worktree: Worktree): void => {
     if (!opened) openWorktree(worktree)
     opened = true
   }
-  return withApproval(projectId, () => call('tasks.start', { worktreeId, id }, { onItem }))
+  return withApproval([projectId, ...repositories.map((each) => each.projectId)], () =>
+    call('tasks.start', { worktreeId, id }, { onItem }),
+  )
 }
 
 interface TaskRowProps {
@@ -69,6 +74,7 @@ export function TaskRow({ task, siblings, checkout }: TaskRowProps): ReactNode {
     .map((other) => other.title)
   const notes = [
     claimedBy && `By ${claimedBy}`,
+    task.repositories?.length && `With ${listSome(task.repositories.map(({ name }) => name))}`,
     awaited.length > 0 && `After ${listSome(awaited, 2)}`,
     detail !== title && firstLine(detail),
   ]

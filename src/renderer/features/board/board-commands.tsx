@@ -3,7 +3,9 @@ import { ArrowLeft, ArrowRight, Columns2, Maximize2, Rows2, X } from 'lucide-rea
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { useCommands } from '../commands/index.ts'
 import { fileCommands } from '../files-card/index.ts'
+import { useMemberCommands } from '../members/index.ts'
 import { worktreeActions } from '../worktree-actions/index.ts'
+import { useShownMember } from '../worktrees/index.ts'
 import { cardOf, closeCard, toggleMaximised } from './layout.ts'
 import { useNewCardCommands } from './use-new-card-commands.ts'
 
@@ -18,9 +20,11 @@ export function BoardCommands({ board, worktree }: { board?: DockviewApi; worktr
     const panel = board?.activePanel
     if (panel && panel.group.size > 1) panel.api.moveTo({ group: panel.group, position })
   }
+  const { shown = worktree } = useShownMember(worktree)
   useCommands([
     ...useNewCardCommands(worktree.id),
-    ...fileCommands(worktree.id),
+    ...fileCommands(shown.id),
+    ...useMemberCommands(worktree),
     {
       id: 'card.close',
       label: 'Close card',

@@ -7,6 +7,7 @@ import { boardKey, readView, saveView } from '../../host/views.ts'
 import { Empty } from '../../ui/empty.tsx'
 import { useAgents } from '../agents/index.ts'
 import { cardId, useCardRequests } from '../navigation/index.ts'
+import { useUnready } from '../worktrees/index.ts'
 import { AddCardMenu } from './add-card-menu.tsx'
 import { BoardCommands } from './board-commands.tsx'
 import { BoardContext, CardBody, CardButtons, CardTab } from './card-frame.tsx'
@@ -33,7 +34,7 @@ function useHostCards(board: DockviewApi | undefined, worktree: Worktree): void 
   const terminals = useHost('terminals.list', { worktreeId: worktree.id }).data
   const agents = useAgents(worktree)
   const request = useCardRequests((requests) => requests[worktree.id])
-  const needsPreparationCard = worktree.preparation.state !== 'ready' && agents?.length === 0
+  const needsPreparationCard = useUnready(worktree) !== undefined && agents?.length === 0
 
   useEffect(() => {
     if (board && needsPreparationCard) addCard(board, { kind: 'agent' })

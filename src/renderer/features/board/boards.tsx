@@ -40,7 +40,7 @@ const Layer = memo(function Layer({
         !shown && (alive ? 'invisible opacity-0' : '-z-10 [content-visibility:hidden]'),
       )}
     >
-      {worktree.missing && worktree.preparation.state !== 'preparing' ? (
+      {worktree.missing && !worktree.members?.some(({ state }) => state !== 'missing') ? (
         <Empty
           icon={FolderX}
           title="This worktree’s folder is missing"

@@ -40,7 +40,8 @@ export function CardBody({ params, api }: IDockviewPanelProps<Card>): ReactNode 
   const active = useDockviewFlag(api.onDidActiveChange, () => api.isActive)
   const kind = CARD_KINDS[params.kind]
   if (!kind || !(kind.keepAlive || visible)) return null
-  if (kind.needsFiles && !hasFiles(worktree))
+  // In a task with several repositories, the card says which of them it waits for.
+  if (kind.needsFiles && !hasFiles(worktree) && !worktree.members)
     return <Empty icon={Hourglass} title="Waiting for the checkout" />
   return (
     // A kept card lies over its group rather than in it, so it has to round its own corners.

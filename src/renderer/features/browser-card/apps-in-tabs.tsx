@@ -1,5 +1,6 @@
 import { Globe, SquareArrowOutUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { appLabel } from '../../../shared/members.ts'
 import { isBrowserElsewhere } from '../../host/links.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
@@ -24,11 +25,11 @@ export function AppsInTabs({ worktree }: CardBodyProps): ReactNode {
         <Empty icon={Globe} title="Apps open in a tab of their own" hint={hint}>
           {listening.map((app) => (
             <Button
-              key={app.name}
+              key={appLabel(app)}
               icon={SquareArrowOutUpRight}
               onClick={() => attempt(() => openOutside(worktree, app))}
             >
-              Open {app.name} <span className="text-muted">:{new URL(app.url).port}</span>
+              Open {appLabel(app)} <span className="text-muted">:{new URL(app.url).port}</span>
             </Button>
           ))}
         </Empty>

@@ -1,6 +1,7 @@
 import { CodeXml, Globe, RotateCw, Unplug } from 'lucide-react'
 import { useEffect, useState, type ReactNode, type Ref } from 'react'
 import { BROWSER_PARTITION_PREFIX } from '../../../shared/desktop.ts'
+import { appLabel } from '../../../shared/members.ts'
 import { desktop } from '../../host/client.ts'
 import { openLinkOf } from '../../host/links.ts'
 import { machineOf } from '../../host/places.ts'
@@ -9,12 +10,13 @@ import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { useLatest } from '../../ui/use-latest.ts'
-import { openOutside, servedPort, TroubleFooter, useApps } from '../apps/index.ts'
+import { openOutside, servedPort, shortName, TroubleFooter, useApps } from '../apps/index.ts'
 import { useCommands } from '../commands/index.ts'
 import type { CardBodyProps, CardKind } from '../navigation/index.ts'
 import { AppsInTabs } from './apps-in-tabs.tsx'
 import { Toolbar } from './toolbar.tsx'
 import { useGuestState, type Guest } from './use-guest.ts'
+import { useHomeApp } from './use-home-app.ts'
 import { useRoute } from './use-route.ts'
 import { Waiting } from './waiting.tsx'
 
@@ -23,8 +25,7 @@ const originOf = (address: string): string | undefined => URL.parse(address)?.or
 function Body({ worktree, active }: CardBodyProps): ReactNode {
   const apps = useApps(worktree)
   const setup = useHost('setup.show', { projectId: worktree.projectId })
-  const withPage = setup.data?.run.find(({ page }) => page !== null)
-  const app = setup.isPending ? undefined : (apps?.find(({ name }) => name === withPage?.name) ?? apps?.[0])
+  const { app, isPending, choose } = useHomeApp(worktree, apps)
   // The guest is created with its first address, and navigates by itself from then on.
   const [firstAddress, setFirstAddress] = useState<string>()
   const [lastHome, setLastHome] = useState<string>()
@@ -76,6 +77,7 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
       : openLinkOf(machineOf(worktree), address, worktree.id)
   }
 
+  const servers = apps?.filter(({ state }) => state !== 'running') ?? []
   const appIsDown = app && !listeningAt && URL.parse(state.url)?.port === servedPort(app)
   return (
     <>
@@ -88,6 +90,28 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
         onGo={go}
         onOutside={goOutside}
       />
+      {worktree.members && servers.length > 1 && (
+        <div
+          role="group"
+          aria-label="Pages"
+          className="flex shrink-0 flex-wrap gap-1 border-b border-line px-2 py-1"
+        >
+          {servers.map((each) => (
+            <button
+              key={appLabel(each)}
+              type="button"
+              aria-pressed={each === app}
+              className="h-6 rounded-md px-2 text-xs text-muted hover:text-text aria-pressed:bg-line/70 aria-pressed:text-text"
+              onClick={() => {
+                choose(each)
+                if (firstAddress) go(each.url)
+              }}
+            >
+              {shortName(each, apps ?? [])}
+            </button>
+          ))}
+        </div>
+      )}
       <FailureNote className="m-3" failure={setup.error ?? route.failure} />
       <div className="relative min-h-0 flex-1 overflow-x-auto bg-canvas">
         {firstAddress && route.isReady && (
@@ -102,7 +126,7 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
         {(!firstAddress || state.trouble) && (
           <div className="absolute inset-0 bg-card">
             {!firstAddress || appIsDown ? (
-              apps && !setup.isPending && <Waiting worktree={worktree} app={app} several={apps.length > 1} />
+              apps && !isPending && <Waiting worktree={worktree} app={app} several={apps.length > 1} />
             ) : (
               <Empty icon={Unplug} title="The page did not load" hint={state.trouble}>
                 <Button icon={RotateCw} onClick={() => guest?.reload()}>

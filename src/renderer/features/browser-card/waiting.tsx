@@ -1,6 +1,7 @@
 import { Globe, Play, ScrollText } from 'lucide-react'
 import type { ReactNode } from 'react'
 
+import { appLabel } from '../../../shared/members.ts'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { desktop } from '../../host/client.ts'
@@ -38,7 +39,7 @@ export function Waiting({
   return (
     <Empty
       icon={Globe}
-      title={starting ? `Waiting for ${app.name}` : `${app.name} is not running`}
+      title={starting ? `Waiting for ${appLabel(app)}` : `${appLabel(app)} is not running`}
       hint={`${appStatus(app).word} · port ${app.port}`}
     >
       {!starting && (
@@ -47,7 +48,10 @@ export function Waiting({
         </Button>
       )}
       {app.terminalId && (
-        <Button icon={ScrollText} onClick={() => openCard(worktree.id, { kind: 'app', subject: app.name })}>
+        <Button
+          icon={ScrollText}
+          onClick={() => openCard(worktree.id, { kind: 'app', subject: appLabel(app) })}
+        >
           Show the output
         </Button>
       )}

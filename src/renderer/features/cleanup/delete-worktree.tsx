@@ -1,5 +1,6 @@
 import { cancelled, hasCode, toFailure } from '../../../shared/errors.ts'
 import { whatForcingDoes } from '../../../shared/findings.ts'
+import { memberIds, memberName, projectIdsOf } from '../../../shared/members.ts'
 import type { Removal, RemovalRequest } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call, on } from '../../host/client.ts'
@@ -10,7 +11,7 @@ import { toast } from '../../ui/toast.ts'
 import { withApproval } from '../approval/index.ts'
 import { openCard, openWorktree } from '../navigation/index.ts'
 
-type Options = Partial<Pick<RemovalRequest, 'force' | 'remote' | 'skipCleanup'>>
+type Options = Partial<Pick<RemovalRequest, 'force' | 'remote' | 'skipCleanup' | 'only'>>
 
 /** What the user chose to do about a refusal. Fails with `cancelled` if that is not to go on. */
 async function wayOn(worktree: Worktree, error: unknown, options: Options): Promise<Options> {
@@ -21,7 +22,7 @@ async function wayOn(worktree: Worktree, error: unknown, options: Options): Prom
     throw cancelled()
   }
   if (!hasCode(error, 'unsaved-work', 'worktree-in-use') || options.force) throw error
-  const findings = await call('contents.unsaved', { worktreeId: worktree.id })
+  const findings = await call('contents.unsaved', { worktreeId: worktree.id, only: options.only })
   const work = findings.filter(({ kind }) => kind !== 'process')
   const choice = findings.every(({ savable }) => savable)
     ? await ask<string>(
@@ -43,7 +44,7 @@ async function wayOn(worktree: Worktree, error: unknown, options: Options): Prom
 
 async function remove(worktree: Worktree, options: Options): Promise<Removal> {
   try {
-    return await withApproval(worktree.projectId, () =>
+    return await withApproval(options.only ? worktree.projectId : projectIdsOf(worktree), () =>
       call('cleanup.remove', { worktreeId: worktree.id, ...options }),
     )
   } catch (error) {
@@ -67,13 +68,17 @@ export async function restoreWorktree(machine: string, id: string): Promise<void
 /** Asks only when something would be lost, and offers to undo. */
 export async function deleteWorktree(worktree: Worktree, options: Options = {}): Promise<void> {
   // The host goes by the edits that it has been sent.
-  await flushBoard(worktree.id)
+  for (const id of memberIds(worktree)) await flushBoard(id)
   const { id, branchDeleted, remoteDeleted, notes } = await remove(worktree, options)
   const gone = branchDeleted
     ? [`The branch ${worktree.branch} went too${remoteDeleted ? ', here and on the remote' : ''}.`]
     : []
-  toast(`Deleted “${worktree.title}”`, [...gone, ...notes].join(' '), {
-    label: 'Undo',
-    run: () => restoreWorktree(machineOf(worktree), id),
-  })
+  toast(
+    `Deleted ${options.only ? `${memberName(worktree)} from ` : ''}“${worktree.title}”`,
+    [...gone, ...notes].join(' '),
+    {
+      label: 'Undo',
+      run: () => restoreWorktree(machineOf(worktree), id),
+    },
+  )
 }

@@ -35,7 +35,9 @@ export async function pickAndRestore(): Promise<void> {
       machine: entry.machine,
       icon: Trash2,
       label: entry.title,
-      detail: [entry.branch, entry.machine && `on ${entry.machine}`].filter(Boolean).join(' '),
+      detail: [entry.branch, entry.members?.join(' + '), entry.machine && `on ${entry.machine}`]
+        .filter(Boolean)
+        .join(' '),
       note: deletedWhen(entry),
     })),
   )
@@ -60,6 +62,7 @@ function Entry({ entry, machine }: { entry: TrashEntry; machine: string }): Reac
         </span>
         <MachineBadge machine={machine} />
         <span className="flex-1 whitespace-nowrap text-muted">
+          {entry.members && `${entry.members.join(' + ')} · `}
           {deletedWhen(entry)} · can be restored for{' '}
           {count(daysBetween(Date.now(), Date.parse(expiresAt)), 'more day')}
         </span>

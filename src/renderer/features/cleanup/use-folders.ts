@@ -1,5 +1,6 @@
 import { useQueries } from '@tanstack/react-query'
 import type { Output } from '../../../shared/contract.ts'
+import { describeMembers, standsForTask } from '../../../shared/members.ts'
 import type { Assessment, Finding } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { projectLabel, useProjects } from '../../host/projects.ts'
@@ -27,7 +28,9 @@ export function useFolders(): Folder[] {
   const assessments = useQueries({
     queries: projects.map(({ id }) => hostQuery('cleanup.assess', { projectId: id })),
   }).flatMap(({ data }) => data ?? [])
-  const worktrees = lists.flatMap(({ data }) => data ?? []).filter(({ isMain }) => !isMain)
+  const worktrees = lists
+    .flatMap(({ data }) => data ?? [])
+    .filter((worktree) => !worktree.isMain && standsForTask(worktree))
   const assessed = new Map(assessments.map((assessment) => [assessment.worktreeId, assessment]))
   // After the assessment, which decides where a row goes and should not queue behind a hundred inspections.
   const ready = worktrees.filter(
@@ -45,7 +48,11 @@ export function useFolders(): Folder[] {
     const project = projects.find(({ id }) => id === worktree.projectId)
     return {
       worktree,
-      projectName: project && projects.length > 1 ? projectLabel(project) : '',
+      projectName: worktree.members
+        ? describeMembers(worktree.members)
+        : project && projects.length > 1
+          ? projectLabel(project)
+          : '',
       assessment: assessed.get(worktree.id),
       findings: findings[index]?.data,
       trouble: findings[index]?.error?.message,

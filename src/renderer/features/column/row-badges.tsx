@@ -1,5 +1,6 @@
-import { CirclePause, Lock, TriangleAlert } from 'lucide-react'
+import { CirclePause, FolderX, Layers, Lock, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { appLabel, describeMembers } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { useHost } from '../../host/queries.ts'
 import { Badge } from '../../ui/status.tsx'
@@ -8,9 +9,9 @@ import { servedPort } from '../apps/index.ts'
 import { PullRequestBadge } from '../forge/index.ts'
 import { LaneBadge } from '../groups/index.ts'
 import { LandingBadge } from '../landing/index.ts'
-import { hasFiles, useSummary } from '../worktrees/index.ts'
+import { hasFiles, useTaskSummary } from '../worktrees/index.ts'
 
-export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
+export function RowBadges({ worktree, compact }: { worktree: Worktree; compact: boolean }): ReactNode {
   // A worktree that has leased no ports runs no app.
   const apps = useHost(
     'apps.list',
@@ -18,7 +19,9 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
   ).data
   const agents = useAgents(worktree) ?? []
   const unread = agents.filter((agent) => agent.unread)
-  const paused = useSummary(worktree)?.paused
+  const paused = useTaskSummary(worktree)?.paused
+  const { members = [] } = worktree
+  const astray = members.find(({ state }) => state !== 'present')
   const troubled = apps?.find(({ trouble }) => trouble)
   const listening = troubled ? undefined : apps?.find(({ state }) => state === 'listening')
   return (
@@ -28,6 +31,16 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
         <Badge title={`A ${paused} is paused`}>
           <CirclePause className="size-2.5" />
           Paused
+        </Badge>
+      )}
+      {astray && (
+        <Badge tone="failed" title={`${astray.name} is ${astray.state}`}>
+          <FolderX className="size-2.5" /> {astray.state === 'moved' ? 'Moved' : 'Missing'}
+        </Badge>
+      )}
+      {!astray && compact && members.length > 1 && (
+        <Badge title={describeMembers(members)}>
+          <Layers className="size-2.5" /> {members.length}
         </Badge>
       )}
       <LandingBadge worktree={worktree} />
@@ -46,7 +59,7 @@ export function RowBadges({ worktree }: { worktree: Worktree }): ReactNode {
         </Badge>
       )}
       {listening && (
-        <Badge tone="good" title={`${listening.name} is listening`}>
+        <Badge tone="good" title={`${appLabel(listening)} is listening`}>
           :{servedPort(listening)}
         </Badge>
       )}

@@ -1,4 +1,5 @@
 import { CircleHelp } from 'lucide-react'
+import { memberIds } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { useHost } from '../../host/queries.ts'
 import type { Status } from '../../ui/status.tsx'
@@ -14,7 +15,8 @@ export function useNeeds(projectId: string): (worktree: Worktree) => Status | un
   const landings = useHost('landing.list', { projectId }).data ?? []
   const { questions } = useInbox()
   return (worktree) => {
-    const isItsOwn = ({ worktreeId }: { worktreeId: string }): boolean => worktreeId === worktree.id
+    const isItsOwn = ({ worktreeId }: { worktreeId: string }): boolean =>
+      memberIds(worktree).includes(worktreeId)
     const landing = landings.find(isItsOwn)
     return [
       !worktree.missing && worktreeStatus(worktree, agents.filter(isItsOwn)),

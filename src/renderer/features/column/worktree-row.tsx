@@ -1,5 +1,6 @@
 import { Ellipsis, Pin } from 'lucide-react'
 import { memo, useRef, type ReactNode } from 'react'
+import { describeMembers } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
@@ -16,7 +17,7 @@ import {
   worktreeStatus,
   type WorktreeStatus,
 } from '../worktree-actions/index.ts'
-import { useSummary } from '../worktrees/index.ts'
+import { useTaskSummary, useUnready } from '../worktrees/index.ts'
 import { RowBadges } from './row-badges.tsx'
 
 const INDENT_PX = 14
@@ -68,8 +69,8 @@ export const WorktreeRow = memo(function WorktreeRow({
   /** It leaves out the branch. */
   compact: boolean
 }): ReactNode {
-  const summary = useSummary(worktree)
-  const status = worktreeStatus(worktree, useAgents(worktree) ?? [], summary)
+  const summary = useTaskSummary(worktree)
+  const status = worktreeStatus(useUnready(worktree) ?? worktree, useAgents(worktree) ?? [], summary)
   const evidence = useEvidence(worktree.id)
   const isPastChecking = status.tone === 'merged' || (status.spins && !evidence?.activity)
   const result = evidence && !isPastChecking && saysSomething(evidence) && (
@@ -103,7 +104,12 @@ export const WorktreeRow = memo(function WorktreeRow({
             type="button"
             data-row
             aria-current={current}
-            title={[worktree.title, compact && branchLabel(worktree), status.detail]
+            title={[
+              worktree.title,
+              compact && branchLabel(worktree),
+              worktree.members && describeMembers(worktree.members),
+              status.detail,
+            ]
               .filter(Boolean)
               .join('\n')}
             className={classes(
@@ -143,6 +149,7 @@ export const WorktreeRow = memo(function WorktreeRow({
         {!compact && (
           <div className="flex items-center gap-2 text-xs text-muted">
             <span className="flex-1 truncate">
+              {worktree.members && `${worktree.members.map(({ name }) => name).join(' + ')} · `}
               {branchLabel(worktree)}
               {depth > 0 && ` on ${worktree.base}`}
             </span>
@@ -151,7 +158,7 @@ export const WorktreeRow = memo(function WorktreeRow({
         )}
         <div className={classes('flex items-center gap-1.5 text-xs', compact ? 'h-4.5' : 'h-5')}>
           <StatusLine status={status} result={result} />
-          <RowBadges worktree={worktree} />
+          <RowBadges worktree={worktree} compact={compact} />
         </div>
       </div>
     </div>

@@ -1,16 +1,18 @@
 import { Bot, TriangleAlert } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { aboutMember, isReadOnly, memberName } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../../shared/text.ts'
 import { Button } from '../../ui/button.tsx'
 import { CardFooter, reveal } from '../../ui/card-footer.tsx'
 import { Badge } from '../../ui/status.tsx'
 import { useCommands } from '../commands/index.ts'
+import { useMembers } from '../worktrees/index.ts'
 import { ClashView, tellAgents, TellButton } from './clash-view.tsx'
-import { useClashes } from './use-forecast.ts'
+import { useClashes, useTaskClashes } from './use-forecast.ts'
 
 export function ConflictBadge({ worktree }: { worktree: Worktree }): ReactNode {
-  const clashes = useClashes(worktree)
+  const clashes = useTaskClashes(worktree).map(({ clash }) => clash)
   return (
     clashes.length > 0 && (
       <Badge tone="attention" title={`Will conflict with ${listSome(clashes.map(({ b }) => b))}`}>
@@ -21,14 +23,21 @@ export function ConflictBadge({ worktree }: { worktree: Worktree }): ReactNode {
   )
 }
 
-/** At the foot of the Git card. */
+/** At the foot of the Git card, a line for each repository. */
 export function ConflictNotice({ worktree }: { worktree: Worktree }): ReactNode {
+  return useMembers(worktree)
+    .filter((member) => !isReadOnly(member))
+    .map((member) => <MemberConflicts key={member.id} worktree={member} />)
+}
+
+function MemberConflicts({ worktree }: { worktree: Worktree }): ReactNode {
   const clashes = useClashes(worktree)
   const [shown, setShown] = useState(false)
   useCommands([
     clashes.length > 0 && {
-      id: 'conflicts.show',
+      id: `conflicts.show${memberName(worktree)}`,
       label: 'Show the coming conflicts',
+      detail: memberName(worktree),
       icon: TriangleAlert,
       run: () => setShown(true),
     },
@@ -47,7 +56,7 @@ export function ConflictNotice({ worktree }: { worktree: Worktree }): ReactNode 
   )} in ${listSome(files, 2)}`
   return (
     <section aria-label="Coming conflicts" className="flex max-h-[50%] shrink-0 flex-col">
-      <CardFooter status={{ icon: TriangleAlert, tone: 'attention', word }}>
+      <CardFooter status={{ icon: TriangleAlert, tone: 'attention', word: aboutMember(worktree, word) }}>
         <Button variant="link" aria-expanded={shown} onClick={() => setShown(!shown)}>
           {shown ? 'Hide' : 'Show'}
         </Button>

@@ -1,3 +1,3 @@
 export { ClashView, TellButton } from './clash-view.tsx'
 export { ConflictBadge, ConflictNotice } from './conflict-notice.tsx'
-export { useClashes, useForecast } from './use-forecast.ts'
+export { useClashes, useForecast, useTaskClashes } from './use-forecast.ts'

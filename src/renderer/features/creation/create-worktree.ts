@@ -22,7 +22,8 @@ export function createWorktree(
     const withdrawn = new AbortController()
     void untilAborted(left).then(() => accepted ?? withdrawn.abort())
     const onItem = (worktree: Worktree): void => {
-      if (accepted) return
+      if (accepted || worktree.projectId !== input.projectId) return
+
       accepted = worktree
       openWorktree(worktree)
       resolve()

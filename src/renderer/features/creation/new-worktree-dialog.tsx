@@ -20,11 +20,13 @@ import { AgentOptions, MaybeSent, useInstalledAgents, whileSending } from '../ag
 import { withApproval } from '../approval/index.ts'
 import { useForge } from '../forge/index.ts'
 import { LinkNotices } from '../machines/index.ts'
+import { onlyIn, RepositoryFields, useSetsOf, type ChosenRepositories } from '../members/index.ts'
 import { openPage, openWorktree } from '../navigation/index.ts'
 import { editSetup } from '../setup/index.ts'
 import { TaskInput } from '../task-field/index.ts'
 import { BranchFields, type BranchChoice } from './branch-fields.tsx'
 import { createWorktree } from './create-worktree.ts'
+import { nameOfProject, useOtherProposals } from './other-proposals.tsx'
 import { hasProposal, ProposedSetup, useProposedSetup } from './proposed-setup.tsx'
 import { TicketList } from './ticket-list.tsx'
 import { worktreeOf } from './worktree-of-ticket.ts'
@@ -37,6 +39,7 @@ interface Choices {
   branch: BranchChoice
   choice: AgentChoice
   carryChanges: boolean
+  repositories?: ChosenRepositories
 }
 const NO_CHOICES: Choices = {
   branch: { existing: false, branch: '', base: '' },
@@ -95,6 +98,11 @@ function NewWorktreeDialog({
   const forge = useForge(projectId)
   const onForge = Boolean(forge?.repository)
   const [carryChanges, setCarryChanges] = useState(chosen.carryChanges)
+  const [ticked, setTicked] = useState(chosen.repositories)
+  const usualSet = useSetsOf(projectId)?.find(({ usual }) => usual)
+  const repositories = ticked ?? usualSet?.members ?? onlyIn(projectId)
+  const others = from === 'pull' ? [] : repositories.filter((each) => each.projectId !== projectId)
+  const otherProposals = useOtherProposals(others.map((each) => each.projectId))
   const [declined, setDeclined] = useView(`proposal-declined:${projectId}`)
   const agents = useInstalledAgents({ projectId })
   const { proposal, isPending } = useProposedSetup(projectId)
@@ -132,6 +140,7 @@ function NewWorktreeDialog({
     // Enter came before the proposal did. It is shown first, since creating approves it.
     if (isPending && !declined && (await hasProposal(projectId))) return
     if (proposal && !declined) await call('setup.save', { projectId, draft: proposal.draft, where: 'local' })
+    if (!(await otherProposals.save())) return
     const name = branch.branch.trim()
     const input = {
       projectId,
@@ -139,18 +148,22 @@ function NewWorktreeDialog({
       agent,
       ...(ticket ? { [ticket.kind === 'issue' ? 'issue' : 'pr']: ticket.number } : { task: task.trim() }),
       ...(!picked && { carryChanges, base: branch.base || undefined }),
+      ...(others.length > 0 && { with: others, order: repositories.map((each) => each.projectId) }),
       ...(!picked && name && { branch: name, existing: branch.existing }),
     }
     const send = (): Promise<void> =>
       createWorktree(input, left, (reason) => restoreTask(projectId, picked ? '' : task, reason))
-    await withApproval(projectId, () => (picked ? send() : whileSending(taskKey(projectId), send)))
+    await withApproval([projectId, ...others.map((each) => each.projectId)], () =>
+      picked ? send() : whileSending(taskKey(projectId), send),
+    )
     if (!picked) setTask('')
     close()
   }
 
   function editSetupFirst(): void {
     close()
-    const goBack = (): void => void openNewWorktree(projectId, null, from, { branch, choice, carryChanges })
+    const goBack = (): void =>
+      void openNewWorktree(projectId, null, from, { branch, choice, carryChanges, repositories: ticked })
     editSetup({ projectId, label: 'Back to New worktree', goBack })
   }
 
@@ -220,14 +233,19 @@ function NewWorktreeDialog({
           />
         )}
       </div>
+      {from !== 'pull' && (
+        <RepositoryFields projectId={projectId} value={repositories} onChange={setTicked} />
+      )}
       {proposal && (
         <ProposedSetup
           proposal={proposal}
           accepted={!declined}
           onAccept={(accepted) => setDeclined(accepted ? '' : 'yes')}
           onEdit={editSetupFirst}
+          name={others.length > 0 ? nameOfProject(projectId) : undefined}
         />
       )}
+      {otherProposals.fields}
       <FailureNote failure={work.failure} />
     </Dialog>
   )

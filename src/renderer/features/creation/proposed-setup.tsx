@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx'
 import { Checkbox } from '../../ui/toggles.tsx'
 
 /** One line for each thing that a setup does; none if it does nothing. */
-function describeDraft(draft: SetupDraft): { label: string; text: string }[] {
+export function describeDraft(draft: SetupDraft): { label: string; text: string }[] {
   const { include, setup, migrate = [], run, checks, dotenv = {}, compose } = draft
   const addresses = Object.entries(dotenv).map(
     ([file, values]) => `${Object.keys(values).join(', ')} in ${file}`,
@@ -45,17 +45,20 @@ export function ProposedSetup({
   accepted,
   onAccept,
   onEdit,
+  name,
 }: {
   proposal: Proposal
   accepted: boolean
   onAccept: (accepted: boolean) => void
   onEdit?: () => void
+  /** Whose it is, in a task with several repositories. */
+  name?: string
 }): ReactNode {
   return (
     <div className="rounded-lg border border-line p-3">
       <div className="flex items-center justify-between">
         <Checkbox
-          label="Use this setup, worked out from the repository"
+          label={`Use this setup${name ? ` for ${name}` : ''}, worked out from the repository`}
           checked={accepted}
           onChange={onAccept}
         />

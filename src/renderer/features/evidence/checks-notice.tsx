@@ -2,22 +2,21 @@ import { FlaskConical, ListChecks, ScanEye } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { CardFooter } from '../../ui/card-footer.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useCommands } from '../commands/index.ts'
-import { useSummary } from '../worktrees/index.ts'
+import { useHasChecks, useTaskSummary } from '../worktrees/index.ts'
 import { askForReview } from './second-opinion.tsx'
 import { statusFor, verdictOf } from './status.ts'
 import { openReview, runChecks, useEvidence } from './use-evidence.ts'
 
 /** At the foot of the Git card, once there is work to check. */
 export function ChecksNotice({ worktree }: { worktree: Worktree }): ReactNode {
-  const { id: worktreeId, projectId } = worktree
+  const worktreeId = worktree.id
   const evidence = useEvidence(worktreeId)
-  const summary = useSummary(worktree)
-  const hasChecks = Boolean(useHost('setup.show', { projectId }).data?.checks.length)
+  const summary = useTaskSummary(worktree)
+  const hasChecks = useHasChecks(worktree) ?? false
   const hasWork = summary !== undefined && summary.files > 0 && (!summary.merged || summary.uncommitted > 0)
   const run = (): Promise<void> => runChecks(worktree, { again: evidence?.checks?.current })
   const runDeep = (): Promise<void> => runChecks(worktree, { deep: true }).then(() => openReview(worktreeId))

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { use } from 'react'
 import { byNeedOfJudgement } from '../../../shared/evidence.ts'
+import { projectIdsOf } from '../../../shared/members.ts'
 import type { Evidence } from '../../../shared/methods/evidence.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
@@ -29,9 +30,8 @@ export function openReview(worktreeId: string): void {
   openPage('review', worktreeId)
 }
 
-export function runChecks(
-  { id: worktreeId, projectId }: Worktree,
-  { deep = false, again = false } = {},
-): Promise<void> {
-  return withApproval(projectId, () => call('evidence.start', { worktreeId, deep, again }))
+export function runChecks(worktree: Worktree, { deep = false, again = false } = {}): Promise<void> {
+  return withApproval(projectIdsOf(worktree), () =>
+    call('evidence.start', { worktreeId: worktree.id, deep, again }),
+  )
 }

@@ -1,6 +1,7 @@
 import { Ellipsis, Files, Search, TextSearch } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useShallow } from 'zustand/shallow'
+import { memberIds } from '../../../shared/members.ts'
 import { useView, useViews } from '../../host/views.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
@@ -8,8 +9,9 @@ import { Menu } from '../../ui/menu.tsx'
 import { Badge } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { keysFor, runCommand } from '../commands/index.ts'
+import { AbsentMember, RepositoryTabs } from '../members/index.ts'
 import type { CardKind, CardProps } from '../navigation/index.ts'
-import { draftPaths } from '../worktrees/index.ts'
+import { draftPaths, hasFiles, useShownMember } from '../worktrees/index.ts'
 import type { FilePlace } from './edits.ts'
 import { checkoutActions } from './file-commands.ts'
 import { PathLabel } from './file-labels.tsx'
@@ -32,7 +34,7 @@ function UnsavedFile({ onOpen, ...place }: FilePlace & { onOpen: () => void }): 
   )
 }
 
-function Body({ worktree: { id: worktreeId } }: CardProps): ReactNode {
+function MemberFiles({ worktreeId }: { worktreeId: string }): ReactNode {
   const [path, setPath] = useView(openFileKey(worktreeId))
   const unsaved = useDraftPaths(worktreeId).filter((each) => each !== path)
   return (
@@ -88,8 +90,27 @@ function Body({ worktree: { id: worktreeId } }: CardProps): ReactNode {
   )
 }
 
+function UnsavedCount({ worktreeId }: { worktreeId: string }): ReactNode {
+  const unsaved = useDraftPaths(worktreeId).length
+  return unsaved > 0 && <Badge tone="attention">{unsaved} unsaved</Badge>
+}
+
+function Body({ worktree }: CardProps): ReactNode {
+  const { member, shown } = useShownMember(worktree)
+  return (
+    <>
+      <RepositoryTabs worktree={worktree} noteOf={({ id }) => <UnsavedCount worktreeId={id} />} />
+      {shown && hasFiles(shown) ? (
+        <MemberFiles key={shown.id} worktreeId={shown.id} />
+      ) : (
+        <AbsentMember worktree={worktree} member={member} />
+      )}
+    </>
+  )
+}
+
 function Tab({ worktree }: CardProps): ReactNode {
-  const unsaved = useDraftPaths(worktree.id).length
+  const unsaved = useViews((views) => memberIds(worktree).flatMap((id) => draftPaths(views, id)).length)
   return <>Files {unsaved > 0 && <Badge tone="attention">{unsaved} unsaved</Badge>}</>
 }
 

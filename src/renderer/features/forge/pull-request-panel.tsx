@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp, CloudOff, KeyRound, RefreshCw, SquareArrowOutUpRight } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { aboutMember, isReadOnly, memberName } from '../../../shared/members.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { checksIn } from '../../../shared/pull-requests.ts'
@@ -11,7 +12,7 @@ import { attempt } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { useCommands } from '../commands/index.ts'
 import { openPage } from '../navigation/index.ts'
-import { useSummary } from '../worktrees/index.ts'
+import { useMembers, useSummary } from '../worktrees/index.ts'
 import { DiscussionsLine } from './discussions-line.tsx'
 import { PullRequestDetails } from './pull-request-details.tsx'
 import { pullRequestStatus } from './status.ts'
@@ -29,8 +30,14 @@ function detailOf(pull: PullRequest): string {
     .join(' · ')
 }
 
-/** At the foot of the Git card: the pull request, or what keeps Spinney from the forge. */
+/** At the foot of the Git card: each repository's pull request, or what keeps Spinney from its forge. */
 export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNode {
+  return useMembers(worktree)
+    .filter((member) => !isReadOnly(member))
+    .map((member) => <MemberPanel key={member.id} worktree={member} />)
+}
+
+function MemberPanel({ worktree }: { worktree: Worktree }): ReactNode {
   const { id: worktreeId, projectId } = worktree
   const { repository, pullRequests, failure } = useForge(projectId) ?? {}
   const hasWork = Boolean(useSummary(worktree)?.ahead) && !worktree.isMain
@@ -41,13 +48,15 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
   const openInBrowser = (): Promise<void> => desktop.openLink(pull?.url ?? '')
   useCommands([
     repository?.signedIn === true && {
-      id: 'forge.refresh',
+      id: `forge.refresh${memberName(worktree)}`,
+      detail: memberName(worktree),
       label: 'Refresh pull requests',
       icon: RefreshCw,
       run: refresh,
     },
     pull !== undefined && {
-      id: 'forge.browse',
+      id: `forge.browse${memberName(worktree)}`,
+      detail: memberName(worktree),
       label: `Open #${pull.number} in the browser`,
       icon: SquareArrowOutUpRight,
       run: openInBrowser,
@@ -73,7 +82,10 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
         </CardFooter>
       )}
       {failure && (hasWork || pull) && (
-        <CardFooter status={{ icon: CloudOff, tone: 'failed', word: failure.message }} detail={failure.hint}>
+        <CardFooter
+          status={{ icon: CloudOff, tone: 'failed', word: aboutMember(worktree, failure.message) }}
+          detail={failure.hint}
+        >
           {failure.code === 'forge-unauthorized' && signIn}
           <Button variant="link" busy={work.busy} onClick={refresh}>
             Retry
@@ -83,7 +95,10 @@ export function PullRequestPanel({ worktree }: { worktree: Worktree }): ReactNod
       {pull && (
         <section aria-label="Pull request" className="flex shrink-0 flex-col">
           <CardFooter
-            status={{ ...pullRequestStatus(pull), word: `#${pull.number} · ${pullRequestStatus(pull).word}` }}
+            status={{
+              ...pullRequestStatus(pull),
+              word: `${memberName(worktree)} #${pull.number} · ${pullRequestStatus(pull).word}`.trimStart(),
+            }}
             detail={detailOf(pull)}
           >
             <div className="-mr-1 flex">

@@ -1,8 +1,11 @@
-import { useEffect } from 'react'
+import { useQueries } from '@tanstack/react-query'
+import { use, useEffect } from 'react'
 import { toFailure } from '../../../shared/errors.ts'
 import type { Discussion, ForgeStatus } from '../../../shared/methods/forge.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { subscribeEverywhere } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { hostQuery, useHost } from '../../host/queries.ts'
+import { Covered } from '../../ui/covered.ts'
 import { toastFailure } from '../../ui/toast.ts'
 
 let stopFollowing: (() => void) | undefined
@@ -28,4 +31,12 @@ const NONE: Discussion[] = []
 
 export function useDiscussions(worktreeId: string): Discussion[] {
   return useHost('forge.discussions', { worktreeId }).data ?? NONE
+}
+
+/** What each of these worktrees' forges last said. */
+export function useForgesOf(members: Worktree[]): (ForgeStatus | undefined)[] {
+  return useQueries({
+    queries: members.map(({ projectId }) => hostQuery('forge.status', { projectId })),
+    subscribed: !use(Covered),
+  }).map(({ data }) => data)
 }

@@ -6,7 +6,14 @@ import { runCommand } from '../commands/index.ts'
 import { setStaged } from './review-actions.ts'
 import type { Finish } from './use-finish.ts'
 
-export function CommitBox({ worktreeId, finish }: { worktreeId: string; finish: Finish }): ReactNode {
+interface CommitBoxProps {
+  worktreeId: string
+  finish: Pick<Finish, 'uncommitted' | 'message' | 'setMessage' | 'defaultMessage'>
+  /** What is committed, where that is more than this worktree's files. */
+  what?: string
+}
+
+export function CommitBox({ worktreeId, finish, what }: CommitBoxProps): ReactNode {
   const files = finish.uncommitted
   const staged = files.filter((file) => file.staged !== 'no').length
   const all = files.length > 0 && files.every((file) => file.staged === 'yes')
@@ -23,13 +30,15 @@ export function CommitBox({ worktreeId, finish }: { worktreeId: string; finish: 
         }
       />
       <div className="flex items-center justify-between gap-2 text-xs text-muted">
-        <Checkbox
-          label="Stage all"
-          checked={all}
-          mixed={staged > 0 && !all}
-          onChange={(on) => attempt(() => setStaged(worktreeId, files, on))}
-        />
-        <span className="min-w-0 text-right">Commits {describeCommit(files)}</span>
+        {files.length > 0 && (
+          <Checkbox
+            label="Stage all"
+            checked={all}
+            mixed={staged > 0 && !all}
+            onChange={(on) => attempt(() => setStaged(worktreeId, files, on))}
+          />
+        )}
+        <span className="ml-auto min-w-0 text-right">Commits {what ?? describeCommit(files)}</span>
       </div>
     </div>
   )

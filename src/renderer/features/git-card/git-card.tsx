@@ -16,10 +16,11 @@ import { PrimaryAction } from './primary-action.tsx'
 import { ReviewMenu, SendComments } from './review-menu.tsx'
 import { ScopeSelect } from './scope-select.tsx'
 import { StandingNote } from './standing-note.tsx'
+import { TaskView } from './task-view.tsx'
 import { useFinish } from './use-finish.ts'
 import { useScope } from './use-scope.ts'
 
-function Body({ worktree }: CardProps): ReactNode {
+function OneRepository({ worktree }: CardProps): ReactNode {
   const summary = useSummary(worktree)
   const finish = useFinish(worktree)
   const [scope] = useScope(worktree)
@@ -43,7 +44,7 @@ function Body({ worktree }: CardProps): ReactNode {
         <ScopeSelect worktree={worktree} />
         <ReviewMenu worktreeId={worktree.id} scope={scope} more={finish.others} />
         <div className="flex flex-1 justify-end gap-2">
-          <SendComments worktreeId={worktree.id} />
+          <SendComments worktree={worktree} />
           <PrimaryAction finish={finish} />
         </div>
       </div>
@@ -62,6 +63,10 @@ function Body({ worktree }: CardProps): ReactNode {
       <PullRequestPanel worktree={worktree} />
     </div>
   )
+}
+
+function Body({ worktree }: CardProps): ReactNode {
+  return worktree.members ? <TaskView worktree={worktree} /> : <OneRepository worktree={worktree} />
 }
 
 export const gitCard: CardKind = {

@@ -7,7 +7,11 @@ import { useCommands } from '../commands/index.ts'
 import type { Finish } from './use-finish.ts'
 
 /** One button that follows the state, with the other ways forward in its menu. */
-export function PrimaryAction({ finish: { steps, work } }: { finish: Finish }): ReactNode {
+export function PrimaryAction({
+  finish: { steps, work },
+}: {
+  finish: Pick<Finish, 'steps' | 'work'>
+}): ReactNode {
   useCommands(steps)
   const [first, ...others] = steps
   if (!first) return null

@@ -1,6 +1,7 @@
 import { CheckCheck, Columns2, Ellipsis, Redo2, Rows2, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Scope } from '../../../shared/methods/review.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
@@ -10,6 +11,7 @@ import { Menu } from '../../ui/menu.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { sendToAgent, useSending } from '../agents/index.ts'
 import { useCommands, type Command } from '../commands/index.ts'
+import { useWaitingComments } from '../worktrees/index.ts'
 import { discardFiles, setViewed } from './review-actions.ts'
 import { openRedoDialog, openUndoDialog } from './undo-turn-dialog.tsx'
 
@@ -74,9 +76,9 @@ export function ReviewMenu({
   return <Menu trigger={<IconButton icon={Ellipsis} label="Review actions" />} items={commands} />
 }
 
-export function SendComments({ worktreeId }: { worktreeId: string }): ReactNode {
-  const waiting =
-    useHost('comments.list', { worktreeId }).data?.filter(({ suggested }) => !suggested).length ?? 0
+export function SendComments({ worktree }: { worktree: Worktree }): ReactNode {
+  const worktreeId = worktree.id
+  const waiting = useWaitingComments(worktree)
   const sending = useSending(worktreeId, 'the comments')
   const label = `Send ${count(waiting, 'comment')}`
   const run = (): Promise<void> =>

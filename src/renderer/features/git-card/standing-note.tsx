@@ -4,7 +4,7 @@ import { useHost } from '../../host/queries.ts'
 import { fromNow } from '../../ui/time.ts'
 import { useWork } from '../../ui/use-work.ts'
 import type { CardProps } from '../navigation/index.ts'
-import { useSummary } from '../worktrees/index.ts'
+import { useTaskSummary } from '../worktrees/index.ts'
 
 const REDRAW_MS = 30_000
 
@@ -37,7 +37,7 @@ function Fetched({ projectId }: { projectId: string }): ReactNode {
 
 /** Where the branch stands against its base, and how old that knowledge is. */
 export function StandingNote({ worktree }: CardProps): ReactNode {
-  const summary = useSummary(worktree)
+  const summary = useTaskSummary(worktree)
   if (!summary || summary.paused || worktree.branch === worktree.base) return null
   if (summary.merged) return `Merged into ${worktree.base}`
   return (

@@ -65,7 +65,7 @@ type UpdateOptions = { rebase?: boolean; from?: 'remote' }
 type Attempt = { update: UpdateOptions } | { method: MergeMethod | undefined; local: boolean }
 
 /** The host words these for the command line, where no list of conflicts is beside them. */
-function forWindow(failure: Failure): Failure {
+export function forWindow(failure: Failure): Failure {
   if (failure.code === 'uncommitted-changes') return { ...failure, hint: 'Commit or discard them first.' }
   if (failure.code !== 'unresolved-conflicts') return failure
   return {
@@ -91,7 +91,7 @@ function describeCatchingUp({ prepared, warnings }: CaughtUp): string {
   ].join(' ')
 }
 
-/** The way from uncommitted changes to a merged and deleted worktree. */
+/** The way from uncommitted changes to a merged and deleted worktree. Its Git steps are for this repository alone. */
 export function useFinish(worktree: Worktree): Finish {
   const { id: worktreeId, projectId, base, isMain } = worktree
   const summary = useSummary(worktree)
@@ -156,7 +156,7 @@ export function useFinish(worktree: Worktree): Finish {
   const update = (options: UpdateOptions, commit: boolean = false): void =>
     perform(async () => {
       setRetry({ update: options })
-      const request = { worktreeId, commit, shown, message: fullMessage, ...options }
+      const request = { worktreeId, commit, shown, message: fullMessage, only: true, ...options }
       const updated = await call('merge.update', request).catch(unlessConflict)
       if (!updated) return
       const { commits, from } = updated
@@ -167,7 +167,7 @@ export function useFinish(worktree: Worktree): Finish {
     })
   const push = (force: boolean): void =>
     perform(async () => {
-      await call('merge.push', { worktreeId, force })
+      await call('merge.push', { worktreeId, force, only: true })
       if (forge?.pullRequests[worktreeId]) await call('forge.refresh', { projectId }).catch(() => {})
     })
   const abort = async (): Promise<void> => {
@@ -218,7 +218,7 @@ export function useFinish(worktree: Worktree): Finish {
     markReady: {
       label: 'Ready for review',
       icon: CircleCheck,
-      run: () => perform(() => call('forge.markReady', { worktreeId })),
+      run: () => perform(() => call('forge.markReady', { worktreeId, only: true })),
     },
     enqueue: { label: 'Add to merge queue', ...into, run: () => merge(undefined, false) },
     mergePullRequest: { label: 'Merge', ...into, run: () => merge('merge', false) },

@@ -13,6 +13,7 @@ import { useWork } from '../../ui/use-work.ts'
 import { AgentOptions } from '../agents/index.ts'
 import { withApproval } from '../approval/index.ts'
 import type { Command } from '../commands/index.ts'
+import { projectsBeside } from '../members/index.ts'
 import { openPage } from '../navigation/index.ts'
 import { TaskInput } from '../task-field/index.ts'
 import { toBudget } from './group-actions.ts'
@@ -51,6 +52,7 @@ function NewGroupDialog({
   const [goal, setGoal] = useView(`goal:${projectId}`)
   const [file, setFile] = useState('worktree.yaml')
   const [choices, setChoices] = useState<AgentChoice[]>(kind === 'variations' ? [{}, {}] : [{}])
+  const [others, setOthers] = useState<string[]>([])
   const [auto, setAuto] = useState(false)
   const [tokens, setTokens] = useState('')
   const hasChecks = useHost('setup.show', { projectId }).data?.checks.length !== 0
@@ -63,10 +65,16 @@ function NewGroupDialog({
     if (kind === 'variations') return call('groups.vary', { ...run, task: goal, agents: choices })
     return kind === 'file'
       ? call('groups.parallel', { ...run, ...choices[0], file })
-      : call('groups.orchestrate', { ...run, ...choices[0], goal, auto })
+      : call('groups.orchestrate', {
+          ...run,
+          ...choices[0],
+          goal,
+          auto,
+          with: others.length > 0 ? others : undefined,
+        })
   }
   async function start(): Promise<void> {
-    const { id } = await withApproval(projectId, request)
+    const { id } = await withApproval([projectId, ...others], request)
     if (kind !== 'file') setGoal('')
     close()
     openPage('groups', id)
@@ -117,6 +125,23 @@ function NewGroupDialog({
           )}
         </div>
       ))}
+      {kind === 'goal' && projectsBeside(projectId).length > 0 && (
+        <div
+          role="group"
+          aria-label="Other repositories"
+          className="flex flex-wrap items-center gap-x-4 gap-y-1"
+        >
+          <span className="text-muted">Its tasks may also change</span>
+          {projectsBeside(projectId).map(({ id, name }) => (
+            <Checkbox
+              key={id}
+              label={name}
+              checked={others.includes(id)}
+              onChange={(on) => setOthers(on ? [...others, id] : others.filter((each) => each !== id))}
+            />
+          ))}
+        </div>
+      )}
       <div className="flex flex-wrap items-center justify-between gap-2">
         {kind === 'goal' && (
           <Checkbox label="Run without approval, and land what passes" checked={auto} onChange={setAuto} />

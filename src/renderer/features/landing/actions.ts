@@ -1,7 +1,7 @@
 import type { Input } from '../../../shared/contract.ts'
 import { cancelled, hasCode } from '../../../shared/errors.ts'
 import type { Landing } from '../../../shared/methods/landing.ts'
-import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import type { Member, Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../../shared/text.ts'
 import { describeCommit, filesToCommit } from '../../../shared/uncommitted.ts'
 import { call } from '../../host/client.ts'
@@ -21,20 +21,35 @@ export function addChecks(projectId: string): void {
   openPage('settings', 'setup')
 }
 
+/** Every member of these worktrees' tasks. One that is a task by itself goes by its branch. */
+async function membersAmong(
+  projectId: string,
+  worktreeIds: string[],
+): Promise<Omit<Member, 'path' | 'state'>[]> {
+  return (await fetchHost('worktrees.list', { projectId }))
+    .filter(({ id }) => worktreeIds.includes(id))
+    .flatMap(
+      ({ id, branch, members }): Omit<Member, 'path' | 'state'>[] =>
+        members?.filter(({ state }) => state !== 'missing') ?? [
+          { worktreeId: id, projectId, name: branch ?? '', readOnly: false },
+        ],
+    )
+}
+
 /** Returns the digests of what the user agreed to commit. */
 export async function askToCommit(
   projectId: string,
   worktreeIds: string[],
   choice: string,
 ): Promise<Record<string, string>> {
-  const worktrees = await fetchHost('worktrees.list', { projectId })
+  const members = await membersAmong(projectId, worktreeIds)
   const lines: string[] = []
   const shown: Record<string, string> = {}
-  for (const { id, branch } of worktrees.filter(({ id }) => worktreeIds.includes(id))) {
+  for (const { worktreeId: id, name } of members.filter(({ readOnly }) => !readOnly)) {
     const { files, digest } = await fetchHost('review.uncommitted', { worktreeId: id })
     if (files.length === 0) continue
     const names = listSome(filesToCommit(files).map(({ path }) => path))
-    lines.push(`In ${branch}, this commits ${describeCommit(files)}: ${names}.`)
+    lines.push(`In ${name}, this commits ${describeCommit(files)}: ${names}.`)
     shown[id] = digest
   }
   if (!(await ask('Commit first?', lines.join('\n'), { [choice]: 'primary' }, choice))) throw cancelled()
@@ -45,20 +60,27 @@ export async function askToCommit(
 export async function queueLanding(
   projectId: string,
   worktreeIds: string[],
-  options: Pick<Input<'landing.add'>, 'squash' | 'message' | 'tree'> = {},
+  options: Pick<Input<'landing.add'>, 'squash' | 'message' | 'tree' | 'only'> = {},
 ): Promise<void> {
-  if ((await fetchHost('setup.show', { projectId })).checks.length === 0) {
+  const members = await membersAmong(projectId, worktreeIds)
+  const projectIds = [...new Set([projectId, ...members.map((member) => member.projectId)])]
+  const setups = await Promise.all(projectIds.map((id) => fetchHost('setup.show', { projectId: id })))
+  if (setups.every(({ checks }) => checks.length === 0)) {
     const body =
       'Checks, such as the test command, run on each merge before it lands. Without them only conflicts are caught.'
-    const choice = await ask('This project has no checks', body, {
-      'Land without checks': 'plain',
-      'Add checks': 'primary',
-    })
+    const choice = await ask(
+      projectIds.length > 1 ? 'These projects have no checks' : 'This project has no checks',
+      body,
+      {
+        'Land without checks': 'plain',
+        'Add checks': 'primary',
+      },
+    )
     if (choice === 'Add checks') addChecks(projectId)
     if (choice !== 'Land without checks') throw cancelled()
   }
   const add = (shown?: Record<string, string>): Promise<unknown> =>
-    withApproval(projectId, () =>
+    withApproval(projectIds, () =>
       call('landing.add', { worktreeIds, commit: Boolean(shown), shown, ...options }),
     )
   await add().catch(async (error: unknown) => {

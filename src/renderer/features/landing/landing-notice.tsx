@@ -8,6 +8,7 @@ import { call } from '../../host/client.ts'
 import { useHost } from '../../host/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { CardFooter, reveal } from '../../ui/card-footer.tsx'
+import { classes } from '../../ui/classes.ts'
 import { useInView } from '../../ui/in-view.ts'
 import { Log } from '../../ui/log.tsx'
 import { StatusBadge } from '../../ui/status.tsx'
@@ -17,36 +18,41 @@ import { useCommands } from '../commands/index.ts'
 import { ConflictBadge } from '../conflicts/index.ts'
 import { Terminal } from '../terminal/index.ts'
 import { pushBase, sendBack, updateOthers, useLanding } from './actions.ts'
-import { isForAgent, LANDING_STATUS } from './status.ts'
+import { isForAgent, landingStatus } from './status.ts'
 
 /** A row has room for one: how its landing stands, or else its coming conflicts. */
 export function LandingBadge({ worktree }: { worktree: Worktree }): ReactNode {
   const landing = useLanding(worktree)
   if (!landing || landing.state === 'landed') return <ConflictBadge worktree={worktree} />
-  return <StatusBadge status={LANDING_STATUS[landing.state]} />
+  return <StatusBadge status={landingStatus(landing)} />
 }
 
 /** What is left to do once something has landed on a base. */
 export function Afterwards({
   projectId,
   base,
+  name,
   variant,
 }: {
   projectId: string
   base: string
+  /** The repository, where a landing has moved several. */
+  name?: string
+
   variant: 'link' | 'plain'
 }): ReactNode {
   const { behind = 0, unpushed = 0 } = useHost('landing.offers', { projectId, base }).data ?? {}
+  const key = name ? `${name}.${base}` : base
   const commands = [
     behind > 0 && {
-      id: `landing.update.${base}`,
-      label: `Update ${count(behind, 'other worktree')}`,
+      id: `landing.update.${key}`,
+      label: `Update ${count(behind, 'other worktree')}${name ? ` of ${name}` : ''}`,
       icon: ArrowDownToLine,
       run: () => updateOthers(projectId, base),
     },
     unpushed > 0 && {
-      id: `landing.push.${base}`,
-      label: `Push ${base}`,
+      id: `landing.push.${key}`,
+      label: `Push ${name ?? base}`,
       icon: ArrowUpFromLine,
       run: () => pushBase(projectId, base),
     },
@@ -84,7 +90,7 @@ export function LandingLine({
   const { worktreeId, state, detail, sentBack, branch } = landing
   const [shown, setShown] = useState(false)
   const sending = useSending(worktreeId, 'the failure')
-  const status = LANDING_STATUS[state]
+  const status = landingStatus(landing)
   useInView(`landing:${worktreeId}`)
   const hasOutput = state !== 'queued' && state !== 'landed'
   const cancel = (): Promise<void> => call('landing.cancel', { worktreeId })
@@ -101,7 +107,12 @@ export function LandingLine({
   return (
     <>
       <CardFooter status={{ ...status, word: words.filter(Boolean).join(' · ') }}>
-        <div className="flex items-center gap-3.5">
+        <div
+          className={classes(
+            'flex items-center gap-x-3.5',
+            landing.members && 'max-w-1/2 flex-wrap justify-end',
+          )}
+        >
           {children}
           {hasOutput && (
             <Button variant="link" aria-expanded={shown} onClick={() => setShown(!shown)}>
@@ -137,9 +148,15 @@ export function LandingNotice({ worktree }: { worktree: Worktree }): ReactNode {
     !paused && (
       <section aria-label="Landing" className="flex shrink-0 flex-col">
         <LandingLine landing={landing}>
-          {landing.state === 'landed' && (
+          {landing.state === 'landed' && !landing.members && (
             <Afterwards projectId={landing.projectId} base={landing.base} variant="link" />
           )}
+          {landing.state === 'landed' &&
+            landing.members
+              ?.filter(({ result }) => result === 'landed')
+              .map(({ projectId, base, name }) => (
+                <Afterwards key={projectId} projectId={projectId} base={base} name={name} variant="link" />
+              ))}
         </LandingLine>
       </section>
     )

@@ -1,6 +1,7 @@
 import { PlaneLanding, TriangleAlert } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { isOver } from '../../../shared/kinds.ts'
+import { describeMembers, memberName } from '../../../shared/members.ts'
 import type { Clash, Forecast } from '../../../shared/methods/conflicts.ts'
 import type { Landing } from '../../../shared/methods/landing.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
@@ -13,7 +14,7 @@ import { Field, PageBody, Section } from '../../ui/field.tsx'
 import { Checkbox } from '../../ui/toggles.tsx'
 import { useWork } from '../../ui/use-work.ts'
 import { useCommands } from '../commands/index.ts'
-import { ClashView, TellButton, useForecast } from '../conflicts/index.ts'
+import { ClashView, TellButton, useForecast, useTaskClashes } from '../conflicts/index.ts'
 import { openWorktree, useProject } from '../navigation/index.ts'
 import { NumberSetting, SwitchSetting } from '../settings/index.ts'
 import { useLinkedWorktrees } from '../worktrees/index.ts'
@@ -62,7 +63,20 @@ function blockers({ id }: Worktree, earlier: Worktree[], { pairs }: Forecast): s
 }
 
 /** A landing that failed at this very commit says more than the forecast does. */
-function Outlook({ after, landing }: { after: string[]; landing: Landing | undefined }): ReactNode {
+function Outlook({
+  worktree,
+  landing,
+  ...here
+}: {
+  worktree: Worktree
+  after: string[]
+  landing: Landing | undefined
+}): ReactNode {
+  const elsewhere = useTaskClashes(worktree).filter(({ member }) => member.id !== worktree.id)
+  const after = [
+    ...here.after,
+    ...elsewhere.map(({ member, clash }) => `${clash.b} in ${memberName(member)}`),
+  ]
   const [tone, text] =
     after.length > 0
       ? ['text-attention', `Conflicts with ${listSome(after, 2)}`]
@@ -161,9 +175,15 @@ function Overview({ project: { id: projectId, name } }: { project: Project }): R
                 {worktree.title}
               </button>
               <span className="min-w-0 flex-1 truncate text-xs text-muted">
-                {worktree.branch !== worktree.title && worktree.branch}
+                {[
+                  worktree.branch !== worktree.title && worktree.branch,
+                  worktree.members && describeMembers(worktree.members),
+                ]
+                  .filter(Boolean)
+                  .join(' · ')}
               </span>
               <Outlook
+                worktree={worktree}
                 after={after}
                 landing={landings.find(({ worktreeId }) => worktreeId === worktree.id)}
               />

@@ -8,6 +8,7 @@ import { knownProjects, useProjects } from '../../host/projects.ts'
 import { hostQuery, queryClient, useHost } from '../../host/queries.ts'
 import { readView, saveView, useViews } from '../../host/views.ts'
 import { openCard } from './card-requests.ts'
+import { openBoardWith } from './members.ts'
 
 /** The full page that covers the boards, if any, the part of it that is shown, and the lane that the user was led to. */
 export const usePage = create<{ page: string | null; part?: string; lane?: string }>(() => ({ page: null }))
@@ -39,6 +40,7 @@ export function openWorktree({ projectId, id }: Worktree): void {
 
 /** For a card that is asked for from a page, which lies over its board. */
 export function uncoverBoard(worktreeId: string): void {
+  if (openBoardWith(worktreeId)) return openPage(null)
   const worktree = queryClient
     .getQueriesData<Worktree[]>({ queryKey: ['worktrees.list'] })
     .flatMap(([, worktrees = []]) => worktrees)

@@ -1,18 +1,34 @@
 import { Bot, Ellipsis, GitCommitHorizontal, ListTodo, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { call } from '../../host/client.ts'
-import { useHost } from '../../host/queries.ts'
+import { fetchHost, useHost } from '../../host/queries.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
 import { Section } from '../../ui/field.tsx'
 import { Markdown } from '../../ui/markdown.tsx'
 import { Menu } from '../../ui/menu.tsx'
+import { pick } from '../../ui/picker.tsx'
 import { Select } from '../../ui/select.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { handOver, useInstalledAgents } from '../agents/index.ts'
 import { commitPlan, ThreadView } from '../backlog/index.ts'
 import { useCommands } from '../commands/index.ts'
+import { projectsBeside } from '../members/index.ts'
 import type { CardBodyProps, CardKind } from '../navigation/index.ts'
+
+async function joinElsewhere({ id: worktreeId, projectId }: Worktree): Promise<void> {
+  const lists = projectsBeside(projectId).map(async ({ id, name }) =>
+    (await fetchHost('threads.list', { projectId: id }))
+      .filter((thread) => thread.projectId === id && thread.id !== id)
+      .map((thread) => ({ id: thread.id, label: thread.title, detail: name, icon: ListTodo })),
+  )
+  const picked = await pick(
+    'Join a thread, with its plan and its granted keys',
+    (await Promise.all(lists)).flat(),
+  )
+  if (picked) await call('threads.join', { worktreeId, threadId: picked.id })
+}
 
 function Body({ worktree }: CardBodyProps): ReactNode {
   const { id: worktreeId, projectId, title } = worktree
@@ -21,6 +37,12 @@ function Body({ worktree }: CardBodyProps): ReactNode {
   const thread = threads.find(({ worktreeIds }) => worktreeIds.includes(worktreeId)) ?? threads[0]
   const general = threads.find(({ id }) => id === projectId)
   const actions = [
+    projectsBeside(projectId).length > 0 && {
+      id: 'plan.join',
+      label: 'Join another project’s thread…',
+      icon: ListTodo,
+      run: () => joinElsewhere(worktree),
+    },
     thread?.id === projectId && {
       id: 'plan.own',
       label: 'Give this checkout its own thread',

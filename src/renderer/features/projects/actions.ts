@@ -1,6 +1,7 @@
 import { Laptop, Plus, Server } from 'lucide-react'
 import { cancelled, hasCode, messageOf } from '../../../shared/errors.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
+import { listSome } from '../../../shared/text.ts'
 import { call, desktop, on } from '../../host/client.ts'
 import { noteProject, otherMachines } from '../../host/machines.ts'
 import { HERE, machineOf } from '../../host/places.ts'
@@ -12,10 +13,34 @@ import { addMachine } from '../machines/index.ts'
 import { goTo } from '../navigation/index.ts'
 import { pickOrClone } from './folder-dialog.tsx'
 
+/** Undefined if the folder holds fewer than two. */
+async function addAsOne(machine: string, path: string): Promise<Project | undefined> {
+  const listing = await on(machine)
+    .call('folders.list', { path })
+    .catch(() => undefined)
+  const names = listing?.folders.filter(({ isRepository }) => isRepository).map(({ name }) => name) ?? []
+  if (names.length < 2) return undefined
+  const body = `It is no repository itself, and holds ${listSome(names, 8)}. Each becomes a project, and a new task starts with them all ticked.`
+  if (
+    !(await ask(
+      `Add these ${names.length} repositories as one?`,
+      body,
+      { 'Add them': 'primary' },
+      'Add them',
+    ))
+  )
+    throw cancelled()
+  const { projects } = await on(machine).call('sets.addFolder', { path })
+  for (const project of projects) noteProject(machine, project)
+  return projects[0]
+}
+
 async function addOrRelink(machine: string, path: string): Promise<Project> {
   try {
     return await on(machine).call('projects.add', { path })
   } catch (error) {
+    const first = hasCode(error, 'not-a-repository') && (await addAsOne(machine, path))
+    if (first) return first
     if (!hasCode(error, 'repository-moved')) throw error
     const choice = await ask(
       'This repository has moved',

@@ -14,7 +14,7 @@ import { deleteWorktree } from '../cleanup/index.ts'
 import type { Command } from '../commands/index.ts'
 import { openPullRequestDialog, useForge } from '../forge/index.ts'
 import { askToCommit, queueLanding, useLanding } from '../landing/index.ts'
-import { useSummary } from '../worktrees/index.ts'
+import { useTaskSummary } from '../worktrees/index.ts'
 import { openSendBack } from './send-back-dialog.tsx'
 
 export interface Decision extends Command {
@@ -44,22 +44,40 @@ async function land({ id, projectId, base }: Worktree, { flags, checks, tree }: 
 async function openPullRequest(worktree: Worktree, dossier: Dossier): Promise<void> {
   const { id: worktreeId, projectId, title } = worktree
   // A pull request would leave uncommitted work out, and that is part of what was reviewed.
-  const { files } = await fetchHost('review.uncommitted', { worktreeId })
-  if (files.length > 0) {
-    const shown = await askToCommit(projectId, [worktreeId], 'Commit and go on')
-    await call('review.commit', { worktreeId, message: title, shown: shown[worktreeId] })
+  const writable = worktree.members?.filter(({ readOnly, state }) => !readOnly && state !== 'missing') ?? [
+    { worktreeId, projectId },
+  ]
+  async function isAny(
+    holds: (member: { worktreeId: string; projectId: string }) => Promise<boolean>,
+  ): Promise<boolean> {
+    return (await Promise.all(writable.map(holds))).includes(true)
   }
-  if ((await fetchHost('review.uncommitted', { worktreeId })).files.length > 0)
+  const isDirty = (): Promise<boolean> =>
+    isAny(
+      async (each) =>
+        (await fetchHost('review.uncommitted', { worktreeId: each.worktreeId })).files.length > 0,
+    )
+  const isOpen = (): Promise<boolean> =>
+    isAny(
+      async (each) =>
+        (await fetchHost('forge.status', { projectId: each.projectId })).pullRequests[each.worktreeId]
+          ?.state === 'open',
+    )
+  if (await isDirty()) {
+    const shown = await askToCommit(projectId, [worktreeId], 'Commit and go on')
+    await (worktree.members
+      ? call('members.commit', { worktreeId, message: title, shown })
+      : call('review.commit', { worktreeId, message: title, shown: shown[worktreeId] }))
+  }
+  if (await isDirty())
     throw new SpinneyError(
       'uncommitted-changes',
       'Only what was staged is committed.',
       'Commit the rest, or discard it.',
     )
-  if ((await fetchHost('forge.status', { projectId })).pullRequests[worktreeId]?.state === 'open')
-    await call('forge.open', { worktreeId })
+  if (await isOpen()) await call('forge.open', { worktreeId })
   else await openPullRequestDialog(worktree)
-  if ((await fetchHost('forge.status', { projectId })).pullRequests[worktreeId]?.state !== 'open')
-    throw cancelled()
+  if (!(await isOpen())) throw cancelled()
   await markReviewed(dossier)
 }
 
@@ -90,7 +108,7 @@ export function likeliestOf(dossier: Dossier | undefined): string {
 export function useDecisions(worktree: Worktree, dossier: Dossier | undefined): Decision[] {
   const forge = useForge(worktree.projectId)
   const landing = useLanding(worktree)
-  const summary = useSummary(worktree)
+  const summary = useTaskSummary(worktree)
   if (!dossier || worktree.isMain) return []
   const isMerged = summary?.merged && summary.uncommitted === 0
   const hasWork = dossier.changes.files > 0 && !isMerged && (!landing || isOver(landing))
@@ -108,7 +126,7 @@ export function useDecisions(worktree: Worktree, dossier: Dossier | undefined): 
       key: 'b',
       label: 'Send back',
       icon: Reply,
-      run: () => openSendBack(dossier),
+      run: () => openSendBack(worktree, dossier),
     },
     hasWork &&
       forge?.repository?.signedIn && {

@@ -8,6 +8,7 @@ import {
   type Ref,
 } from 'react'
 import { flushSync } from 'react-dom'
+import { describeMembers } from '../../../shared/members.ts'
 import { count } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { machineOf } from '../../host/places.ts'
@@ -29,10 +30,12 @@ import { askForReview, EvidenceView, PagesView, runChecks } from '../evidence/in
 import { PullRequestPanel } from '../forge/index.ts'
 import { ChangesView } from '../git-card/index.ts'
 import { LandingNotice } from '../landing/index.ts'
+import { AbsentMember, RepositoryTabs } from '../members/index.ts'
 import { openWorktree } from '../navigation/index.ts'
 import { branchLabel } from '../worktree-actions/index.ts'
-import { useSummary } from '../worktrees/index.ts'
+import { hasFiles, useShownMember, useSummary } from '../worktrees/index.ts'
 import { likeliestOf, useDecisions, type Decision } from './decisions.ts'
+import { MemberVerdict } from './member-verdict.tsx'
 import { Story } from './story.tsx'
 import type { Located } from './use-everywhere.ts'
 
@@ -87,7 +90,12 @@ export function Detail({
 }: Located & { onDecided: () => void; ref: Ref<Keyed> }): ReactNode {
   const { id: worktreeId, title } = worktree
   const { data: dossier, error } = useHost('evidence.get', { worktreeId })
-  const summary = useSummary(worktree)
+  const { member, shown = worktree } = useShownMember(worktree)
+  const isShowable = hasFiles(shown) && member?.state !== 'missing'
+  const own = useHost('evidence.get', member && isShowable ? { worktreeId: shown.id, only: true } : null).data
+  /** Of the repository that is shown. The decisions go by the whole task's. */
+  const shownDossier = member ? own : dossier
+  const summary = useSummary(shown)
   const agents = useAgents(worktree) ?? []
   const decisions = useDecisions(worktree, dossier)
   const work = useWork()
@@ -100,7 +108,7 @@ export function Detail({
     const timer = isShown ? setTimeout(() => setTakesKeys(true), SETTLE_MS) : undefined
     return () => clearTimeout(timer)
   }, [isShown])
-  const pages = dossier?.deep?.current ? dossier.deep.pages : []
+  const pages = shownDossier?.deep?.current ? shownDossier.deep.pages : []
   // Decided once, so that a result which arrives later does not take the diff away.
   if (dossier && chosenView === null)
     chooseView(pages.some(({ fault }) => fault) ? 'pages' : dossier.toReview ? 'unseen' : 'all')
@@ -122,7 +130,7 @@ export function Detail({
     })
   }
   function showFile(path: string): void {
-    saveView(boardKey(worktreeId, 'change'), path)
+    saveView(boardKey(shown.id, 'change'), path)
     chooseView('all')
   }
   function passToDiff(key: string): void {
@@ -161,8 +169,10 @@ export function Detail({
 
   const likeliest = likeliestOf(dossier)
   const facts = [
-    projectLabel(project),
-    worktree.isMain ? branchLabel(worktree) : `${branchLabel(worktree)} into ${worktree.base}`,
+    worktree.members ? describeMembers(worktree.members) : projectLabel(project),
+    worktree.isMain || worktree.members
+      ? branchLabel(worktree)
+      : `${branchLabel(worktree)} into ${worktree.base}`,
     agents.some((agent) => agent.job !== 'review' && isAtWork(agent))
       ? 'its agent is at work'
       : dossier?.finishedAt && `finished ${fromNow(dossier.finishedAt).replace('now', 'just now')}`,
@@ -218,15 +228,18 @@ export function Detail({
         failure={work.failure ?? error}
         onDismiss={work.failure ? work.dismiss : undefined}
       />
-      <div className="flex min-h-0 flex-1">
+      <RepositoryTabs worktree={worktree} noteOf={(each) => <MemberVerdict member={each} />} />
+      {!isShowable && <AbsentMember worktree={worktree} member={member} />}
+      <div className={classes('min-h-0 flex-1', isShowable ? 'flex' : 'hidden')}>
         <div className="w-68 shrink-0 overflow-y-auto border-r border-line @4xl:w-84 @6xl:w-100">
           {!dossier && !error && <p className="px-3.5 py-2.5 text-muted">Reading the evidence…</p>}
-          {dossier && (
+          {dossier && shownDossier && (
             <>
               <Story worktree={worktree} agentId={dossier.agentId} />
               <EvidenceView
-                worktree={worktree}
-                dossier={dossier}
+                key={shown.id}
+                worktree={shown}
+                dossier={shownDossier}
                 onShowFile={showFile}
                 onShowPages={() => chooseView('pages')}
               />
@@ -246,14 +259,15 @@ export function Detail({
               className={classes('flex min-h-0 flex-1 flex-col', view === 'pages' && 'invisible')}
             >
               <ChangesView
-                worktree={worktree}
+                key={shown.id}
+                worktree={shown}
                 scope={view === 'all' ? 'all' : 'unseen'}
                 merged={Boolean(summary?.merged)}
               />
             </div>
             {view === 'pages' && (
               <div className="absolute inset-0 overflow-y-auto">
-                <PagesView worktreeId={worktreeId} base={worktree.base} pages={pages} />
+                <PagesView worktreeId={shown.id} base={shown.base} pages={pages} />
               </div>
             )}
           </div>

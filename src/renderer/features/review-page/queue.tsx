@@ -1,5 +1,6 @@
 import { Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { describeMembers, memberIds } from '../../../shared/members.ts'
 import type { Evidence } from '../../../shared/methods/evidence.ts'
 import { projectLabel } from '../../host/projects.ts'
 import { IconButton } from '../../ui/button.tsx'
@@ -8,7 +9,7 @@ import { useInView } from '../../ui/in-view.ts'
 import { LineCounts, StatusIcon, TONES } from '../../ui/status.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
 import { openAutomation, openReview, verdictOf } from '../evidence/index.ts'
-import { LANDING_STATUS, useLanding } from '../landing/index.ts'
+import { landingStatus, useLanding } from '../landing/index.ts'
 import type { Everywhere, Located } from './use-everywhere.ts'
 
 interface RowProps extends Located {
@@ -21,9 +22,12 @@ function Row({ evidence, worktree, project, current, namesProject }: RowProps): 
   const landing = useLanding(worktree)
   useInView(evidence.agentId ?? undefined)
   const verdict = verdictOf(evidence)
-  const status = landing ? LANDING_STATUS[landing.state] : verdict
+  const status = landing ? landingStatus(landing) : verdict
   const word = landing ? `Landing: ${status.word.toLowerCase()}` : status.word
-  const rest = [...(landing ? [] : verdict.more), ...(namesProject ? [projectLabel(project)] : [])]
+  const rest = [
+    ...(landing ? [] : verdict.more),
+    ...(namesProject ? [worktree.members ? describeMembers(worktree.members) : projectLabel(project)] : []),
+  ]
   return (
     <div className="pb-1.5">
       <button
@@ -104,7 +108,7 @@ export function Queue({ rows, everywhere, shown, isKnown, onPointed }: QueueProp
         {(row) => (
           <Row
             {...row}
-            current={row.worktree.id === shown.worktree.id}
+            current={memberIds(shown.worktree).includes(row.worktree.id)}
             namesProject={everywhere.hasSeveralProjects}
           />
         )}

@@ -1,5 +1,6 @@
 import { ClipboardCheck, Hourglass } from 'lucide-react'
 import { useEffect, useRef, useState, type MouseEvent, type ReactNode } from 'react'
+import { memberIds } from '../../../shared/members.ts'
 import type { Evidence } from '../../../shared/methods/evidence.ts'
 import { count } from '../../../shared/text.ts'
 import { isDialogOpen } from '../../ui/dialog.tsx'
@@ -45,7 +46,7 @@ export function ReviewPage(): ReactNode {
     if (!isDialogOpen()) frame.current?.focus()
   }, [shownId])
 
-  const index = rows.findIndex(({ worktreeId }) => worktreeId === shownId)
+  const index = rows.findIndex(({ worktreeId }) => shown && memberIds(shown.worktree).includes(worktreeId))
   function show(next: Evidence | undefined): void {
     if (next) openReview(next.worktreeId)
   }

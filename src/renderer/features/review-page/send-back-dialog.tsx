@@ -2,7 +2,9 @@ import { useState, type ReactNode } from 'react'
 import type { Input } from '../../../shared/contract.ts'
 import { cancelled } from '../../../shared/errors.ts'
 import { gravestFirst, isGrave, labelOf } from '../../../shared/evidence.ts'
+import { memberIds, pathInTask } from '../../../shared/members.ts'
 import type { Dossier } from '../../../shared/methods/evidence.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../../shared/text.ts'
 import { call } from '../../host/client.ts'
 import { fetchHost } from '../../host/queries.ts'
@@ -19,20 +21,25 @@ type Message = Required<Input<'evidence.sendBack'>>
 const noteKey = (worktreeId: string): string => boardKey(worktreeId, 'send-back')
 
 /** The files in whose diffs a comment is still being written. */
-function useUnaddedComments(worktreeId: string): string[] {
-  const prefix = boardKey(worktreeId, 'comment', '')
-  return Object.entries(useViews())
-    .filter(([key, draft]) => key.startsWith(prefix) && draft && JSON.parse(draft).text.trim())
-    .map(([key]) => key.slice(prefix.length))
+function useUnaddedComments({ id, members }: Worktree): string[] {
+  const views = Object.entries(useViews())
+  return memberIds({ id, members }).flatMap((each) => {
+    const prefix = boardKey(each, 'comment', '')
+    return views
+      .filter(([key, draft]) => key.startsWith(prefix) && draft && JSON.parse(draft).text.trim())
+      .map(([key]) => pathInTask({ id: each, members }, key.slice(prefix.length)))
+  })
 }
 
 interface DialogProps {
+  worktree: Worktree
   dossier: Dossier
   waitingComments: number
   close: (message: Message) => void
 }
 
 function SendBackDialog({
+  worktree,
   dossier: { worktreeId, checks, flags: found },
   waitingComments,
   close,
@@ -44,7 +51,8 @@ function SendBackDialog({
   const [flags, setFlags] = useState(
     found.filter((flag) => isGrave(flag) && !flag.outdated).map(({ kind }) => kind),
   )
-  const unadded = useUnaddedComments(worktreeId)
+  const unadded = useUnaddedComments(worktree)
+
   const saysSomething = note.trim() !== '' || failure || comments || flags.length > 0
   function submit(): void {
     if (saysSomething) close({ worktreeId, note, failure, comments, flags })
@@ -105,12 +113,13 @@ function SendBackDialog({
 }
 
 /** Resolves once the message is on its way, since the agent may have to wait for a slot. */
-export async function openSendBack(dossier: Dossier): Promise<void> {
+export async function openSendBack(worktree: Worktree, dossier: Dossier): Promise<void> {
   const { worktreeId } = dossier
-  const comments = await fetchHost('comments.list', { worktreeId })
+  const lists = memberIds(worktree).map((id) => fetchHost('comments.list', { worktreeId: id }))
+  const comments = (await Promise.all(lists)).flat()
   const waiting = comments.filter(({ suggested }) => !suggested).length
   const message = await showDialog<Message>((close) => (
-    <SendBackDialog dossier={dossier} waitingComments={waiting} close={close} />
+    <SendBackDialog worktree={worktree} dossier={dossier} waitingComments={waiting} close={close} />
   ))
   if (!message) throw cancelled()
   attempt(async () => {

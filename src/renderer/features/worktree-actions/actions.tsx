@@ -10,7 +10,9 @@ import {
   Trash2,
 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { memberName } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { count } from '../../../shared/text.ts'
 import { call, desktop } from '../../host/client.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog, showDialog } from '../../ui/dialog.tsx'
@@ -22,6 +24,7 @@ import { withApproval } from '../approval/index.ts'
 import { deleteWorktree } from '../cleanup/index.ts'
 import type { Command } from '../commands/index.ts'
 import { queueLanding } from '../landing/index.ts'
+import { addRepositoryAction } from '../members/index.ts'
 import { changeBase } from './change-base.ts'
 
 export async function openInEditor(worktreeId: string, path: string = ''): Promise<void> {
@@ -100,7 +103,7 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
       worktree.branch !== null &&
       worktree.branch !== worktree.base && {
         id: 'worktree.base',
-        label: 'Change its base…',
+        label: worktree.members ? `Change the base of ${memberName(worktree)}…` : 'Change its base…',
         icon: GitBranch,
         run: () => changeBase(worktree),
       },
@@ -108,10 +111,11 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
       !missing &&
       worktree.preparation.state !== 'preparing' && {
         id: 'worktree.rerun',
-        label: 'Run the setup again',
+        label: worktree.members ? `Run the setup of ${memberName(worktree)} again` : 'Run the setup again',
         icon: RotateCw,
         run: () => rerunSetup(worktree),
       },
+    addRepositoryAction(worktree),
     !missing && {
       id: 'worktree.edit',
       label: 'Open in your editor',
@@ -122,11 +126,13 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
       id: 'worktree.copyPath',
       label: 'Copy its path',
       icon: Copy,
-      run: () => desktop.writeClipboard(worktree.path),
+      run: () => desktop.writeClipboard(worktree.folder ?? worktree.path),
     },
     !isMain && {
       id: 'worktree.delete',
-      label: 'Delete worktree',
+      label: worktree.members
+        ? `Delete its ${count(worktree.members.length, 'worktree')}`
+        : 'Delete worktree',
       icon: Trash2,
       danger: true,
       run: () => deleteWorktree(worktree),

@@ -1,5 +1,6 @@
 import { CircleDashed, CirclePause, CircleX, FolderX, GitBranch, GitMerge, LoaderCircle } from 'lucide-react'
 import { STEP_LABELS } from '../../../shared/kinds.ts'
+import { memberName } from '../../../shared/members.ts'
 import type { Agent } from '../../../shared/methods/agents.ts'
 import type { ChangeSummary, PausedOperation } from '../../../shared/methods/review.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -38,17 +39,18 @@ export function worktreeStatus(worktree: Worktree, agents: Agent[], summary?: Ch
       tone: 'muted',
       spins: true,
       word: step ? STEP_LABELS[step.name] : 'Preparing',
-      detail: step?.detail,
+      detail: worktree.members ? memberName(worktree) : step?.detail,
       progress: step?.progress,
     }
   }
-  if (worktree.missing)
+  if (worktree.missing && !worktree.members?.some((member) => member.state !== 'missing'))
     return { icon: FolderX, tone: 'failed', word: 'Missing', detail: 'its folder is gone' }
   if (state === 'failed')
     return {
       icon: CircleX,
       tone: 'failed',
       word: error?.code === 'cancelled' ? 'Setup cancelled' : 'Setup failed',
+      detail: memberName(worktree),
     }
   if (summary?.paused && !agents.some(isAtWork))
     return { icon: CirclePause, tone: 'attention', word: PAUSED[summary.paused] }

@@ -20,6 +20,8 @@ export interface LaunchRequest {
   unattended: boolean
   briefing: string
   cwd: string
+  /** In a task with several repositories, `cwd` is the folder that holds them, and no repository. Otherwise empty. */
+  members: { path: string; mainCheckout: string; readOnly: boolean }[]
   env: Environment
   /** Where the host takes hooks and MCP calls. */
   url: string

@@ -1,0 +1,21 @@
+import { memberIds, memberName } from '../../../shared/members.ts'
+import { tidyFolder } from '../../checkouts/bundles/index.ts'
+import { isScratch, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import type { Foundations } from '../../platform/foundations.ts'
+import type { Trash } from '../cleanup/index.ts'
+
+type Deps = Foundations & { worktrees: Worktrees; trash: Trash }
+
+/** Tidies a bundle's folder once it is empty, and tells of a member that went other than through the trash. */
+export function followLeaving({ worktrees, trash, events }: Deps): void {
+  worktrees.forgotten.on((gone) => {
+    if (!gone.folder || isScratch(gone)) return
+    const staying = memberIds(gone).filter((id) => worktrees.exists(id))
+    if (staying.length === 0) tidyFolder(gone.folder)
+    // Its agents, apps and evidence were the whole task's.
+    for (const topic of ['agents', 'apps', 'evidence'] as const) events.changed(topic)
+    if (trash.holds(gone.id) || gone.preparation.state === 'preparing') return
+    const news = `${memberName(gone)} was removed outside Spinney, and no longer lands with this task. Add it again to take up its branch.`
+    for (const id of staying) worktrees.warn(id, [news])
+  })
+}
