@@ -22,7 +22,7 @@ export const setupOf = (setup: object) => ({ '.spinney/worktree.json': JSON.stri
 
 const API_SETUP = {
   run: [{ name: 'server', steps: ['node server.js'], usualPort: 4711 }],
-  checks: ['node -e "require(\'./greeting.json\')"'],
+  checks: ['node check.js'],
 }
 export const WEB_SETUP = {
   run: [{ name: 'site', steps: ['node server.js'], usualPort: 4712, page: '/' }],
@@ -31,7 +31,7 @@ export const WEB_SETUP = {
 
 /** An API, and a client whose checks read the API's answer in `../api`. */
 export function createApiAndWeb(env: Record<string, string | undefined> = process.env) {
-  const apiFiles = { 'server.js': SERVE_API, 'greeting.json': '{"text":"Hello"}\n', ...setupOf(API_SETUP) }
+  const apiFiles = { 'server.js': SERVE_API, 'check.js': "require('./greeting.json')", 'greeting.json': '{"text":"Hello"}\n', ...setupOf(API_SETUP) }
   const webFiles = {
     'server.js': SERVE_WEB,
     'contract.js': CHECK_CONTRACT,

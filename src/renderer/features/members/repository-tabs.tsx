@@ -30,8 +30,8 @@ function Tab({
       aria-pressed={isShown}
       title={path}
       className={classes(
-        'flex h-6.5 shrink-0 items-center gap-1.5 rounded-md px-2 phone:h-9',
-        isShown ? 'bg-line/70 font-medium' : 'text-muted hover:text-text',
+        'flex h-6.5 shrink-0 items-center gap-1.5 rounded-md border px-2 phone:h-9',
+        isShown ? 'border-line bg-raised font-medium' : 'border-transparent text-muted hover:text-text',
       )}
       onClick={onShow}
     >

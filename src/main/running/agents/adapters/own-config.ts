@@ -1,6 +1,6 @@
 // What the user's own config of Claude Code and Codex says. It is only read, and one that cannot be read grants nothing.
 // Both keep their trust by repository, and a bundle's folder is none. It holds only its members, so it is trusted
-// for one launch where the user has trusted every one of those. Otherwise the program asks.
+// for one launch where the user has trusted every one of those. Otherwise Claude Code asks, and Codex only reads.
 import { readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
