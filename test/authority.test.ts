@@ -189,7 +189,7 @@ test('neither socket serves a caller without the credential, and losing its file
     const link = (await openLink(spinney.home, service))!
     link.close()
     expect(link).toMatchObject({
-      version: service === 'host' ? 5 : 2,
+      version: service === 'host' ? 6 : 2,
       capabilities: expect.arrayContaining([service === 'host' ? 'agents.list' : 'glance']),
     })
   }
