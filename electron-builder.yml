@@ -22,6 +22,11 @@ mac:
   hardenedRuntime: true
   entitlements: build/entitlements.mac.plist
   entitlementsInherit: build/entitlements.mac.plist
+  # Without a reason to show, macOS refuses the request, or ends the program that made it.
+  extendInfo:
+    NSAppleEventsUsageDescription: A program in one of Spinney's terminals wants to control another app.
+    NSMicrophoneUsageDescription: A program in one of Spinney's terminals wants to use the microphone.
+    NSLocalNetworkUsageDescription: Spinney, or a program in one of its terminals, wants to reach another machine.
 linux:
   category: Development
   # `spinney` is the command line.

@@ -1,8 +1,15 @@
 // Usage: open-app.js [--detach] [app arguments…]
 import { spawn, spawnSync } from 'node:child_process'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { ensureElectron } from './electron-runtime.js'
 import { runScript } from './run-script.js'
+
+/** macOS shows no notification from an unsigned app, which the downloaded Electron is. @param {string} bundle @returns {void} */
+function signAdHoc(bundle) {
+  if (spawnSync('codesign', ['--verify', bundle]).status !== 0)
+    spawnSync('codesign', ['--force', '--deep', '--sign', '-', bundle], { stdio: 'inherit' })
+}
 
 runScript(() => {
   const given = process.argv.slice(2)
@@ -14,6 +21,7 @@ runScript(() => {
     return spawnSync(process.execPath, [cli, 'serve', ...given], { stdio: 'inherit' }).status
   }
   const { binary } = ensureElectron()
+  if (process.platform === 'darwin') signAdHoc(join(binary, '../../..'))
   const args = [fileURLToPath(new URL('..', import.meta.url)), ...given.filter((word) => word !== '--detach')]
   // Chromium refuses to start as root with its sandbox on.
   if (process.getuid?.() === 0) args.push('--no-sandbox')

@@ -13,6 +13,8 @@ runScript(() => {
   }).stdout.trim()
   const builder = createRequire(import.meta.url).resolve('electron-builder/cli.js')
   const options = [`-c.electronDist=${dist}`, `-c.electronVersion=${version}`, '--publish=never']
+  // macOS shows no notification from an unsigned app, and electron-builder signs none unless it is told how.
+  if (!process.env.CSC_LINK && !process.env.CSC_NAME) options.push('-c.mac.identity=-')
   return spawnSync(process.execPath, [builder, ...process.argv.slice(2), ...options], { stdio: 'inherit' })
     .status
 })

@@ -75,6 +75,11 @@ export function sshAndLfs() {
   return fromConda('ssh-and-lfs', ['openssh', 'git-lfs'])
 }
 
+/** For the steps that Windows runs. @returns {string} */
+export function powerShell() {
+  return join(fromConda('powershell', ['powershell=7.5']), 'pwsh')
+}
+
 /** @param {string} name @param {string[]} packages @returns {string} the folder of their programs */
 function fromConda(name, packages) {
   const folder = cached(name, packages, (place) => {

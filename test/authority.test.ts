@@ -41,7 +41,8 @@ async function startScene() {
 }
 
 /** Enough for each agent-callable method's input to be valid. */
-const REQUIRED = { project: 'shop',
+const REQUIRED = {
+  project: 'shop',
   ...{
     message: 'Hello',
     branch: 'main',
@@ -111,7 +112,8 @@ test('every method refuses an agent, or holds it to the scope that it declares',
     ])
     for (const [key, reach] of Object.entries(scope)) {
       expect([name, inputs]).toEqual([name, expect.arrayContaining([key])])
-      for (const value of key in USERS_ALONE ? [USERS_ALONE[key](name)] : tooFar[reach]) await attempt({ ...valid, [key]: value })
+      for (const value of key in USERS_ALONE ? [USERS_ALONE[key](name)] : tooFar[reach])
+        await attempt({ ...valid, [key]: value })
     }
   }
   expect(answered).toEqual([])

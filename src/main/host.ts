@@ -16,10 +16,12 @@ import {
   createLoginEnvironment,
   Events,
   machineCapacity,
+  MEND_PROFILE,
+  Network,
+  Profile,
   Signal,
   tendReserve,
   treatArchivesAsFiles,
-  Network,
 } from './platform/system/index.ts'
 import { Terminals } from './platform/terminals/index.ts'
 import { wireFeatures } from './wiring/features.ts'
@@ -54,7 +56,8 @@ async function run(home: string, unlock: () => void): Promise<Host> {
   const log = createLog(home)
   tendReserve(home)
   const { store, close: closeStore } = openStore(home, migrations(), log)
-  const loginEnvironment = createLoginEnvironment(home, () => knownCheckouts(store))
+  const profile = new Profile(home)
+  const loginEnvironment = createLoginEnvironment(home, profile, () => knownCheckouts(store))
   const terminals = new Terminals(home)
   const background = new Background(log)
   await terminals.reconnect()
@@ -62,6 +65,10 @@ async function run(home: string, unlock: () => void): Promise<Host> {
   if (terminals.list().some(({ kind }) => kind === 'agent')) mailbox.open()
 
   const events = new Events()
+  profile.changed.on(() => {
+    events.changed('agents')
+    if (profile.trouble) events.notice(profile.trouble, MEND_PROFILE)
+  })
   const settings = settingsReader({ store })
   const heavy = new HeavyQueue({
     capacity: machineCapacity(),
@@ -74,6 +81,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
     home,
     store,
     log,
+    profile,
     loginEnvironment,
     network: new Network(loginEnvironment),
     terminals,

@@ -8,7 +8,7 @@ import type { Service } from './protocols.ts'
 /** macOS allows 104 bytes, with the terminator. */
 const MAX_SOCKET_PATH_BYTES = 100
 
-function usualPlace(): string {
+export function usualDataFolder(): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Spinney')
   if (process.platform === 'win32') return join(process.env.LOCALAPPDATA ?? homedir(), 'Spinney')
   return join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'spinney')
@@ -16,7 +16,7 @@ function usualPlace(): string {
 
 /** The folder that holds all state. It is made if it is not there. */
 export function dataFolder(): string {
-  const folder = resolve(process.env.SPINNEY_HOME || usualPlace())
+  const folder = resolve(process.env.SPINNEY_HOME || usualDataFolder())
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
     return realpathSync.native(folder)

@@ -1,6 +1,7 @@
 import { spawn, type IPty } from 'node-pty'
 import type { Terminal, TerminalOutput } from '../shared/methods/terminals.ts'
 import type { TerminalLaunch } from '../shared/terminal-host.ts'
+import { windowsArguments } from '../shared/windows-words.ts'
 import { splitUnfinished, withoutQueries } from './output-filter.ts'
 import { Screen } from './screen.ts'
 import { Viewers } from './viewers.ts'
@@ -44,7 +45,10 @@ export class Session {
     announce: (change: 'activity' | 'exited') => void,
   ) {
     const { emulator } = this.screen
-    this.pty = spawn(file, args, { name: 'xterm-256color', cwd, env, ...FIRST_SIZE })
+    // node-pty takes an argument that starts and ends with a quote for one that is quoted already.
+    const words = process.platform === 'win32' ? windowsArguments(args) : args
+    // With Windows' own ConPTY, node-pty never lets go of the conhost.exe of a program that ends by itself.
+    this.pty = spawn(file, words, { name: 'xterm-256color', cwd, env, useConptyDll: true, ...FIRST_SIZE })
     this.terminal = { ...identity, pid: this.pty.pid, exitCode: null, printing: false, title: '', bells: 0 }
     this.viewers = new Viewers(() => this.applyPressure())
     const setPrinting = (printing: boolean): void => {

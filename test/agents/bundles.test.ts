@@ -38,7 +38,7 @@ test.each(['claude', 'codex'])(
     const allow = async () =>
       agent === 'claude' && call('inbox.answer', { id: (await question()).id, choice: 'allow' })
     // Codex writes to both from within its sandbox, unasked.
-    
+
     const task = await create('both', {
       agent,
       task: 'Rename the field',
@@ -72,7 +72,11 @@ test.each(['claude', 'codex'])(
 
 test('claude asks for trust if one of the repositories lacks it', async () => {
   const { create, model, until, screenOf, web } = await startInBoth('claude', { trustsWeb: false })
-  const task = await create('both', { agent: 'claude', task: 'Rename the field', with: [{ projectId: web.projectId }] })
+  const task = await create('both', {
+    agent: 'claude',
+    task: 'Rename the field',
+    with: [{ projectId: web.projectId }],
+  })
   expect(await screenOf(await until(task, 'needs-you'))).toMatch(/trust/i)
   expect(model.saw('Rename the field')).toEqual([])
 })

@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config'
-import { installerSettings, sshAndLfs } from '../../scripts/project-tools.js'
+import { installerSettings, powerShell, sshAndLfs } from '../../scripts/project-tools.js'
 import usual from '../../vitest.config.ts'
 import { CAN_MAKE_MACHINES } from '../support/remote-machine.ts'
 
@@ -9,5 +9,10 @@ const env = CAN_MAKE_MACHINES
   : {}
 
 export default defineConfig({
-  test: { ...usual.test, include: ['test/slow/*.test.ts'], exclude: [], env },
+  test: {
+    ...usual.test,
+    include: ['test/slow/*.test.ts'],
+    exclude: [],
+    env: { ...env, VITEST_POWERSHELL: powerShell() },
+  },
 })

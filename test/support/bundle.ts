@@ -31,7 +31,12 @@ export const WEB_SETUP = {
 
 /** An API, and a client whose checks read the API's answer in `../api`. */
 export function createApiAndWeb(env: Record<string, string | undefined> = process.env) {
-  const apiFiles = { 'server.js': SERVE_API, 'check.js': "require('./greeting.json')", 'greeting.json': '{"text":"Hello"}\n', ...setupOf(API_SETUP) }
+  const apiFiles = {
+    'server.js': SERVE_API,
+    'check.js': "require('./greeting.json')",
+    'greeting.json': '{"text":"Hello"}\n',
+    ...setupOf(API_SETUP),
+  }
   const webFiles = {
     'server.js': SERVE_WEB,
     'contract.js': CHECK_CONTRACT,

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Call, Output } from '../../shared/contract.ts'
 import { messageOf } from '../../shared/errors.ts'
+import type { Diagnosis } from '../../shared/methods/host.ts'
 import { runningHost } from '../connect.ts'
-import type { Register } from '../context.ts'
+import type { Context, Register } from '../context.ts'
 import { hangUpTerminals } from '../end-terminals.ts'
 import { safe, styled, warn } from '../format.ts'
 
@@ -21,6 +22,23 @@ async function untilGone(pid: number): Promise<void> {
 async function statusHere(): Promise<Output<'host.status'> | null> {
   const link = await runningHost()
   return link && (link.call as Call)('host.status', {}).finally(link.close)
+}
+
+function describe({ name, state, detail, fix }: Diagnosis): string {
+  const [colour, mark] = MARKS[state]
+  return `${styled(colour, mark)} ${safe(`${name}: ${detail}`)}${fix ? `\n  ${safe(fix)}` : ''}`
+}
+
+/** It prints each result as it comes. Ctrl+C skips to the tidying. */
+async function runSelfTest(context: Context): Promise<Diagnosis[]> {
+  const interrupt = new AbortController()
+  for (const signal of ['SIGINT', 'SIGTERM'] as const)
+    process.once(signal, () => {
+      process.exitCode = 130
+      interrupt.abort()
+    })
+  const { selfTest } = await import('../self-test/run.ts')
+  return selfTest(interrupt.signal, (result) => context.json || process.stdout.write(`${describe(result)}\n`))
 }
 
 export const register: Register = (program, context) => {
@@ -71,13 +89,17 @@ export const register: Register = (program, context) => {
   program
     .command('doctor')
     .description('check this machine, and say how to fix what is missing')
-    .action(async () => {
-      const checks = await context.call('host.doctor', {})
+    .option(
+      '--self-test',
+      'try the main job in a throwaway repository, and print a report with nothing private in it',
+    )
+    .action(async ({ selfTest }: { selfTest?: boolean }) => {
+      if (selfTest && context.machine) {
+        process.exitCode = await context.runThere(context.machine, ['doctor', '--self-test'])
+        return
+      }
+      const checks = await (selfTest ? runSelfTest(context) : context.call('host.doctor', {}))
       if (checks.some(({ state }) => state === 'failed')) process.exitCode = 1
-      const lines = checks.map(({ name, state, detail, fix }) => {
-        const [colour, mark] = MARKS[state]
-        return `${styled(colour, mark)} ${safe(`${name}: ${detail}`)}${fix ? `\n  ${safe(fix)}` : ''}`
-      })
-      context.print(checks, () => lines.join('\n'))
+      context.print(checks, () => (selfTest ? '' : checks.map(describe).join('\n')))
     })
 }

@@ -2,6 +2,7 @@ import { formatBytes } from '../../shared/text.ts'
 import { approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { aimed, safe, table, warn } from '../format.ts'
+import { refuseRemovingFromInside } from '../held-folder.ts'
 import { listed } from '../listing.ts'
 import { lines, ONLY_HELP, projectsOf } from '../members.ts'
 import { followPreparation } from '../preparation.ts'
@@ -27,6 +28,10 @@ export const register: Register = (program, context) => {
     .action(async (name: string, { trust, ...options }: RemoveOptions) => {
       const worktree = await context.worktree(name)
       const { id: worktreeId, title, branch } = worktree
+      const folders = (options.only ? [worktree] : (worktree.members ?? [worktree])).map(({ path }) => path)
+      // An agent is closed with its worktree, and so lets go of it.
+      if (!context.machine && !process.env.SPINNEY_AGENT_TOKEN)
+        refuseRemovingFromInside(folders, process.cwd(), process.platform)
       for (const project of options.skipCleanup ? [] : projectsOf(worktree, options.only))
         if ((await context.call('setup.show', { projectId: project.id })).cleanup.length > 0)
           await approveSetups(context, [project], { trust })

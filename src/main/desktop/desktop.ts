@@ -1,8 +1,11 @@
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { app, dialog, nativeTheme } from 'electron'
 import { CHANNELS } from '../../shared/desktop.ts'
 import { toFailure } from '../../shared/errors.ts'
 import type { Place } from '../../shared/methods/host.ts'
+import type { RawCall } from '../../shared/peer.ts'
+import type { Bindings } from '../../shared/shortcuts.ts'
 import { dataFolder } from '../../sockets/data-folder.ts'
 import { createLog } from '../../sockets/log.ts'
 import { clearBrowserData } from './browser-data.ts'
@@ -15,6 +18,7 @@ import { installMenu } from './menu.ts'
 import { relayNotices } from './notifications.ts'
 import { manageQuitting } from './quit.ts'
 import { lockDown } from './security.ts'
+import { showWaitingCount } from './waiting-count.ts'
 import { showWindow } from './window.ts'
 
 const OPEN_FLAG = '--open='
@@ -31,7 +35,11 @@ function start(home: string): void {
   if (!app.requestSingleInstanceLock({ requested })) return app.exit(0)
   // Electron would show a dialog, and the host would stand still behind it.
   process.on('uncaughtException', (error) => createLog(home)('Unexpected fault', error))
-  lockDown()
+  let bindings: Bindings = {}
+  lockDown(() => bindings)
+  // Windows shows no notification without it. It must be the installer's `appId`.
+  if (process.platform === 'win32')
+    app.setAppUserModelId(app.isPackaged ? 'app.spinney.desktop' : process.execPath)
 
   const host = new HostConnection(home)
   const show = (): Promise<Electron.BrowserWindow> => app.whenReady().then(() => showWindow(stateFolder))
@@ -42,6 +50,14 @@ function start(home: string): void {
     else host.call('projects.add', { path }).then(({ id }) => showPlace({ projectId: id }), showFailure)
   }
 
+  const quit = manageQuitting(host)
+  const showMenu = (): void =>
+    installMenu(
+      (command) => void show().then(({ webContents }) => webContents.send(CHANNELS.command, command)),
+      () => void quit().catch(() => app.quit()),
+      bindings,
+    )
+
   host.ended.on((error) => {
     if (error) showFailure(error)
     app.exit(error ? 1 : 0)
@@ -51,23 +67,25 @@ function start(home: string): void {
     if (event.type === 'forgotten') clearBrowserData(event.worktreeId)
     if (event.type === 'changed' && ['settings', 'host'].includes(event.topic)) {
       host.call('settings.get', {}).then(
-        ({ theme }) => {
+        ({ theme, shortcuts }) => {
           nativeTheme.themeSource = theme
+          if (isDeepStrictEqual(shortcuts, bindings)) return
+          bindings = shortcuts
+          showMenu()
         },
         () => {},
       )
     }
   })
   host.remoteEvents.on((event) => event.type === 'forgotten' && clearBrowserData(event.worktreeId))
-  serveWindows(host.rawCall, browserRoutes(host))
+  const callForWindow: RawCall = (method, input, options) =>
+    host.rawCall(method, method === 'machine.activity' ? { appPid: process.pid } : input, options)
+  serveWindows(callForWindow, browserRoutes(host))
   relayNotices(host, showPlace)
+  showWaitingCount(host)
   serveBrowserTools(host)
   keepAwakeForAgents(host)
-  const quit = manageQuitting(host)
-  installMenu(
-    (command) => void show().then(({ webContents }) => webContents.send(CHANNELS.command, command)),
-    () => void quit().catch(() => app.quit()),
-  )
+  showMenu()
   app.on('second-instance', (_event, _argv, _cwd, data) =>
     openFolder((data as { requested?: string }).requested),
   )

@@ -1,20 +1,26 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron'
-import { SHORTCUTS, type Shortcut } from '../../shared/shortcuts.ts'
+import { shortcutsWith, type Bindings, type Shortcut } from '../../shared/shortcuts.ts'
 
 const IS_MAC = process.platform === 'darwin'
 const MODIFIER = IS_MAC ? 'Cmd' : 'Ctrl+Shift'
 const SEPARATOR = { type: 'separator' } as const
 
-export function installMenu(runCommand: (command: string) => void, quit: () => void): void {
+export function installMenu(
+  runCommand: (command: string) => void,
+  quit: () => void,
+  bindings: Bindings,
+): void {
   // The page handles these keys itself; the menu only shows them.
   const commands = (menu: Shortcut['menu']): MenuItemConstructorOptions[] =>
-    SHORTCUTS.filter((shortcut) => shortcut.menu === menu).map(({ command, label, key }) => ({
-      id: command,
-      label,
-      accelerator: `${MODIFIER}+${key}`,
-      registerAccelerator: false,
-      click: () => runCommand(command),
-    }))
+    shortcutsWith(bindings)
+      .filter((shortcut) => shortcut.menu === menu)
+      .map(({ command, label, key }) => ({
+        id: command,
+        label,
+        accelerator: key ? `${MODIFIER}+${key.replace('+', 'Plus')}` : undefined,
+        registerAccelerator: false,
+        click: () => runCommand(command),
+      }))
   const quitItem = { id: 'quit', label: 'Quit Spinney', accelerator: `${MODIFIER}+Q`, click: quit }
   // Outside macOS the usual keys of these roles (Ctrl+C, Ctrl+Z, Ctrl+R) belong to the terminal.
   const editRoles = (['undo', 'redo', 'cut', 'copy', 'paste', 'selectAll'] as const).map((role) => ({

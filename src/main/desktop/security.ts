@@ -1,6 +1,6 @@
 import { app, session, shell, type Session, type WebContents } from 'electron'
 import { BROWSER_PARTITION_PREFIX, CHANNELS } from '../../shared/desktop.ts'
-import { appModifier, shortcutFor } from '../../shared/shortcuts.ts'
+import { appModifier, shortcutFor, type Bindings } from '../../shared/shortcuts.ts'
 import { isAppPage } from './app-page.ts'
 
 const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url) || url === 'about:blank'
@@ -40,7 +40,7 @@ function guardWindow(contents: WebContents): void {
   })
 }
 
-function guardGuest(guest: WebContents): void {
+function guardGuest(guest: WebContents, bindings: () => Bindings): void {
   guest.on('will-navigate', (event) => isWebAddress(event.url) || event.preventDefault())
   guest.on('will-redirect', (event) => isWebAddress(event.url) || event.preventDefault())
   // `loadURL` raises neither of those.
@@ -52,12 +52,13 @@ function guardGuest(guest: WebContents): void {
     return { action: 'deny' }
   })
   // Keys pressed in a guest never reach the window.
-  guest.on('before-input-event', (event, { type, code, meta, control, shift, alt }) => {
+  guest.on('before-input-event', (event, { type, key, code, meta, control, shift, alt }) => {
     const shortcut =
       type === 'keyDown' &&
       shortcutFor(
-        { code, metaKey: meta, ctrlKey: control, shiftKey: shift, altKey: alt },
+        { key, code, metaKey: meta, ctrlKey: control, shiftKey: shift, altKey: alt },
         appModifier(process.platform),
+        bindings(),
       )
     if (!shortcut) return
     event.preventDefault()
@@ -66,10 +67,10 @@ function guardGuest(guest: WebContents): void {
 }
 
 /** Call it before the app is ready. */
-export function lockDown(): void {
+export function lockDown(bindings: () => Bindings): void {
   app.on('session-created', denyPermissions)
   app.on('web-contents-created', (_event, contents) => {
-    if (contents.getType() === 'webview') guardGuest(contents)
+    if (contents.getType() === 'webview') guardGuest(contents, bindings)
     else if (contents.getType() === 'window') guardWindow(contents)
   })
   void app.whenReady().then(() => denyPermissions(session.defaultSession))

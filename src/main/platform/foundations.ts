@@ -4,7 +4,7 @@ import type { Git } from './git/index.ts'
 import type { HeavyQueue } from './heavy/index.ts'
 import type { Lender } from './lender/index.ts'
 import type { Store } from './store/index.ts'
-import type { Background, Events, LoginEnvironment, Network } from './system/index.ts'
+import type { Background, Events, LoginEnvironment, Network, Profile } from './system/index.ts'
 import type { Terminals } from './terminals/index.ts'
 
 /** What every feature stands on. */
@@ -17,6 +17,7 @@ export interface Foundations {
   heavy: HeavyQueue
   events: Events
   background: Background
+  profile: Profile
   loginEnvironment: LoginEnvironment
   network: Network
   mailbox: Mailbox

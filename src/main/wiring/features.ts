@@ -8,6 +8,7 @@ import { hostHandlers } from '../api/host-handlers.ts'
 import { acrossMembers, appsAcrossMembers } from '../lifecycle/bundles/index.ts'
 import { Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
+import { settingsReader } from '../platform/settings/index.ts'
 import type { Serving } from '../remote/serving/index.ts'
 import type { Sessions } from '../remote/visits/index.ts'
 import type { Agents } from '../running/agents/index.ts'
@@ -56,7 +57,11 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
       ...platform,
       watcher,
       worktrees,
-      diagnose: (projectId) => diagnose({ ...platform, keychain, programs, projects, setups }, projectId),
+      diagnose: (projectId) =>
+        diagnose(
+          { ...platform, keychain, programs, projects, setups, settings: settingsReader(platform) },
+          projectId,
+        ),
       servedAt: () => remote.serving.url,
       stop: stopHost,
     }),

@@ -4,7 +4,7 @@ import { openLoopback, type Loopback } from '../api/loopback.ts'
 import type { Threads } from '../planning/threads/index.ts'
 import type { Foundations } from '../platform/foundations.ts'
 import { BorrowedKeychain } from '../platform/lender/index.ts'
-import { SystemKeychain, type Keychain } from '../platform/system/index.ts'
+import { openKeychain, type Keychain } from '../platform/system/index.ts'
 import {
   agentHandlers,
   AgentRows,
@@ -119,7 +119,7 @@ export function wireRunning(platform: Foundations, checkouts: Checkouts, threads
   mirrorInInbox({ ...following, runs, stoppages, labelOf })
 
   const borrowed = platform.lender && new BorrowedKeychain(platform.lender)
-  const keychain = borrowed ?? new SystemKeychain(platform.home)
+  const keychain = borrowed ?? openKeychain(platform.home)
   const threadOf = (worktreeId: string): Thread | null => threads.of(worktreeId)
   const grants = new Grants({ ...platform, worktrees, threadOf })
   const vault = new Vault({ ...platform, keychain })

@@ -16,6 +16,7 @@ import { Toasts } from '../ui/toasts.tsx'
 import { PAGES } from './pages.ts'
 import { Rail } from './rail.tsx'
 import { TopBar } from './top-bar.tsx'
+import { useEscapeFromPages } from './use-escape.ts'
 import { useWindowCommands } from './use-window-commands.ts'
 
 function addDroppedFolders(event: DragEvent): void {
@@ -70,6 +71,7 @@ function Workspace(): ReactNode {
 export function App(): ReactNode {
   useThemeOnPage()
   useShortcuts()
+  useEscapeFromPages()
   useWindowCommands()
 
   return (

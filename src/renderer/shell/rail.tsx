@@ -1,30 +1,60 @@
-import { Plus } from 'lucide-react'
+import { Copy, FolderMinus, Plus, Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { initialsOf } from '../../shared/initials.ts'
 import type { Project } from '../../shared/methods/projects.ts'
 import { UnreadMark } from '../features/agents/index.ts'
 import { runCommand } from '../features/commands/index.ts'
+import { openNewWorktree } from '../features/creation/index.ts'
 import { useInbox } from '../features/inbox/index.ts'
 import { statusOfLink } from '../features/machines/index.ts'
 import { goTo, openPage, usePage, useProject } from '../features/navigation/index.ts'
+import { removeProject } from '../features/projects/index.ts'
+import { desktop } from '../host/client.ts'
 import { useMachine } from '../host/machines.ts'
 import { machineOf } from '../host/places.ts'
 import { projectLabel, useProjects } from '../host/projects.ts'
 import { IconButton } from '../ui/button.tsx'
 import { classes } from '../ui/classes.ts'
+import { Menu, type MenuItem } from '../ui/menu.tsx'
 import { StatusIcon, TONES } from '../ui/status.tsx'
 import { PAGES } from './pages.ts'
 
 const RAIL_BUTTON = 'size-8.5! rounded-card! [&>svg]:size-4'
 
-function ProjectButton({ project, current }: { project: Project; current: boolean }): ReactNode {
+function actionsOf(project: Project): (MenuItem | false)[] {
+  const { id: projectId, name, path, missing } = project
+  const there = (run: () => unknown) => (): unknown => {
+    goTo({ projectId })
+    return run()
+  }
+  return [
+    !missing && {
+      label: `New worktree in ${name}`,
+      icon: Plus,
+      run: there(() => openNewWorktree(projectId)),
+    },
+    !missing && { label: 'Project setup', icon: Wrench, run: there(() => openPage('settings', 'setup')) },
+    { label: 'Copy its path', icon: Copy, run: () => desktop.writeClipboard(path) },
+    { label: 'Take it off the rail', icon: FolderMinus, run: () => removeProject(project) },
+  ]
+}
+
+function ProjectButton({
+  project,
+  initials,
+  current,
+}: {
+  project: Project
+  initials: string
+  current: boolean
+}): ReactNode {
   const { questions, news } = useInbox(({ projectId }) => projectId === project.id)
   const waiting = questions.length
   const machine = useMachine(machineOf({ projectId: project.id }))
   const link = machine && statusOfLink(machine)
   const isAway = machine && machine.state !== 'connected'
   const label = projectLabel(project) + (isAway ? `, ${link?.word.toLowerCase()}` : '')
-  const [first = '', second = ''] = project.name
-  return (
+  const button = (
     <button
       type="button"
       aria-label={waiting > 0 ? `${label}, ${waiting} waiting for you` : label}
@@ -38,7 +68,7 @@ function ProjectButton({ project, current }: { project: Project; current: boolea
       )}
       onClick={() => goTo({ projectId: project.id })}
     >
-      <span data-text={first.toUpperCase() + second} className="before:content-[attr(data-text)]" />
+      <span data-text={initials} className="before:content-[attr(data-text)]" />
       {machine && link && (
         <span
           aria-hidden
@@ -64,17 +94,24 @@ function ProjectButton({ project, current }: { project: Project; current: boolea
       )}
     </button>
   )
+  return <Menu isContextMenu trigger={button} items={actionsOf(project)} />
 }
 
 export function Rail(): ReactNode {
   const projects = useProjects() ?? []
+  const initials = initialsOf(projects.map(({ name }) => name))
   const current = useProject()
   const page = usePage((state) => state.page)
   return (
     <nav aria-label="Projects" className="flex w-14 shrink-0 flex-col items-center gap-1 pb-2">
       <div className="flex w-full flex-1 flex-col items-center gap-2.5 overflow-y-auto py-2 [scrollbar-width:none]">
-        {projects.map((project) => (
-          <ProjectButton key={project.id} project={project} current={project.id === current?.id} />
+        {projects.map((project, index) => (
+          <ProjectButton
+            key={project.id}
+            project={project}
+            initials={initials[index] ?? ''}
+            current={project.id === current?.id}
+          />
         ))}
         <IconButton
           icon={Plus}

@@ -10,6 +10,7 @@ import {
   Send,
   Server,
   SunMoon,
+  Trash2,
   Zap,
 } from 'lucide-react'
 import { flushSync } from 'react-dom'
@@ -72,7 +73,13 @@ export function useWindowCommands(): void {
     { id: 'palette.open', label: 'Search or run a command', run: openPalette },
     ...(project
       ? [
-          { id: 'worktree.new', label: 'New worktree', icon: Plus, run: () => openNewWorktree(project.id) },
+          {
+            id: 'worktree.new',
+            label: 'New worktree',
+            keywords: 'create task workspace branch',
+            icon: Plus,
+            run: () => openNewWorktree(project.id),
+          },
           {
             id: 'worktree.fromIssue',
             label: 'Start from an issue',
@@ -97,6 +104,7 @@ export function useWindowCommands(): void {
           {
             id: 'project.remove',
             label: `Take ${project.name} off the rail`,
+            keywords: 'remove delete forget project repository',
             icon: FolderMinus,
             run: () => removeProject(project),
           },
@@ -116,7 +124,13 @@ export function useWindowCommands(): void {
       icon: FolderGit2,
       run: () => goTo({ projectId: each.id }),
     })),
-    { id: 'project.add', label: 'Add a repository', icon: FolderPlus, run: chooseProject },
+    {
+      id: 'project.add',
+      label: 'Add a repository',
+      keywords: 'open new project folder clone',
+      icon: FolderPlus,
+      run: chooseProject,
+    },
     ...machines.map(({ name }) => ({
       id: `project.add.${name}`,
       label: `Add a repository on ${name}`,
@@ -134,8 +148,16 @@ export function useWindowCommands(): void {
       id: 'worktree.restore',
       label: 'Restore a worktree',
       detail: 'Recently deleted',
+      keywords: 'trash bin undo recover undelete removed',
       icon: ArchiveRestore,
       run: pickAndRestore,
+    },
+    project !== undefined && {
+      id: 'worktree.cleanUp',
+      label: 'Clean up worktrees',
+      keywords: 'trash remove delete prune stale archive disk space',
+      icon: Trash2,
+      run: () => openPage('settings', 'worktrees'),
     },
     { id: 'heavy.open', label: 'Show the machine’s queue', icon: Cpu, run: openHeavyQueue },
     ...PAGES.map(({ id, title, icon }) => ({
@@ -144,7 +166,8 @@ export function useWindowCommands(): void {
       icon,
       run: () => openPage(id),
     })),
-    ...SETTINGS_PARTS.map(({ id, title, icon }) => ({
+    ...SETTINGS_PARTS.map(({ id, title, keywords, icon }) => ({
+      keywords,
       id: `settings.${id}`,
       label: `Settings: ${title}`,
       icon,
@@ -153,6 +176,7 @@ export function useWindowCommands(): void {
     {
       id: 'theme.switch',
       label: `Use the ${otherTheme} theme`,
+      keywords: 'appearance colour color mode',
       icon: SunMoon,
       run: () => updateSettings({ theme: otherTheme }),
     },

@@ -20,26 +20,35 @@ interface MenuProps {
   trigger: ReactElement<ComponentProps<'button'>>
   /** False items are left out, so that a list can be written with conditions. */
   items: (MenuItem | false)[]
+  /** It opens beside the trigger on a right click or the menu key, and the trigger keeps its own click. */
+  isContextMenu?: boolean
 }
 
 /** Built only while it is open: every row of a list has one. */
-export function Menu({ trigger, items }: MenuProps): ReactNode {
+export function Menu({ trigger, items, isContextMenu }: MenuProps): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null)
   /** The trigger has the focus before an item runs, so that whatever the item opens can take it from there. */
   function close(): void {
     anchor?.focus({ preventScroll: true })
     setAnchor(null)
   }
-  const button = cloneElement(trigger, {
-    'aria-haspopup': 'menu',
-    'aria-expanded': anchor !== null,
-    onClick: ({ currentTarget }) => setAnchor(currentTarget),
-    onKeyDown(event) {
-      if (event.key !== 'ArrowDown') return
-      event.preventDefault()
-      setAnchor(event.currentTarget)
-    },
-  })
+  const button = isContextMenu
+    ? cloneElement(trigger, {
+        onContextMenu(event) {
+          event.preventDefault()
+          setAnchor(event.currentTarget)
+        },
+      })
+    : cloneElement(trigger, {
+        'aria-haspopup': 'menu',
+        'aria-expanded': anchor !== null,
+        onClick: ({ currentTarget }) => setAnchor(currentTarget),
+        onKeyDown(event) {
+          if (event.key !== 'ArrowDown') return
+          event.preventDefault()
+          setAnchor(event.currentTarget)
+        },
+      })
   return (
     <>
       {button}
@@ -54,7 +63,13 @@ export function Menu({ trigger, items }: MenuProps): ReactNode {
           }}
         >
           <BaseMenu.Portal>
-            <BaseMenu.Positioner anchor={anchor} sideOffset={4} align="end" className="z-50">
+            <BaseMenu.Positioner
+              anchor={anchor}
+              sideOffset={4}
+              side={isContextMenu ? 'right' : 'bottom'}
+              align={isContextMenu ? 'start' : 'end'}
+              className="z-50"
+            >
               <BaseMenu.Popup
                 className="popup"
                 aria-label={anchor.ariaLabel ?? anchor.textContent}

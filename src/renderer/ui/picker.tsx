@@ -11,6 +11,8 @@ export interface Choice {
   icon?: LucideIcon
   /** Shown after the label, and searched too. */
   detail?: string
+  /** Other words that people look for it by. */
+  keywords?: string
   /** Shown at the right: a shortcut, say. */
   note?: string
 }
@@ -113,16 +115,26 @@ export function Picker<Picked extends Choice>({
   )
 }
 
+/** Those that hold the very text come first, then those that have it as a keyword, then the loose matches. */
+function search<Picked extends Choice>(query: string, choices: Picked[]): Picked[] {
+  const text = query.toLowerCase()
+  const loose = fuzzysort
+    .go(query, choices, { keys: ['label', 'detail'], limit: MOST_SHOWN, threshold: 0 })
+    .map(({ obj }) => obj)
+  const byKeyword = choices.filter(({ label, keywords }) => {
+    const words = `${label} ${keywords}`.toLowerCase().split(' ')
+    return keywords && text.split(/\s+/).every((typed) => words.some((word) => word.startsWith(typed)))
+  })
+  const exact = loose.filter(({ label, detail }) => `${label} ${detail ?? ''}`.toLowerCase().includes(text))
+  return [...new Set([...exact, ...byKeyword, ...loose])]
+}
+
 function FuzzyPicker<Picked extends Choice>({
   choices,
   ...rest
 }: Omit<PickerProps<Picked>, 'query' | 'onQuery'>): ReactNode {
   const [query, setQuery] = useState('')
-  const matches = query.trim()
-    ? fuzzysort
-        .go(query, choices, { keys: ['label', 'detail'], limit: MOST_SHOWN, threshold: 0 })
-        .map(({ obj }) => obj)
-    : choices
+  const matches = query.trim() ? search(query.trim(), choices) : choices
   return <Picker {...rest} query={query} onQuery={setQuery} choices={matches} />
 }
 

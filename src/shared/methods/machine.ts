@@ -17,7 +17,8 @@ export type Load = z.infer<typeof Load>
 export const machineMethods = {
   'machine.activity': {
     description: 'Streams each worktree’s memory and CPU. Nothing is measured once it is cancelled.',
-    input: Nothing,
+    /** The app has a process of its own if a host was running before it. */
+    input: z.object({ appPid: z.int().optional() }),
     item: z.array(Load),
     output: Done,
     subscription: true,

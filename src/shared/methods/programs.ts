@@ -15,6 +15,8 @@ const AgentProgram = z.object({
   name: z.string(),
   label: z.string(),
   installed: z.boolean(),
+  /** Why one that was not found may be installed all the same. */
+  doubt: z.string().optional(),
   isDefault: z.boolean(),
   /** The argv that the user registered; null for a built-in agent. */
   command: z.array(z.string()).nullable(),

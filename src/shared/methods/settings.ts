@@ -8,8 +8,10 @@ export const Settings = z.object({
   defaultAgent: Word,
   /** The editor's command line, to which the path is added. Empty: the first known editor on the PATH. */
   editor: Word,
-  /** Where new worktrees go. Empty: `worktrees` in the data folder. */
+  /** Where new worktrees go. Empty: `spinney-worktrees` in the home folder. */
   worktreeFolder: Word,
+  /** By command, the keys that differ from the usual ones. An empty one switches a shortcut off. */
+  shortcuts: z.record(Word, z.string().max(1)),
   notifications: z.boolean(),
   /** What goes to a phone or a webhook holds the command or the message too. */
   notificationDetails: z.boolean(),
@@ -37,6 +39,7 @@ export const DEFAULT_SETTINGS: Settings = {
   defaultAgent: '',
   editor: '',
   worktreeFolder: '',
+  shortcuts: {},
   notifications: true,
   notificationDetails: false,
   maxAgents: 8,

@@ -13,6 +13,7 @@ import {
 import { join } from 'node:path'
 import { decodeText } from '../../../shared/decode-text.ts'
 import type { Member } from '../../../shared/methods/worktrees.ts'
+import { isClutter } from '../../platform/git/index.ts'
 import { isInside, isTaken, realPath, replaceFile } from '../../platform/system/index.ts'
 
 /** By the name that a vendor looks for: the members' files that fit, the best first, and whether it follows `@path`. */
@@ -69,8 +70,12 @@ export function tidyFolder(folder: string): string[] {
   if (!existsSync(folder)) return []
   for (const name of Object.keys(INSTRUCTIONS))
     if (isGenerated(join(folder, name))) rmSync(join(folder, name))
-  const left = readdirSync(folder)
-  if (left.length === 0) rmdirSync(folder)
+  const names = readdirSync(folder)
+  const left = names.filter((name) => !isClutter(name))
+  if (left.length === 0) {
+    for (const name of names) rmSync(join(folder, name), { force: true })
+    rmdirSync(folder)
+  }
   // The trash keeps a worktree there if it is on another disk.
   return left.filter((name) => !name.startsWith('.spinney-trash-'))
 }

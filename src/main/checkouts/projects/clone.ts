@@ -2,8 +2,7 @@ import { join } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
 import { endOf } from '../../../shared/quoting.ts'
 import { gitMessage, OVER_NETWORK, type Git } from '../../platform/git/index.ts'
-import { isTaken } from '../../platform/system/index.ts'
-import { fromHome } from './folders.ts'
+import { fromHome, isTaken } from '../../platform/system/index.ts'
 
 /** Git's own progress, which keeps a long clone from counting as silent. */
 const PROGRESS = /^(remote: )?(Cloning into|[A-Z][a-z]+ (objects|deltas|files):|Total \d)/

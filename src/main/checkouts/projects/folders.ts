@@ -1,19 +1,15 @@
 // Choosing a repository on a machine whose own dialogs cannot be shown.
 import { existsSync } from 'node:fs'
 import { readdir, stat } from 'node:fs/promises'
-import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, join } from 'node:path'
 import type { Output } from '../../../shared/contract.ts'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
+import { fromHome } from '../../platform/system/index.ts'
 
 const MAX_FOLDERS = 1000
 const byName = new Intl.Collator('en', { numeric: true })
 
 const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'))
-
-export function fromHome(path: string): string {
-  return resolve(homedir(), path.replace(/^~(?=$|[\\/])/, '.'))
-}
 
 export async function listFolders(typed: string): Promise<Output<'folders.list'>> {
   const path = fromHome(typed)

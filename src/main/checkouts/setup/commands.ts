@@ -1,9 +1,9 @@
 // Turns approved steps into a process. No name, path or variable is ever pasted into their text.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { inQuotes } from '../../../shared/shell-words.ts'
 import { findExecutable, type Environment } from '../../platform/system/index.ts'
 import { scriptCalls, type ScriptCall } from './named-scripts.ts'
+import { powerShellCommand } from './powershell.ts'
 import type { Setup } from './setup.ts'
 
 export type CommandKind = 'setup' | 'cleanup' | 'checks' | 'app'
@@ -52,22 +52,6 @@ function posixArgv(
   return [shell, '-c', [...keep, 'set --', ...lines].join('\n'), 'spinney', ...texts]
 }
 
-function windowsArgv(prelude: string, steps: Step[], separate: boolean, stepFolder?: string): string[] {
-  const quote = (text: string): string => inQuotes(text, 'powershell')
-  const lines = steps.flatMap(({ text, script }, index) => [
-    stepFolder ? `Set-Content -LiteralPath ${quote(join(stepFolder, `${index}`))} -Value ''` : '',
-    `Write-Host ${quote(`$ ${text}`)} -ForegroundColor DarkGray`,
-    '$global:LASTEXITCODE = 0',
-    separate ? 'Push-Location' : '',
-    `${separate ? '&' : '.'} ([scriptblock]::Create(${quote(script?.text ?? text)}))${script?.args ?? ''}`,
-    'if ($LASTEXITCODE) { exit $LASTEXITCODE }',
-    separate ? 'Pop-Location' : '',
-  ])
-  const program = ["$ErrorActionPreference = 'Stop'", prelude, ...lines].join('\n')
-  const encoded = Buffer.from(program, 'utf16le').toString('base64')
-  return ['powershell.exe', '-NoLogo', '-NoProfile', '-EncodedCommand', encoded]
-}
-
 /**
  * One shell that prints and runs each step in order, and exits with the code of the first that fails. As each step
  * begins, it makes a file in `stepFolder` that is named by the step's index.
@@ -89,9 +73,14 @@ export function commandFor(
   })
   // Conductor runs its scripts in zsh.
   const shell = (setup.dialect === 'conductor' && findExecutable('zsh', env)) || SHELL
-  const argv =
-    process.platform === 'win32'
-      ? windowsArgv(setup.prelude, resolved, separate, stepFolder)
-      : posixArgv(shell, setup.prelude, resolved, separate, stepFolder)
-  return { argv, cwd: join(worktreePath, setup.cwd), env }
+  const cwd = join(worktreePath, setup.cwd)
+  if (process.platform !== 'win32')
+    return { argv: posixArgv(shell, setup.prelude, resolved, separate, stepFolder), cwd, env }
+  const approved = resolved.map(({ text, script }) => ({
+    text,
+    body: script?.text ?? text,
+    args: script?.args ?? '',
+  }))
+  const { argv, variables } = powerShellCommand(setup.prelude, approved, separate, stepFolder)
+  return { argv, cwd, env: { ...env, ...variables } }
 }

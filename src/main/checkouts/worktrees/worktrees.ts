@@ -20,6 +20,7 @@ import { forgetViews, type ReadSettings } from '../../platform/settings/index.ts
 import {
   DeferredSignal,
   isInside,
+  makeUsualWorktreeFolder,
   movedWith,
   realPath,
   SharedReads,
@@ -151,7 +152,7 @@ export class Worktrees {
 
   /** The folder that holds a project's new worktrees. */
   folderFor(project: Pick<Project, 'id' | 'name'>, setup: { worktreeDir: string | null }): string {
-    const parent = this.deps.settings().worktreeFolder || join(this.deps.home, 'worktrees')
+    const parent = this.deps.settings().worktreeFolder || makeUsualWorktreeFolder(this.deps.home)
     return realPath(setup.worktreeDir ?? join(parent, `${project.name}-${project.id.slice(0, 4)}`))
   }
 

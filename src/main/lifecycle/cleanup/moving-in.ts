@@ -2,7 +2,7 @@
 // The first rename is the moment at which it counts as deleted. Every step after that can be repeated.
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { hasCode } from '../../../shared/errors.ts'
+import { hasCode, SpinneyError } from '../../../shared/errors.ts'
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { checkoutOf, deleteBranch, listGitWorktrees } from '../../platform/git/index.ts'
@@ -23,6 +23,24 @@ function moveGitDir({ entries }: Deps, entry: Entry): void {
   renameSync(registered, gitDir)
 }
 
+/** Windows refuses while any program has a file or its current folder there. */
+const IN_USE = process.platform === 'win32' ? ['EBUSY', 'EPERM'] : ['EBUSY']
+
+/** To the second place, if the first is on another disk. */
+function moveFiles(path: string, place: string, otherPlace?: string): void {
+  try {
+    renameSync(path, place)
+  } catch (error) {
+    if (otherPlace && hasCode(error, 'EXDEV')) return moveFiles(path, otherPlace)
+    if (!hasCode(error, ...IN_USE)) throw error
+    throw new SpinneyError(
+      'worktree-in-use',
+      `Another program is using ${path}, so nothing was deleted.`,
+      'Close any terminal, editor or file manager that has it open, then try again.',
+    )
+  }
+}
+
 export function hasMovedIn({ entries }: Deps, entry: Entry): boolean {
   const { files, gitDir } = entries.placesOf(entry)
   return files !== null || existsSync(gitDir)
@@ -37,12 +55,7 @@ export async function moveIn(deps: Deps, entry: Entry, alsoKeep: string[]): Prom
   await git.write(commonDir, async () => {
     // Nothing is awaited from here on, so no edit in the window falls between the copy and the move.
     saveBelongings(store, id, folder)
-    try {
-      if (!missing) renameSync(path, inHome)
-    } catch (error) {
-      if (!hasCode(error, 'EXDEV')) throw error
-      renameSync(path, beside)
-    }
+    if (!missing) moveFiles(path, inHome, beside)
     moveGitDir(deps, entry)
   })
 }

@@ -6,6 +6,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import {
   gitDirOf,
   GITLINK,
+  isClutter,
   readIndex,
   resolveCommit,
   unwatchedPaths,
@@ -22,7 +23,10 @@ function holdsFiles(git: Git, path: string): Promise<boolean> {
     if (!hasIndex(path)) await git.run(path, ['read-tree', 'HEAD'], { env })
     const all = ['--ignored=matching', '--untracked-files=all', '--ignore-submodules=none', '--no-renames']
     const entries = await git.fields(path, ['status', '--porcelain', '-z', ...all], { env })
-    if (entries.some((entry) => !entry.startsWith(' D ')) || (await unwatchedPaths(git, path)).length > 0)
+    if (
+      entries.some((entry) => !entry.startsWith(' D ') && !isClutter(entry.slice(3))) ||
+      (await unwatchedPaths(git, path)).length > 0
+    )
       return true
     // Git shows nothing in the folder of a submodule that is not checked out, and no ignored file in one that is.
     for (const submodule of (await readIndex(git, path, { env })).filter(({ mode }) => mode === GITLINK)) {

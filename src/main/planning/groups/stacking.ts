@@ -2,6 +2,7 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { branchOf, type Held } from '../../checkouts/worktrees/index.ts'
 import {
+  addAll,
   commitFilesOnDisk,
   conflictsIn,
   gitMessage,
@@ -35,7 +36,7 @@ export async function commitLeftovers({ git, worktree }: Held, conflicts: string
   const differs = status.length > 0 && (await snapshotTree(git, path)) !== (await treeOf(git, path, 'HEAD'))
   if (isMerging || differs) await commitFilesOnDisk(git, title)
   // Only the index may differ, and it must not hold the lane up.
-  else if (status.length > 0) await git.run(path, ['add', '--all'], { slow: true })
+  else if (status.length > 0) await addAll(git)
   return git.text(path, ['rev-parse', 'HEAD'])
 }
 

@@ -3,6 +3,7 @@ import { listSome } from '../../../shared/text.ts'
 import type { Environment } from '../system/index.ts'
 import { changedSinceShown, commitDigest } from './change-digest.ts'
 import { changedPaths } from './changed-paths.ts'
+import { WITHOUT_CLUTTER } from './clutter.ts'
 import { commitFromCopy, type CommitSteps } from './commit-index.ts'
 import type { HeldGit } from './held.ts'
 import { gitMessage, type Git, type GitResult } from './runner.ts'
@@ -68,9 +69,14 @@ async function refuseUnlessShown(
   if (shown !== (await commitDigest(git, git.checkout, status, env))) throw changedSinceShown()
 }
 
+export async function addAll(git: HeldGit, env?: Environment): Promise<void> {
+  await git.run(git.checkout, ['add', '--update'], { env, slow: true })
+  await git.run(git.checkout, ['add', '--all', '--', WITHOUT_CLUTTER], { env, slow: true })
+}
+
 async function stageAll(git: HeldGit, env: Environment): Promise<void> {
   await refuseLaggingSubmodules(git, git.checkout)
-  await git.run(git.checkout, ['add', '--all'], { env, slow: true })
+  await addAll(git, env)
 }
 
 /** Returns the status that it went by. */

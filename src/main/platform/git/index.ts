@@ -3,7 +3,9 @@ export { detectBase, findBranch, readBase, type Base } from './base.ts'
 export { changeDigest, changedSinceShown, commitDigest, digestOf, stampOf } from './change-digest.ts'
 export { changedPaths, type PathChange } from './changed-paths.ts'
 export { changedTexts, type ChangedText } from './changed-texts.ts'
+export { isClutter } from './clutter.ts'
 export {
+  addAll,
   amendCommit,
   commitChanges,
   commitFilesOnDisk,

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { hasCode } from '../../../shared/errors.ts'
 import { MAX_SNAPSHOT_FILE_BYTES } from '../../../shared/limits.ts'
 import { onDisk, type Environment } from '../system/index.ts'
+import { WITHOUT_CLUTTER } from './clutter.ts'
 import { gitDirOf } from './git-dir.ts'
 import type { Git } from './runner.ts'
 
@@ -52,14 +53,23 @@ export async function writeFilesAsTree(
   env: Environment,
   maxUntrackedBytes?: number,
 ): Promise<string> {
-  const add = ['-c', 'core.safecrlf=false', '-c', 'core.splitIndex=false', 'add', '--all']
+  const add = [
+    '-c',
+    'core.safecrlf=false',
+    '-c',
+    'core.splitIndex=false',
+    'add',
+    '--all',
+    '--',
+    WITHOUT_CLUTTER,
+  ]
   const whole =
     maxUntrackedBytes === undefined && (await git.run(checkout, add, { env, expect: [128] })).code === 0
   // A nested repository with no commit cannot be added, and a file may vanish while Git reads it.
   if (!whole)
     await git.run(
       checkout,
-      [...add, '--', '.', ...(await exclusions(git, checkout, env, maxUntrackedBytes ?? Infinity))],
+      [...add, '.', ...(await exclusions(git, checkout, env, maxUntrackedBytes ?? Infinity))],
       { env },
     )
   return git.text(checkout, ['write-tree'], { env })

@@ -1,5 +1,6 @@
 import type { FileStatus } from '../../../shared/methods/files.ts'
 import type { Environment } from '../system/index.ts'
+import { isClutter } from './clutter.ts'
 import type { Git } from './runner.ts'
 
 export interface StatusEntry {
@@ -26,10 +27,13 @@ export async function readStatus(git: Git, cwd: string, env?: Environment): Prom
     '--no-renames',
     '--ignore-submodules=none',
   ]
-  return (await git.fields(cwd, args, { env })).map((field) => ({
-    path: field.slice(3),
-    ...describe(field.slice(0, 2)),
-  }))
+  const fields = await git.fields(cwd, args, { env })
+  return fields
+    .filter((field) => !(field.startsWith('??') && isClutter(field.slice(3))))
+    .map((field) => ({
+      path: field.slice(3),
+      ...describe(field.slice(0, 2)),
+    }))
 }
 
 export function conflictsIn(status: StatusEntry[]): string[] {

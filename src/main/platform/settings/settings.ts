@@ -3,9 +3,10 @@ import type { z } from 'zod'
 import { SpinneyError } from '../../../shared/errors.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import { DEFAULT_SETTINGS, Settings, type settingsMethods } from '../../../shared/methods/settings.ts'
+import { refuseClashes } from '../../../shared/shortcuts.ts'
 import type { Foundations } from '../foundations.ts'
 import { encode, type RecordFormat } from '../store/index.ts'
-import type { Signal } from '../system/index.ts'
+import { fromHome, type Signal } from '../system/index.ts'
 import { viewHandlers } from './views.ts'
 
 interface Pair {
@@ -42,11 +43,14 @@ export function settingsHandlers({
   return {
     'settings.get': read,
     'settings.update'(changes) {
+      if (/^~($|[\\/])/.test(changes.worktreeFolder ?? ''))
+        changes.worktreeFolder = fromHome(changes.worktreeFolder ?? '')
+      if (changes.shortcuts) refuseClashes(changes.shortcuts)
       if (changes.worktreeFolder && !isAbsolute(changes.worktreeFolder)) {
         throw new SpinneyError(
           'invalid-input',
           `${changes.worktreeFolder} is not a full path.`,
-          'Give the folder’s full path.',
+          'Give the folder’s full path, or start it with ~/.',
         )
       }
       store.transaction(() => {

@@ -1,6 +1,7 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { inQuotes } from '../../../shared/shell-words.ts'
+import { batchShim } from './batch-files.ts'
 import { programPath } from './programs.ts'
 import { replaceFile } from './replace-file.ts'
 
@@ -11,8 +12,13 @@ export function installShim(home: string, name: string, program: string): string
   mkdirSync(join(home, 'bin'), { recursive: true })
   const words = argv.map((word) => inQuotes(word, 'posix')).join(' ')
   replaceFile(path, `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${words} "$@"\n`, 0o755)
-  if (process.platform === 'win32')
-    replaceFile(`${path}.cmd`, `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@"${argv.join('" "')}" %*\r\n`)
+  if (process.platform !== 'win32') return path
+  const { text, junctions } = batchShim(name, argv)
+  for (const [junction, folder] of Object.entries(junctions)) {
+    rmSync(join(home, 'bin', junction), { force: true })
+    symlinkSync(folder, join(home, 'bin', junction), 'junction')
+  }
+  replaceFile(`${path}.cmd`, text)
   return path
 }
 

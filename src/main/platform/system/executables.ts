@@ -1,6 +1,7 @@
 import { accessSync, constants, readFileSync, statSync } from 'node:fs'
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path'
 import { SpinneyError } from '../../../shared/errors.ts'
+import { shimTarget } from './batch-files.ts'
 import type { Environment } from './environment.ts'
 
 const ENDINGS = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', ''] : ['']
@@ -25,7 +26,7 @@ export function findExecutable(name: string, env: Environment, cwd: string = '/'
 /** A batch file would read its arguments as shell text, so an npm shim is replaced by the program it starts. */
 function withoutShim(file: string, env: Environment): string[] {
   if (!/\.(cmd|bat)$/i.test(file)) return [file]
-  const target = /"%~?dp0%?\\([^"]+)"\s+%\*/.exec(readFileSync(file, 'utf8'))?.[1]
+  const target = shimTarget(readFileSync(file, 'utf8'))
   if (!target) {
     throw new SpinneyError(
       'batch-file',

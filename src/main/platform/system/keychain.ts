@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import type keytar from 'keytar'
 import { abortable } from '../../../shared/abortable.ts'
 import { messageOf, SpinneyError } from '../../../shared/errors.ts'
+import { inParts, type Keychain } from './keychain-parts.ts'
 
 /** A locked keychain shows the user a prompt, and may wait on it for ever. */
 const TIME_LIMIT_MS = 60_000
@@ -11,14 +12,8 @@ const HOW_TO_GET_ONE =
     ? 'Install libsecret and a Secret Service (gnome-keyring, KWallet or KeePassXC), unlock it, and restart Spinney.'
     : 'Unlock the keychain, and let Spinney use it.'
 
-export interface Keychain {
-  get: (account: string) => Promise<string | null>
-  set: (account: string, value: string) => Promise<void>
-  delete: (account: string) => Promise<void>
-}
-
 /** There is no fallback: without one, nothing is stored. */
-export class SystemKeychain implements Keychain {
+class SystemKeychain implements Keychain {
   private readonly service: string
 
   /** Each data folder has entries of its own. */
@@ -51,4 +46,9 @@ export class SystemKeychain implements Keychain {
       )
     }
   }
+}
+
+export function openKeychain(home: string): Keychain {
+  const keychain = new SystemKeychain(home)
+  return process.platform === 'win32' ? inParts(keychain) : keychain
 }

@@ -1,10 +1,13 @@
 import { spawn } from 'node:child_process'
-import { homedir, userInfo } from 'node:os'
+import { homedir } from 'node:os'
 import { delimiter } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { Signal } from '../../../shared/signal.ts'
 import { withOwnDescriptors } from '../../../sockets/own-descriptors.ts'
 import { environmentIn, type KnownCheckout } from './checkout-environment.ts'
 import type { Environment } from './environment.ts'
 import { parseEnvironment, withoutFolderTools } from './folder-tools.ts'
+import { beforeLogin, loginShell, withLongPaths } from './login-shell.ts'
 
 /**
  * The user's environment, as a terminal of theirs would have it. For a folder of a checkout, it has that
@@ -13,7 +16,9 @@ import { parseEnvironment, withoutFolderTools } from './folder-tools.ts'
 export type LoginEnvironment = (folder?: string, instead?: Environment) => Promise<Environment>
 
 /** A profile that waits for input or the network must not hold up the app. */
-const TIME_LIMIT_MS = 10_000
+const PATIENCE_MS = 10_000
+/** It is still heard until then. */
+const TIME_LIMIT_MS = 120_000
 const MARK = '__spinney_environment__'
 /** What belongs to Spinney's own process, or to the repository or terminal that started it. */
 const NOT_INHERITED =
@@ -31,13 +36,8 @@ function cleaned(env: Record<string, string | undefined>): Environment {
   )
 }
 
-export function loginShell(env: Environment): string[] {
-  if (process.platform === 'win32') return ['powershell.exe', '-NoLogo']
-  // The environment is a login's already, and Debian's profile would reset its PATH. macOS's only adds to it.
-  return [env.SHELL || userInfo().shell || '/bin/sh', ...(process.platform === 'darwin' ? ['-l'] : [])]
-}
-
-function askShell(inherited: Environment): Promise<Environment> {
+/** Empty if the shell gave no answer. */
+function askShell(inherited: Environment, limitMs: number): Promise<Environment> {
   const [shell = ''] = loginShell(inherited)
   return new Promise((resolve) => {
     const child = spawn(
@@ -59,7 +59,7 @@ function askShell(inherited: Environment): Promise<Environment> {
     const timer = setTimeout(() => {
       child.kill('SIGKILL')
       finish()
-    }, TIME_LIMIT_MS)
+    }, limitMs).unref()
     child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
       output += chunk
       // A daemon that the profile starts keeps the pipe open, so do not wait for its end.
@@ -76,12 +76,10 @@ async function inheritedFrom(env: Record<string, string | undefined>): Promise<E
 function readProfile(): Promise<Environment> {
   if (process.platform === 'win32') return Promise.resolve({})
   const start = Object.entries(cleaned(process.env)).filter(([name]) => BEFORE_LOGIN.test(name))
-  return askShell({ ...Object.fromEntries(start), PATH: '/usr/bin:/bin' })
+  return askShell({ ...Object.fromEntries(start), PATH: '/usr/bin:/bin' }, PATIENCE_MS)
 }
 
-async function read(home: string): Promise<Environment> {
-  const inherited = await inheritedFrom(process.env)
-  const login = process.platform === 'win32' ? {} : await askShell(inherited)
+function merged(inherited: Environment, login: Environment, home: string): Environment {
   const loginPath = login.PATH?.split(delimiter) ?? []
   // Folders that only the starting shell had (an activated toolchain) go first; npm's own additions do not.
   const extra = (inherited.PATH ?? '')
@@ -90,18 +88,67 @@ async function read(home: string): Promise<Environment> {
       (folder) =>
         folder && !loginPath.includes(folder) && !/node_modules[\\/]\.bin$|node-gyp-bin$/.test(folder),
     )
-  return { ...inherited, ...login, PATH: [...extra, ...loginPath].join(delimiter), SPINNEY_HOME: home }
+  return withLongPaths({
+    ...inherited,
+    ...login,
+    PATH: [...extra, ...loginPath].join(delimiter),
+    SPINNEY_HOME: home,
+  })
 }
 
-export function createLoginEnvironment(home: string, checkouts: () => KnownCheckout[]): LoginEnvironment {
-  const environment = read(home)
+/** What the user's shell profile sets. Spinney goes on without a slow one, says so, and takes it up when it comes. */
+export class Profile {
+  /** Why programs may seem to be missing; null once the profile has been read. */
+  trouble: string | null = null
+  readonly changed = new Signal<void>()
+  environment: Promise<Environment>
+
+  constructor(home: string, patienceMs: number = PATIENCE_MS) {
+    this.environment = this.read(home, patienceMs)
+  }
+
+  private async read(home: string, patienceMs: number): Promise<Environment> {
+    const inherited = await inheritedFrom(process.env)
+    if (process.platform === 'win32') return merged(inherited, {}, home)
+    const [shell = ''] = loginShell(inherited)
+    const whole = askShell(beforeLogin(inherited), TIME_LIMIT_MS).then((login) => {
+      const env = merged(inherited, login, home)
+      this.environment = Promise.resolve(env)
+      this.note(
+        login.PATH
+          ? null
+          : `The profile of ${shell} did not run to its end, so Spinney lacks the PATH that it sets.`,
+      )
+      return env
+    })
+    const early = await Promise.race([whole, delay(patienceMs, null, { ref: false })])
+    if (early) return early
+    this.note(`The profile of ${shell} is still running, so Spinney lacks the PATH that it sets.`)
+    return merged(inherited, {}, home)
+  }
+
+  private note(trouble: string | null): void {
+    if (trouble === this.trouble) return
+    this.trouble = trouble
+    this.changed.emit()
+  }
+}
+
+export const MEND_PROFILE =
+  'Agents and tools may seem to be missing. Take out of it what waits, asks or starts another program in its place, then run `spinney host stop`.'
+
+export function createLoginEnvironment(
+  home: string,
+  login: Profile,
+  checkouts: () => KnownCheckout[],
+): LoginEnvironment {
   let profile: Promise<Environment> | undefined
   function profileOnce(): Promise<Environment> {
     profile ??= readProfile()
     return profile
   }
   return async (folder, instead) => {
-    const env = instead ? { ...(await inheritedFrom(instead)), SPINNEY_HOME: home } : await environment
+    const env = instead ? { ...(await inheritedFrom(instead)), SPINNEY_HOME: home } : await login.environment
     return folder ? environmentIn(folder, env, checkouts(), profileOnce) : env
   }
 }

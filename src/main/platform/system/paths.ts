@@ -1,4 +1,5 @@
 import { lstatSync, realpathSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { onDisk } from './file-names.ts'
 
@@ -32,4 +33,8 @@ export function isTaken(path: string): boolean {
   } catch {
     return false
   }
+}
+
+export function fromHome(path: string): string {
+  return resolve(homedir(), path.replace(/^~(?=$|[\\/])/, '.'))
 }

@@ -1,13 +1,14 @@
 // Nothing here is read synchronously: the same thread relays keys, and a busy process can hold up a read of /proc.
 import { readdir, readFile, readlink } from 'node:fs/promises'
-import { basename } from 'node:path'
+import { basename, posix } from 'node:path'
+import { isDesktopApp } from './desktop-apps.ts'
 import { SharedReads } from './queues.ts'
 import { outputOf } from './run-program.ts'
 
 /** Bounds the files that are open at once. */
 const READ_AT_ONCE = 64
 /** In /proc/<pid>/stat, counted from the field after the parent. */
-const [FLAGS_FIELD, THREADS_FIELD] = [4, 15]
+const [FLAGS_FIELD, THREADS_FIELD, STARTED_FIELD] = [4, 15, 17]
 const KERNEL_THREAD_FLAG = 0x200000
 
 export interface ProcessEntry {
@@ -16,6 +17,9 @@ export interface ProcessEntry {
   name: string
   /** Spinney's entries in its environment, as `NAME=value`. They say who started it, even after it has left that tree. */
   tags: string[]
+  /** With the id, it tells a process from a later one. It is 0 on macOS, which is slow to use an id again. */
+  started: number
+  isDesktopApp: boolean
 }
 
 const tableReads = new SharedReads<ProcessEntry[]>()
@@ -36,7 +40,16 @@ async function linuxProcess(pid: string): Promise<ProcessEntry | null> {
   // Node renames its main thread.
   const name = thread === 'MainThread' ? basename(await orEmpty(readlink(`/proc/${pid}/exe`))) : thread
   const environment = await orEmpty(readFile(`/proc/${pid}/environ`, 'latin1'))
-  return { pid: Number(pid), parent: Number(parent), name, tags: tagsAmong(environment.split('\0')) }
+  const tags = tagsAmong(environment.split('\0'))
+  const commandLine = tags.length > 0 ? await orEmpty(readFile(`/proc/${pid}/cmdline`, 'utf8')) : ''
+  return {
+    pid: Number(pid),
+    parent: Number(parent),
+    name,
+    tags,
+    started: Number(more[STARTED_FIELD]),
+    isDesktopApp: isDesktopApp(commandLine.replaceAll('\0', ' ')),
+  }
 }
 
 async function linuxProcesses(): Promise<ProcessEntry[]> {
@@ -46,21 +59,48 @@ async function linuxProcesses(): Promise<ProcessEntry[]> {
   return entries.filter((entry) => entry !== null)
 }
 
-function parseTable(table: string): ProcessEntry[] {
-  return table.split(/\r?\n/).flatMap((line) => {
-    const [pid, parent, state = 'Z', program = '', ...words] = line.trim().split(/\s+/)
-    if (state.startsWith('Z')) return []
-    return [{ pid: Number(pid), parent: Number(parent), name: basename(program), tags: tagsAmong(words) }]
+/** `ps` prints a command and its environment as one line, with nothing to tell a space in a path from a gap. */
+export function parsePs(table: string): ProcessEntry[] {
+  return [...table.matchAll(/^ *(\d+) +(\d+) +([^Z\s]\S*) +(.*)$/gm)].map(([, pid, parent, , line = '']) => {
+    const [commandLine = ''] = line.split(/ \w+=/)
+    const program =
+      /^\/.*?\.app\/Contents\/MacOS\/\S+/.exec(commandLine)?.[0] ?? commandLine.split(' ')[0] ?? ''
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      name: posix.basename(program),
+      tags: tagsAmong(line.split(' ')),
+      started: 0,
+      isDesktopApp: isDesktopApp(commandLine),
+    }
   })
+}
+
+const WINDOWS_QUERY =
+  "Get-CimInstance Win32_Process | % { ($_.ProcessId, $_.ParentProcessId, [long]($_.CreationDate.Ticks / 10000), $_.Name) -join ' ' }"
+
+/** A process keeps the id of a parent that has ended, and Windows soon gives that id to another. */
+export function parseWindowsProcesses(table: string): ProcessEntry[] {
+  const rows = [...table.matchAll(/^(\d+) (\d+) (\d+) (.*?)\r?$/gm)].map(
+    ([, pid, parent, started, name = '']) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      name,
+      tags: [],
+      started: Number(started),
+      isDesktopApp: false,
+    }),
+  )
+  const starts = new Map(rows.map(({ pid, started }) => [pid, started]))
+  return rows.map((row) => ((starts.get(row.parent) ?? Infinity) > row.started ? { ...row, parent: 0 } : row))
 }
 
 /** Every live process. Windows shows no environments. */
 export async function listProcesses(): Promise<ProcessEntry[]> {
   if (process.platform === 'linux') return tableReads.read('', linuxProcesses)
-  if (process.platform !== 'win32')
-    return parseTable(await outputOf(['ps', '-axEww', '-o', 'pid=,ppid=,stat=,command=']))
-  const query = 'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) R $($_.Name)" }'
-  return parseTable(await outputOf(['powershell.exe', '-NoProfile', '-Command', query]))
+  if (process.platform === 'win32')
+    return parseWindowsProcesses(await outputOf(['powershell.exe', '-NoProfile', '-Command', WINDOWS_QUERY]))
+  return parsePs(await outputOf(['ps', '-axEww', '-o', 'pid=,ppid=,stat=,command=']))
 }
 
 /** Each process's current folder. Empty on Windows, which refuses to move a folder that is in use anyway. */

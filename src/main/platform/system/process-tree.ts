@@ -5,19 +5,37 @@ import { listProcesses, type ProcessEntry } from './process-table.ts'
 const GRACE_MS = 3000
 const POLL_MS = 30
 
-/** The live ones among `roots`, those whose environment holds `tag`, and all their descendants. */
-export function treeOf(processes: ProcessEntry[], roots: number[], tag?: string): number[] {
-  const members = new Set(
-    processes
-      .filter((entry) => roots.includes(entry.pid) || (tag && entry.tags.includes(tag)))
-      .map(({ pid }) => pid),
-  )
+function withDescendants(processes: ProcessEntry[], roots: ProcessEntry[]): Set<number> {
+  const members = new Set(roots.map(({ pid }) => pid))
   members.delete(process.pid)
   // A Set's iterator also visits what is added on the way.
   for (const member of members) {
     for (const { pid, parent } of processes) if (parent === member && pid !== process.pid) members.add(pid)
   }
-  return [...members]
+  return members
+}
+
+interface Reach {
+  /** Otherwise a browser or a Docker Desktop that has left the tree is the user's, with all that it starts. */
+  desktopApps?: boolean
+}
+
+/** The live ones among `roots`, those whose environment holds `tag`, and all their descendants. */
+export function treeOf(
+  processes: ProcessEntry[],
+  roots: number[],
+  tag?: string,
+  { desktopApps }: Reach = {},
+): number[] {
+  const tagged = processes.filter(({ tags }) => tag && tags.includes(tag))
+  const apps = desktopApps ? [] : tagged.filter(({ isDesktopApp }) => isDesktopApp)
+  const spared = withDescendants(processes, apps)
+  const ofRoots = withDescendants(
+    processes,
+    processes.filter(({ pid }) => roots.includes(pid)),
+  )
+  const ofTag = [...withDescendants(processes, tagged)].filter((pid) => !spared.has(pid))
+  return [...new Set([...ofRoots, ...ofTag])]
 }
 
 function send(pids: number[], signal: NodeJS.Signals): void {
@@ -34,15 +52,24 @@ function send(pids: number[], signal: NodeJS.Signals): void {
 export async function endTree(
   roots: number[],
   tag?: string,
-  first: NodeJS.Signals = 'SIGTERM',
+  { first = 'SIGTERM', ...reach }: Reach & { first?: NodeJS.Signals } = {},
 ): Promise<number[]> {
-  const ended = treeOf(await listProcesses(), roots, tag)
+  let processes = await listProcesses()
+  const ended = treeOf(processes, roots, tag, reach)
   let members = ended
   send(members, process.platform === 'win32' ? 'SIGTERM' : first)
   const killAt = Date.now() + GRACE_MS
   while (members.length > 0 && Date.now() < killAt + GRACE_MS) {
     await delay(POLL_MS)
-    members = treeOf(await listProcesses(), members, tag)
+    const starts = new Map(processes.map(({ pid, started }) => [pid, started]))
+    processes = await listProcesses()
+    const same = processes.filter(({ pid, started }) => members.includes(pid) && starts.get(pid) === started)
+    members = treeOf(
+      processes,
+      same.map(({ pid }) => pid),
+      tag,
+      reach,
+    )
     if (Date.now() > killAt) send(members, 'SIGKILL')
   }
   return ended

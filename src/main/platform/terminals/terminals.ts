@@ -16,6 +16,7 @@ import {
   resolveArgv,
   Signal,
   untilClearedAway,
+  utf8Locale,
 } from '../system/index.ts'
 import { FIRST_CAPABILITIES, withFields } from './released-terminals.ts'
 import { TerminalLink } from './terminal-link.ts'
@@ -68,7 +69,7 @@ export class Terminals {
       )
     }
     const env = {
-      LANG: 'C.UTF-8',
+      LANG: utf8Locale(process.platform),
       ...launch.env,
       COLORTERM: 'truecolor',
       TERM_PROGRAM: 'Spinney',
@@ -116,7 +117,7 @@ export class Terminals {
     const roots = terminal.exitCode === null ? [terminal.pid] : []
     // What a user detached from their shell, an editor say, is theirs to keep.
     const ended = await (terminal.kind === 'shell'
-      ? endTree(roots, undefined, 'SIGHUP')
+      ? endTree(roots, undefined, { first: 'SIGHUP' })
       : endTree(roots, terminalTag(id)))
     if (terminal.kind === 'app') await untilClearedAway(ended)
   }

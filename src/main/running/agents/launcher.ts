@@ -14,6 +14,7 @@ import { installHookShim, newId, type Environment } from '../../platform/system/
 import type { FirstMessage } from './adapters/adapter.ts'
 import { briefingFor, type Workplace } from './briefing.ts'
 import { typeFirstMessage } from './first-message.ts'
+import { fitsCommandLine } from './long-task.ts'
 import { lacksOf, startingMode } from './modes.ts'
 import type { Programs } from './programs.ts'
 import type { AgentRow, AgentRows } from './rows.ts'
@@ -60,7 +61,7 @@ export class Launcher {
     return [basics, ...this.briefings.map((add) => add(worktree))].filter(Boolean).join('\n\n')
   }
 
-  async launch(row: AgentRow, task: string): Promise<Terminal> {
+  async launch(row: AgentRow, wholeTask: string): Promise<Terminal> {
     const { programs, worktrees, environments, terminals, rows, loopbackUrl } = this.deps
     const home = worktrees.get(row.worktreeId)
     // A reviewer reads one repository's diff. Any other agent has the whole task, whichever members are missing.
@@ -70,6 +71,15 @@ export class Launcher {
     const worktree = present(isPresentMember(home) ? home : (members[0] ?? home))
     await programs.choose(row.name)
     const adapter = programs.adapterOf(row.name)
+    const writeFile = (name: string, content: string): string => {
+      const path = join(this.folderOf(row), name)
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+      writeFileSync(path, content)
+      return path
+    }
+    const task = fitsCommandLine(wholeTask, adapter.program)
+      ? wholeTask
+      : `Read your task in this file, and do it: ${writeFile('task.md', wholeTask)}`
     const briefing = await this.briefing(home.id)
     const setup = await environments.usableSetup(worktree.projectId)
     const usual = await environments.full(worktree, setup)
@@ -108,12 +118,7 @@ export class Launcher {
       token: row.token,
       hookCommand: this.hookCommand,
       mailbox: env.SPINNEY_MAILBOX,
-      writeFile: (name, content) => {
-        const path = join(this.folderOf(row), name)
-        mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-        writeFileSync(path, content)
-        return path
-      },
+      writeFile,
     })
     const id = newId()
     rows.update(row, {

@@ -10,7 +10,7 @@ import {
 import type { Foundations } from '../../platform/foundations.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
 import { encode, type RecordFormat } from '../../platform/store/index.ts'
-import { findExecutable, type Environment } from '../../platform/system/index.ts'
+import { findExecutable, MEND_PROFILE, type Environment } from '../../platform/system/index.ts'
 import type { Adapter } from './adapters/adapter.ts'
 import { claude } from './adapters/claude.ts'
 import { codex } from './adapters/codex.ts'
@@ -71,7 +71,12 @@ export class Programs {
       installed.find(({ name }) => RESERVED.includes(name)) ??
       installed.find(({ command }) => command) ??
       installed[0]
-    return all.map((program) => ({ ...program, isDefault: program === preferred }))
+    const doubt = this.deps.profile.trouble ?? undefined
+    return all.map((program) => ({
+      ...program,
+      isDefault: program === preferred,
+      doubt: program.installed ? undefined : doubt,
+    }))
   }
 
   /** Of the built-in agents that are installed. A registered command is run only as its user wrote it. */
@@ -110,6 +115,12 @@ export class Programs {
       throw new SpinneyError('agent-not-found', `There is no agent named ${name}.`, hint)
     }
     if (program.installed) return program
+    if (program.doubt)
+      throw new SpinneyError(
+        'agent-not-installed',
+        `${program.label} was not found. ${program.doubt}`,
+        MEND_PROFILE,
+      )
     const hint = program.install
       ? `Install it: ${program.install}`
       : `Put ${program.command?.[0]} on the PATH, or register it again.`

@@ -17,13 +17,17 @@ const SAMPLE_EVERY_MS = 2000
 const PROGRAMS_NAMED = 3
 
 /** Each process's worktree; null for Spinney's own. */
-function ownersOf({ terminals, worktrees }: Deps, processes: ProcessEntry[]): Map<number, string | null> {
+function ownersOf(
+  { terminals, worktrees }: Deps,
+  windows: number[],
+  processes: ProcessEntry[],
+): Map<number, string | null> {
   const all = terminals.list().filter(({ worktreeId }) => worktrees.exists(worktreeId))
   const running = all.filter(({ exitCode }) => exitCode === null).map(({ pid }) => pid)
   const terminalHost = processes.filter(({ pid }) => running.includes(pid)).map(({ parent }) => parent)
   const children = processes.filter(({ parent }) => parent === process.pid).map(({ pid }) => pid)
   const owners = new Map<number, string | null>(
-    [process.pid, ...terminalHost, ...treeOf(processes, children)].map((pid) => [pid, null]),
+    [process.pid, ...terminalHost, ...treeOf(processes, [...children, ...windows])].map((pid) => [pid, null]),
   )
   for (const { id, pid, worktreeId } of all)
     for (const member of treeOf(processes, running.includes(pid) ? [pid] : [], terminalTag(id)))
@@ -33,13 +37,14 @@ function ownersOf({ terminals, worktrees }: Deps, processes: ProcessEntry[]): Ma
 
 export async function watchActivity(
   deps: Deps,
+  windows: number[],
   signal: AbortSignal,
   emit: (loads: Load[]) => void,
 ): Promise<void> {
   let before: { at: number; loads: Map<number, ProcessLoad> } | undefined
   while (!signal.aborted) {
     const processes = await listProcesses()
-    const owners = ownersOf(deps, processes)
+    const owners = ownersOf(deps, windows, processes)
     const loads = await loadOf([...owners.keys()])
     const at = performance.now()
     const members = processes.flatMap(({ pid, name }) => {

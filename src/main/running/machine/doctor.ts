@@ -6,10 +6,23 @@ import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Setups } from '../../checkouts/setup/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { checkGitVersion } from '../../platform/git/index.ts'
-import { findExecutable, loginShell, type Keychain } from '../../platform/system/index.ts'
+import type { ReadSettings } from '../../platform/settings/index.ts'
+import {
+  findExecutable,
+  loginShell,
+  MEND_PROFILE,
+  usualWorktreeFolder,
+  type Keychain,
+} from '../../platform/system/index.ts'
 import type { Programs } from '../agents/index.ts'
 
-type Deps = Foundations & { keychain: Keychain; programs: Programs; projects: Projects; setups: Setups }
+type Deps = Foundations & {
+  keychain: Keychain
+  programs: Programs
+  projects: Projects
+  setups: Setups
+  settings: ReadSettings
+}
 type Finding = string | { warning: string; fix: string }
 
 const LOW_DISK_BYTES = 2_000_000_000
@@ -27,7 +40,7 @@ async function examine(name: string, check: () => Promise<Finding>): Promise<Dia
 }
 
 export function diagnose(
-  { git, home, keychain, programs, projects, setups, loginEnvironment }: Deps,
+  { git, home, keychain, programs, projects, setups, profile, loginEnvironment, settings }: Deps,
   onlyProject?: string,
 ): Promise<Diagnosis[]> {
   const shown = onlyProject ? [projects.get(onlyProject)] : projects.list()
@@ -44,6 +57,7 @@ export function diagnose(
     }),
     examine('Shell', async () => {
       const env = await loginEnvironment()
+      if (profile.trouble) return { warning: profile.trouble, fix: MEND_PROFILE }
       const [shell = ''] = loginShell(env)
       return (
         findExecutable(shell, env) ?? { warning: `${shell} is not there.`, fix: 'Set SHELL to your shell.' }
@@ -80,6 +94,15 @@ export function diagnose(
       const { bavail, bsize } = await statfs(home)
       const detail = `${home}, ${formatBytes(bavail * bsize)} free`
       return bavail * bsize > LOW_DISK_BYTES ? detail : { warning: detail, fix: 'Free some space.' }
+    }),
+    examine('Worktree folder', async () => {
+      const folder = settings().worktreeFolder || usualWorktreeFolder(home)
+      return /\s/.test(folder)
+        ? {
+            warning: `${folder} has a space in it, which breaks node-gyp and many scripts.`,
+            fix: 'Choose another in Settings › General.',
+          }
+        : folder
     }),
     ...shown.map((project) =>
       examine(`Project ${project.name}`, async () => {

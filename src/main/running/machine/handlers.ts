@@ -10,7 +10,8 @@ export function machineHandlers(
   deps: Foundations & { worktrees: Worktrees; cliFolder: string },
 ): Handlers<typeof machineMethods> {
   return {
-    'machine.activity': (_input, { signal, emit }) => watchActivity(deps, signal, emit),
+    'machine.activity': ({ appPid }, { signal, emit }) =>
+      watchActivity(deps, appPid ? [appPid] : [], signal, emit),
     'machine.takeNews': () => takeNews(deps.home),
     'machine.installCli': async () => installCli(deps.cliFolder, await deps.loginEnvironment()),
   }

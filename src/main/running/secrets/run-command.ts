@@ -108,6 +108,7 @@ async function execute(
       endTree(
         child.exitCode === null && !child.signalCode && child.pid ? [child.pid] : [],
         `${TAG}=${env[TAG]}`,
+        { desktopApps: true },
       ),
     )
   await Promise.race([drained, delay(DRAIN_LIMIT_MS, undefined, { ref: false })])

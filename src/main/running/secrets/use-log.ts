@@ -54,7 +54,7 @@ export class UseLog {
       sql,
       BEGUN,
     )) {
-      if (processTag) await endTree([], processTag, 'SIGKILL')
+      if (processTag) await endTree([], processTag, { first: 'SIGKILL', desktopApps: true })
       this.finish(id, 'Interrupted: Spinney ended')
     }
   }

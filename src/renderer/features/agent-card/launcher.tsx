@@ -17,11 +17,12 @@ import { TaskInput } from '../task-field/index.ts'
 
 function NoAgentInstalled({ machine }: { machine: string }): ReactNode {
   const { data: programs = [], refetch } = useHostOn(machine, 'agents.programs', {})
+  const doubt = programs.find((program) => program.doubt)?.doubt
   return (
     <Empty
       icon={Bot}
-      title={`No coding agent is installed${machine === HERE ? '' : ` on ${machine}`}`}
-      hint="Install one in a terminal, or register any command. Everything else works without one."
+      title={`No coding agent ${doubt ? 'was found' : 'is installed'}${machine === HERE ? '' : ` on ${machine}`}`}
+      hint={doubt ?? 'Install one in a terminal, or register any command. Everything else works without one.'}
     >
       <dl className="mb-1 w-full rounded-lg border border-line px-3 py-1 text-left text-xs">
         {programs

@@ -2,6 +2,7 @@
 import type { DockviewApi, IDockviewPanel, SerializedDockview } from 'dockview-react'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { cardId, type Card } from '../navigation/index.ts'
+import { withGaps } from './gaps.ts'
 import { CARD_KINDS } from './kinds.ts'
 
 export function cardOf(panel: IDockviewPanel): Card {
@@ -42,7 +43,7 @@ export function addCard(board: DockviewApi, card: Card): IDockviewPanel | undefi
 export function restoreLayout(board: DockviewApi, saved: string | undefined): void {
   try {
     if (saved) {
-      board.fromJSON(JSON.parse(saved) as SerializedDockview)
+      board.fromJSON(withGaps(JSON.parse(saved) as SerializedDockview))
       for (const panel of board.panels) if (!CARD_KINDS[cardOf(panel).kind]) board.removePanel(panel)
       return
     }

@@ -6,6 +6,7 @@ import { desktop } from '../../host/client.ts'
 import { openLinkOf } from '../../host/links.ts'
 import { machineOf } from '../../host/places.ts'
 import { useHost } from '../../host/queries.ts'
+import { boardKey, saveView } from '../../host/views.ts'
 import { Button } from '../../ui/button.tsx'
 import { Empty } from '../../ui/empty.tsx'
 import { FailureNote } from '../../ui/failure-note.tsx'
@@ -17,10 +18,9 @@ import { AppsInTabs } from './apps-in-tabs.tsx'
 import { Toolbar } from './toolbar.tsx'
 import { useGuestState, type Guest } from './use-guest.ts'
 import { useHomeApp } from './use-home-app.ts'
+import { originOf, useLastAddress } from './use-last-address.ts'
 import { useRoute } from './use-route.ts'
 import { Waiting } from './waiting.tsx'
-
-const originOf = (address: string): string | undefined => URL.parse(address)?.origin
 
 function Body({ worktree, active }: CardBodyProps): ReactNode {
   const apps = useApps(worktree)
@@ -49,6 +49,9 @@ function Body({ worktree, active }: CardBodyProps): ReactNode {
     else if (state.trouble) guest?.reload()
   })
   const listeningAt = app?.state === 'listening' ? app.url : undefined
+  const lastAddress = useLastAddress(worktree, apps, state.url)
+  if (!firstAddress && lastAddress) setFirstAddress(lastAddress)
+
   useEffect(() => {
     if (listeningAt && route.isUp) onListening.current(listeningAt)
   }, [listeningAt, route.isUp, onListening])
@@ -148,5 +151,10 @@ export const browserCard: CardKind = {
   Body: desktop.inBrowser ? AppsInTabs : Body,
   listed: true,
   keepAlive: true,
+  // A card that the user opens anew starts at the app's page.
+  close: async ({ worktree }) => {
+    saveView(boardKey(worktree.id, 'browser-address'), undefined)
+    return true
+  },
   placement: { stackWith: [], splitFrom: ['git', 'files'], direction: 'below' },
 }

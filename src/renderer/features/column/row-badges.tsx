@@ -11,19 +11,35 @@ import { LaneBadge } from '../groups/index.ts'
 import { LandingBadge } from '../landing/index.ts'
 import { hasFiles, useTaskSummary } from '../worktrees/index.ts'
 
-export function RowBadges({ worktree, compact }: { worktree: Worktree; compact: boolean }): ReactNode {
+export function PortBadge({ worktree }: { worktree: Worktree }): ReactNode {
   // A worktree that has leased no ports runs no app.
   const apps = useHost(
     'apps.list',
     worktree.ports && hasFiles(worktree) ? { worktreeId: worktree.id } : null,
   ).data
+  const troubled = apps?.find(({ trouble }) => trouble)
+  const listening = apps?.find(({ state }) => state === 'listening')
+  if (troubled)
+    return (
+      <Badge tone="attention" title={troubled.trouble?.text}>
+        <TriangleAlert className="size-2.5" /> Port
+      </Badge>
+    )
+  return (
+    listening && (
+      <Badge tone="good" title={`${appLabel(listening)} is listening`}>
+        :{servedPort(listening)}
+      </Badge>
+    )
+  )
+}
+
+export function RowBadges({ worktree, compact }: { worktree: Worktree; compact: boolean }): ReactNode {
   const agents = useAgents(worktree) ?? []
   const unread = agents.filter((agent) => agent.unread)
   const paused = useTaskSummary(worktree)?.paused
   const { members = [] } = worktree
   const astray = members.find(({ state }) => state !== 'present')
-  const troubled = apps?.find(({ trouble }) => trouble)
-  const listening = troubled ? undefined : apps?.find(({ state }) => state === 'listening')
   return (
     <>
       {/* With no agent at work, the row's status says it. */}
@@ -52,17 +68,7 @@ export function RowBadges({ worktree, compact }: { worktree: Worktree; compact: 
           Locked
         </Badge>
       )}
-      {troubled && (
-        <Badge tone="attention" title={troubled.trouble?.text}>
-          <TriangleAlert className="size-2.5" />
-          Port
-        </Badge>
-      )}
-      {listening && (
-        <Badge tone="good" title={`${appLabel(listening)} is listening`}>
-          :{servedPort(listening)}
-        </Badge>
-      )}
+      {compact && <PortBadge worktree={worktree} />}
       {unread.length > 0 && <UnreadMark failed={unread.some(({ turn }) => turn === 'failed')} />}
     </>
   )

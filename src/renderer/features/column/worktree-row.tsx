@@ -9,7 +9,7 @@ import { Menu } from '../../ui/menu.tsx'
 import { LineCounts, ProgressBar, StatusIcon, TONES } from '../../ui/status.tsx'
 import { attempt } from '../../ui/toast.ts'
 import { useAgents } from '../agents/index.ts'
-import { EvidenceBadge, saysSomething, useEvidence } from '../evidence/index.ts'
+import { EvidenceBadge, saysSomething, useEvidence, verdictOf } from '../evidence/index.ts'
 import { openWorktree } from '../navigation/index.ts'
 import {
   branchLabel,
@@ -18,7 +18,7 @@ import {
   type WorktreeStatus,
 } from '../worktree-actions/index.ts'
 import { useTaskSummary, useUnready } from '../worktrees/index.ts'
-import { RowBadges } from './row-badges.tsx'
+import { PortBadge, RowBadges } from './row-badges.tsx'
 
 const INDENT_PX = 14
 const DEEPEST_INDENT = 2
@@ -42,15 +42,17 @@ function StatusLine({
     )
   }
   const stressed = tone === 'attention' || tone === 'failed' || tone === 'merged'
-  if (result && !stressed)
+  // What has no room beside the badges wraps out of sight whole, and is in the row's tooltip.
+  if (!stressed)
     return (
-      <span className="flex min-w-0 flex-1 items-center gap-1 text-muted">
-        <span className="shrink-0">{word} ·</span>
-        {result}
+      <span className="flex h-4 min-w-0 flex-1 flex-wrap content-start gap-x-1 overflow-hidden leading-4 whitespace-nowrap text-muted">
+        {' '}
+        <span className="max-w-full truncate">{word}</span>{' '}
+        {(result || detail) && <span className="flex gap-1">· {result || detail}</span>}{' '}
       </span>
     )
   return (
-    <span className={classes('min-w-0 flex-1 truncate', TONES[stressed ? tone : 'muted'])}>
+    <span className={classes('min-w-0 flex-1 truncate', TONES[tone])}>
       {detail ? `${word} · ${detail}` : word}
     </span>
   )
@@ -109,6 +111,7 @@ export const WorktreeRow = memo(function WorktreeRow({
               compact && branchLabel(worktree),
               worktree.members && describeMembers(worktree.members),
               status.detail,
+              result && verdictOf(evidence).word,
             ]
               .filter(Boolean)
               .join('\n')}
@@ -152,8 +155,8 @@ export const WorktreeRow = memo(function WorktreeRow({
               {worktree.members && `${worktree.members.map(({ name }) => name).join(' + ')} · `}
               {branchLabel(worktree)}
               {depth > 0 && ` on ${worktree.base}`}
-            </span>
-            {size}
+            </span>{' '}
+            <PortBadge worktree={worktree} /> {size}{' '}
           </div>
         )}
         <div className={classes('flex items-center gap-1.5 text-xs', compact ? 'h-4.5' : 'h-5')}>

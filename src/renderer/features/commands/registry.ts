@@ -1,7 +1,16 @@
 // Whatever is on screen offers its commands here. The palette, the shortcuts and the menus all run them.
 import { use, useEffect, type RefObject } from 'react'
-import { appModifier, browserModifier, SHORTCUTS } from '../../../shared/shortcuts.ts'
+import type { Settings } from '../../../shared/methods/settings.ts'
+import {
+  appModifier,
+  browserModifier,
+  SHORTCUTS,
+  shortcutsWith,
+  type Bindings,
+} from '../../../shared/shortcuts.ts'
 import { desktop } from '../../host/client.ts'
+import { HERE } from '../../host/places.ts'
+import { hostQueryOn, queryClient } from '../../host/queries.ts'
 import { Covered } from '../../ui/covered.ts'
 import { isDialogOpen } from '../../ui/dialog.tsx'
 import { pick, type Choice } from '../../ui/picker.tsx'
@@ -46,9 +55,13 @@ export function withModifier(key: string): string {
   return MODIFIER.label + key
 }
 
+export function currentBindings(): Bindings {
+  return queryClient.getQueryData<Settings>(hostQueryOn(HERE, 'settings.get', {}).queryKey)?.shortcuts ?? {}
+}
+
 export function keysFor(id: string): string | undefined {
-  const shortcut = SHORTCUTS.find(({ command }) => command === id)
-  return shortcut && withModifier(shortcut.key)
+  const key = shortcutsWith(currentBindings()).find(({ command }) => command === id)?.key
+  return key ? withModifier(key) : undefined
 }
 
 export async function openPalette(): Promise<void> {

@@ -1,13 +1,13 @@
 import { useEffect } from 'react'
 import { shortcutFor } from '../../../shared/shortcuts.ts'
 import { desktop } from '../../host/client.ts'
-import { MODIFIER, runUnlessCovered } from './registry.ts'
+import { currentBindings, MODIFIER, runUnlessCovered } from './registry.ts'
 
 export function useShortcuts(): void {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
-      const shortcut = shortcutFor(event, MODIFIER)
-      if (!shortcut) return
+      const shortcut = shortcutFor(event, MODIFIER, currentBindings())
+      if (!shortcut || document.activeElement?.matches('[data-takes-keys]')) return
       event.preventDefault()
       event.stopPropagation()
       if (!event.repeat) runUnlessCovered(shortcut.command)

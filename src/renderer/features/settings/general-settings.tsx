@@ -60,8 +60,8 @@ export function GeneralSettings(): ReactNode {
       <TextSetting
         name="worktreeFolder"
         label="Worktree folder"
-        hint="Where new worktrees go. Copying is fastest on the repository’s own disk."
-        placeholder="In Spinney’s data folder"
+        hint="Where new worktrees go, if not in the usual place. Copying is fastest on the repository’s disk."
+        placeholder="~/trees, say"
       />
     </PageBody>
   )

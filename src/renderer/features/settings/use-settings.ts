@@ -11,6 +11,7 @@ const OF_THE_WINDOW: (keyof Settings)[] = [
   'notifications',
   'notificationDetails',
   'editor',
+  'shortcuts',
   'keepAwake',
 ]
 

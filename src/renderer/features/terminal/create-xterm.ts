@@ -5,13 +5,12 @@ import { WebLinksAddon } from '@xterm/addon-web-links'
 import { Terminal, type ITerminalOptions } from '@xterm/xterm'
 import '@xterm/xterm/css/xterm.css'
 import { SCROLLBACK_LINES } from '../../../shared/limits.ts'
-import { appModifier, holds } from '../../../shared/shortcuts.ts'
+import { appModifier, characterOf, holds } from '../../../shared/shortcuts.ts'
+import { typedBy } from '../../../shared/terminal-keys.ts'
 import { desktop } from '../../host/client.ts'
 import { openLinkOf } from '../../host/links.ts'
 import { attempt } from '../../ui/toast.ts'
 
-/** What agents read as "a new line, not send": the bytes of Alt+Enter. */
-const NEW_LINE = '\x1b\r'
 const FONT = '"JetBrains Mono Variable"'
 
 // xterm measures its cells once, so the font has to be there first.
@@ -50,15 +49,15 @@ function actionFor(
   terminal: Terminal,
   onFind: () => void,
 ): (() => unknown) | undefined {
-  if (event.key === 'Enter' && event.shiftKey && !event.ctrlKey && !event.altKey && !event.metaKey)
-    return () => terminal.input(NEW_LINE)
+  const typed = typedBy(event, desktop.platform)
+  if (typed) return () => terminal.input(typed)
   if (!holds(event, appModifier(desktop.platform))) return undefined
   return {
-    KeyC: () => terminal.hasSelection() && desktop.writeClipboard(terminal.getSelection()),
+    C: () => terminal.hasSelection() && desktop.writeClipboard(terminal.getSelection()),
     // A browser pastes by itself on these keys.
-    KeyV: desktop.inBrowser ? undefined : desktop.paste,
-    KeyF: onFind,
-  }[event.code]
+    V: desktop.inBrowser ? undefined : desktop.paste,
+    F: onFind,
+  }[characterOf(event) ?? '']
 }
 
 export function createXterm(

@@ -130,6 +130,7 @@ export function worktreeActions(worktree: Worktree): ((Command & MenuItem) | fal
     },
     !isMain && {
       id: 'worktree.delete',
+      keywords: 'remove trash archive discard',
       label: worktree.members
         ? `Delete its ${count(worktree.members.length, 'worktree')}`
         : 'Delete worktree',
