@@ -48,7 +48,7 @@ test('the rail, the palette, Escape and the shortcuts do what people expect', as
   await expect(page.getByRole('option', { name: 'Dark' })).toBeVisible()
   await page.keyboard.press('Escape')
   await spinney.button('Shortcuts').click()
-  const key = spinney.button('Change the key of New worktree')
+  const key = page.getByRole('button', { name: /^New worktree: / })
   await key.click()
   await page.keyboard.press('KeyT')
   await expect(page.getByText('T is the key of New terminal.')).toBeVisible()

@@ -136,3 +136,64 @@ test('joint landings in opposite orders share the queues with ordinary ones', as
   expect(ended.map(({ state }) => state)).toEqual(['landed', 'landed', 'landed', 'landed'])
   expect(all.filter(({ worktreeId }) => api.repo.has(worktreeId) || web.repo.has(worktreeId))).toHaveLength(6)
 })
+
+test('a task on another builds on it in each repository, and never lands half on it', async () => {
+  const { spinney, api, web, renameField, createTask } = await startApiAndWeb()
+  await renameField('rename')
+  const [withWeb, alone] = [
+    ['--with', web.repo.path, '--trust'],
+    ['--agent', 'none'],
+  ]
+  await spinney.json('new', 'whole', '--base', 'rename', ...withWeb, ...alone)
+  expect(
+    (await spinney.json('-C', web.repo.path, 'list')).find(({ branch }) => branch === 'whole').base,
+  ).toBe('rename')
+
+  ;(await api.create('first')).commit({ 'first.txt': '' })
+  const half = await createTask('half')
+  await spinney.json('base', 'half', 'first')
+  half.web.commit({ 'second.txt': '' })
+  expect(await spinney.json('land', 'half')).toMatchObject([
+    { result: 'failed', detail: expect.stringContaining('Land first first') },
+  ])
+  expect(await spinney.json('land', 'first', 'half')).toMatchObject([
+    { result: 'landed' },
+    { result: 'landed' },
+  ])
+  expect((await spinney.json('land', 'half'))[0].detail).toContain('The bases have all of it already.')
+})
+
+test('a member with no net change is skipped, and one that gains a commit meanwhile stops the landing', async () => {
+  const { spinney, call, api, createTask } = await startApiAndWeb()
+  const task = await createTask('late')
+  task.api.commit({
+    'check.js': `require('child_process').execSync('git commit --allow-empty -m Late', { cwd: '${task.web.path}' })`,
+  })
+  await call('landing.add', { worktreeIds: [task.api.worktreeId] })
+  expect(await call('landing.wait', task.api)).toMatchObject({
+    state: 'failed',
+    detail: expect.stringMatching(/^web: /),
+  })
+
+  task.api.commit({ 'check.js': '// Nothing to check.' })
+  const [landed] = await spinney.json('land', 'late', '--squash')
+  expect([landed.result, api.repo.read('check.js')]).toEqual(['landed', '// Nothing to check.'])
+})
+
+test.each(['remove', 'restore'])('a kill in the middle of %s leaves the task whole', async (command) => {
+  const { spinney, call, web, createTask } = await startApiAndWeb()
+  const task = await createTask('whole')
+  for (const member of [task.api, task.web]) member.write({ 'draft.txt': 'Unsaved' })
+  const remove = () => spinney.json('remove', 'whole', '--force')
+  const { id } = command === 'restore' && (await remove())
+  const { pid } = await call('host.status', {})
+  web.repo.write({ '.git/hooks/reference-transaction': `#!/bin/sh\nrm "$0"; kill -9 ${pid}` }, 0o755)
+  expect((await (id ? spinney.json('restore', id) : remove())).error.code).toBe('host-lost')
+  await spinney.disconnect()
+  expect((await spinney.json('repos', 'whole')).members.map(({ state }) => state)).toEqual([
+    'present',
+    'present',
+  ])
+  expect([task.api.read('draft.txt'), task.web.read('draft.txt')]).toEqual(['Unsaved', 'Unsaved'])
+  expect(await call('trash.list', {})).toEqual([])
+})

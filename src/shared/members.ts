@@ -94,3 +94,19 @@ export function projectIdsOf({ projectId, members }: Pick<Worktree, 'projectId' 
   const reachable = members?.filter(({ state }) => state !== 'missing') ?? []
   return reachable.length > 0 ? reachable.map((member) => member.projectId) : [projectId]
 }
+
+const DEPARTED = 'and no longer lands with this task.'
+
+/** The warning that the other members carry once one has left. */
+export const departure = (name: string, how: string, remedy: string): string =>
+  `${name} ${how}, ${DEPARTED} ${remedy}`
+
+/** Those warnings, for the members that have not come back. */
+export function departuresFrom({
+  members = [],
+  preparation,
+}: Pick<Worktree, 'members' | 'preparation'>): string[] {
+  return preparation.warnings.filter(
+    (text) => text.includes(DEPARTED) && !members.some(({ name }) => text.startsWith(`${name} `)),
+  )
+}

@@ -1,8 +1,8 @@
 import { Option } from 'commander'
-import { memberNamed, stateOfMember } from '../../shared/members.ts'
+import { departuresFrom, memberNamed, stateOfMember } from '../../shared/members.ts'
 import { approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Context, Register } from '../context.ts'
-import { table } from '../format.ts'
+import { table, warn } from '../format.ts'
 import { followPreparation } from '../preparation.ts'
 
 interface Options {
@@ -60,7 +60,9 @@ export const register: Register = (program, context) => {
           names: options.order.split(',').map((each) => each.trim()),
         })
 
-      const { folder = null, members = [] } = await context.worktree(id)
+      const worktree = await context.worktree(id)
+      const { folder = null, members = [] } = worktree
+      departuresFrom(worktree).forEach(warn)
       const rows = members.map((member) => [member.name, stateOfMember(member) || 'writable', member.path])
       context.print({ folder, members }, () =>
         table(['Repository', 'State', 'Path'], rows, 'It has one repository. Add another with --add <dir>.'),

@@ -37,6 +37,7 @@ function TextDialog({
     >
       <input
         autoFocus
+        onFocus={({ target }) => target.select()}
         aria-label={label}
         placeholder={label}
         className="input"

@@ -1,12 +1,11 @@
 import { SpinneyError } from '../../../shared/errors.ts'
 import { MAX_MEMBERS } from '../../../shared/limits.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
-import { variablePart } from '../setup/index.ts'
+import { memberPart } from '../setup/index.ts'
 
 /** A member's name is that of its folder and of its variables, so no two may be alike in either. */
 export function refuseAlikeNames(projects: Pick<Project, 'id' | 'name'>[]): void {
-  // Names in other scripts all become underscores, which is no reason to refuse them.
-  const keyOf = (name: string): string => (/[^ -~]/.test(name) ? name.toLowerCase() : variablePart(name))
+  const keyOf = (name: string): string => memberPart(name.toLowerCase())
   for (const [index, { id, name }] of projects.entries()) {
     const earlier = projects.slice(0, index).find((other) => keyOf(other.name) === keyOf(name))
     if (earlier?.id === id)

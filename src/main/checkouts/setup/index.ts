@@ -11,6 +11,7 @@ export { nearestLine, validate } from './validate.ts'
 export {
   appPortVariable,
   expanded,
+  memberPart,
   memberPathVariable,
   memberPortVariable,
   namesAbsentMember,

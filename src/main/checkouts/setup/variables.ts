@@ -8,9 +8,14 @@ export function appPortVariable(appName: string): string {
   return `SPINNEY_RUN_${variablePart(appName)}_PORT`
 }
 
-export const memberPortVariable = (member: string, app: string): string => appPortVariable(`${member}_${app}`)
+/** Any other character would become an underscore, and two names in another script would be alike. */
+export const memberPart = (name: string): string =>
+  variablePart(name.replace(/[^ -~]/gu, (character) => `U${character.codePointAt(0)?.toString(16)}`))
 
-export const memberPathVariable = (member: string): string => `SPINNEY_REPO_${variablePart(member)}_PATH`
+export const memberPortVariable = (member: string, app: string): string =>
+  appPortVariable(`${memberPart(member)}_${app}`)
+
+export const memberPathVariable = (member: string): string => `SPINNEY_REPO_${memberPart(member)}_PATH`
 
 /** Whether an expanded value still names another repository, which this task then lacks. */
 export function namesAbsentMember(value: string): boolean {

@@ -1,4 +1,4 @@
-import { memberIds, memberName } from '../../../shared/members.ts'
+import { departure, memberIds, memberName } from '../../../shared/members.ts'
 import { tidyFolder } from '../../checkouts/bundles/index.ts'
 import { isScratch, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
@@ -15,7 +15,11 @@ export function followLeaving({ worktrees, trash, events }: Deps): void {
     // Its agents, apps and evidence were the whole task's.
     for (const topic of ['agents', 'apps', 'evidence'] as const) events.changed(topic)
     if (trash.holds(gone.id) || gone.preparation.state === 'preparing') return
-    const news = `${memberName(gone)} was removed outside Spinney, and no longer lands with this task. Add it again to take up its branch.`
+    const news = departure(
+      memberName(gone),
+      'was removed outside Spinney',
+      'Add it again to take up its branch.',
+    )
     for (const id of staying) worktrees.warn(id, [news])
   })
 }

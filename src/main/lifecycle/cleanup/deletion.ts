@@ -29,6 +29,7 @@ import {
 import type { Entry } from './entries.ts'
 import { detachedCommits, inspect, type Inspection } from './inspect.ts'
 import { findGitName } from './keep-objects.ts'
+import { markMoving } from './moving-together.ts'
 import { removalOfTask, stoppedAt, type Removed } from './of-task.ts'
 import { processesIn } from './processes.ts'
 import { reproducible } from './reproducible.ts'
@@ -159,16 +160,22 @@ export class Deletion {
         if (setup) await naming(memberName(before), () => this.runCleanup(before, setup))
 
       const removed: Removed[] = []
-      for (const checked of await check()) {
-        const { before, branches } = plans.get(checked.worktree.id) as {
-          before: Worktree
-          branches: BranchPlan
+      const last = await check()
+      const unmark = markMoving(home, targets.length > 1 ? targets[0]?.folder : undefined)
+      try {
+        for (const checked of last) {
+          const { before, branches } = plans.get(checked.worktree.id) as {
+            before: Worktree
+            branches: BranchPlan
+          }
+          const moving = this.moveToTrash(checked, { ...branches, branch: before.branch }, !request.only)
+          const removal = await moving.catch((error: unknown) =>
+            Promise.reject(stoppedAt(before, removed, error)),
+          )
+          removed.push({ worktree: before, removal })
         }
-        const moving = this.moveToTrash(checked, { ...branches, branch: before.branch }, !request.only)
-        const removal = await moving.catch((error: unknown) =>
-          Promise.reject(stoppedAt(before, removed, error)),
-        )
-        removed.push({ worktree: before, removal })
+      } finally {
+        unmark()
       }
       return removalOfTask(request.worktreeId, removed)
     }

@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { SpinneyError, toFailure } from '../../../shared/errors.ts'
 import { KEPT_MS } from '../../../shared/limits.ts'
+import { departure } from '../../../shared/members.ts'
 import type { TrashEntry } from '../../../shared/methods/cleanup.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { DatabaseCopies } from '../../checkouts/databases/index.ts'
 import type { Isolation } from '../../checkouts/isolation/index.ts'
 import type { Ports } from '../../checkouts/ports/index.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
-import { knownCheckouts, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import { bundleFolders, knownCheckouts, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import {
   deleteFolder,
@@ -24,6 +25,7 @@ import { returnBelongings } from './belongings.ts'
 import { Entries, trashRef, type Entry } from './entries.ts'
 import { hasMovedBack, insertRow, moveBack, takeBack, type Returning } from './moving-back.ts'
 import { finishMovingIn, hasMovedIn, moveIn } from './moving-in.ts'
+import { leftMoving, markMoving } from './moving-together.ts'
 import { needsRebuilding, settleReleased } from './rebuilding.ts'
 import { slim } from './slimming.ts'
 
@@ -155,6 +157,7 @@ export class Trash {
               .filter((each) => !wanted.includes(each))
               .map((each) => `${each.member?.name} stays in the trash, since its repository is missing.`)
           : []
+      const unmark = markMoving(this.deps.home, wanted.length > 1 ? asked.member?.folder : undefined)
       try {
         for (const entry of wanted) {
           const bringBack = (): Promise<Back> => this.bringBack(entry.id, onChange, allBack.promise)
@@ -169,6 +172,7 @@ export class Trash {
             )
         }
       } finally {
+        unmark()
         allBack.resolve()
       }
       await Promise.all(back.map(({ prepared }) => prepared))
@@ -198,6 +202,7 @@ export class Trash {
     const { entries, background, home } = this.deps
     entries.readFromDisk()
     await this.settleAll()
+    for (const { folder, unmark } of leftMoving(home)) await this.reunite(folder).finally(unmark)
     for (const entry of entries.all())
       if (isRestorable(entry) && entry.bytes === undefined) this.slimLater(entry)
     this.purgeExpired()
@@ -216,6 +221,27 @@ export class Trash {
       }
       await this.turns.run(entry.id, settle).catch((error: unknown) => log('Recovering the trash', error))
     }
+  }
+
+  private async reunite(folder: string): Promise<void> {
+    const { entries, worktrees, log } = this.deps
+    const parted = entries
+      .all()
+      .filter((entry) => entry.member?.together && entry.member.folder === folder && isRestorable(entry))
+    const allBack = Promise.withResolvers<void>()
+    for (const { id, member } of parted.toReversed()) {
+      const tell = (news: string): void => {
+        const staying = bundleFolders(this.deps.store).find((bundle) => bundle.folder === folder)
+        if (staying) worktrees.warn(staying.worktreeId, [news])
+      }
+      await this.turns
+        .run(id, () => this.bringBack(id, () => {}, allBack.promise))
+        .catch((error: unknown) => {
+          log('Bringing a task together again', error)
+          tell(departure(member?.name ?? '', 'is in the trash', `\`spinney restore ${id}\` brings it back.`))
+        })
+    }
+    allBack.resolve()
   }
 
   private async settle(entry: Entry): Promise<void> {

@@ -78,6 +78,19 @@ export function requestIn(projectId: string, { task, title, branch, existing }: 
   }
 }
 
+/** A task that builds on another does so in each repository that they share. */
+export function stackedBase(
+  { worktrees }: MakingDeps,
+  { projectId, base }: Pick<NewWorktree, 'projectId' | 'base'>,
+  inProject: string,
+): string | undefined {
+  const parent = worktrees.known(projectId).find(({ branch, isMain }) => branch === base && !isMain)
+  return (
+    (parent && worktrees.membersOf(parent).find((member) => member.projectId === inProject)?.branch) ??
+    undefined
+  )
+}
+
 function meetingsFor(
   deps: MakingDeps,
   members: { planned: Planned; id: string }[],
@@ -115,9 +128,13 @@ export async function createBundle(
   const wanted = [{ projectId: asked.projectId, readOnly: false }, ...(asked.with ?? [])]
   const all = wanted.map(({ projectId }) => projects.present(projectId))
   refuseAlikeNames(all)
+  const requestOf = (id: string, first: NewWorktree): NewWorktree => ({
+    ...requestIn(id, first),
+    base: stackedBase(deps, asked, id),
+  })
   const plans = await Promise.all(
     all.map(({ id, name }, index) =>
-      naming(name, () => planWorktree(deps, index === 0 ? asked : requestIn(id, asked))),
+      naming(name, () => planWorktree(deps, index === 0 ? asked : requestOf(id, asked))),
     ),
   )
   const [{ start, agent }] = plans as [Planned]
@@ -127,7 +144,7 @@ export async function createBundle(
   const request = start ? requestFor(asked, start, taken) : asked
   const branch = request.branch ?? suggestBranch(request.title ?? request.task, taken)
   const requests = plans.map(({ project, found }, index) => {
-    const own = index === 0 ? request : requestIn(project.id, request)
+    const own = index === 0 ? request : requestOf(project.id, request)
     try {
       chooseBranch({ ...own, branch }, found.refs, worktrees.known(project.id))
       return own

@@ -15,7 +15,7 @@ import {
 } from '../../checkouts/worktrees/index.ts'
 import { gitDirOf, relinkWorktree } from '../../platform/git/index.ts'
 import { isTaken } from '../../platform/system/index.ts'
-import { chooseBundleFolder, requestIn } from './bundles.ts'
+import { chooseBundleFolder, requestIn, stackedBase } from './bundles.ts'
 import { make, planWorktree, register, type MakingDeps } from './making.ts'
 import { chooseBranch } from './plan.ts'
 import type { OnChange } from './preparations.ts'
@@ -96,7 +96,10 @@ export async function addMember(
   const before = await worktrees.fresh(worktreeId)
   refuseJoining(deps, before, project)
   const branch = branchOf(before)
-  const request = requestIn(projectId, { ...before, branch, carryChanges: false, base: undefined })
+  const request = {
+    ...requestIn(projectId, { ...before, branch, carryChanges: false }),
+    base: stackedBase(deps, before, projectId),
+  }
   const planned = await naming(project.name, async () => {
     const plan = await planWorktree(deps, request)
     chooseBranch(request, plan.found.refs, worktrees.known(projectId))

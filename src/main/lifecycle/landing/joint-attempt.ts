@@ -1,7 +1,8 @@
 import { hasCode, messageOf, toFailure } from '../../../shared/errors.ts'
-import { memberName, naming } from '../../../shared/members.ts'
+import { isReadOnly, memberName, naming } from '../../../shared/members.ts'
 import type { PullRequest } from '../../../shared/methods/forge.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
+import { parentOf } from '../../../shared/stacks.ts'
 import { listSome } from '../../../shared/text.ts'
 import { digestOf as digestOfSetup, type Setup } from '../../checkouts/setup/index.ts'
 import { digestOf, isAncestor } from '../../platform/git/index.ts'
@@ -77,9 +78,10 @@ export class JointAttempt {
       if (!hasCode(error, 'base-moved')) return outcomeOf(error)
       return { state: 'queued', detail: `${messageOf(error)} What has yet to land is tested again.` }
     })
-    return outcome.state === 'landed'
-      ? outcome
-      : { ...outcome, detail: withProgress(this.entries, outcome.detail) }
+    if (outcome.state === 'landed') return outcome
+    // A member that is absent may be why another's checks fail.
+    const notes = outcome.state === 'checks-failed' ? (this.first.joint?.notes ?? []) : []
+    return { ...outcome, detail: withProgress(this.entries, [outcome.detail, ...notes].join(' ')) }
   }
 
   private get first(): QueuedLanding {
@@ -131,6 +133,8 @@ export class JointAttempt {
       () => this.refuseIncomplete(),
       () => this.forEach(pending(), (part) => this.chooseWay(part)),
       () => this.forEach(parts, (part) => this.readBase(part)),
+      () => this.refuseHalfStacked(parts),
+      () => this.forEach(pending(), (part) => this.merge(part)),
       () => this.test(parts),
       () => this.awaitForges(parts),
     ]
@@ -204,13 +208,37 @@ export class JointAttempt {
     return isHeld ? landed(entry, base.tip) : null
   }
 
+  /** What is tested beside a branch that has not landed must not reach a project's own base before it. */
+  private refuseHalfStacked(parts: Part[]): AttemptOutcome | null {
+    const isStacked = ({ worktree }: Part): boolean =>
+      parentOf(worktree, this.deps.worktrees.known(worktree.projectId)) !== undefined
+    const [stacked, direct] = [
+      parts.find(isStacked),
+      parts.find((part) => isPending(part) && !isStacked(part)),
+    ]
+    if (!stacked || !direct || this.hasBegun) return null
+    const { base } = stacked.worktree
+    return {
+      state: 'failed',
+      detail: `${stacked.name} builds on ${base}, so ${direct.name} would reach ${direct.entry.base} without the work that it was tested with. Land ${base} first.`,
+    }
+  }
+
+  private async merge(part: Part): Promise<void> {
+    const { entry, worktree, expected: onto } = part
+    await this.refuseBranchMoved(part)
+    try {
+      this.save(entry, { candidate: { onto, commit: await mergeOnto(this.deps, entry, worktree, onto) } })
+    } catch (error) {
+      // Its commits undo one another, so a squash of them would be empty.
+      if (!hasCode(error, 'nothing-to-merge') || !entry.joint) throw error
+      this.save(entry, { candidate: null, joint: { ...entry.joint, skipped: 'has no changes' } })
+    }
+  }
+
   private async test(parts: Part[]): Promise<AttemptOutcome | null> {
     const { deps, first } = this
-    await this.forEach(parts.filter(isPending), async (part) => {
-      const { entry, worktree, expected: onto } = part
-      await this.refuseBranchMoved(part)
-      this.save(entry, { candidate: { onto, commit: await mergeOnto(deps, entry, worktree, onto) } })
-    })
+
     const setups = await setupsForLanding(
       deps,
       parts.map(({ worktree }) => worktree),
@@ -276,9 +304,10 @@ export class JointAttempt {
     const onRemote = entry.onForge ? await remoteTip(deps, worktree) : null
     const base = await deps.worktrees.baseOf(worktree)
     if ((onRemote ?? base.tip) !== expected) throw baseMoved(`${base.name} moved.`)
+    // One that had nothing to land may have by now.
+    if (!isReadOnly(worktree)) await this.refuseBranchMoved(part)
     if (!isPending(part)) return
     refuseOtherBase(deps, entry)
-    await this.refuseBranchMoved(part)
     if (onRemote || !entry.candidate) return
     refuseDiverged(base)
     await refuseStuck(deps, entry.projectId, base, entry.candidate.commit)

@@ -79,6 +79,8 @@ export function landedTogether(entries: QueuedLanding[]): AttemptOutcome {
   const skips = entries.flatMap((entry) =>
     entry.joint?.skipped ? `${entry.joint.name} ${entry.joint.skipped}.` : [],
   )
-  const outcome = checked ? `Landed ${where}.` : `Landed ${where} untested: no checks are configured.`
+  const hasMoved = entries.some(({ hasLanded, candidate, onForge }) => hasLanded && (candidate || onForge))
+  const landing = checked ? `Landed ${where}.` : `Landed ${where} untested: no checks are configured.`
+  const outcome = hasMoved ? landing : 'The bases have all of it already.'
   return { state: 'landed', detail: [outcome, ...skips, ...(joint?.notes ?? [])].join(' ') }
 }

@@ -1,6 +1,6 @@
 // What is checked, committed and asked before something joins the queue.
 import { SpinneyError } from '../../../shared/errors.ts'
-import { isReadOnly, memberName, naming } from '../../../shared/members.ts'
+import { departuresFrom, isReadOnly, memberName, naming } from '../../../shared/members.ts'
 import type { LandingOptions } from '../../../shared/methods/landing.ts'
 import type { Project } from '../../../shared/methods/projects.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
@@ -131,6 +131,7 @@ async function entriesTogether(
       notes.push(`The folder of ${name} is missing, so only its commits counted.`)
   }
   projects.present(asked.projectId)
+  notes.push(...new Set(members.flatMap(departuresFrom)))
   for (const member of members) await naming(memberName(member), () => refuseUnfit(deps, member))
   const checked = (await setupsForLanding(deps, members)).some(({ checks }) => checks.length > 0)
   const standings: Standing[] = []

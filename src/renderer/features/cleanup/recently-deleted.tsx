@@ -5,6 +5,7 @@ import { count, formatBytes } from '../../../shared/text.ts'
 import { on } from '../../host/client.ts'
 import { isConnected, otherMachines } from '../../host/machines.ts'
 import { HERE } from '../../host/places.ts'
+import { useProjects } from '../../host/projects.ts'
 import { fetchHostOn, useEveryHost } from '../../host/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { ask } from '../../ui/dialog.tsx'
@@ -46,6 +47,8 @@ export async function pickAndRestore(): Promise<void> {
 
 function Entry({ entry, machine }: { entry: TrashEntry; machine: string }): ReactNode {
   const { id, branch, title, expiresAt, bytes } = entry
+  const project = useProjects()?.find((each) => each.id === entry.projectId)
+  const whose = entry.members?.join(' + ') ?? project?.name
   const work = useWork()
   async function drop(): Promise<void> {
     const body =
@@ -62,7 +65,7 @@ function Entry({ entry, machine }: { entry: TrashEntry; machine: string }): Reac
         </span>
         <MachineBadge machine={machine} />
         <span className="flex-1 whitespace-nowrap text-muted">
-          {entry.members && `${entry.members.join(' + ')} · `}
+          {whose && `${whose} · `}
           {deletedWhen(entry)} · can be restored for{' '}
           {count(daysBetween(Date.now(), Date.parse(expiresAt)), 'more day')}
         </span>

@@ -17,7 +17,11 @@ export interface MemberSituation {
 const when = (condition: unknown, ...steps: TaskStep[]): TaskStep[] => (condition ? steps : [])
 
 /** What can be done with a whole task now, the most likely first. `members` are those that may land. */
-export function taskSteps(members: MemberSituation[], landing: Landing | undefined): TaskStep[] {
+export function taskSteps(
+  members: MemberSituation[],
+  landing: Landing | undefined,
+  clashesWithBase: boolean,
+): TaskStep[] {
   const landings: TaskStep[] = ['land', 'landSquashed']
   if (members.some(({ summary }) => summary.paused) || (landing && !isOver(landing))) return []
   if (members.some(({ summary }) => summary.uncommitted > 0)) return ['commit', ...landings]
@@ -30,6 +34,8 @@ export function taskSteps(members: MemberSituation[], landing: Landing | undefin
   )
   if (changed.length === 0) return members.some(isMerged) ? ['delete'] : update
   if (landing && isForAgent(landing) && !landing.sentBack) return ['sendBack', ...update, ...landings]
+
+  if (clashesWithBase) return [...update, ...landings]
 
   const canPush = changed.every(({ branch }) => branch.remote !== null)
   const isUnpushed = changed.some(

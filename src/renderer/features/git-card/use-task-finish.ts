@@ -7,6 +7,7 @@ import {
   PlaneLanding,
   Trash2,
 } from 'lucide-react'
+import { hasCode } from '../../../shared/errors.ts'
 import { isReadOnly, memberName } from '../../../shared/members.ts'
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { count, listSome } from '../../../shared/text.ts'
@@ -18,8 +19,10 @@ import { toast } from '../../ui/toast.ts'
 import { useWork } from '../../ui/use-work.ts'
 import { deleteWorktree } from '../cleanup/index.ts'
 import type { Command } from '../commands/index.ts'
+import { useTaskClashes } from '../conflicts/index.ts'
 import { openPullRequestDialog, useForgesOf } from '../forge/index.ts'
 import { queueLanding, sendBack, useLanding } from '../landing/index.ts'
+import { showMember } from '../navigation/index.ts'
 import { hasFiles, useMembers, useOfEach } from '../worktrees/index.ts'
 import { taskSteps, type TaskStep } from './task-steps.ts'
 import { forWindow, type Finish } from './use-finish.ts'
@@ -43,6 +46,7 @@ export function useTaskFinish(worktree: Worktree): TaskFinish {
   const landing = useLanding(worktree)
   const [message, setMessage] = useView(boardKey(worktreeId, 'message'))
   const work = useWork()
+  const clashesWithBase = useTaskClashes(worktree).some(({ clash }) => clash.bId === null)
 
   const dirty = uncommitted.flatMap(({ member, data }) => (data?.files.length ? [{ member, ...data }] : []))
   const shown = Object.fromEntries(dirty.map(({ member, digest }) => [member.id, digest]))
@@ -82,8 +86,17 @@ export function useTaskFinish(worktree: Worktree): TaskFinish {
     setMessage('')
   }
 
+  /** The card itself shows an update that has paused. */
+  async function showPaused(error: unknown): Promise<undefined> {
+    for (const { id } of hasCode(error, 'merge-conflict') ? members : [])
+      if (await fetchHost('review.paused', { worktreeId: id })) return void showMember(worktreeId, id)
+    throw error
+  }
+
   async function update(): Promise<void> {
-    const { members: updated = [], warnings } = await call('merge.update', { worktreeId })
+    const result = await call('merge.update', { worktreeId }).catch(showPaused)
+    if (!result) return
+    const { members: updated = [], warnings } = result
     const took = updated
       .filter(({ commits }) => commits > 0)
       .map(({ name, commits }) => `${count(commits, 'commit')} in ${name}`)
@@ -121,7 +134,7 @@ export function useTaskFinish(worktree: Worktree): TaskFinish {
   }
   const isKnown = members.length > 0 && situations.length === members.length
   return {
-    steps: (isKnown ? taskSteps(situations, landing) : []).map((name) => ({
+    steps: (isKnown ? taskSteps(situations, landing, clashesWithBase) : []).map((name) => ({
       id: `git.${name}`,
       ...actions[name],
     })),

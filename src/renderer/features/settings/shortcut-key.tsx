@@ -16,6 +16,8 @@ export function ShortcutKey({
 }): ReactNode {
   const [isListening, setListening] = useState(false)
 
+  const text = isListening ? 'Press a key' : key ? withModifier(key) : 'Off'
+
   function onKeyDown(event: KeyboardEvent): void {
     const chosen = ['Backspace', 'Delete'].includes(event.key) ? '' : characterOf(event)
     if (!isListening || (chosen === undefined && event.key !== 'Escape')) return
@@ -28,7 +30,8 @@ export function ShortcutKey({
   return (
     <button
       type="button"
-      aria-label={`Change the key of ${label}`}
+      aria-label={`${label}: ${text}`}
+      title="Change it"
       aria-pressed={isListening}
       data-takes-keys={isListening || undefined}
       className={classes(
@@ -39,7 +42,7 @@ export function ShortcutKey({
       onBlur={() => setListening(false)}
       onKeyDown={onKeyDown}
     >
-      {isListening ? 'Press a key' : key ? withModifier(key) : 'Off'}
+      {text}
     </button>
   )
 }
