@@ -14,21 +14,6 @@ export const treeshake = {
   moduleSideEffects: [{ test: /\/src\/(main|renderer)\/.+\/index\.ts$/, sideEffects: false }],
 }
 
-/** The window's entry imports the rest of it late, but the browser can fetch and compile that from the start. */
-const preloadWindow: Plugin = {
-  name: 'preload-window',
-  transformIndexHtml: (_html, { bundle = {} }) =>
-    Object.values(bundle)
-      .flatMap((chunk) =>
-        chunk.type === 'chunk' && chunk.name === 'draw' ? [chunk.fileName, ...chunk.imports] : [],
-      )
-      .map((file) => ({
-        tag: 'link',
-        attrs: { rel: 'modulepreload', crossorigin: true, href: `./${file}` },
-        injectTo: 'head',
-      })),
-}
-
 /** Another machine keeps whichever build is newer. */
 const stampBuild: Plugin = {
   name: 'stamp-build',
@@ -55,17 +40,13 @@ export default defineConfig({
     build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
   renderer: {
-    plugins: [react(), tailwindcss(), preloadWindow],
+    plugins: [react(), tailwindcss()],
     worker: { format: 'es' },
     build: {
       minify: true,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
-      // One file for all that the entry needs: each file is a round trip through a busy main process.
-      rollupOptions: {
-        treeshake,
-        output: { codeSplitting: { groups: [{ name: 'opening', tags: ['$initial'] }] } },
-      },
+      rollupOptions: { treeshake },
     },
   },
 })

@@ -15,8 +15,9 @@ const ELECTRON = process.env.ELECTRON_EXEC_PATH ?? ''
 const STARTS = 7
 const SETTLE_MS = 20_000
 const IDLE_MS = 60_000
-/** The column's rows with the cards' controls; then also the Git card's list of changes. */
+/** The sketch of the last board; the column's rows with the cards' controls; then also the Git card's list of changes. */
 const STAGES = [
+  '#sketch, nav',
   'body:has([aria-label="Worktrees"] li) [aria-label="Git card"] button',
   '[aria-label="Git card"] li',
 ]
@@ -92,15 +93,22 @@ export function benchFootprint(): Promise<void> {
       for (const kind of ['bare', 'app'] as const) {
         const { child, milliseconds } = await launch(scene, kind === 'app')
         if (round > 0) times[kind].push(milliseconds)
-        await delay(500)
+        await delay(round === 0 ? 2000 : 500)
         await close(child)
       }
     }
     const stage = (all: number[][], index: number): number => median(all.map((one) => one[index] ?? NaN))
-    reportRatio('Start to a usable board, 20 worktrees', stage(times.app, 0), stage(times.bare, 0), 'ms', 1.5)
+    reportRatio(
+      'Start to the first paint of the last board',
+      stage(times.app, 0),
+      stage(times.bare, 0),
+      'ms',
+      1.3,
+    )
+    reportRatio('Start to a usable board, 20 worktrees', stage(times.app, 1), stage(times.bare, 0), 'ms', 1.5)
     reportRatio(
       'The same, until the Git card lists its changes',
-      stage(times.app, 1),
+      stage(times.app, 2),
       stage(times.bare, 0),
       'ms',
       1.5,
@@ -116,9 +124,11 @@ export function benchFootprint(): Promise<void> {
       await scene.openShell(worktree, 'git log --stat | cat')
     await delay(SETTLE_MS)
     const before = await ownLoad(child)
-    reportRatio('Memory, 20 worktrees and 10 terminals', before.megabytes, baseline.megabytes, 'MB', 2)
+    reportRatio('Memory, 20 worktrees and 10 terminals', before.megabytes, baseline.megabytes, 'MB', 1.7)
 
-    await reportIdle(scene, child, 'Idle for a minute in that state')
+    await scene.growTo(100)
+    await delay(SETTLE_MS)
+    await reportIdle(scene, child, 'Idle for a minute, 100 worktrees and 10 terminals')
     await close(child)
   })
 }

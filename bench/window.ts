@@ -129,19 +129,11 @@ export async function inWindow(
 
 export function benchWindow(): Promise<void> {
   return withScene(async (scene) => {
-    const switching = async (page: Page): Promise<void> => {
-      const time = await switchTime(scene, page)
-      report(
-        `Switching between open boards, ${scene.worktrees.length} worktrees`,
-        `${time.toFixed(0)} ms`,
-        'Under 100 ms',
-        time < 100,
-      )
-    }
+    let amongTen = 0
     await scene.growTo(10)
     await startTalkers(scene)
     await inWindow(scene, async (page) => {
-      await switching(page)
+      amongTen = await switchTime(scene, page)
       await page.keyboard.press('Control+Shift+Digit1')
       await page.keyboard.press('Control+Shift+KeyT')
       await page.getByRole('region', { name: 'Terminal card' }).getByText('task-0 $').waitFor()
@@ -162,7 +154,13 @@ export function benchWindow(): Promise<void> {
 
     await scene.growTo(100)
     await inWindow(scene, async (page) => {
-      await switching(page)
+      reportRatio(
+        'Switching between open boards, 100 worktrees against 10',
+        await switchTime(scene, page),
+        amongTen,
+        'ms',
+        1.2,
+      )
       await page.keyboard.press('Control+Shift+KeyK')
       await page.getByRole('combobox').fill('Settings: Worktrees')
       const start = performance.now()

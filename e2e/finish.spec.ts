@@ -109,3 +109,22 @@ test('restarts keep the splits and the Browser card’s address, and Activity co
   // Beside the host and the terminal host.
   await expect.poll(async () => Number(await processes.textContent())).toBeGreaterThanOrEqual(ofApp + 2)
 })
+
+test('a start first paints the outline of the last board, and then only the board', async ({ spinney }) => {
+  const shop = spinney.repository()
+  const page = await spinney.launch(shop)
+  await spinney.cli(shop, 'new', 'csv', '--agent', 'none')
+  await spinney.open('csv')
+  await spinney.openTerminal()
+  await spinney.type('echo private')
+  await page.route('**/open-*.js', (route) => route.abort())
+  await page.reload()
+  await expect(page.locator('#sketch > :not(:empty)')).toContainText(['Sh', 'csv', 'csv'])
+  await expect(page.locator('body')).not.toContainText('private')
+  await page.screenshot({ path: test.info().outputPath('sketch.png') })
+  spinney.errors.length = 0
+  await page.unrouteAll()
+  await page.reload()
+  await expect(spinney.card('Git')).toBeVisible()
+  await expect(page.locator('#sketch')).toHaveCount(0)
+})

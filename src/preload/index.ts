@@ -1,5 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils, type IpcRendererEvent } from 'electron'
 import { CHANNELS, type Bridge } from '../shared/desktop.ts'
+import { paintSketch } from './paint-sketch.ts'
 
 function listenTo<Value>(channel: string, listener: (value: Value) => void): () => void {
   // The event itself is not passed on: it would hand the page all of IPC.
@@ -20,7 +21,9 @@ const bridge: Bridge = {
   routeBrowser: (worktreeId, machine) =>
     ipcRenderer.invoke(CHANNELS.desktop, 'routeBrowser', worktreeId, machine),
   writeClipboard: (text) => ipcRenderer.invoke(CHANNELS.desktop, 'writeClipboard', text),
+  saveSketch: (shapes) => ipcRenderer.invoke(CHANNELS.desktop, 'saveSketch', shapes),
   paste: () => ipcRenderer.invoke(CHANNELS.desktop, 'paste'),
 }
 
 contextBridge.exposeInMainWorld('spinney', bridge)
+paintSketch()

@@ -1,6 +1,11 @@
-// Kept small, so that the host works on its answers while the rest of the window loads.
-import { openWindow } from './shell/opening.ts'
-import './styles/window.css'
+// Nothing is loaded until the sketch of the last board is on screen, or it would hold that up.
 
-const opened = openWindow()
-void import('./draw.tsx').then(({ draw }) => draw(opened))
+/** A window that is out of sight gets no frames. */
+const MOST_WAIT_MS = 100
+
+const load = (): Promise<unknown> => import('./open.tsx')
+
+requestAnimationFrame(() => setTimeout(load))
+setTimeout(load, MOST_WAIT_MS)
+
+export {}

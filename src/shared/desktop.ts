@@ -5,6 +5,7 @@ export const CHANNELS = {
   host: 'spinney:host',
   desktop: 'spinney:desktop',
   command: 'spinney:command',
+  sketch: 'spinney:sketch',
 } as const
 
 /** Each Browser card's partition is this prefix plus its worktree's id. */
@@ -19,6 +20,8 @@ export interface DesktopActions {
   writeClipboard: (text: string) => Promise<void>
   /** Pastes into the focused element as the system's Paste does, images included. */
   paste: () => Promise<void>
+  /** A list of `Shape`s as JSON, for the next start. */
+  saveSketch: (shapes: string) => Promise<void>
 }
 
 /** `window.spinney` in the app. */

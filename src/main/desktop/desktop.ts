@@ -8,6 +8,7 @@ import type { RawCall } from '../../shared/peer.ts'
 import type { Bindings } from '../../shared/shortcuts.ts'
 import { dataFolder } from '../../sockets/data-folder.ts'
 import { createLog } from '../../sockets/log.ts'
+import { serveAppPage } from './app-page.ts'
 import { clearBrowserData } from './browser-data.ts'
 import { browserRoutes } from './browser-routes.ts'
 import { serveBrowserTools } from './browser-tools.ts'
@@ -36,6 +37,7 @@ function start(home: string): void {
   // Electron would show a dialog, and the host would stand still behind it.
   process.on('uncaughtException', (error) => createLog(home)('Unexpected fault', error))
   let bindings: Bindings = {}
+  serveAppPage()
   lockDown(() => bindings)
   // Windows shows no notification without it. It must be the installer's `appId`.
   if (process.platform === 'win32')

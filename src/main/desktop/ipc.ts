@@ -10,6 +10,7 @@ import {
 import { CHANNELS, type DesktopActions } from '../../shared/desktop.ts'
 import { createServer, type Message, type Peer, type RawCall } from '../../shared/peer.ts'
 import { isAppPage } from './app-page.ts'
+import { readSketch, saveSketch } from './saved-sketch.ts'
 import { openLink } from './security.ts'
 
 /** Only the top frame of the app's own window may speak: no guest, and no frame inside it. */
@@ -30,6 +31,7 @@ function actionsFor(contents: WebContents, routeBrowser: DesktopActions['routeBr
     routeBrowser: (worktreeId, machine) => routeBrowser(String(worktreeId), String(machine)),
     writeClipboard: async (text) => clipboard.writeText(String(text)),
     paste: async () => contents.paste(),
+    saveSketch,
   }
 }
 
@@ -57,6 +59,9 @@ export function serveWindows(call: RawCall, routeBrowser: DesktopActions['routeB
 
   ipcMain.on(CHANNELS.host, (event, message: Message) => {
     if (isFromApp(event)) peerOf(event.sender).receive(message)
+  })
+  ipcMain.on(CHANNELS.sketch, (event) => {
+    event.returnValue = isFromApp(event) ? readSketch() : []
   })
   ipcMain.handle(CHANNELS.desktop, (event, name: keyof DesktopActions, first: string, second: string) => {
     const actions = actionsFor(event.sender, routeBrowser)

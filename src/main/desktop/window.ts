@@ -48,6 +48,8 @@ export function showWindow(stateFolder: string): BrowserWindow {
       nodeIntegration: false,
       webviewTag: true,
       spellcheck: false,
+      // Otherwise compiled code is kept only from the third start on.
+      v8CacheOptions: 'bypassHeatCheck',
     },
   })
   window.on('close', () => {

@@ -17,6 +17,7 @@ import { PAGES } from './pages.ts'
 import { Rail } from './rail.tsx'
 import { TopBar } from './top-bar.tsx'
 import { useEscapeFromPages } from './use-escape.ts'
+import { useSketch } from './use-sketch.ts'
 import { useWindowCommands } from './use-window-commands.ts'
 
 function addDroppedFolders(event: DragEvent): void {
@@ -70,6 +71,7 @@ function Workspace(): ReactNode {
 
 export function App(): ReactNode {
   useThemeOnPage()
+  useSketch()
   useShortcuts()
   useEscapeFromPages()
   useWindowCommands()

@@ -3,6 +3,7 @@ import type { InboxItem } from '../../../shared/methods/inbox.ts'
 import { revealed } from '../../../shared/text.ts'
 import { Button } from '../../ui/button.tsx'
 import { classes } from '../../ui/classes.ts'
+import { CodeSpans } from '../../ui/code-spans.tsx'
 import { Markdown } from '../../ui/markdown.tsx'
 
 /** `cut`: some of it is out of sight. `opened`: the user has asked for all of it. */
@@ -10,18 +11,22 @@ export type Extent = 'fits' | 'cut' | 'opened'
 
 const LINE_COLOURS: Record<string, string> = { '+': 'text-accent', '-': 'text-failed' }
 
-function Text({ detail, format }: InboxItem): ReactNode {
+function Text({ kind, detail, format }: InboxItem): ReactNode {
   if (format === 'markdown') return <Markdown text={detail} />
   const text = revealed(detail)
   return (
     <pre className="text-xs whitespace-pre-wrap wrap-anywhere select-text">
-      {format === 'diff'
-        ? text.split(/(?<=\n)/).map((line, index) => (
-            <span key={index} className={LINE_COLOURS[line.charAt(0)]}>
-              {line}
-            </span>
-          ))
-        : text}
+      {format === 'diff' ? (
+        text.split(/(?<=\n)/).map((line, index) => (
+          <span key={index} className={LINE_COLOURS[line.charAt(0)]}>
+            {line}
+          </span>
+        ))
+      ) : kind === 'failed' ? (
+        <CodeSpans text={text} />
+      ) : (
+        text
+      )}
     </pre>
   )
 }
