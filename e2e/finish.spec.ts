@@ -25,7 +25,7 @@ test('the rail, the palette, Escape and the shortcuts do what people expect', as
     ['remove', 'Delete worktree'],
   ]) {
     await page.getByRole('combobox').fill(typed)
-    await expect(page.getByRole('option', { name: found })).toBeVisible()
+    await expect(page.getByRole('option', { selected: true })).toContainText(found)
   }
   await page.keyboard.press('Escape')
 

@@ -32,14 +32,17 @@ test('the window is sandboxed, and stays on the app', async ({ spinney }) => {
 
   const elsewhere = `file://${repository.path}/page.html`
   expect(await page.evaluate((url) => window.open(url), elsewhere)).toBeNull()
+  // Chromium itself keeps the app's scheme from a file, and Spinney keeps it from the web.
+  await page.evaluate((url) => void (location.href = url), elsewhere)
   const prevented = await spinney.app.evaluate(({ BrowserWindow }, url) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]
     return new Promise((resolve) => {
       webContents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented))
       void webContents.executeJavaScript(`location.href = ${JSON.stringify(url)}`)
     })
-  }, elsewhere)
+  }, 'http://127.0.0.1:1/')
   expect(prevented).toBe(true)
+  expect(page.url()).toBe('spinney://app/index.html')
 })
 
 test('every view is accessible in both themes, at the smallest size', async ({ spinney }) => {

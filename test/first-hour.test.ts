@@ -21,7 +21,8 @@ test('the self-test does the main job, names nothing private, and leaves nothing
   const keychain = await startKeychain()
   onTestFinished(keychain.stop)
   const TMPDIR = temporaryFolder()
-  const { spinney } = start({ ...keychain.env, TMPDIR })
+  const HOME = temporaryFolder()
+  const { spinney } = start({ ...keychain.env, TMPDIR, HOME })
   const { code, stdout } = await spinney.run(['doctor', '--self-test'])
   expect(stdout.match(/^. \w+/gm), stdout).toEqual(
     [
@@ -39,6 +40,7 @@ test('the self-test does the main job, names nothing private, and leaves nothing
   )
   expect(code).toBe(0)
   expect(stdout).not.toContain('/')
+  expect(readdirSync(HOME)).not.toContain('.bash_history')
   expect([...readdirSync(TMPDIR), ...readdirSync(spinney.home)]).toEqual([])
 })
 

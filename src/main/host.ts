@@ -66,6 +66,8 @@ async function run(home: string, unlock: () => void): Promise<Host> {
 
   const events = new Events()
   profile.changed.on(() => {
+    if (background.signal.aborted) return
+    if (profile.late) background.run('Reading your shell’s profile', profile.late)
     events.changed('agents')
     if (profile.trouble) events.notice(profile.trouble, MEND_PROFILE)
   })
@@ -113,6 +115,7 @@ async function run(home: string, unlock: () => void): Promise<Host> {
 
   const stopped = stopRequested.promise.then(async () => {
     background.stop()
+    profile.stop()
     await features.stop()
     await terminals.disconnect()
     closeStore()

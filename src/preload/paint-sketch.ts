@@ -9,7 +9,7 @@ function paint(shapes: Shape[]): void {
   for (const { style, text } of shapes) {
     const element = sketch.appendChild(document.createElement('div'))
     element.style.cssText =
-      'position: absolute; box-sizing: border-box; overflow: hidden; white-space: nowrap; text-overflow: ellipsis'
+      'position: absolute; box-sizing: border-box; overflow: hidden; white-space: nowrap'
     for (const [name, value] of Object.entries(style)) element.style.setProperty(name, value)
     element.textContent = text
   }

@@ -147,10 +147,6 @@ export function refuseClashes(bindings: Bindings): void {
     const other =
       key && (TAKEN[key] ?? shortcuts.find((each) => each.key === key && each.command !== command)?.label)
     if (other)
-      throw new SpinneyError(
-        'invalid-input',
-        `${key} is the key of ${other}.`,
-        'Choose another key, or change that shortcut first.',
-      )
+      throw new SpinneyError('invalid-input', `${key} is the key of ${other}.`, 'Choose another key.')
   }
 }

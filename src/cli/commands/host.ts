@@ -32,8 +32,11 @@ function describe({ name, state, detail, fix }: Diagnosis): string {
 /** It prints each result as it comes. Ctrl+C skips to the tidying. */
 async function runSelfTest(context: Context): Promise<Diagnosis[]> {
   const interrupt = new AbortController()
-  for (const signal of ['SIGINT', 'SIGTERM'] as const)
-    process.once(signal, () => {
+  // Its terminal may be gone by then.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(signal, () => {
+      warn('It finishes this step, then tidies up.')
       process.exitCode = 130
       interrupt.abort()
     })

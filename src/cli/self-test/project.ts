@@ -49,11 +49,12 @@ export function makeProject(path: string): void {
     writeFileSync(join(path, name), text)
   }
   git(path, 'init', `--initial-branch=${BASE}`)
-  // None of the user's hooks runs here, and nothing is signed with their key.
+  // None of the user's hooks or ignore rules applies here, and nothing is signed with their key.
   const config = {
     'user.name': 'Spinney',
     'user.email': 'spinney@localhost',
     'commit.gpgSign': 'false',
+    'core.excludesFile': join(path, '.git', 'no-excludes'),
     'core.hooksPath': join(path, '.git', 'no-hooks'),
   }
   for (const [key, value] of Object.entries(config)) git(path, 'config', key, value)

@@ -2,7 +2,7 @@
 
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { hostname, release, tmpdir, userInfo } from 'node:os'
+import { homedir, hostname, release, tmpdir, userInfo } from 'node:os'
 import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { abortable } from '../../shared/abortable.ts'
@@ -55,7 +55,7 @@ export async function selfTest(
   tell: (result: Diagnosis) => void,
 ): Promise<Diagnosis[]> {
   const results: Diagnosis[] = []
-  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'spinney-self-test-')))
+  let root: string | undefined
   let link: Link | undefined
   let scene: Scene | undefined
 
@@ -69,10 +69,13 @@ export async function selfTest(
   }
 
   await step('System', async () => {
-    const gitVersion = git(root, '--version').replace('git version', 'Git')
+    const gitVersion = git(homedir(), '--version').replace('git version', 'Git')
     return `Spinney ${version}, ${process.platform} ${/^[\d.]*/.exec(release())?.[0]} ${process.arch}, ${gitVersion}`
   })
   await step('Start', async () => {
+    root = realpathSync.native(mkdtempSync(join(tmpdir(), 'spinney-self-test-')))
+    // Or the shell would add to the user's history, and bash might cut it short.
+    process.env.HISTFILE = join(root, 'history')
     const home = join(root, 'data')
     mkdirSync(home, { mode: 0o700 })
     link = await startAndConnect(hostRuntime(), HEADLESS_PROGRAM, home)
@@ -85,6 +88,8 @@ export async function selfTest(
     const ready = scene
     if (ready && !interrupted.aborted) await step(name, () => run(ready))
   }
-  await step('Tidying', () => tidy(link, root).then(() => 'Its host is stopped, and its folder deleted.'))
+  const made = root
+  if (made)
+    await step('Tidying', () => tidy(link, made).then(() => 'Its host is stopped, and its folder deleted.'))
   return results
 }

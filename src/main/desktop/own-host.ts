@@ -17,6 +17,8 @@ export async function startOwnHost(home: string): Promise<OwnHost | null> {
   const thread = new Worker(programPath('host-thread'), {
     workerData: { home, calls: port2 },
     transferList: [port2],
+    // V8 lets this grow during the start, and an idle host never gives it back.
+    resourceLimits: { maxYoungGenerationSizeMb: 3 },
   })
   const clientOf = (port: Worker | MessagePort): RawCall => {
     const client = createClient((message) => port.postMessage(message))

@@ -104,7 +104,7 @@ export function useWindowCommands(): void {
           {
             id: 'project.remove',
             label: `Take ${project.name} off the rail`,
-            keywords: 'remove delete forget project repository',
+            keywords: 'forget remove delete project repository',
             icon: FolderMinus,
             run: () => removeProject(project),
           },
@@ -148,7 +148,7 @@ export function useWindowCommands(): void {
       id: 'worktree.restore',
       label: 'Restore a worktree',
       detail: 'Recently deleted',
-      keywords: 'trash bin undo recover undelete removed',
+      keywords: 'trash bin undo recover undelete',
       icon: ArchiveRestore,
       run: pickAndRestore,
     },

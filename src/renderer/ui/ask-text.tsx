@@ -9,6 +9,8 @@ interface Request {
   label: string
   action: string
   value?: string
+  /** Typing replaces the value, rather than adding to it. */
+  isSuggestion?: boolean
   hint?: string
   /** A failure shows in the dialog, which then stays open. */
   save: (text: string) => Promise<unknown>
@@ -19,6 +21,7 @@ function TextDialog({
   label,
   action,
   value = '',
+  isSuggestion,
   hint,
   save,
   close,
@@ -37,7 +40,7 @@ function TextDialog({
     >
       <input
         autoFocus
-        onFocus={({ target }) => target.select()}
+        onFocus={({ target }) => isSuggestion && target.select()}
         aria-label={label}
         placeholder={label}
         className="input"

@@ -19,7 +19,10 @@ export function CardFooter({
 }): ReactNode {
   const text = detail ? `${status.word} · ${detail}` : status.word
   return (
-    <div className="flex min-h-9 shrink-0 items-center gap-2 border-t border-line px-3 py-1.5 text-xs phone:flex-wrap phone:justify-end phone:gap-x-3 phone:py-2.5">
+    <div
+      data-footer
+      className="flex min-h-9 shrink-0 items-center gap-2 border-t border-line px-3 py-1.5 text-xs phone:flex-wrap phone:justify-end phone:gap-x-3 phone:py-2.5"
+    >
       <StatusIcon status={status} />
       <span title={text} className="line-clamp-3 min-w-0 flex-1 phone:basis-48 wrap-anywhere">
         <CodeSpans text={text} />

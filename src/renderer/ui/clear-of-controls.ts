@@ -1,9 +1,9 @@
 // No corner of the window is free on every page, so toasts go to wherever there is no control.
 import { useLayoutEffect, type RefObject } from 'react'
 
-/** An article is an inbox item, say, whose command must stay in view beside its Allow. */
+/** An article is an inbox item, say, whose command must stay in view beside its Allow. A footer says what its buttons are for. */
 const CONTROLS =
-  'article, button, a[href], input, textarea, select, [contenteditable=true], [role=option], [role=menuitem], [role=checkbox], [role=switch], [role=tab], [role=treeitem]'
+  'article, header, nav, [data-footer], button, a[href], input, textarea, select, [contenteditable=true], [role=option], [role=menuitem], [role=checkbox], [role=switch], [role=tab], [role=treeitem]'
 const MARGIN_PX = 16
 const STEP_PX = 24
 /** What lies beneath changes while a toast shows. */

@@ -125,6 +125,9 @@ function search<Picked extends Choice>(query: string, choices: Picked[]): Picked
     const words = `${label} ${keywords}`.toLowerCase().split(' ')
     return keywords && text.split(/\s+/).every((typed) => words.some((word) => word.startsWith(typed)))
   })
+  // The first keyword is what a choice is most often called.
+  const isCalled = ({ keywords }: Picked): number => Number(keywords?.startsWith(text))
+  byKeyword.sort((first, second) => isCalled(second) - isCalled(first))
   const exact = loose.filter(({ label, detail }) => `${label} ${detail ?? ''}`.toLowerCase().includes(text))
   return [...new Set([...exact, ...byKeyword, ...loose])]
 }

@@ -19,23 +19,23 @@ function ToastList(): ReactNode {
       key={item.id}
       toast={item}
       swipeDirection={[]}
-      className="flex items-start gap-2 rounded-lg border border-line bg-raised px-2.5 py-1.5 text-xs shadow-lg data-[type=failure]:border-failed/60 data-ending-style:hidden data-limited:hidden"
+      className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-start gap-x-2 rounded-lg border border-line bg-raised px-2.5 py-1.5 text-xs shadow-lg data-[type=failure]:border-failed/60 data-ending-style:hidden data-limited:hidden"
     >
       {item.type === 'failure' ? (
         <CircleX className="mt-px text-failed" />
       ) : (
         <Info className="mt-px text-accent" />
       )}
-      <div className="min-w-0 flex-1 wrap-anywhere select-text">
-        <Toast.Title className="line-clamp-6 font-medium whitespace-pre-wrap">
-          {withCode(item.title)}
-        </Toast.Title>
-        <Toast.Description className="line-clamp-4 text-muted">
-          {withCode(item.description)}
-        </Toast.Description>
+      <Toast.Title className="line-clamp-6 font-medium wrap-anywhere whitespace-pre-wrap select-text">
+        {withCode(item.title)}
+      </Toast.Title>
+      <div className="flex items-start gap-2">
+        <Toast.Action render={<Button variant="link" />} />
+        <Toast.Close aria-hidden={false} render={<IconButton icon={X} label="Dismiss" className="-m-1" />} />
       </div>
-      <Toast.Action render={<Button variant="link" />} />
-      <Toast.Close aria-hidden={false} render={<IconButton icon={X} label="Dismiss" className="-m-1" />} />
+      <Toast.Description className="col-span-2 col-start-2 line-clamp-4 wrap-anywhere text-muted select-text">
+        {withCode(item.description)}
+      </Toast.Description>
     </Toast.Root>
   ))
 }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import type { z } from 'zod'
 import { SpinneyError } from '../../../shared/errors.ts'
@@ -53,6 +54,8 @@ export function settingsHandlers({
           'Give the folder’s full path, or start it with ~/.',
         )
       }
+      if (changes.worktreeFolder && statSync(changes.worktreeFolder, { throwIfNoEntry: false })?.isFile())
+        throw new SpinneyError('invalid-input', `${changes.worktreeFolder} is a file.`, 'Choose a folder.')
       store.transaction(() => {
         for (const [key, value] of Object.entries(changes)) {
           const format = FORMATS.get(key)

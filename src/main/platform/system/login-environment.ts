@@ -37,7 +37,7 @@ function cleaned(env: Record<string, string | undefined>): Environment {
 }
 
 /** Empty if the shell gave no answer. */
-function askShell(inherited: Environment, limitMs: number): Promise<Environment> {
+function askShell(inherited: Environment, giveUp: AbortSignal): Promise<Environment> {
   const [shell = ''] = loginShell(inherited)
   return new Promise((resolve) => {
     const child = spawn(
@@ -52,14 +52,15 @@ function askShell(inherited: Environment, limitMs: number): Promise<Environment>
     )
     let output = ''
     const finish = (): void => {
-      clearTimeout(timer)
+      giveUp.removeEventListener('abort', kill)
       child.stdout.destroy()
       resolve(cleaned(parseEnvironment(output.split(MARK)[1] ?? '')))
     }
-    const timer = setTimeout(() => {
+    const kill = (): void => {
       child.kill('SIGKILL')
       finish()
-    }, limitMs).unref()
+    }
+    giveUp.addEventListener('abort', kill)
     child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
       output += chunk
       // A daemon that the profile starts keeps the pipe open, so do not wait for its end.
@@ -76,7 +77,7 @@ async function inheritedFrom(env: Record<string, string | undefined>): Promise<E
 function readProfile(): Promise<Environment> {
   if (process.platform === 'win32') return Promise.resolve({})
   const start = Object.entries(cleaned(process.env)).filter(([name]) => BEFORE_LOGIN.test(name))
-  return askShell({ ...Object.fromEntries(start), PATH: '/usr/bin:/bin' }, PATIENCE_MS)
+  return askShell({ ...Object.fromEntries(start), PATH: '/usr/bin:/bin' }, AbortSignal.timeout(PATIENCE_MS))
 }
 
 function merged(inherited: Environment, login: Environment, home: string): Environment {
@@ -102,18 +103,28 @@ export class Profile {
   trouble: string | null = null
   readonly changed = new Signal<void>()
   environment: Promise<Environment>
+  /** Set while a slow one is still awaited. */
+  late: Promise<unknown> | null = null
+  private readonly stopped = new AbortController()
 
   constructor(home: string, patienceMs: number = PATIENCE_MS) {
     this.environment = this.read(home, patienceMs)
+  }
+
+  stop(): void {
+    this.stopped.abort()
   }
 
   private async read(home: string, patienceMs: number): Promise<Environment> {
     const inherited = await inheritedFrom(process.env)
     if (process.platform === 'win32') return merged(inherited, {}, home)
     const [shell = ''] = loginShell(inherited)
-    const whole = askShell(beforeLogin(inherited), TIME_LIMIT_MS).then((login) => {
+    const limit = setTimeout(() => this.stop(), TIME_LIMIT_MS).unref()
+    const whole = askShell(beforeLogin(inherited), this.stopped.signal).then((login) => {
+      clearTimeout(limit)
       const env = merged(inherited, login, home)
       this.environment = Promise.resolve(env)
+      this.late = null
       this.note(
         login.PATH
           ? null
@@ -123,6 +134,7 @@ export class Profile {
     })
     const early = await Promise.race([whole, delay(patienceMs, null, { ref: false })])
     if (early) return early
+    this.late = whole
     this.note(`The profile of ${shell} is still running, so Spinney lacks the PATH that it sets.`)
     return merged(inherited, {}, home)
   }

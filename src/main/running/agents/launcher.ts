@@ -127,7 +127,12 @@ export class Launcher {
       hooked: launch.hooked ?? false,
       // What it really runs in is what side work and a successor are held to.
       permissionMode: mode,
-      missing: [...lacksOf(adapter, release), ...missing, ...(launch.missing ?? [])],
+      missing: [
+        ...lacksOf(adapter, release),
+        ...missing,
+        ...(launch.missing ?? []),
+        ...(this.deps.profile.trouble ? [this.deps.profile.trouble] : []),
+      ],
       asleep: false,
     })
     const terminal = await terminals.start({

@@ -111,6 +111,7 @@ export function RepositoryFields({ projectId, value, onChange }: FieldsProps): R
       label: 'Name',
       action: 'Save',
       value: names.join(' + '),
+      isSuggestion: true,
       save: (name) => host.call('sets.save', { name, members: value }),
     })
   const setActions = [

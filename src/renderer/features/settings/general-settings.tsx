@@ -60,8 +60,8 @@ export function GeneralSettings(): ReactNode {
       <TextSetting
         name="worktreeFolder"
         label="Worktree folder"
-        hint="Where new worktrees go, if not in the usual place. Copying is fastest on the repository’s disk."
-        placeholder="~/trees, say"
+        hint="Where new worktrees go, such as ~/trees. Copying is fastest on the repository’s own disk."
+        placeholder="The usual place"
       />
     </PageBody>
   )
