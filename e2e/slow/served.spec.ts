@@ -123,7 +123,14 @@ test('a desktop browser pairs and does the main job, with no Electron', async ({
       for (const each of [page, tab]) await expect(each.locator('.cm-content')).toContainText('// One tab')
     }
     await expect(page.locator('.cm-content')).toContainText('// One tab and another')
+    const { call } = spinney.product
+    const [{ id: projectId }] = await call('projects.list', {})
+    const [, { id: worktreeId }] = await call('worktrees.list', { projectId })
+    const unsaved = async () => (await call('contents.unsaved', { worktreeId })).map(({ kind }) => kind)
+    await expect.poll(unsaved).toContain('drafts')
     await small.keyboard.press('ControlOrMeta+s')
+    // A tab that closes sooner leaves its draft with the host.
+    await expect.poll(unsaved).not.toContain('drafts')
     await small.close()
     await expect(spinney.button('Fit to this screen')).toHaveCount(0)
   })
