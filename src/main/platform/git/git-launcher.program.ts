@@ -1,5 +1,6 @@
 // Starts Git for the host, and outlives it until the last command has ended. Git dies when nobody reads its output,
 // and a rebase that dies half-way has lost its place.
+import { setFlagsFromString } from 'node:v8'
 import { createServer, type Message } from '../../../shared/peer.ts'
 import { launchGit, type GitCommand } from './launch.ts'
 import { markRunning } from './orphans.ts'
@@ -14,6 +15,9 @@ export interface Launch {
   /** Where to show the next host that it still runs. */
   marker: string | null
 }
+
+// The optimising compilers would take 6 MB. As an option of Node's, a flag that V8 has dropped would stop the start.
+setFlagsFromString('--no-opt --no-maglev --no-sparkplug')
 
 const running = new Map<number, { controller: AbortController; cancellable: boolean }>()
 

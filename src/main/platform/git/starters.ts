@@ -15,8 +15,8 @@ const HELPER_AFTER_MS = 3000
 /** A helper that only starts writes gives its memory back after this long without one. */
 const IDLE_MS = 60_000
 
-/** It only passes bytes on, and these save over a third of its memory. */
-const SMALL_HEAP = ['--max-semi-space-size=1', '--jitless']
+/** It only passes bytes on. */
+const SMALL_HEAP = '--max-semi-space-size=1'
 
 interface Helper {
   call: RawCall
@@ -24,16 +24,13 @@ interface Helper {
 }
 
 function startHelper(onLost: () => void): Helper {
-  const child = spawn(
-    ...withOwnDescriptors(process.execPath, [...SMALL_HEAP, programPath('git-launcher')], 3),
-    {
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-      detached: true,
-      windowsHide: true,
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    },
-  )
+  const child = spawn(...withOwnDescriptors(process.execPath, [SMALL_HEAP, programPath('git-launcher')], 3), {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    detached: true,
+    windowsHide: true,
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  })
   const client = createClient((message) => child.send(message))
   const lost = (): void => {
     onLost()
