@@ -125,6 +125,28 @@ test('an app on another port is shown where it is, and the one that it blocks sa
   expect(await spinney.json('run', 'main')).toMatchObject([{ port, listensOn: [port], trouble: null }])
 })
 
+test.each([
+  ['another port', async () => freeLowPort(), 'other-port'],
+  ['its own port', async () => 'process.env.PORT', 'port-in-use'],
+])('a program that takes the port while an app starts on %s is not taken for it', async (_, wish, kind) => {
+  const listen = `require('http').createServer().listen(${await wish()}, '127.0.0.1').on('error', (error) => console.log(error.message))`
+  const steps = [
+    'touch begun; until [ -e go ]; do sleep 0.05; done',
+    `node -e "${listen}; setInterval(() => {}, 1000)"`,
+  ]
+  const { spinney, one } = await start({ run: [{ name: 'web', steps }] })
+  const checkout = new Checkout(one.path)
+  const starting = spinney.run(['run', 'one'])
+  await expect.poll(() => checkout.has('begun')).toBe(true)
+  const stranger = createServer((socket) => socket.destroy()).listen(one.ports.first, '127.0.0.1')
+  onTestFinished(() => void stranger.close())
+  checkout.write({ go: '' })
+  await starting
+  await expect
+    .poll(() => spinney.call('apps.list', { worktreeId: one.id }))
+    .toMatchObject([{ trouble: { kind } }])
+})
+
 test('a Node app that calls another’s usual port, or the worktree’s own name, reaches the worktree’s app', async () => {
   const port = await freeLowPort()
   const call = `Promise.all(['http://localhost:${port}', 'http://' + process.env.SPINNEY_HOST + ':' + process.env.SPINNEY_RUN_WEB_PORT].map((url) => fetch(url).then((answer) => answer.text())))`

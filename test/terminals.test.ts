@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, onTestFinished, test } from 'vitest'
 import { listProcesses } from '../src/main/platform/system/process-table.ts'
-import { startProject, startSpinney } from './support/project.ts'
+import { addProject, startProject, startSpinney } from './support/project.ts'
 import { createRepository } from './support/repository.ts'
 import { CLI, type Spinney } from './support/spinney.ts'
 
@@ -139,6 +139,21 @@ test('a port window skips taken ports, is stable over restarts, and is freed on 
   const server = createServer().listen(first + 42, '127.0.0.1')
   onTestFinished(() => void server.close())
   expect((await create('ports-of-mine')).worktree.ports!.first).not.toBe(first)
+})
+
+test('windows stay within SPINNEY_PORT_RANGE, which a command that starts the next host has too', async () => {
+  const first = Number(process.env.SPINNEY_PORT_RANGE!.split('-')[0])
+  const range = `${first}-${first + 249}`
+  const { create, trust } = await addProject(
+    startSpinney({ ...process.env, SPINNEY_PORT_RANGE: range }),
+    createRepository({
+      '.spinney/worktree.json': JSON.stringify({ setup: ['echo $SPINNEY_PORT_RANGE > range'] }),
+    }),
+  )
+  await trust()
+  const checkouts = [await create('one'), await create('two')]
+  expect(checkouts.map(({ worktree }) => worktree.ports!.first).sort()).toEqual([first, first + 100])
+  expect(checkouts[0].read('range')).toBe(`${range}\n`)
 })
 
 test('the CLI survives a reader that leaves early', async () => {

@@ -31,6 +31,15 @@ const PASSED_ON =
   /^(DISPLAY|XAUTHORITY|TMPDIR|TEMP|TMP|SystemRoot|PATHEXT|ComSpec|ELECTRON_(EXEC|OVERRIDE_DIST)_PATH)$/i
 const made: string[] = []
 
+/** Hosts do not know each other's leases, so tests that run at once get 75 windows each. */
+function ownPorts(): Record<string, string> {
+  const { VITEST_POOL_ID, TEST_PARALLEL_INDEX } = process.env
+  const worker = VITEST_POOL_ID ?? TEST_PARALLEL_INDEX
+  if (worker === undefined) return {}
+  const first = 10_100 + (Number(worker) % 3) * 7500
+  return { SPINNEY_PORT_RANGE: `${first}-${first + 7499}` }
+}
+
 export function temporaryFolder() {
   made.push(realpathSync(mkdtempSync(join(tmpdir(), 'spinney-'))))
   return made.at(-1)!
@@ -78,6 +87,7 @@ export function isolatedEnvironment(root: string): Record<string, string> {
   const passed = Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)) as [string, string][]
   return {
     ...Object.fromEntries(passed),
+    ...ownPorts(),
     PATH,
     HOME: home,
     USERPROFILE: home,

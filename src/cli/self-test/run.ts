@@ -1,5 +1,6 @@
 // Runs the steps with a host and a data folder of their own, so that the user's are never touched.
 
+import { randomInt } from 'node:crypto'
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { homedir, hostname, release, tmpdir, userInfo } from 'node:os'
@@ -37,9 +38,10 @@ async function prepare(call: Call, path: string): Promise<Scene> {
   const project = await call('projects.add', { path })
   const projectId = project.id
   await call('setup.trust', { projectId, digest: (await call('setup.show', { projectId })).digest })
-  const create = (branch: string): Promise<Scene['worktrees'][0]> =>
-    call('creation.create', { projectId, branch, agent: 'none' })
-  return { call, project, worktrees: [await create('one'), await create('two')] }
+  // The branch chooses the ports, and another self-test may be running.
+  const create = (): Promise<Scene['worktrees'][0]> =>
+    call('creation.create', { projectId, branch: `trial-${randomInt(1e6)}`, agent: 'none' })
+  return { call, project, worktrees: [await create(), await create()] }
 }
 
 async function tidy(link: Link | undefined, root: string): Promise<void> {

@@ -4,11 +4,7 @@ import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { KeyedQueue } from '../../platform/system/index.ts'
 import { isPortFree } from './probe.ts'
-
-const LOWEST_PORT = 10_100
-const WINDOW_SIZE = 100
-/** Up to 32699: Linux hands out the ports from 32768 on by itself. */
-const WINDOWS = 226
+import { WINDOW_SIZE, windowsIn } from './range.ts'
 
 export interface PortWindow {
   first: number
@@ -68,11 +64,12 @@ export class Ports {
       .update(tenant.branch ?? tenant.id)
       .digest()
       .readUInt32BE()
-    for (let step = 0; step < WINDOWS; step++) {
-      const first = LOWEST_PORT + ((choice + step) % WINDOWS) * WINDOW_SIZE
+    const windows = windowsIn(process.env.SPINNEY_PORT_RANGE)
+    const preferred = choice % windows.length
+    for (const first of [...windows.slice(preferred), ...windows.slice(0, preferred)]) {
       if (!leased.has(first) && (await isWindowFree(first))) return first
     }
-    for (const { first, worktreeId, title } of leases) {
+    for (const { first, worktreeId, title } of leases.filter(({ first }) => windows.includes(first))) {
       if (
         terminals.list(worktreeId).some(({ exitCode }) => exitCode === null) ||
         !(await isWindowFree(first))
@@ -87,7 +84,7 @@ export class Ports {
     }
     throw new SpinneyError(
       'no-ports',
-      `All ${WINDOWS} port windows are in use.`,
+      `All ${windows.length} port windows are in use.`,
       'Remove a worktree, or close all that runs in one.',
     )
   }

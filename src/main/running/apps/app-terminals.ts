@@ -8,6 +8,7 @@ import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import { listenersAmong, listProcesses, SharedReads, treeOf } from '../../platform/system/index.ts'
 import { terminalTag } from '../../platform/terminals/index.ts'
+import { isHeldByStranger } from './port-holders.ts'
 import { judge, refusedPortIn, START_MS, type Sighting, type Verdict } from './sighting.ts'
 
 const FIRST_POLL_MS = 50
@@ -121,6 +122,19 @@ export class AppTerminals {
     }
   }
 
+  /** Whether what answers on the app's port, though the app did not start it, does so on its behalf. */
+  private async isAnsweredFor(terminal: Terminal, listensOn: number[]): Promise<boolean> {
+    const port = portOf(terminal)
+    const isAnotherApps = [...this.tracked].some(
+      ([id, { seen }]) => id !== terminal.id && seen.listensOn.includes(port),
+    )
+    if (isAnotherApps) return false
+    // An app that opens no port may have handed its server to any supervisor.
+    if (listensOn.length > 0 && (await isHeldByStranger(port))) return false
+    // A program that only tried whether the port is free has gone by now.
+    return isAnswering(port)
+  }
+
   private look(terminal: Terminal, connects: boolean): Promise<Seen> {
     const { terminals, ports } = this.deps
     return this.looks.read(`${terminal.id} ${connects}`, async () => {
@@ -133,13 +147,11 @@ export class AppTerminals {
       const output = hasOwnPort
         ? ''
         : await terminals.call('text', { id: terminal.id, lines: OUTPUT_LINES }).catch(() => '')
+      const isForwarded = answers && !hasOwnPort && (await this.isAnsweredFor(terminal, listensOn))
       const tracked = this.tracked.get(terminal.id)
       if (!tracked) return UNSEEN
 
-      const isAnotherApps = [...this.tracked].some(
-        ([id, { seen }]) => id !== terminal.id && seen.listensOn.includes(port),
-      )
-      if (connects) tracked.isForwarded = answers && !hasOwnPort && !isAnotherApps
+      if (connects) tracked.isForwarded = isForwarded
       if (!isDeepStrictEqual(listensOn, tracked.seen.listensOn)) tracked.changedAt = Date.now()
       const refusedPort = refusedPortIn(output)
       const times = { ageMs: Date.now() - tracked.startedAt, steadyMs: Date.now() - tracked.changedAt }

@@ -1,15 +1,28 @@
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { listenersAmong, listProcesses } from '../../platform/system/index.ts'
+import { listenersAmong, listProcesses, type ProcessEntry } from '../../platform/system/index.ts'
 import { terminalTag } from '../../platform/terminals/index.ts'
 
 type Deps = Pick<Foundations, 'terminals'> & { worktrees: Worktrees }
 
-/** Who listens on a port, for a sentence. Null if nobody is seen to, as with another user's process. */
-export async function holderOf({ terminals, worktrees }: Deps, port: number): Promise<string | null> {
+/** The programs through which containers and virtual machines publish a port. */
+const FORWARDER = /docker|vpnkit|rootless|slirp|pasta|conmon|gvproxy|lima|orbstack|wslrelay|kubectl|^ssh/i
+
+/** Undefined if nobody is seen to listen, as with another user's process. */
+async function listenerOn(port: number): Promise<ProcessEntry | undefined> {
   const processes = await listProcesses()
   const listener = (await listenersAmong(processes.map(({ pid }) => pid))).find((one) => one.port === port)
-  const holder = processes.find(({ pid }) => pid === listener?.pid)
+  return processes.find(({ pid }) => pid === listener?.pid)
+}
+
+export async function isHeldByStranger(port: number): Promise<boolean> {
+  const holder = await listenerOn(port)
+  return holder !== undefined && !FORWARDER.test(holder.name)
+}
+
+/** Who listens on a port, for a sentence. */
+export async function holderOf({ terminals, worktrees }: Deps, port: number): Promise<string | null> {
+  const holder = await listenerOn(port)
   if (!holder) return null
   const terminal = terminals.list().find(({ id }) => holder.tags.includes(terminalTag(id)))
   const place =

@@ -7,6 +7,12 @@ const QUIET = { listensOn: [], isForwarded: false, refusedPort: null, ageMs: 500
 test.each([
   ['its own port among others', { listensOn: [9229, 20_300] }, 20_300, null],
   ['its own port through Docker', { isForwarded: true }, 20_300, null],
+  [
+    'a complaint about the port that answers',
+    { isForwarded: true, refusedPort: 20_300 },
+    null,
+    'port-in-use',
+  ],
   ['another port of its window', { listensOn: [20_301] }, 20_301, null],
   ['another port, just now', { listensOn: [5173], steadyMs: 100 }, null, null],
   ['another port, for a while', { listensOn: [5173] }, 5173, 'other-port'],

@@ -31,7 +31,8 @@ export interface Verdict {
 
 export function judge(sighting: Sighting, port: number, window: PortWindow | null): Verdict {
   const { listensOn, isForwarded, refusedPort, ageMs, steadyMs } = sighting
-  if (listensOn.includes(port) || isForwarded) return { servedOn: port, trouble: null }
+  const isServedForIt = isForwarded && refusedPort !== port
+  if (listensOn.includes(port) || isServedForIt) return { servedOn: port, trouble: null }
   // Another tool's scripts count up from the window's first port, which keeps worktrees apart as well.
   const inWindow = listensOn.find((one) => window && one >= window.first && one < window.first + window.count)
   if (inWindow && steadyMs >= OTHER_PORT_GRACE_MS) return { servedOn: inWindow, trouble: null }
