@@ -1,4 +1,4 @@
-import { lstatSync, renameSync, rmSync } from 'node:fs'
+import { appendFileSync, lstatSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, type Locator } from '@playwright/test'
 import { Checkout } from '../test/support/repository.ts'
@@ -73,7 +73,8 @@ test('the Files card edits without losing anyone’s work', async ({ spinney }) 
     await editor.press('ControlOrMeta+s')
     const saved = 'const one = 1\r\n// mine\r\n// saved'
     await expect.poll(() => repository.read('src/orders/list.ts')).toBe(saved)
-    repository.write({ 'src/orders/list.ts': `${saved}\r\nfunction theirs() {}\r\n` })
+    // Written anew, it would be empty for a moment, in which the card may read it after its save.
+    appendFileSync(join(repository.path, 'src/orders/list.ts'), '\r\nfunction theirs() {}\r\n')
     await expect(editor).toContainText('theirs')
     await editor.press('ControlOrMeta+z')
     await editor.press('ControlOrMeta+s')
