@@ -243,6 +243,57 @@ test('a missing or moved member is shown as such, and blocks nothing else', asyn
   expect([api.repo.has('lost.txt'), lost.web.has('server.js')]).toEqual([true, true])
 })
 
+test('the others’ dotenv files let go of a member that leaves, and find it again when it is back', async () => {
+  const { spinney, api, web, createTask } = await startApiAndWeb()
+  web.repo.write({
+    '.env': `API_URL=http://localhost:4711/\nSCHEMA=${api.repo.path}/schema\nMINE=http://localhost:4711/\n`,
+  })
+  const task = await createTask('both')
+  task.web.write({ '.env': task.web.read('.env').replace(/MINE=.*/, 'MINE=edited') })
+  const [joined, alone] = [task.web.read('.env'), web.repo.read('.env').replace(/MINE=.*/, 'MINE=edited')]
+  expect(joined).toContain(`SCHEMA=${task.api.path}/schema`)
+
+  // A setup that cannot be read names no app, but its member is still there.
+  api.repo.write({ '.spinney/worktree.json': '{' })
+  await spinney.json('-C', web.repo.path, 'setup', 'rerun', 'both')
+  expect(task.web.read('.env')).toBe(joined)
+  api.repo.git('checkout', '.')
+
+  await spinney.json('restore', (await spinney.json('remove', 'both', '--force')).id)
+  expect(task.web.read('.env')).toBe(joined)
+  const { id } = await spinney.json('remove', 'both', '--only')
+  expect(task.web.read('.env')).toBe(alone)
+  await spinney.json('restore', id)
+  expect(task.web.read('.env')).toBe(joined)
+
+  api.repo.git('worktree', 'remove', task.api.path)
+  await spinney.json('list')
+  await expect.poll(() => task.web.read('.env')).toBe(alone)
+  const { stderr } = await spinney.run(['-C', web.repo.path, 'repos', 'both'])
+  expect(stderr).toContain('api was removed outside Spinney')
+})
+
+test('members whose names are in another script have a variable each', async () => {
+  const { spinney } = await startApiAndWeb()
+  const others = ['後端', '前端'].flatMap((name) => ['--with', createRepository(undefined, { name }).path])
+  const { members } = await spinney.json('new', 'all', '--agent', 'none', ...others)
+  const variables = Object.entries(await spinney.json('env', 'all'))
+  const paths = variables.filter(([name]) => /^SPINNEY_REPO_\w+_PATH$/.test(name)).map(([, path]) => path)
+  expect(paths.sort()).toEqual(members.map(({ path }) => path).sort())
+})
+
+test('a check says where Git has paused, and clean-up names each member that has not landed', async () => {
+  const { spinney, call, api, web, renameField } = await startApiAndWeb()
+  const task = await renameField('both')
+  const [{ proof }] = await call('cleanup.assess', { projectId: api.projectId })
+  expect(proof!.reason).toMatch(/^api: .* web: /)
+
+  web.repo.commit({ 'README.md': 'Theirs' })
+  task.web.commit({ 'README.md': 'Mine' })
+  expect((await spinney.json('update', 'both')).error.code).toBe('merge-conflict')
+  expect((await spinney.json('check', 'both')).summary).toMatch(/web: .*A merge is paused/)
+})
+
 test('a thread spans projects, and a task’s members are all in it', async () => {
   const { call, api, web, createTask } = await startApiAndWeb()
   const task = await createTask('both')

@@ -162,6 +162,28 @@ test('an API and its client change, run, are refused and land as one, through a 
   })
 })
 
+test('a clash with one base offers Update, which opens the conflict in that repository', async ({
+  spinney,
+}) => {
+  const { api, web } = createShop(spinney)
+  const page = await spinney.launch(api)
+  await spinney.resize(1280, 720)
+  await spinney.cli(api, 'new', 'clash', '--agent', 'none', '--with', web.path, '--trust')
+  const task = await membersOf(spinney, api, 'clash')
+  task.api.commit({ 'CHANGES.md': 'Mine\n' })
+  task.web.commit({ 'field.txt': 'mine\n' })
+  web.commit({ 'field.txt': 'theirs\n' })
+  await spinney.open('clash')
+  const git = spinney.card('Git')
+  const tab = git.getByRole('group', { name: 'Repositories' }).getByRole('button', { name: 'web' })
+  await expect(tab).toHaveAttribute('aria-pressed', 'false')
+  await spinney.button('Update from the bases', git).click()
+  await expect(tab).toHaveAttribute('aria-pressed', 'true')
+  await expect(git.getByRole('button', { name: /Abort/ })).toBeVisible()
+  expect(task.web.git('status', '--porcelain')).toBe('UU field.txt')
+  await audit(page, 'clash')
+})
+
 test('pull requests link each other, and merge in order once all are green, on a real Gitea', async ({
   spinney,
 }) => {

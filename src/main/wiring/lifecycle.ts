@@ -1,5 +1,5 @@
 import type { Worktree } from '../../shared/methods/worktrees.ts'
-import { followLeaving, memberHandlers } from '../lifecycle/bundles/index.ts'
+import { followLeaving, memberHandlers, pointOthers } from '../lifecycle/bundles/index.ts'
 import { Checks, Ledger } from '../lifecycle/checks/index.ts'
 import { cleanupHandlers, Deletion, keepDrafts, tidyAfter, Trash } from '../lifecycle/cleanup/index.ts'
 import { afterUpdate, Creation, creationHandlers, type ScratchDeps } from '../lifecycle/creation/index.ts'
@@ -92,10 +92,22 @@ export function wireLifecycle(
     platform.background.run('Dropping pictures', dropPictures(platform.home, worktree.id))
     keepDrafts(platform, worktree.id)
   })
-  followLeaving({ ...platform, worktrees, trash })
+  const pointing = { ...platform, worktrees, environments, isolation }
+  followLeaving({ ...pointing, trash })
+  const membersChanged = (member: Worktree, change: string): Promise<void> =>
+    pointOthers(pointing, member, change)
   const assessing = { ...platform, projects, worktrees, agents, proofs, settings, fetcher }
   const stopApps = (worktreeId: string): Promise<void> => apps.stopAll(worktreeId)
-  const deletion = new Deletion({ ...assessing, setups, environments, trash, gate, stacks, stopApps })
+  const deletion = new Deletion({
+    ...assessing,
+    setups,
+    environments,
+    trash,
+    gate,
+    stacks,
+    stopApps,
+    membersChanged,
+  })
   const finishing: FinishDeps = { ...platform, projects, worktrees, merges, pullRequests, inbox }
   worktrees.forgotten.on(({ id, title }) =>
     platform.background.run(`Closing ${title}`, tidyAfter(platform, id)),
@@ -112,7 +124,7 @@ export function wireLifecycle(
       ...evidence.handlers,
       ...finishingHandlers(finishing),
       ...landingHandlers({ ...finishing, projects, watcher, proofs, agents, footings, updates, landing }),
-      ...cleanupHandlers({ ...assessing, deletion, trash, inbox, watcher, settingsChanged }),
+      ...cleanupHandlers({ ...assessing, deletion, trash, inbox, watcher, settingsChanged, membersChanged }),
       ...proposalHandlers({ ...platform, creation, worktrees, agents }),
       'setup.verify': (request, context) => verifySetup({ ...preparing, apps, checks }, request, context),
     },

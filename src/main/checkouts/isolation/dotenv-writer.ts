@@ -22,6 +22,8 @@ export interface WriteJob {
   creates: (file: string) => boolean
   /** Its value was chosen with the worktree's present one in view, so it is written whatever that is. */
   isDecided: (file: string, name: string) => boolean
+  /** The other repositories of the task that its value leads to. */
+  membersNamed: (file: string, name: string) => string[]
 }
 
 type Deps = Pick<Foundations, 'store' | 'git'>
@@ -29,6 +31,8 @@ type Deps = Pick<Foundations, 'store' | 'git'>
 /** A value may hold a password, so only its digest is stored. With no value: that the name was ever written. */
 const digestOf = (...parts: string[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex')
+
+const FOR_MEMBER = 'for a member'
 
 export class DotenvWriter {
   private readonly deps: Deps
@@ -65,9 +69,21 @@ export class DotenvWriter {
     return warnings
   }
 
+  /** Whether this value was written to lead to another repository, which has since left the task. */
+  namesDeparted({ id, members = [] }: Worktree, file: string, name: string, value: string): boolean {
+    const wasFor = (...member: string[]): boolean =>
+      this.wasWritten(id, file, name, value, FOR_MEMBER, ...member)
+    return wasFor() && !members.some((member) => wasFor(member.name))
+  }
+
   forgetAllBut(worktreeIds: string[]): void {
     const sql = 'DELETE FROM writtenValues WHERE worktreeId NOT IN (SELECT value FROM json_each(?))'
     this.deps.store.run(sql, JSON.stringify(worktreeIds))
+  }
+
+  private wasWritten(worktreeId: string, ...parts: string[]): boolean {
+    const sql = 'SELECT 1 FROM writtenValues WHERE worktreeId = ? AND digest = ?'
+    return this.deps.store.get(sql, worktreeId, digestOf(...parts)) !== undefined
   }
 
   /** A link within the worktree stands for the file that it leads to. A link out of it is replaced. */
@@ -99,12 +115,7 @@ export class DotenvWriter {
     const found = await readDotenv(checkout, target, true)
     if (!found && (isTaken(path) || !job.creates(file) || !existsSync(dirname(path)))) return []
     const [now, inMain] = [valuesOf(found?.entries ?? []), await readDotenvValues(job.main, file)]
-    const wasWritten = (...parts: string[]): boolean =>
-      store.get(
-        'SELECT 1 FROM writtenValues WHERE worktreeId = ? AND digest = ?',
-        id,
-        digestOf(file, ...parts),
-      ) !== undefined
+    const wasWritten = (...parts: string[]): boolean => this.wasWritten(id, file, ...parts)
     const wasEdited = (name: string, value: string | undefined): boolean =>
       value !== undefined && wasWritten(name) && !wasWritten(name, value) && value !== inMain.get(name)
 
@@ -112,8 +123,10 @@ export class DotenvWriter {
     const edited = differing.filter(([name]) => !job.isDecided(file, name) && wasEdited(name, now.get(name)))
     const changes = new Map(differing.filter((change) => !edited.includes(change)))
     for (const [name, value] of wanted) {
-      for (const digest of [digestOf(file, name), digestOf(file, name, value)])
-        store.run('REPLACE INTO writtenValues VALUES (?, ?)', id, digest)
+      const digests = [digestOf(file, name), digestOf(file, name, value)]
+      for (const member of job.membersNamed(file, name))
+        digests.push(digestOf(file, name, value, FOR_MEMBER), digestOf(file, name, value, FOR_MEMBER, member))
+      for (const digest of digests) store.run('REPLACE INTO writtenValues VALUES (?, ?)', id, digest)
     }
     if (changes.size > 0) {
       const before = found ?? NEW_FILE

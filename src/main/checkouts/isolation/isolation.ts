@@ -32,7 +32,7 @@ import { composeOf, spinneyVariables, type Neighbour, type Place } from './addre
 import { composePortVariable, dotenvBeside, overrideText, type Compose } from './compose.ts'
 import { planDatabases, type Planned } from './database-plan.ts'
 import { DotenvWriter, type DotenvValues } from './dotenv-writer.ts'
-import { withNeighbours } from './neighbours.ts'
+import { neighboursNamed, withNeighbours, withoutDeparted } from './neighbours.ts'
 import { reviewSharing, type Sharing } from './review.ts'
 
 type Deps = Foundations & {
@@ -118,19 +118,24 @@ export class Isolation {
       const [compose, plan] = await Promise.all([composeOf(place), this.plan(place)])
       for (const one of plan) if (one.kind === 'to-point') this.deps.copies.name(worktree, one.origin)
       if (compose) await this.writeOverride(place, compose)
+      const wanted = this.wanted(place, compose, plan)
+      const values = await withoutDeparted(this.deps.git, place, wanted, (...written) =>
+        this.writer.namesDeparted(worktree, ...written),
+      )
       let warnings: string[] = []
       const write = async (): Promise<void> => {
         warnings = await this.writer.write({
           main: place.project.path,
           worktree,
-          values: this.wanted(place, compose, plan),
+          values,
+          membersNamed: (file, name) => neighboursNamed(place, place.setup.dotenv[file]?.[name] ?? ''),
           creates: (file) =>
             makeMissingFiles || (compose !== null && file === dotenvBeside(compose.files[0] ?? '')),
           isDecided: (file, name) =>
             plan.some((one) => one.kind === 'to-point' && one.file === file && one.variable === name),
         })
       }
-      const editsTrustedFile = rewrittenFiles(place.setup).some((file) => basename(file) === '.envrc')
+      const editsTrustedFile = [...values.keys()].some((file) => basename(file) === '.envrc')
       await (editsTrustedFile
         ? keepingTrust(worktree.path, await this.deps.loginEnvironment(worktree.path), write)
         : write())

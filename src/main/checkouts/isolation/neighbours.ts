@@ -85,3 +85,37 @@ export function strayAddresses(place: Place, files: DotenvValues): string[] {
     }),
   )
 }
+
+/** The neighbours that a value of the setup leads to. */
+export function neighboursNamed({ neighbours }: Place, template: string): string[] {
+  const variablesOf = ({ name, setup }: Neighbour): string[] => [
+    memberPathVariable(name),
+    ...setup.run.map((app) => memberPortVariable(name, app.name)),
+  ]
+  return neighbours
+    .filter((neighbour) => variablesOf(neighbour).some((variable) => template.includes(`\${${variable}}`)))
+    .map(({ name }) => name)
+}
+
+/** `wanted`, and the main checkout's value wherever one still names a member that has left the task. */
+export async function withoutDeparted(
+  git: Git,
+  { project, worktree, setup }: Place,
+  wanted: DotenvValues,
+  namesDeparted: (file: string, name: string, value: string) => boolean,
+): Promise<DotenvValues> {
+  if (!worktree.members) return wanted
+  const files = [...new Set([...(await listDotenvFiles(git, project.path)), ...Object.keys(setup.dotenv)])]
+  const [own, inMain] = await Promise.all([
+    readAllValues(worktree.path, files),
+    readAllValues(project.path, files),
+  ])
+  const all = structuredClone(wanted)
+  for (const [file, values] of own) {
+    for (const [name, value] of values) {
+      if (wanted.get(file)?.has(name) || !namesDeparted(file, name, value)) continue
+      all.set(file, (all.get(file) ?? new Map<string, string>()).set(name, inMain.get(file)?.get(name) ?? ''))
+    }
+  }
+  return all
+}

@@ -11,13 +11,7 @@ import type { Environments } from '../../checkouts/environments/index.ts'
 import type { Isolation } from '../../checkouts/isolation/index.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { approvalOf, digestOf, type Setups } from '../../checkouts/setup/index.ts'
-import {
-  isPresentMember,
-  setOrder,
-  setReadOnly,
-  type CheckoutGate,
-  type Worktrees,
-} from '../../checkouts/worktrees/index.ts'
+import { setOrder, setReadOnly, type CheckoutGate, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Agents } from '../../running/agents/index.ts'
 import type { Inbox } from '../../running/inbox/index.ts'
@@ -25,6 +19,7 @@ import { commitAll, refuseOperation } from '../../shipping/branches/index.ts'
 import { refuseJoining, type Creation } from '../creation/index.ts'
 import { isInQueue } from '../landing/index.ts'
 import { inEach } from './across.ts'
+import { pointOthers } from './pointing.ts'
 type Deps = Foundations & {
   projects: Projects
   worktrees: Worktrees
@@ -76,17 +71,10 @@ async function askToAdd(
 
 /** Points the others at the newcomer, and tells the agents that did not ask for it. */
 async function welcome(deps: Deps, id: string, caller: Caller): Promise<void> {
-  const { worktrees, environments, isolation, agents, terminals } = deps
+  const { worktrees, agents } = deps
   const added = worktrees.get(id)
   const name = memberName(added)
-  for (const other of worktrees.membersOf(added).filter((each) => each.id !== id && isPresentMember(each))) {
-    const setup = await environments.usableSetup(other.projectId)
-    const warnings = await isolation.point(other, setup, { makeMissingFiles: true })
-    const hasApps = terminals.list(other.id).some(({ kind, exitCode }) => kind === 'app' && exitCode === null)
-    if (hasApps)
-      warnings.push(`Restart the apps of ${memberName(other)}, which started before ${name} was added.`)
-    worktrees.warn(other.id, warnings)
-  }
+  await pointOthers(deps, added, 'was added')
   const limit = isReadOnly(added) ? ' It is read-only: change nothing there.' : ''
   const news = `The user has added the repository ${name} to this task, in ${added.path}.${limit} Read its AGENTS.md or CLAUDE.md before you work there. Do nothing else about this now.`
   for (const agent of agents.list({ worktreeId: id }))

@@ -1,13 +1,15 @@
 import { departure, memberIds, memberName } from '../../../shared/members.ts'
 import { tidyFolder } from '../../checkouts/bundles/index.ts'
-import { isScratch, type Worktrees } from '../../checkouts/worktrees/index.ts'
+import { isScratch } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 import type { Trash } from '../cleanup/index.ts'
+import { pointOthers, type PointingDeps } from './pointing.ts'
 
-type Deps = Foundations & { worktrees: Worktrees; trash: Trash }
+type Deps = Foundations & PointingDeps & { trash: Trash }
 
 /** Tidies a bundle's folder once it is empty, and tells of a member that went other than through the trash. */
-export function followLeaving({ worktrees, trash, events }: Deps): void {
+export function followLeaving(deps: Deps): void {
+  const { worktrees, trash, events, background } = deps
   worktrees.forgotten.on((gone) => {
     if (!gone.folder || isScratch(gone)) return
     const staying = memberIds(gone).filter((id) => worktrees.exists(id))
@@ -21,5 +23,6 @@ export function followLeaving({ worktrees, trash, events }: Deps): void {
       'Add it again to take up its branch.',
     )
     for (const id of staying) worktrees.warn(id, [news])
+    background.run(`Letting go of ${memberName(gone)}`, pointOthers(deps, gone, 'left'))
   })
 }

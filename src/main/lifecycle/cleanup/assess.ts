@@ -64,13 +64,17 @@ interface Facts {
 
 /** A task looks done only if every member does. */
 function factsOfTask(parts: { member: Worktree; facts: Facts }[]): Facts {
-  const unheld = parts.find(({ facts }) => facts.proof?.verdict !== 'held')
-  const shown = unheld ?? parts.find(({ facts }) => facts.merged) ?? parts[0]
+  const unheld = parts.filter(({ facts }) => facts.proof?.verdict !== 'held')
+  const shown = unheld.length > 0 ? unheld : [parts.find(({ facts }) => facts.merged) ?? parts[0]]
   const refused = parts.find(({ facts }) => facts.refusal)
-  const { proof = null } = shown?.facts ?? {}
+  const proofs = shown.flatMap((part) =>
+    part?.facts.proof
+      ? { ...part.facts.proof, reason: aboutMember(part.member, part.facts.proof.reason) }
+      : [],
+  )
   return {
-    proof: shown && proof ? { ...proof, reason: aboutMember(shown.member, proof.reason) } : null,
-    merged: !unheld && parts.some(({ facts }) => facts.merged),
+    proof: proofs[0] ? { ...proofs[0], reason: proofs.map(({ reason }) => reason).join('; ') } : null,
+    merged: unheld.length === 0 && parts.some(({ facts }) => facts.merged),
     refusal: refused?.facts.refusal ?? null,
     lastActivity: Math.max(...parts.map(({ facts }) => facts.lastActivity)),
   }

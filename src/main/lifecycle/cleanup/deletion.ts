@@ -45,6 +45,7 @@ type Deps = Foundations &
     gate: CheckoutGate
     stacks: Stacks
     stopApps: (worktreeId: string) => Promise<void>
+    membersChanged: (member: Worktree, change: string) => Promise<void>
   }
 
 interface Checked {
@@ -177,6 +178,7 @@ export class Deletion {
       } finally {
         unmark()
       }
+      for (const { worktree } of removed) await this.deps.membersChanged(worktree, 'left')
       return removalOfTask(request.worktreeId, removed)
     }
     return targets.reduce(

@@ -2,6 +2,7 @@ import { SpinneyError } from '../../../shared/errors.ts'
 import { memberIds, memberName } from '../../../shared/members.ts'
 import type { Handlers } from '../../../shared/method.ts'
 import type { cleanupMethods } from '../../../shared/methods/cleanup.ts'
+import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { listSome } from '../../../shared/text.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import { projectsBeside, type Watcher } from '../../checkouts/worktrees/index.ts'
@@ -24,6 +25,7 @@ type Deps = Foundations &
     inbox: Inbox
     watcher: Watcher
     settingsChanged: Signal<void>
+    membersChanged: (member: Worktree, change: string) => Promise<void>
   }
 
 export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
@@ -89,7 +91,11 @@ export function cleanupHandlers(deps: Deps): Handlers<typeof cleanupMethods> {
       }
     },
     'trash.list': ({ projectId }) => trash.list(projectId),
-    'trash.restore': ({ id, only }, { emit }) => trash.restore(id, emit, only),
+    async 'trash.restore'({ id, only }, { emit }) {
+      const worktree = await trash.restore(id, emit, only)
+      await deps.membersChanged(worktree, 'came back')
+      return worktree
+    },
     'trash.drop': ({ id }) => trash.drop(id),
   }
 }

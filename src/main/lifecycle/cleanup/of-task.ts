@@ -43,11 +43,6 @@ export function removalOfTask(askedId: string, removed: Removed[]): Output<'clea
       ...staying
         .filter(({ state }) => state === 'missing')
         .map(({ name }) => `${name} is missing, and stays.`),
-      ...(staying.some(({ state }) => state !== 'missing')
-        ? [
-            `The others’ dotenv files may still name the ports and the folder of ${listSome(removed.map(({ worktree }) => memberName(worktree)))}.`,
-          ]
-        : []),
       ...(loose.length > 0 ? [`What belongs to no repository stays in ${folder}: ${listSome(loose)}.`] : []),
     ],
     members: removed.map(({ worktree, removal }) => ({ ...removal, name: memberName(worktree) })),

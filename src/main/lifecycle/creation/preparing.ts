@@ -9,7 +9,7 @@ import { commandFor, type Setup } from '../../checkouts/setup/index.ts'
 import { hasIncludes, type StagedCopy } from '../../checkouts/smart-copy/index.ts'
 import { isUntrustedFork } from '../../checkouts/worktrees/index.ts'
 import type { HeavyPlace } from '../../platform/heavy/index.ts'
-import { abortable, newId, passOnTrust } from '../../platform/system/index.ts'
+import { abortable, MEND_PROFILE, newId, passOnTrust } from '../../platform/system/index.ts'
 import { readIntent, writeIntent } from './intents.ts'
 import { protectFiles, recordSetupOutput, reviewProtected } from './protecting.ts'
 import type { PreparationJob, StepDeps } from './steps.ts'
@@ -198,6 +198,7 @@ export async function prepare(
   progress.warn(
     ...(await passOnTrust(project.path, worktree.path, await deps.loginEnvironment(worktree.path))),
   )
+  if (deps.profile.trouble) progress.warn(`${deps.profile.trouble} ${MEND_PROFILE}`)
   await dataStep(deps, job, brought)
   if (setup.setup.length === 0) progress.step('setup', 'skipped', 'No commands')
   else await setupStep(deps, job)

@@ -8,6 +8,7 @@ import type { Activity, CheckReport, DeepCheck } from '../../../shared/methods/e
 import type { Worktree } from '../../../shared/methods/worktrees.ts'
 import { EMPTY_SETUP, type Setup } from '../../checkouts/setup/index.ts'
 import { present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts'
+import { operationInProgress } from '../../platform/git/index.ts'
 import { abortable, KeyedQueue, newId, Signal } from '../../platform/system/index.ts'
 import { subjectOf } from '../checks/index.ts'
 import { pagesOf } from '../pages/index.ts'
@@ -161,7 +162,8 @@ export class Checking {
     const deep = goesDeep ? await this.runDeep(job, tested, ran) : undefined
     const setupNow = await setups.load(projects.get(worktree.projectId)).catch(() => EMPTY_SETUP)
     const isCurrent = key === (await keyOf(deep ? await read() : tested, setupNow))
-    return reportOf(this.deps.ledger, job, { reading: tested, ran, deep, isCurrent })
+    const paused = await operationInProgress(this.deps.git, worktree.path)
+    return reportOf(this.deps.ledger, job, { reading: tested, ran, deep, isCurrent, paused })
   }
 
   private namePages(worktree: Worktree, setup: Setup, named: string[]): void {

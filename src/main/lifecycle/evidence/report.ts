@@ -1,6 +1,7 @@
 // The answer to whoever waited for a check.
 import { DeepCheck, type CheckReport } from '../../../shared/methods/evidence.ts'
 import { endOf } from '../../../shared/quoting.ts'
+import type { Operation } from '../../platform/git/index.ts'
 import { subjectOf, type Ledger } from '../checks/index.ts'
 import { newCheckoutFlags } from './dossiers.ts'
 import type { Job } from './job.ts'
@@ -15,6 +16,7 @@ interface Findings {
   deep: DeepCheck | undefined
   /** The files and the setup are still those that were tested. */
   isCurrent: boolean
+  paused: Operation | null
 }
 
 const OVERTAKEN = {
@@ -25,7 +27,7 @@ const OVERTAKEN = {
 export async function reportOf(
   ledger: Ledger,
   { worktree, setup }: Job,
-  { reading, ran, deep, isCurrent }: Findings,
+  { reading, ran, deep, isCurrent, paused }: Findings,
 ): Promise<CheckReport> {
   const [{ flags }, files] = await Promise.all([reading.findings(setup), reading.files()])
   const none = {
@@ -48,7 +50,8 @@ export async function reportOf(
       ...flags,
     ],
     outcome,
-    summary,
+    summary:
+      paused && ran ? `${summary} A ${paused} is paused here, so these are not its final files.` : summary,
     reused: ran?.reused ?? false,
     at: run.at,
     // Without what is only stored beside it.
