@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
@@ -7,7 +9,7 @@ import { listProcesses, Profile } from '../src/main/platform/system/index.ts'
 import { startKeychain } from './support/keychain.ts'
 import { Checkout, createRepository } from './support/repository.ts'
 import { temporaryFolder } from './support/sandbox.ts'
-import { Spinney } from './support/spinney.ts'
+import { CLI, Spinney } from './support/spinney.ts'
 
 function start(env = {}, home?: string) {
   const spinney = new Spinney({ ...process.env, ...env }, home)
@@ -56,6 +58,34 @@ test('the self-test fails for a shell that cannot start, without its path, and t
   expect(anonymous(`${hostname()}: no 'C:\\Users\\a b\\c' for a@b.example\nmore`, [hostname()])).toMatch(
     /^[<name>.-]+: no '<path>' for <address>$/,
   )
+})
+
+test('the self-test tidies up however often it is interrupted', async () => {
+  const TMPDIR = temporaryFolder()
+  const child = spawn(process.execPath, [CLI, 'doctor', '--self-test'], {
+    env: start({ TMPDIR }).spinney.env,
+  })
+  const closed = once(child, 'close')
+  await once(child.stdout, 'data')
+  child.kill('SIGINT')
+  await once(child.stderr, 'data')
+  child.kill('SIGINT')
+  expect(await closed).toEqual([130, null])
+  expect(readdirSync(TMPDIR)).toEqual([])
+})
+
+test('the self-test fails at its start without a temporary folder, and does not name it', async () => {
+  const { spinney } = start()
+  const { code, stdout } = await spinney.run(['doctor', '--self-test'], { env: { TMPDIR: '/private/gone' } })
+  expect([code, stdout.match(/^. \w+/gm)]).toEqual([1, ['✓ System', '✗ Start']])
+  expect(stdout).not.toContain('private')
+})
+
+test('a new worktree says that it was prepared without the profile', async () => {
+  const HOME = temporaryFolder()
+  writeFileSync(join(HOME, '.bash_profile'), 'exit')
+  const { stderr } = await start({ HOME }).spinney.run(['new', 'csv', '--agent', 'none'])
+  expect(stderr).toContain('did not run to its end')
 })
 
 test('new worktrees get a path with no space, and earlier ones stay where they are', async () => {
