@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process'
 import { createServer } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
 import { isPortFree } from '../src/main/checkouts/ports/probe.ts'
@@ -126,10 +127,10 @@ test('an app on another port is shown where it is, and the one that it blocks sa
 })
 
 test.each([
-  ['another port', async () => freeLowPort(), 'other-port'],
+  ['another port', freeLowPort, 'other-port'],
   ['its own port', async () => 'process.env.PORT', 'port-in-use'],
 ])('a program that takes the port while an app starts on %s is not taken for it', async (_, wish, kind) => {
-  const listen = `require('http').createServer().listen(${await wish()}, '127.0.0.1').on('error', (error) => console.log(error.message))`
+  const listen = `require('http').createServer().listen(${await wish()}, '127.0.0.1').on('error', () => {})`
   const steps = [
     'touch begun; until [ -e go ]; do sleep 0.05; done',
     `node -e "${listen}; setInterval(() => {}, 1000)"`,
@@ -140,11 +141,24 @@ test.each([
   await expect.poll(() => checkout.has('begun')).toBe(true)
   const stranger = createServer((socket) => socket.destroy()).listen(one.ports.first, '127.0.0.1')
   onTestFinished(() => void stranger.close())
+  expect(await starting).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`(process ${process.pid})`),
+  })
   checkout.write({ go: '' })
-  await starting
   await expect
     .poll(() => spinney.call('apps.list', { worktreeId: one.id }))
     .toMatchObject([{ trouble: { kind } }])
+})
+
+test('a server that a supervisor starts in the worktree counts as the app’s', async () => {
+  const { spinney, one } = await start({ run: [{ name: 'web', steps: ['touch begun; sleep 600'] }] })
+  const starting = spinney.json('run', 'one')
+  await expect.poll(() => new Checkout(one.path).has('begun')).toBe(true)
+  const env = { ...process.env, PORT: `${one.ports.first}` }
+  const served = spawn(process.execPath, ['server.cjs', 'serve'], { cwd: one.path, env })
+  onTestFinished(() => void served.kill())
+  expect(await starting).toMatchObject([{ state: 'listening', trouble: null }])
 })
 
 test('a Node app that calls another’s usual port, or the worktree’s own name, reaches the worktree’s app', async () => {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { startApiAndWeb } from './support/bundle-project.ts'
 import { setupOf, WEB_SETUP } from './support/bundle.ts'
-import { addProject } from './support/project.ts'
+import { addProject, startSpinney } from './support/project.ts'
 import { Checkout, createRepository } from './support/repository.ts'
 
 const pageAt = async (url: string) => (await fetch(url)).text()
@@ -239,6 +239,7 @@ test('a missing or moved member is shown as such, and blocks nothing else', asyn
   expect(await spinney.json('land', 'lost')).toMatchObject([
     { result: 'landed', detail: expect.stringContaining('web was left out') },
   ])
+  expect((await spinney.json('stale')).map(({ branch }) => branch)).not.toContain('lost')
   expect((await spinney.json('remove', 'lost')).notes).toEqual(['web is missing, and stays.'])
   expect([api.repo.has('lost.txt'), lost.web.has('server.js')]).toEqual([true, true])
 })
@@ -267,10 +268,65 @@ test('the others’ dotenv files let go of a member that leaves, and find it aga
   expect(task.web.read('.env')).toBe(joined)
 
   api.repo.git('worktree', 'remove', task.api.path)
-  await spinney.json('list')
-  await expect.poll(() => task.web.read('.env')).toBe(alone)
   const { stderr } = await spinney.run(['-C', web.repo.path, 'repos', 'both'])
   expect(stderr).toContain('api was removed outside Spinney')
+  await expect.poll(() => task.web.read('.env')).toBe(alone)
+})
+
+test('an app that started before a member joined or left says so, until it is restarted', async () => {
+  const { spinney, api, web } = await startApiAndWeb()
+  spinney.cwd = web.repo.path
+  web.repo.write(setupOf({ ...WEB_SETUP, include: ['.env'] }))
+  await web.create('grown')
+  await spinney.json('run', 'grown')
+  const said = 'site started before'
+  expect((await spinney.run(['repos', 'grown', '--add', api.repo.path])).stderr).toContain(said)
+  expect((await spinney.run(['run', 'grown'])).stderr).toContain(said)
+  expect(await spinney.json('run', 'grown', '--restart')).toMatchObject([
+    { trouble: null },
+    { trouble: null },
+  ])
+  expect((await spinney.run(['-C', api.repo.path, 'remove', 'grown', '--only'])).stderr).toContain(said)
+})
+
+test('a member’s broken setup is named, and points no value at its main checkout', async () => {
+  const { spinney, api, web, createTask } = await startApiAndWeb()
+  const docs = await addProject(spinney, createRepository(undefined, { name: 'docs' }))
+  web.repo.write({ '.env': `BOTH=http://localhost:4711,${docs.repo.path}/guide\n` })
+  const task = await createTask('all', {
+    with: [{ projectId: web.projectId }, { projectId: docs.projectId }],
+  })
+  const pointed = task.web.read('.env')
+  api.repo.write({ '.spinney/worktree.json': '{' })
+  spinney.cwd = web.repo.path
+  for (const args of [
+    ['run', 'all'],
+    ['run', 'all', 'server'],
+    ['land', 'all', '--trust'],
+  ])
+    expect((await spinney.json(...args)).error).toMatchObject({
+      code: 'setup-invalid',
+      message: expect.stringMatching(/^api: /),
+    })
+  await spinney.json('run', 'all', 'site')
+  expect(task.web.read('.env')).toBe(pointed)
+})
+
+test('members keep their ports through the trash, and while any of them runs', async () => {
+  const first = Number(process.env.SPINNEY_PORT_RANGE!.split('-')[0])
+  const spinney = startSpinney({ ...process.env, SPINNEY_PORT_RANGE: `${first}-${first + 199}` })
+  const { api, web, createTask } = await startApiAndWeb(spinney)
+  const portsNow = () =>
+    Promise.all([api, web].map(async ({ repo }) => (await spinney.json('-C', repo.path, 'list'))[0].ports))
+  await createTask('both')
+  const ports = await portsNow()
+  for (const { repo } of [api, web]) {
+    await spinney.json('remove', 'both')
+    await spinney.json('restore', (await spinney.json('-C', repo.path, 'trash'))[0].id)
+    expect(await portsNow()).toEqual(ports)
+  }
+  await spinney.json('run', 'both', 'site')
+  await expect(api.create('other')).rejects.toMatchObject({ code: 'no-ports' })
 })
 
 test('members whose names are in another script have a variable each', async () => {

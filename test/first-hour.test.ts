@@ -125,6 +125,30 @@ test('a slow profile is named, and taken up once it ends', async () => {
   expect((await profile.environment).PATH).toContain('/late')
 })
 
+test('a profile that is given up leaves no process behind', async () => {
+  const HOME = new Checkout(temporaryFolder()).write({
+    '.bash_profile': `sh -c 'echo $$ > ~/pid; exec sleep 600'`,
+  })
+  vi.stubEnv('HOME', HOME.path).stubEnv('SHELL', '/bin/bash')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const profile = new Profile(HOME.path, 10)
+  await expect.poll(() => HOME.has('pid') && HOME.read('pid')).toMatch(/\d+\n/)
+  profile.stop()
+  await expect
+    .poll(async () => (await listProcesses()).map(({ pid }) => pid))
+    .not.toContain(Number(HOME.read('pid')))
+})
+
+test('checks wait for a slow profile', async () => {
+  const HOME = new Checkout(temporaryFolder()).write({
+    '.bash_profile': 'until [ -e ~/go ]; do sleep 0.05; done; export LATE=yes',
+  })
+  const { spinney, main } = start({ HOME: HOME.path })
+  main.commit({ '.spinney/worktree.json': JSON.stringify({ checks: ['test -n "$LATE"'] }) })
+  const onStderr = (text: string) => text.includes('profile') && HOME.write({ go: '' })
+  expect(await spinney.run(['check', 'main', '--trust'], { onStderr })).toMatchObject({ code: 0 })
+})
+
 test('closing an agent ends its daemons, and not a browser that it opened', async () => {
   const { spinney } = start()
   const folder = temporaryFolder()

@@ -184,6 +184,26 @@ test('a clash with one base offers Update, which opens the conflict in that repo
   await audit(page, 'clash')
 })
 
+test('an app that started before a member joined is restarted from its page', async ({ spinney }) => {
+  const { api, web } = createShop(spinney)
+  const page = await spinney.launch(web)
+  await spinney.resize(1280, 720)
+  await spinney.cli(web, 'new', 'grown', '--agent', 'none', '--trust')
+  const { path } = await spinney.cli(web, 'path', 'grown')
+  new Checkout(path).write({ '.env': web.read('.env') })
+  await spinney.cli(web, 'run', 'grown')
+  await spinney.open('grown')
+  await spinney.shortcut('KeyB')
+  await spinney.cli(web, 'repos', 'grown', '--add', api.path, '--trust')
+  await expect(spinney.row('grown')).toContainText('Restart')
+  await audit(page, 'outdated')
+  await spinney.button('Restart it').click()
+  await expect(spinney.row('grown')).not.toContainText('Restart')
+  await expect
+    .poll(() => spinney.cli(web, 'run', 'grown', 'site'))
+    .toContainEqual(expect.objectContaining({ name: 'site', state: 'listening', trouble: null }))
+})
+
 test('pull requests link each other, and merge in order once all are green, on a real Gitea', async ({
   spinney,
 }) => {

@@ -1,3 +1,4 @@
+import { naming } from '../shared/members.ts'
 import type { Project } from '../shared/methods/projects.ts'
 import type { SetupView } from '../shared/methods/setup.ts'
 import { revealed } from '../shared/text.ts'
@@ -33,10 +34,19 @@ export async function approveSetup(
   await context.call('setup.trust', { projectId: project.id, digest: setup.digest })
 }
 
+/** A failure names the repository, if it is one of several. */
+export function setupOf(
+  context: Context,
+  { id, name = '' }: { id: string; name?: string },
+): Promise<SetupView> {
+  return naming(name, () => context.call('setup.show', { projectId: id }))
+}
+
 export async function approveSetups(
   context: Context,
   projects: { id: string; name?: string }[],
   options: { trust?: boolean },
 ): Promise<void> {
-  for (const project of projects) await approveSetup(context, project, options, project.name)
+  for (const project of projects)
+    await naming(project.name ?? '', () => approveSetup(context, project, options, project.name))
 }

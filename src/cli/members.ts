@@ -1,12 +1,13 @@
 // What the commands share for a task with several repositories.
 import { SpinneyError } from '../shared/errors.ts'
 import { memberNamed } from '../shared/members.ts'
+import type { AppStatus } from '../shared/methods/apps.ts'
 import type { RepositorySet } from '../shared/methods/bundles.ts'
 import type { Project } from '../shared/methods/projects.ts'
 import type { NewWorktree, Worktree } from '../shared/methods/worktrees.ts'
 import { listSome } from '../shared/text.ts'
 import type { Context } from './context.ts'
-import { safe } from './format.ts'
+import { safe, warn } from './format.ts'
 
 export const ONLY_HELP = 'in a task with several repositories, just this one'
 
@@ -76,4 +77,14 @@ export async function chooseMembers(
   ]
   const named = order?.split(',').map((name) => memberNamed(projects, name.trim()).id)
   return { projects, with: members, order: named ?? saved.map(({ projectId }) => projectId) }
+}
+
+export function warnOfOutdated(apps: AppStatus[]): void {
+  for (const { trouble } of apps)
+    if (trouble?.kind === 'outdated') warn(`${trouble.text} Restart it with \`spinney run --restart\`.`)
+}
+
+/** For after a change to the members of this worktree's task. */
+export async function warnOfOutdatedIn(context: Context, worktreeId: string): Promise<void> {
+  warnOfOutdated(await context.call('apps.list', { worktreeId }))
 }

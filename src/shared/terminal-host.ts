@@ -4,7 +4,7 @@ import type { Terminal, TerminalOutput } from './methods/terminals.ts'
 
 export interface TerminalLaunch extends Pick<
   Terminal,
-  'id' | 'worktreeId' | 'kind' | 'name' | 'port' | 'runs'
+  'id' | 'worktreeId' | 'kind' | 'name' | 'port' | 'neighbours' | 'runs'
 > {
   argv: string[]
   cwd: string

@@ -4,7 +4,7 @@ import { plainText } from '../../shared/text.ts'
 import { approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { safe, table, warn } from '../format.ts'
-import { ONLY_HELP, projectsOf } from '../members.ts'
+import { ONLY_HELP, projectsOf, warnOfOutdated } from '../members.ts'
 import { withSecretQuestions } from '../secret-questions.ts'
 
 const WORKTREE_HELP = 'a worktree’s branch or path'
@@ -58,9 +58,10 @@ export const register: Register = (program, context) => {
             context.call(restart && !move ? 'apps.restart' : 'apps.start', { worktreeId, name, move, only }),
         )
         print(apps)
+        warnOfOutdated(apps)
         for (const app of apps) {
           const { trouble } = app
-          if (!trouble) continue
+          if (!trouble || trouble.kind === 'outdated') continue
           const mends = await context.call('apps.mends', placeOf(app))
           warn([`${trouble.text} To mend it:`, ...mends.map(({ detail }) => `  - ${detail}`)].join('\n'))
           if (trouble.kind === 'port-in-use') process.exitCode = 1

@@ -2,7 +2,7 @@ import { hasCode, messageOf } from '../../shared/errors.ts'
 import { isOver } from '../../shared/kinds.ts'
 import type { Landing } from '../../shared/methods/landing.ts'
 import { count, listSome, plainText } from '../../shared/text.ts'
-import { approveSetups, TRUST_HELP } from '../approval.ts'
+import { approveSetups, setupOf, TRUST_HELP } from '../approval.ts'
 import type { Context, Register } from '../context.ts'
 import { aimed, safe, table, warn } from '../format.ts'
 import { ONLY_HELP, projectsOf } from '../members.ts'
@@ -135,9 +135,7 @@ export const register: Register = (program, context) => {
       }
       for (const worktree of worktrees) {
         const projects = projectsOf(worktree)
-        const setups = await Promise.all(
-          projects.map(({ id }) => context.call('setup.show', { projectId: id })),
-        )
+        const setups = await Promise.all(projects.map((project) => setupOf(context, project)))
         if (trust || setups.some(({ checks }) => checks.length > 0))
           await approveSetups(context, projects, { trust })
       }

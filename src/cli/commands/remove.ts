@@ -1,10 +1,10 @@
 import { formatBytes } from '../../shared/text.ts'
-import { approveSetups, TRUST_HELP } from '../approval.ts'
+import { approveSetups, setupOf, TRUST_HELP } from '../approval.ts'
 import type { Register } from '../context.ts'
 import { aimed, safe, table, warn } from '../format.ts'
 import { refuseRemovingFromInside } from '../held-folder.ts'
 import { listed } from '../listing.ts'
-import { lines, ONLY_HELP, projectsOf } from '../members.ts'
+import { lines, ONLY_HELP, projectsOf, warnOfOutdatedIn } from '../members.ts'
 import { followPreparation } from '../preparation.ts'
 
 interface RemoveOptions {
@@ -33,7 +33,7 @@ export const register: Register = (program, context) => {
       if (!context.machine && !process.env.SPINNEY_AGENT_TOKEN)
         refuseRemovingFromInside(folders, process.cwd(), process.platform)
       for (const project of options.skipCleanup ? [] : projectsOf(worktree, options.only))
-        if ((await context.call('setup.show', { projectId: project.id })).cleanup.length > 0)
+        if ((await setupOf(context, project)).cleanup.length > 0)
           await approveSetups(context, [project], { trust })
       const callerPid = context.machine ? undefined : process.pid
       const removal = await context.call('cleanup.remove', { worktreeId, callerPid, ...options })
@@ -48,6 +48,8 @@ export const register: Register = (program, context) => {
       context.print(removal, () =>
         [gone, ...[...removal.notes, aimed(`To undo: spinney restore ${removal.id}`)].map(safe)].join('\n'),
       )
+      const staying = options.only && worktree.members?.find((member) => member.worktreeId !== worktreeId)
+      if (staying) await warnOfOutdatedIn(context, staying.worktreeId)
     })
 
   program
@@ -137,6 +139,7 @@ export const register: Register = (program, context) => {
 
       if (worktree.preparation.state === 'failed')
         warn('Its files are back, but its setup did not finish. Run `spinney retry <wt>`.')
+      if (worktree.members) await warnOfOutdatedIn(context, worktree.id)
       context.print(await listed(context, worktree), () => safe(worktree.folder ?? worktree.path))
     })
 }

@@ -3,6 +3,7 @@ import { departuresFrom, memberNamed, stateOfMember } from '../../shared/members
 import { approveSetups, TRUST_HELP } from '../approval.ts'
 import type { Context, Register } from '../context.ts'
 import { table, warn } from '../format.ts'
+import { warnOfOutdatedIn } from '../members.ts'
 import { followPreparation } from '../preparation.ts'
 
 interface Options {
@@ -63,6 +64,7 @@ export const register: Register = (program, context) => {
       const worktree = await context.worktree(id)
       const { folder = null, members = [] } = worktree
       departuresFrom(worktree).forEach(warn)
+      if (dir !== undefined) await warnOfOutdatedIn(context, id)
       const rows = members.map((member) => [member.name, stateOfMember(member) || 'writable', member.path])
       context.print({ folder, members }, () =>
         table(['Repository', 'State', 'Path'], rows, 'It has one repository. Add another with --add <dir>.'),

@@ -51,7 +51,10 @@ async function terminal({ call, worktrees: [{ id: worktreeId, path }] }: Scene):
     await delay(100)
   }
   await call('terminals.close', { terminalId })
-  demand(ran(), 'Your shell did not run a command that was typed into it.')
+  demand(
+    ran(),
+    'Your shell did not run a command that was typed into it. `spinney doctor` says if its profile is stuck.',
+  )
   return 'Your shell ran a typed command in the worktree.'
 }
 

@@ -66,7 +66,7 @@ export function wireFeatures(platform: Foundations, stopHost: () => void): Featu
       stop: stopHost,
     }),
   }
-  const across = { ...platform, ...shipping, worktrees }
+  const across = { ...platform, ...shipping, projects, worktrees, setups }
   const handlers = { ...single, ...acrossMembers(across, single), ...appsAcrossMembers(across, single) }
   const dispatch: Dispatcher = createDispatcher(handlers, {
     log: platform.log,

@@ -18,7 +18,7 @@ const AppStatus = z.object({
   listensOn: z.array(z.number()),
   trouble: z
     .object({
-      kind: z.enum(['other-port', 'port-in-use', 'no-port']),
+      kind: z.enum(['other-port', 'port-in-use', 'no-port', 'outdated']),
       port: z.number().nullable(),
       text: z.string(),
     })

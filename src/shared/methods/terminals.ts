@@ -9,6 +9,8 @@ const Terminal = z.object({
   name: z.string(),
   /** An app's. The setup may no longer tell it, once that has been edited. */
   port: z.number().optional(),
+  /** For an app: the other repositories of its task when it started, with their ports. */
+  neighbours: z.string().optional(),
   /** Which steps of the setup it runs, if not those that prepare the worktree. */
   runs: z.enum(['checks', 'cleanup']).optional(),
   pid: z.number(),

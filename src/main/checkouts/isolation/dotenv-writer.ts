@@ -119,7 +119,15 @@ export class DotenvWriter {
     const wasEdited = (name: string, value: string | undefined): boolean =>
       value !== undefined && wasWritten(name) && !wasWritten(name, value) && value !== inMain.get(name)
 
-    const differing = [...wanted].filter(([name, value]) => now.get(name) !== value)
+    // A member whose setup or folder cannot be read is still in the task, and its main checkout is no stand-in.
+    const wouldLoseMember = (name: string): boolean =>
+      (job.worktree.members ?? []).some(
+        (member) =>
+          wasWritten(name, now.get(name) ?? '', FOR_MEMBER, member.name) &&
+          !job.membersNamed(file, name).includes(member.name),
+      )
+
+    const differing = [...wanted].filter(([name, value]) => now.get(name) !== value && !wouldLoseMember(name))
     const edited = differing.filter(([name]) => !job.isDecided(file, name) && wasEdited(name, now.get(name)))
     const changes = new Map(differing.filter((change) => !edited.includes(change)))
     for (const [name, value] of wanted) {

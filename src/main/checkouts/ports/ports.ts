@@ -40,10 +40,10 @@ export class Ports {
   }
 
   /** The checkout's window, taken now if it has none. The lease ends with the checkout's row. */
-  lease(tenant: Tenant): Promise<PortWindow> {
+  lease(tenant: Tenant, former?: number): Promise<PortWindow> {
     return this.queue.run('', async () => {
       const known = this.windowOf(tenant.id)
-      const first = known?.first ?? (await this.choose(tenant))
+      const first = known?.first ?? (await this.choose(tenant, former))
       this.deps.store.run(
         'REPLACE INTO portLeases VALUES (?, ?, ?, ?)',
         first,
@@ -56,8 +56,18 @@ export class Ports {
     })
   }
 
-  private async choose(tenant: Tenant): Promise<number> {
-    const { store, terminals, events } = this.deps
+  /** A member's apps call the others' ports, whether or not those answer. */
+  private runsAnything(worktreeId: string): boolean {
+    const { store, terminals } = this.deps
+    const sql =
+      'SELECT worktreeId FROM members WHERE folder = (SELECT folder FROM members WHERE worktreeId = ?)'
+    return [{ worktreeId }, ...store.all<{ worktreeId: string }>(sql, worktreeId)].some((each) =>
+      terminals.list(each.worktreeId).some(({ exitCode }) => exitCode === null),
+    )
+  }
+
+  private async choose(tenant: Tenant, former: number | undefined): Promise<number> {
+    const { store, events } = this.deps
     const leases = store.all<Lease>('SELECT * FROM portLeases ORDER BY usedAt')
     const leased = new Set(leases.map(({ first }) => first))
     const choice = createHash('sha256')
@@ -65,16 +75,12 @@ export class Ports {
       .digest()
       .readUInt32BE()
     const windows = windowsIn(process.env.SPINNEY_PORT_RANGE)
-    const preferred = choice % windows.length
+    const preferred = former && windows.includes(former) ? windows.indexOf(former) : choice % windows.length
     for (const first of [...windows.slice(preferred), ...windows.slice(0, preferred)]) {
       if (!leased.has(first) && (await isWindowFree(first))) return first
     }
     for (const { first, worktreeId, title } of leases.filter(({ first }) => windows.includes(first))) {
-      if (
-        terminals.list(worktreeId).some(({ exitCode }) => exitCode === null) ||
-        !(await isWindowFree(first))
-      )
-        continue
+      if (this.runsAnything(worktreeId) || !(await isWindowFree(first))) continue
       const body = `${tenant.title} took the ports of ${title}, which was idle longest. It gets others when it next runs.`
       events.notice('Every port window was leased', body, {
         projectId: tenant.projectId,

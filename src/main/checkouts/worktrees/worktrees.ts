@@ -135,7 +135,7 @@ export class Worktrees {
             .sort((a, b) => b.path.length - a.path.length)[0]
         : (all.find(({ branch, rebasing }) => (branch ?? rebasing) === name) ??
           all.find((worktree) => worktree.path === path || worktree.id === name))
-    if (found) return found
+    if (found) return this.withoutDeparted(found)
     const members = all.flatMap((worktree) => worktree.members ?? [])
     const here = all.find((worktree) => worktree.members && isInside(worktree.path, realPath(cwd)))
     const memberId =
@@ -148,6 +148,13 @@ export class Worktrees {
       `No worktree has the branch or path ${name ?? cwd}.`,
       'Run `spinney list` to see those that exist.',
     )
+  }
+
+  /** A member that seems to be missing may have been removed with Git, which only its own project's list tells. */
+  private async withoutDeparted({ id, members = [] }: Worktree): Promise<Worktree> {
+    const missing = members.filter(({ state }) => state === 'missing')
+    await Promise.all(missing.map(({ projectId }) => this.list(projectId)))
+    return this.get(id)
   }
 
   /** The folder that holds a project's new worktrees. */

@@ -1,10 +1,12 @@
 // A task's apps are those of all its members. One is named `web`, or `api/web` where two members have that name.
 import type { Contract } from '../../../shared/contract.ts'
 import { hasCode, SpinneyError } from '../../../shared/errors.ts'
-import { memberName } from '../../../shared/members.ts'
+import { appLabel, memberName, naming } from '../../../shared/members.ts'
 import type { CallContext, Handlers } from '../../../shared/method.ts'
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import { listSome } from '../../../shared/text.ts'
+import type { Projects } from '../../checkouts/projects/index.ts'
+import type { Setups } from '../../checkouts/setup/index.ts'
 import { isPresentMember, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import { inEach } from './across.ts'
 
@@ -12,14 +14,14 @@ type Single = Pick<
   Handlers<Contract>,
   'apps.list' | 'apps.start' | 'apps.stop' | 'apps.restart' | 'apps.logs'
 >
-type Deps = { worktrees: Worktrees }
+type Deps = { projects: Projects; worktrees: Worktrees; setups: Setups }
 interface Request {
   worktreeId: string
   name?: string
   only?: boolean
 }
 
-export function appsAcrossMembers({ worktrees }: Deps, single: Single): Single {
+export function appsAcrossMembers({ projects, worktrees, setups }: Deps, single: Single): Single {
   const isAlone = ({ worktreeId, only }: Request): boolean =>
     only === true || !worktrees.get(worktreeId).members
 
@@ -76,12 +78,27 @@ export function appsAcrossMembers({ worktrees }: Deps, single: Single): Single {
     }
   }
 
+  /** A broken setup lists no apps, so its member would be passed over without a word. */
+  function starting<Asked extends Request>(
+    done: string,
+    act: (request: Asked, context: CallContext) => AppStatus[] | Promise<AppStatus[]>,
+  ): (request: Asked, context: CallContext) => Promise<AppStatus[]> {
+    return async (request, context) => {
+      const isNamed = (app: AppStatus): boolean => [app.name, appLabel(app)].includes(request.name ?? '')
+      if (!isAlone(request) && !(await listAll(request, context)).some(isNamed)) {
+        for (const member of worktrees.membersOf(worktrees.get(request.worktreeId)).filter(isPresentMember))
+          await naming(memberName(member), () => setups.load(projects.get(member.projectId)))
+      }
+      return forAll(done, act)(request, context)
+    }
+  }
+
   return {
     'apps.list': (request, context) =>
       isAlone(request) ? single['apps.list'](request, context) : listAll(request, context),
-    'apps.start': forAll('Started', single['apps.start']),
+    'apps.start': starting('Started', single['apps.start']),
     'apps.stop': forAll('Stopped', single['apps.stop']),
-    'apps.restart': forAll('Restarted', single['apps.restart']),
+    'apps.restart': starting('Restarted', single['apps.restart']),
     'apps.logs': async (request, context) => single['apps.logs'](await aimed(request, context), context),
   }
 }

@@ -6,7 +6,7 @@ import type { Isolation } from '../../checkouts/isolation/index.ts'
 import { isPresentMember, type Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
 
-export type PointingDeps = Pick<Foundations, 'terminals'> & {
+export type PointingDeps = Pick<Foundations, 'events'> & {
   worktrees: Worktrees
   environments: Environments
   isolation: Isolation
@@ -14,7 +14,7 @@ export type PointingDeps = Pick<Foundations, 'terminals'> & {
 
 /** Brings the other members' dotenv files up to date, once `member` has joined their task or left it. */
 export async function pointOthers(deps: PointingDeps, member: Worktree, change: string): Promise<void> {
-  const { worktrees, environments, isolation, terminals } = deps
+  const { worktrees, environments, isolation, events } = deps
   const others = worktrees.membersOf(member).filter((each) => each.id !== member.id && isPresentMember(each))
   for (const other of others) {
     const point = async (): Promise<string[]> =>
@@ -23,11 +23,7 @@ export async function pointOthers(deps: PointingDeps, member: Worktree, change: 
     const warnings = await point().catch((error: unknown) => [
       `Its dotenv files were not updated after ${memberName(member)} ${change}. ${messageOf(error)}`,
     ])
-    const hasApps = terminals.list(other.id).some(({ kind, exitCode }) => kind === 'app' && exitCode === null)
-    if (hasApps)
-      warnings.push(
-        `Restart the apps of ${memberName(other)}, which started before ${memberName(member)} ${change}.`,
-      )
     if (worktrees.exists(other.id)) worktrees.warn(other.id, warnings)
+    events.changed('apps', { worktreeId: other.id })
   }
 }

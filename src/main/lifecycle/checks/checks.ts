@@ -9,7 +9,7 @@ import { present, refuseUntrustedFork } from '../../checkouts/worktrees/index.ts
 import type { Foundations } from '../../platform/foundations.ts'
 import type { HeavyPlace } from '../../platform/heavy/index.ts'
 import type { ReadSettings } from '../../platform/settings/index.ts'
-import { newId } from '../../platform/system/index.ts'
+import { abortable, newId } from '../../platform/system/index.ts'
 import { runInOneShell, type LoggedCheck } from './one-shell.ts'
 
 type Deps = Foundations & {
@@ -31,6 +31,7 @@ export interface CheckOptions {
   setup: Setup
   place: HeavyPlace
   signal: AbortSignal
+  onWaiting?: (detail: string) => void
   onTerminal?: (terminalId: string) => void
   /** Those after a failed one run too, where they can do without its shell. */
   pastFailures?: boolean
@@ -82,12 +83,15 @@ export class Checks {
   async run(worktree: Worktree, options: CheckOptions): Promise<CheckResult> {
     refuseUntrustedFork(present(worktree))
     const { setup, limitMs = this.limitMs } = options
+    if (setup.checks.length > 0) await this.profileRead(options)
     const ran = setup.checks.length > 0 ? await this.runSteps(worktree, options, limitMs) : []
     const checks = setup.checks.map(
       (command, index): LoggedCheck =>
         ran[index] ?? { command, ok: false, state: 'not-run', exitCode: null, ms: 0, log: '' },
     )
-    return { ...judge(checks, limitMs), checks, at: Date.now() }
+    const { outcome, summary } = judge(checks, limitMs)
+    const trouble = outcome === 'failed' && this.deps.profile.trouble
+    return { outcome, summary: trouble ? `${summary} ${trouble}` : summary, checks, at: Date.now() }
   }
 
   /** Nobody waits any more for those that the last host started. */
@@ -99,6 +103,15 @@ export class Checks {
         .filter(({ runs }) => runs === 'checks')
         .map(({ id }) => terminals.close(id)),
     )
+  }
+
+  /** A failure for want of the profile's PATH would be kept as a result of these files. */
+  private async profileRead({ signal, onWaiting }: CheckOptions): Promise<void> {
+    const { profile } = this.deps
+    await profile.environment
+    if (!profile.late) return
+    onWaiting?.('Waiting for your shell’s profile')
+    await abortable(profile.late, signal)
   }
 
   private async runSteps(

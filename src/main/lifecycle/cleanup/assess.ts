@@ -62,6 +62,13 @@ interface Facts {
   lastActivity: number
 }
 
+const OUT_OF_REACH: Facts = {
+  proof: { verdict: 'unknown', reason: 'Its repository is missing' },
+  merged: false,
+  refusal: null,
+  lastActivity: 0,
+}
+
 /** A task looks done only if every member does. */
 function factsOfTask(parts: { member: Worktree; facts: Facts }[]): Facts {
   const unheld = parts.filter(({ facts }) => facts.proof?.verdict !== 'held')
@@ -104,10 +111,11 @@ export async function assess(deps: AssessDeps, project: Project): Promise<Assess
 
   async function wholeFactsOf(worktree: Worktree): Promise<Facts> {
     if (!worktree.members) return factsOf(worktree)
-    const members = worktrees.membersOf(worktree).filter(({ projectId }) => !projects.get(projectId).missing)
-    const parts = members.map(async (member) => ({
+    const parts = worktrees.membersOf(worktree).map(async (member) => ({
       member,
-      facts: await factsOf(await worktrees.fresh(member.id)),
+      facts: projects.get(member.projectId).missing
+        ? OUT_OF_REACH
+        : await factsOf(await worktrees.fresh(member.id)),
     }))
     return factsOfTask(await Promise.all(parts))
   }

@@ -248,6 +248,7 @@ export class Deletion {
       worktree: { id, projectId, path, branch, head, base, title, task, source, missing, pinned, createdAt },
       provenTip: branch === plan.branch ? plan.provenTip : null,
       moved,
+      firstPort: worktree.ports?.first,
       member: worktree.folder ? { folder: worktree.folder, name: memberName(worktree), together } : undefined,
     }
     const takeIn = (): Promise<boolean> => trash.takeIn(entry, plan.remote ? [plan.remote.commit] : [])

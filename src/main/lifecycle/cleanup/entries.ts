@@ -64,6 +64,8 @@ const TrashRecord = z.object({
     })
     .optional(),
   bytes: z.number().optional(),
+  /** Of its port window, which its own files and its task's may name. */
+  firstPort: z.number().optional(),
   /** It was a member of a bundle. Those that were deleted `together` come back, and are dropped, together. */
   member: z.object({ folder: z.string(), name: z.string(), together: z.boolean() }).optional(),
 })

@@ -296,8 +296,9 @@ export class Trash {
     events.emit({ type: 'restored', worktreeId: id })
     for (const topic of ['threads', 'comments', 'forge'] as const)
       events.changed(topic, { projectId: entry.worktree.projectId })
+    // Before anything else is awaited, in which time a look at its apps would lease it any window.
+    await ports.lease({ ...entry.worktree, id }, entry.firstPort)
     const worktree = await worktrees.fresh(id)
-    await ports.lease(worktree)
     // A setup that fails shows on the worktree; the user's work is back either way.
     const hasBegun = worktree.preparation.state !== 'ready' || worktree.preparation.steps.length > 0
     const prepared = hasBegun

@@ -70,11 +70,12 @@ function runOnce(
       if (earlier) return { run: earlier, subject, reused: true, isInDoubt: false }
       show({ detail: 'Running the checks', waiting: false })
       function onTerminal(terminalId: string): void {
-        show({ terminalId })
+        show({ detail: 'Running the checks', waiting: false, terminalId })
         onRunning()
       }
+      const onWaiting = (detail: string): void => show({ detail, waiting: true })
       const [result, ignored] = await Promise.all([
-        checks.run(worktree, { setup, place, signal, limitMs, onTerminal, pastFailures: true }),
+        checks.run(worktree, { setup, place, signal, limitMs, onWaiting, onTerminal, pastFailures: true }),
         // Beside the run, which can only add to them.
         listIgnored(git, worktree.path).catch(() => null),
       ])

@@ -57,7 +57,12 @@ function askShell(inherited: Environment, giveUp: AbortSignal): Promise<Environm
       resolve(cleaned(parseEnvironment(output.split(MARK)[1] ?? '')))
     }
     const kill = (): void => {
-      child.kill('SIGKILL')
+      try {
+        // The whole group, since what holds the profile up is one of its children.
+        if (child.pid) process.kill(-child.pid, 'SIGKILL')
+      } catch {
+        // It has just ended.
+      }
       finish()
     }
     giveUp.addEventListener('abort', kill)

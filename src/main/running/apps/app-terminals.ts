@@ -24,7 +24,8 @@ export type Seen = Verdict & Pick<Sighting, 'listensOn' | 'refusedPort'> & { isN
 interface Tracked {
   startedAt: number
   changedAt: number
-  isForwarded: boolean
+  /** On its port, if not one of its own processes. */
+  answerer: 'forwarder' | 'stranger' | null
   seen: Seen
   /** While it is being polled. */
   watch?: Promise<void>
@@ -103,7 +104,7 @@ export class AppTerminals {
     const tracked = this.tracked.get(id) ?? {
       startedAt: now,
       changedAt: now,
-      isForwarded: false,
+      answerer: null,
       seen: UNSEEN,
       settled: Promise.withResolvers<void>(),
     }
@@ -122,17 +123,17 @@ export class AppTerminals {
     }
   }
 
-  /** Whether what answers on the app's port, though the app did not start it, does so on its behalf. */
-  private async isAnsweredFor(terminal: Terminal, listensOn: number[]): Promise<boolean> {
+  /** Who answers on the app's port, given that the app itself does not. */
+  private async answererFor(terminal: Terminal): Promise<Tracked['answerer']> {
     const port = portOf(terminal)
     const isAnotherApps = [...this.tracked].some(
       ([id, { seen }]) => id !== terminal.id && seen.listensOn.includes(port),
     )
-    if (isAnotherApps) return false
-    // An app that opens no port may have handed its server to any supervisor.
-    if (listensOn.length > 0 && (await isHeldByStranger(port))) return false
+    if (isAnotherApps) return 'stranger'
+    const isStranger = await isHeldByStranger(port, this.deps.worktrees.get(terminal.worktreeId).path)
     // A program that only tried whether the port is free has gone by now.
-    return isAnswering(port)
+    if (!(await isAnswering(port))) return null
+    return isStranger ? 'stranger' : 'forwarder'
   }
 
   private look(terminal: Terminal, connects: boolean): Promise<Seen> {
@@ -147,15 +148,15 @@ export class AppTerminals {
       const output = hasOwnPort
         ? ''
         : await terminals.call('text', { id: terminal.id, lines: OUTPUT_LINES }).catch(() => '')
-      const isForwarded = answers && !hasOwnPort && (await this.isAnsweredFor(terminal, listensOn))
+      const answerer = answers && !hasOwnPort ? await this.answererFor(terminal) : null
       const tracked = this.tracked.get(terminal.id)
       if (!tracked) return UNSEEN
 
-      if (connects) tracked.isForwarded = isForwarded
+      if (connects) tracked.answerer = answerer
       if (!isDeepStrictEqual(listensOn, tracked.seen.listensOn)) tracked.changedAt = Date.now()
-      const refusedPort = refusedPortIn(output)
+      const refusedPort = refusedPortIn(output) ?? (tracked.answerer === 'stranger' ? port : null)
       const times = { ageMs: Date.now() - tracked.startedAt, steadyMs: Date.now() - tracked.changedAt }
-      const sighting = { listensOn, refusedPort, isForwarded: tracked.isForwarded, ...times }
+      const sighting = { listensOn, refusedPort, isForwarded: tracked.answerer === 'forwarder', ...times }
       const seen = { ...sockets, refusedPort, ...judge(sighting, port, ports.windowOf(terminal.worktreeId)) }
       if (!isDeepStrictEqual(seen, tracked.seen)) this.announce(terminal)
       tracked.seen = seen
@@ -183,7 +184,8 @@ export class AppTerminals {
       this.runs(terminal) && tracked.seen.servedOn !== port && isStarting();
       pause = Math.min(SLOWEST_POLL_MS, pause * 1.02)
     ) {
-      if (Date.now() > lookedAt + FULL_LOOK_EVERY_MS || (await isAnswering(port))) {
+      const mayBeUp = tracked.answerer !== 'stranger' && (await isAnswering(port))
+      if (mayBeUp || Date.now() > lookedAt + FULL_LOOK_EVERY_MS) {
         if ((await this.look(terminal, true)).servedOn === port) return
         lookedAt = Date.now()
       }

@@ -18,7 +18,7 @@ import { AppTerminals, portOf, UNSEEN } from './app-terminals.ts'
 import { mendsFor } from './mends.ts'
 import { holderOf } from './port-holders.ts'
 import { refusedPortIn } from './sighting.ts'
-import { statusOf } from './status.ts'
+import { neighboursAt, statusOf } from './status.ts'
 import { installRedirect, redirectVariables } from './usual-ports.ts'
 
 type Dependencies = Foundations & {
@@ -259,6 +259,7 @@ export class Apps {
         ...commandFor(setup, 'app', app.steps, worktree.path, env),
         id: newId(),
         port,
+        neighbours: neighboursAt(place),
         worktreeId: worktree.id,
         kind: 'app',
         name: app.name,

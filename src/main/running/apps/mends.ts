@@ -38,7 +38,7 @@ export async function mendsFor(deps: Deps, found: Case): Promise<Mend[]> {
   const { setup, status, isNode } = found
   const { name, trouble } = status
   const app = setup.run.find((one) => one.name === name)
-  if (!trouble || !app) return []
+  if (!trouble || trouble.kind === 'outdated' || !app) return []
   const draft = SetupDraft.parse(setup)
   const changed = (changes: Partial<App>): SetupDraft => ({
     ...draft,

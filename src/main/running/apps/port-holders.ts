@@ -1,6 +1,12 @@
 import type { Worktrees } from '../../checkouts/worktrees/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
-import { listenersAmong, listProcesses, type ProcessEntry } from '../../platform/system/index.ts'
+import {
+  currentFolders,
+  isInside,
+  listenersAmong,
+  listProcesses,
+  type ProcessEntry,
+} from '../../platform/system/index.ts'
 import { terminalTag } from '../../platform/terminals/index.ts'
 
 type Deps = Pick<Foundations, 'terminals'> & { worktrees: Worktrees }
@@ -15,9 +21,13 @@ async function listenerOn(port: number): Promise<ProcessEntry | undefined> {
   return processes.find(({ pid }) => pid === listener?.pid)
 }
 
-export async function isHeldByStranger(port: number): Promise<boolean> {
+/** Whether a program that the app did not start holds its port for some other purpose than serving `checkout`. */
+export async function isHeldByStranger(port: number, checkout: string): Promise<boolean> {
   const holder = await listenerOn(port)
-  return holder !== undefined && !FORWARDER.test(holder.name)
+  if (!holder || FORWARDER.test(holder.name)) return false
+  // A supervisor such as pm2 starts the app's server outside its tree.
+  const folder = (await currentFolders([holder])).get(holder.pid)
+  return !folder || !isInside(checkout, folder)
 }
 
 /** Who listens on a port, for a sentence. */

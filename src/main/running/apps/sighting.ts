@@ -16,7 +16,7 @@ export interface Sighting {
   listensOn: number[]
   /** Its port answers, though through a process that it did not start, as Docker's is. */
   isForwarded: boolean
-  /** A port that its output says is in use. */
+  /** A port that its output says is in use, or its own if a stranger has that. */
   refusedPort: number | null
   /** Since it was started, and since `listensOn` last changed. */
   ageMs: number

@@ -29,6 +29,22 @@ function troubleOf(name: string, port: number, seen: Seen, holder: string | null
   }
 }
 
+/** What an app is told of the other members when it starts. Undefined if there are none. */
+export function neighboursAt({ neighbours }: Place): string | undefined {
+  return (
+    neighbours
+      .map(({ name, window }) => `${name}:${window.first}`)
+      .sort()
+      .join('/') || undefined
+  )
+}
+
+function outdated(place: Place, terminal: Terminal | undefined): AppStatus['trouble'] {
+  if (terminal?.exitCode !== null || terminal.neighbours === neighboursAt(place)) return null
+  const text = `${terminal.name} started before its task changed, so it may still call the old addresses.`
+  return { kind: 'outdated', port: null, text }
+}
+
 /** Why the worktree's own host name would not work for this app. */
 function ownUrlObstacle({ worktree, setup }: Place, isPinned: boolean): AppStatus['ownUrlObstacle'] {
   if (worktree.isMain) return null
@@ -62,7 +78,7 @@ export function statusOf(
     ownUrl: urlAt(ownHostOf(worktree)),
     ownUrlObstacle: ownUrlObstacle(place, pinned !== undefined),
     listensOn: seen.listensOn,
-    trouble: troubleOf(name, port, seen, holder),
+    trouble: troubleOf(name, port, seen, holder) ?? outdated(place, terminal),
     terminalId: terminal?.id ?? null,
   }
 }

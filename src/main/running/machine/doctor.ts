@@ -2,6 +2,7 @@ import { statfs } from 'node:fs/promises'
 import { toFailure } from '../../../shared/errors.ts'
 import type { Diagnosis } from '../../../shared/methods/host.ts'
 import { formatBytes } from '../../../shared/text.ts'
+import { windowsIn } from '../../checkouts/ports/index.ts'
 import type { Projects } from '../../checkouts/projects/index.ts'
 import type { Setups } from '../../checkouts/setup/index.ts'
 import type { Foundations } from '../../platform/foundations.ts'
@@ -44,6 +45,7 @@ export function diagnose(
   onlyProject?: string,
 ): Promise<Diagnosis[]> {
   const shown = onlyProject ? [projects.get(onlyProject)] : projects.list()
+  const range = process.env.SPINNEY_PORT_RANGE
   return Promise.all([
     examine('Git', () => checkGitVersion(git, home)),
     examine('Git identity', async () => {
@@ -104,6 +106,9 @@ export function diagnose(
           }
         : folder
     }),
+    ...(range
+      ? [examine('Ports', async () => `${range}, room for ${windowsIn(range).length} checkouts`)]
+      : []),
     ...shown.map((project) =>
       examine(`Project ${project.name}`, async () => {
         if (project.missing)

@@ -31,12 +31,13 @@ function AppControl({
     ? { id: `app.stop.${name}`, label: `Stop ${name}`, icon: StopIcon, run: () => stopApps(worktree, name) }
     : { id: `app.start.${name}`, label: `Start ${name}`, icon: Play, run: () => startApps(worktree, name) }
   const commands: (Command | false)[] = [
-    app.trouble !== null && {
-      id: `app.mend.${name}`,
-      label: `Mend the port of ${name}`,
-      icon: Wrench,
-      run: () => mendApp(worktree, app),
-    },
+    app.trouble !== null &&
+      app.trouble.kind !== 'outdated' && {
+        id: `app.mend.${name}`,
+        label: `Mend the port of ${name}`,
+        icon: Wrench,
+        run: () => mendApp(worktree, app),
+      },
     toggle,
     running && {
       id: `app.restart.${name}`,

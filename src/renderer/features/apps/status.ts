@@ -2,7 +2,12 @@ import { CircleCheck, CircleStop, CircleX, LoaderCircle, TriangleAlert } from 'l
 import type { AppStatus } from '../../../shared/methods/apps.ts'
 import type { Status } from '../../ui/status.tsx'
 
-const TROUBLES = { 'other-port': 'On another port', 'port-in-use': 'Port in use', 'no-port': 'No port open' }
+const TROUBLES = {
+  'other-port': 'On another port',
+  'port-in-use': 'Port in use',
+  'no-port': 'No port open',
+  outdated: 'Needs a restart',
+}
 
 export function appStatus({ state, exitCode, trouble }: AppStatus): Status {
   if (trouble) return { icon: TriangleAlert, word: TROUBLES[trouble.kind], tone: 'attention' }

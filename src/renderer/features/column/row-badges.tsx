@@ -22,7 +22,7 @@ export function PortBadge({ worktree }: { worktree: Worktree }): ReactNode {
   if (troubled)
     return (
       <Badge tone="attention" title={troubled.trouble?.text}>
-        <TriangleAlert className="size-2.5" /> Port
+        <TriangleAlert className="size-2.5" /> {troubled.trouble?.kind === 'outdated' ? 'Restart' : 'Port'}
       </Badge>
     )
   return (
