@@ -1,5 +1,6 @@
 // What is felt in the window. Times are taken inside the page, so the driver's own delays do not count.
 import type { ChildProcess } from 'node:child_process'
+import { randomInt } from 'node:crypto'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { _electron, type Page } from '@playwright/test'
@@ -8,6 +9,8 @@ import { ROOT, withScene, type Scene } from './scene.ts'
 
 const KEYS = 200
 const SWITCHES = 20
+/** The first conflict forecast runs during the first series of switches, and is over by the second. */
+const MOMENTS = ['just after the start', 'later']
 /** 100 KB a second, in coloured lines. */
 const PRINTER = `node -e 'setInterval(() => process.stdout.write(("\\x1b[32mok\\x1b[0m " + "x".repeat(87) + "\\n").repeat(50)), 50)'`
 
@@ -91,7 +94,7 @@ export async function switchTime({ call, worktrees }: Scene, page: Page): Promis
     const index = 1 + Math.abs(round % 2)
     // Echoed while the board is covered, so that a screen from before does not count. An Enter would start a turn.
     const [agent] = await call('agents.list', { worktreeId: worktrees[index]!.id })
-    const news = `News_${worktrees.length}_${round};`
+    const news = `News_${randomInt(1e9)};`
     await call('terminals.write', { terminalId: agent!.terminalId!, data: news })
     await delay(100)
     const time = await afterKey(
@@ -129,11 +132,11 @@ export async function inWindow(
 
 export function benchWindow(): Promise<void> {
   return withScene(async (scene) => {
-    let amongTen = 0
+    const amongTen: number[] = []
     await scene.growTo(10)
     await startTalkers(scene)
     await inWindow(scene, async (page) => {
-      amongTen = await switchTime(scene, page)
+      while (amongTen.length < MOMENTS.length) amongTen.push(await switchTime(scene, page))
       await page.keyboard.press('Control+Shift+Digit1')
       await page.keyboard.press('Control+Shift+KeyT')
       await page.getByRole('region', { name: 'Terminal card' }).getByText('task-0 $').waitFor()
@@ -154,13 +157,14 @@ export function benchWindow(): Promise<void> {
 
     await scene.growTo(100)
     await inWindow(scene, async (page) => {
-      reportRatio(
-        'Switching between open boards, 100 worktrees against 10',
-        await switchTime(scene, page),
-        amongTen,
-        'ms',
-        1.2,
-      )
+      for (const [index, moment] of MOMENTS.entries())
+        reportRatio(
+          `Switching boards ${moment}, 100 worktrees against 10`,
+          await switchTime(scene, page),
+          amongTen[index]!,
+          'ms',
+          1.2,
+        )
       await page.keyboard.press('Control+Shift+KeyK')
       await page.getByRole('combobox').fill('Settings: Worktrees')
       const start = performance.now()
