@@ -4,11 +4,16 @@ import { isAtWork, useAgents } from '../features/agents/index.ts'
 import { ConflictNotice } from '../features/conflicts/index.ts'
 import { isForAgent, LandingNotice, useLanding } from '../features/landing/index.ts'
 import { openWorktree } from '../features/navigation/index.ts'
-import { likeliestOf, useDecisions, type Decision, type Located } from '../features/review-page/index.ts'
+import {
+  likeliestOf,
+  useDecisions,
+  useDossier,
+  type Decision,
+  type Located,
+} from '../features/review-page/index.ts'
 import { branchLabel } from '../features/worktree-actions/index.ts'
 import { call } from '../host/client.ts'
 import { whenLooking } from '../host/presence.ts'
-import { useHost } from '../host/queries.ts'
 import { goBack } from '../shell/address-bar.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -65,7 +70,7 @@ function Decisions({ decisions, likeliest, hasLanded, busy, decide }: DecisionsP
 
 export default function ReviewDetail({ worktree }: Located): ReactNode {
   const { id: worktreeId, base, isMain } = worktree
-  const { data: dossier, error } = useHost('evidence.get', { worktreeId })
+  const { dossier, error, isLeftOver } = useDossier(worktreeId)
   const agents = useAgents(worktree) ?? []
   const decisions = useDecisions(worktree, dossier)
   const landing = useLanding(worktree)
@@ -131,7 +136,7 @@ export default function ReviewDetail({ worktree }: Located): ReactNode {
             landing && isForAgent(landing) && landing.tip === worktree.head ? '' : likeliestOf(dossier)
           }
           hasLanded={hasLanded}
-          busy={work.busy}
+          busy={work.busy || isLeftOver}
           decide={decide}
         />
       )}

@@ -37,6 +37,7 @@ import { hasFiles, useShownMember, useSummary } from '../worktrees/index.ts'
 import { likeliestOf, useDecisions, type Decision } from './decisions.ts'
 import { MemberVerdict } from './member-verdict.tsx'
 import { Story } from './story.tsx'
+import { useDossier } from './use-dossier.ts'
 import type { Located } from './use-everywhere.ts'
 
 export interface Keyed {
@@ -89,7 +90,7 @@ export function Detail({
   ref,
 }: Located & { onDecided: () => void; ref: Ref<Keyed> }): ReactNode {
   const { id: worktreeId, title } = worktree
-  const { data: dossier, error } = useHost('evidence.get', { worktreeId })
+  const { dossier, error, isLeftOver } = useDossier(worktreeId)
   const { member, shown = worktree } = useShownMember(worktree)
   const isShowable = hasFiles(shown) && member?.state !== 'missing'
   const own = useHost('evidence.get', member && isShowable ? { worktreeId: shown.id, only: true } : null).data
@@ -103,7 +104,7 @@ export function Detail({
   const [chosenView, chooseView] = useState<View | null>(null)
   // A key that is pressed twice must not decide about a worktree that has only just come into view.
   const [takesKeys, setTakesKeys] = useState(false)
-  const isShown = dossier !== undefined
+  const isShown = dossier !== undefined && !isLeftOver
   useEffect(() => {
     const timer = isShown ? setTimeout(() => setTakesKeys(true), SETTLE_MS) : undefined
     return () => clearTimeout(timer)
@@ -207,6 +208,7 @@ export function Detail({
               key={decision.id}
               variant={decision.id === likeliest ? 'primary' : 'plain'}
               aria-keyshortcuts={takesKeys && !work.busy ? decision.key : undefined}
+              disabled={isLeftOver}
               onClick={() => decide(decision)}
             >
               {decision.label}

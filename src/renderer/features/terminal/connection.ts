@@ -17,6 +17,8 @@ interface ConnectionEvents {
   onSize: (isOwn: boolean) => void
   /** They did not arrive, and will not. */
   onLostKeys: (keys: string) => void
+  /** Whether keys are held back until the next screen. */
+  onHolding: (isHolding: boolean) => void
   onError: (error: unknown) => void
 }
 
@@ -33,7 +35,7 @@ export interface Connection {
 export function connect(
   xterm: Terminal,
   terminalId: string,
-  { onScreen, onSize, onLostKeys, onError }: ConnectionEvents,
+  { onScreen, onSize, onLostKeys, onHolding, onError }: ConnectionEvents,
 ): Connection {
   const from = { terminalId, client: PAGE_ID }
   // A viewer behind a slow network must never hold an agent up.
@@ -49,6 +51,7 @@ export function connect(
     viewer = { id: screen.viewerId, drawn: 0 }
     exited = false
     hasLostKeys = false
+    onHolding(false)
     hasOlderLines = screen.hasOlderLines
     let fromBottom = 0
     // In the write queue, so that output from before a stall cannot land on the new screen.
@@ -102,6 +105,7 @@ export function connect(
     call('terminals.write', { ...from, data }).catch((error: unknown) => {
       if (hasCode(error, 'machine-offline')) {
         hasLostKeys = typedAt === viewer
+        onHolding(hasLostKeys)
         keep()
       } else if (data.length > 1000 || (hasCode(error, 'host-lost') && !isOnlyReports(data)))
         toastFailure(error)

@@ -53,6 +53,7 @@ export function TerminalView({
   const [finding, setFinding] = useState(false)
   const [failure, setFailure] = useState<Failure>()
   const [hasScreen, setHasScreen] = useState(false)
+  const [holdsKeys, setHoldsKeys] = useState(false)
   const [hasOwnSize, setHasOwnSize] = useState(true)
   const { hostPlatform = desktop.platform } = useOwnLink()
   const isAway = !useIsConnected(machine)
@@ -90,6 +91,7 @@ export function TerminalView({
       },
       onSize: setHasOwnSize,
       onLostKeys: (keys) => keepLostKeys(terminalId, keys),
+      onHolding: setHoldsKeys,
       onError: (error) => setFailure(toFailure(error)),
     })
     connection.current = opened
@@ -168,7 +170,7 @@ export function TerminalView({
         )}
         <FailureNote className="absolute inset-x-3 top-3" failure={failure} />
       </div>
-      <LostKeys terminalId={terminalId} type={xterm && !isAway ? paste : undefined} />
+      <LostKeys terminalId={terminalId} type={xterm && !isAway && !holdsKeys ? paste : undefined} />
       {withKeys && xterm && <TouchKeys terminal={xterm.terminal} />}
     </>
   )
